@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.21)
+project(
+  akin
+  VERSION 0.1.0
+  DESCRIPTION "Tells whether two kernels use the machine the same way"
+  LANGUAGES CXX)
+
+include(GNUInstallDirs)
+option(AKIN_BUILD_COMMAND "Build the akin command" ${PROJECT_IS_TOP_LEVEL})
+option(AKIN_INSTALL "Install akin's headers, package and command" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_library(akin_library INTERFACE)
+add_library(akin::akin ALIAS akin_library)
+set_target_properties(akin_library PROPERTIES EXPORT_NAME akin)
+set(akin_library_target akin_library)
+find_package(Threads REQUIRED)
+target_include_directories(akin_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(akin_library INTERFACE cxx_std_17)
+target_link_libraries(akin_library INTERFACE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json
+                                             Threads::Threads ${CMAKE_DL_LIBS})
+# A plugin can share the program's collector only if the program exports this symbol.
+target_link_options(akin_library INTERFACE "LINKER:--export-dynamic-symbol=akin_link_v1")
+include(cmake/akinOptionalTargets.cmake)
+
+include(cmake/AkinPrograms.cmake)
+if(AKIN_BUILD_COMMAND)
+  add_subdirectory(tools/akin)
+endif()
+if(AKIN_INSTALL)
+  include(cmake/AkinInstall.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(benchmarks)
+    add_subdirectory(tests)
+  endif()
+endif()

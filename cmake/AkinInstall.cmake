@@ -1,0 +1,15 @@
+include(CMakePackageConfigHelpers)
+
+set(akin_package_folder ${CMAKE_INSTALL_DATADIR}/cmake/akin)
+write_basic_package_version_file(akinConfigVersion.cmake COMPATIBILITY SameMajorVersion
+                                 ARCH_INDEPENDENT)
+
+install(DIRECTORY include/akin TYPE INCLUDE)
+install(TARGETS akin_library EXPORT akinTargets)
+install(EXPORT akinTargets NAMESPACE akin:: DESTINATION ${akin_package_folder})
+install(FILES cmake/akinConfig.cmake cmake/akinOptionalTargets.cmake
+              ${PROJECT_BINARY_DIR}/akinConfigVersion.cmake DESTINATION ${akin_package_folder})
+install(FILES LICENSE TYPE DOC)
+if(AKIN_BUILD_COMMAND)
+  install(TARGETS akin_command)
+endif()

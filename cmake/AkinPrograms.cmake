@@ -1,0 +1,10 @@
+# What akin's own programs have in common. None of it reaches a user's targets.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(akin_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast)
+
+function(akin_add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE akin::akin)
+  target_compile_options(${name} PRIVATE ${akin_warnings})
+endfunction()

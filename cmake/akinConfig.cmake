@@ -1,0 +1,11 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Eigen3 3.4 NO_MODULE)
+find_dependency(fmt 9)
+find_dependency(nlohmann_json 3.11)
+find_dependency(Threads)
+
+if(NOT TARGET akin::akin)
+  include(${CMAKE_CURRENT_LIST_DIR}/akinTargets.cmake)
+  set(akin_library_target akin::akin)
+  include(${CMAKE_CURRENT_LIST_DIR}/akinOptionalTargets.cmake)
+endif()

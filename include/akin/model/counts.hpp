@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace akin {
+
+/// Sums by name. They add over calls, threads and runs; features are derived from them.
+using Counts = std::map<std::string, double, std::less<>>;
+
+/// A part of a kernel's calls. The differences between batches give a run its spread.
+struct Batch {
+  double calls = 0;
+  double seconds = 0;
+  Counts counts;
+};
+
+namespace detail {
+
+inline constexpr const char* flops_count = "work.flops";
+inline constexpr const char* bytes_count = "work.bytes";
+
+/// An imported ratio `x` is kept as the counts `x` (value times weight) and `x.weight`.
+inline constexpr const char* weight_suffix = ".weight";
+
+inline void add_counts(Counts& sum, const Counts& more, double factor = 1) {
+  for (const auto& [name, value] : more) sum[name] += factor * value;
+}
+
+inline const double* find_count(const Counts& counts, std::string_view name) {
+  const auto found = counts.find(name);
+  return found == counts.end() ? nullptr : &found->second;
+}
+
+inline double count_or_zero(const Counts& counts, std::string_view name) {
+  const double* count = find_count(counts, name);
+  return count != nullptr ? *count : 0;
+}
+
+/// Looks at the bits, since a host's -ffast-math turns std::isfinite into `true`.
+inline bool is_finite(double value) {
+  constexpr std::uint64_t exponent = 0x7ff0'0000'0000'0000;
+  const volatile double opaque = value;
+  const double copy = opaque;
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &copy, sizeof bits);
+  return (bits & exponent) != exponent;
+}
+
+}  // namespace detail
+}  // namespace akin

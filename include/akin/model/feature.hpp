@@ -1,0 +1,57 @@
+// How a feature is defined: a ratio of two counts, with a fixed scale and weight.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <akin/model/counts.hpp>
+
+namespace akin::detail {
+
+struct Feature {
+  std::string_view name;  // also the name of the count above the line
+  std::string_view per;   // the count below the line, unless an import brought its own weight
+  double weight = 1;
+  /// Stretches small shares, where a little changes a kernel's nature: a share of `knee` maps to
+  /// about a half. Zero keeps the value as it is.
+  double knee = 0;
+  /// The feature that is compared instead of this one, if some kernel doesn't split it.
+  std::string_view part_of = {};
+};
+
+struct FeatureSet {
+  std::string_view name;
+  int version;
+  std::string_view backend;  // the one that measures the set
+  const Feature* first;      // a kernel that has this feature has the set
+  std::size_t size;
+  double least_evidence = 0;  // of the first feature's denominator
+
+  [[nodiscard]] constexpr const Feature* begin() const { return first; }
+  [[nodiscard]] constexpr const Feature* end() const { return first + size; }
+};
+
+inline double denominator(const Counts& counts, const Feature& feature) {
+  const double* own = find_count(counts, std::string{feature.name} + weight_suffix);
+  return own != nullptr ? *own : count_or_zero(counts, feature.per);
+}
+
+/// The share or ratio itself, as people read it.
+inline std::optional<double> feature_value(const Counts& counts, const Feature& feature) {
+  const double* above = find_count(counts, feature.name);
+  const double below = denominator(counts, feature);
+  if (above == nullptr || below <= 0 || !is_finite(*above / below)) return std::nullopt;
+  return *above / below;
+}
+
+/// The value on the fixed scale, where distances are taken.
+inline double coordinate(const Feature& feature, double value) {
+  if (feature.knee == 0) return feature.weight * value;
+  const double share = std::clamp(value, 0.0, 1.0);
+  return feature.weight * (1 + feature.knee) * share / (share + feature.knee);
+}
+
+}  // namespace akin::detail

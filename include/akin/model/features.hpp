@@ -1,0 +1,97 @@
+// From a kernel's counts to its features.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/model/error.hpp>
+#include <akin/model/feature.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/sampled_features.hpp>
+#include <akin/model/text.hpp>
+#include <akin/model/topdown_features.hpp>
+
+namespace akin {
+namespace detail {
+
+/// In order of preference.
+inline constexpr std::array feature_sets{topdown_set, sampled_set};
+
+inline bool has_set(const Counts& counts, const FeatureSet& set) {
+  return feature_value(counts, *set.first).has_value() &&
+         denominator(counts, *set.first) >= set.least_evidence;
+}
+
+/// Why a kernel lacks a set, with the remedy if there is one.
+inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
+  if (kernel.origin != nullptr) {
+    for (const BackendStatus& backend : kernel.origin->backends) {
+      if (backend.name != set.backend) continue;
+      if (!backend.available) {
+        return fmt::format("the {} back end did not run: {}", backend.name, backend.reason);
+      }
+      if (set.least_evidence == 0) break;
+      return fmt::format(
+          "too few samples ({:.0f} of the {:.0f} needed); give it more CPU time with more calls "
+          "or a larger problem, or use akin::measure",
+          denominator(kernel.counts(), *set.first), set.least_evidence);
+    }
+  }
+  return fmt::format("no {} values were recorded", set.name);
+}
+
+/// The kernel's counts without one batch, for each batch that has a part in the set. Their spread
+/// is the jackknife's estimate of the error. Empty if there are fewer than two such batches.
+inline std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
+  const Counts all = kernel.counts();
+  std::vector<Counts> remainders;
+  for (const Batch& batch : kernel.batches) {
+    if (denominator(batch.counts, *set.first) <= 0) continue;
+    add_counts(remainders.emplace_back(all), batch.counts, -1);
+  }
+  if (remainders.size() < 2) remainders.clear();
+  return remainders;
+}
+
+/// How far from its true place, as a distance, the kernel's features may be expected to lie.
+inline double standard_error(const Kernel& kernel, const FeatureSet& set) {
+  const Counts all = kernel.counts();
+  const std::vector<Counts> remainders = jackknife_counts(kernel, set);
+  double squares = 0;
+  for (const Feature& feature : set) {
+    const auto whole = feature_value(all, feature);
+    for (const Counts& remainder : remainders) {
+      const auto part = feature_value(remainder, feature);
+      if (!whole || !part) continue;
+      squares += std::pow(coordinate(feature, *part) - coordinate(feature, *whole), 2);
+    }
+  }
+  const auto batches = static_cast<double>(remainders.size());
+  return remainders.empty() ? 0 : std::sqrt(squares * (batches - 1) / batches);
+}
+
+}  // namespace detail
+
+/// All the features that a kernel has, by name, as shares or ratios. That includes imported values
+/// which are shown but not compared. A feature that is missing is left out, never given as zero.
+[[nodiscard]] inline std::map<std::string, double> features(const Kernel& kernel) {
+  const Counts counts = kernel.counts();
+  std::map<std::string, double> values;
+  const auto keep = [&](const detail::Feature& feature) {
+    if (const auto value = detail::feature_value(counts, feature)) {
+      values.emplace(feature.name, *value);
+    }
+  };
+  for (const detail::FeatureSet& set : detail::feature_sets) {
+    if (detail::has_set(counts, set)) std::for_each(set.begin(), set.end(), keep);
+  }
+  for (const auto& count : counts) keep({count.first, {}});
+  return values;
+}
+
+}  // namespace akin

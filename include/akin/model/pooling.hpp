@@ -1,0 +1,53 @@
+// Turns repeated runs into one list of kernels.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include <akin/model/kernel.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+inline Kernel pool_kernel(const std::vector<const Kernel*>& repeats) {
+  // Runs differ by more than the batches within one do, so they take over the role of batches as
+  // soon as there are enough of them to show a spread.
+  constexpr std::size_t runs_for_a_spread = 3;
+  Kernel pooled;
+  pooled.name = repeats.front()->name;
+  pooled.origin = repeats.front()->origin;
+  for (const Kernel* repeat : repeats) {
+    add_totals(pooled, *repeat);
+    if (repeats.size() >= runs_for_a_spread) {
+      pooled.batches.push_back({repeat->calls, repeat->seconds, repeat->counts()});
+    } else {
+      for (const Batch& batch : repeat->batches) pooled.batches.push_back(batch);
+    }
+  }
+  const auto runs = static_cast<double>(repeats.size());
+  pooled.calls /= runs;
+  pooled.seconds /= runs;
+  pooled.inclusive_seconds /= runs;
+  return pooled;
+}
+
+/// The kernels of all runs, in order of first appearance.
+inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
+  std::map<std::string_view, std::size_t> places;
+  std::vector<std::vector<const Kernel*>> repeats;
+  for (const Run& run : runs) {
+    for (const Kernel& kernel : run.kernels) {
+      const auto [place, is_new] = places.emplace(kernel.name, repeats.size());
+      if (is_new) repeats.emplace_back();
+      repeats[place->second].push_back(&kernel);
+    }
+  }
+  std::vector<Kernel> kernels;
+  kernels.reserve(repeats.size());
+  for (const auto& same_kernel : repeats) kernels.push_back(pool_kernel(same_kernel));
+  return kernels;
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/model/error.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/origin.hpp>
+#include <akin/model/text.hpp>
+
+namespace akin {
+
+/// What tells one experiment from another, such as `size` or `variant`.
+using Labels = std::map<std::string, std::string>;
+
+/// One execution of a program, over all its threads.
+struct Run {
+  Labels labels;
+  Origin origin;
+  std::vector<Kernel> kernels;
+  std::vector<Warning> warnings;
+};
+
+namespace detail {
+
+inline Labels parse_labels(std::string_view list) {
+  Labels labels;
+  for (const std::string& item : list_items(list)) {
+    const std::string_view text = item;
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string_view::npos) {
+      fail("'{}' is not a label; write key=value, with commas between labels", item);
+    }
+    labels[std::string{trimmed(text.substr(0, equals))}] = trimmed(text.substr(equals + 1));
+  }
+  return labels;
+}
+
+inline std::string describe(const Labels& labels) {
+  std::string list;
+  for (const auto& [key, value] : labels) append_item(list, fmt::format("{}={}", key, value), ",");
+  return labels.empty() ? "no labels" : list;
+}
+
+}  // namespace detail
+}  // namespace akin

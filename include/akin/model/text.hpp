@@ -1,0 +1,49 @@
+// Small string helpers for messages and settings.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace akin::detail {
+
+inline bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
+
+inline bool ends_with(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+/// The items of a comma-separated list, without blanks around them or empty ones.
+inline std::vector<std::string> list_items(std::string_view list) {
+  std::vector<std::string> items;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(','));
+    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+  }
+  return items;
+}
+
+inline void append_item(std::string& list, std::string_view item,
+                        std::string_view separator = ", ") {
+  if (!list.empty()) list += separator;
+  list += item;
+}
+
+template <class Strings>
+std::string joined(const Strings& items, std::string_view separator = ", ") {
+  std::string list;
+  for (const auto& item : items) append_item(list, item, separator);
+  return list;
+}
+
+}  // namespace akin::detail

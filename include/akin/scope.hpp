@@ -1,0 +1,132 @@
+// Marks kernels. This header is all that a kernel's source file needs; the scopes do nothing
+// unless one file of the program includes <akin/akin.hpp>.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+namespace akin {
+
+/// What one call of a kernel does, by its author's count.
+struct Work {
+  double flops = 0;
+  double bytes = 0;
+};
+
+namespace detail {
+
+/// A view of any kind of string, without the cost of including <string_view>.
+struct Name {
+  const char* data;
+  std::size_t size;
+
+  Name(const char* text) noexcept
+      : data{text != nullptr ? text : "(null)"}, size{__builtin_strlen(data)} {}
+
+  template <class String, class = decltype(static_cast<const String*>(nullptr)->size())>
+  Name(const String& text) noexcept : data{text.data()}, size{text.size()} {}
+};
+
+/// Identifies one open scope. Zero stands for a scope that is not being recorded.
+using Ticket = std::uint64_t;
+
+struct Hooks {
+  Ticket (*begin)(Name, Work) noexcept;
+  void (*end)(Ticket) noexcept;
+  void (*end_named)(Name) noexcept;
+};
+
+class Service;
+
+struct Link {
+  const Hooks* hooks;  // null when scopes are off
+  Service* service;    // null without a collector
+};
+
+inline Ticket begin_without_collector(Name name, Work work) noexcept;
+
+inline constexpr Hooks hooks_without_collector{begin_without_collector, [](Ticket) noexcept {},
+                                               [](Name) noexcept {}};
+
+// The one symbol that a program and its libraries share. Its name changes with the layout of
+// anything that it leads to.
+extern "C" {
+__attribute__((visibility("default"))) inline Link akin_link_v1{&hooks_without_collector, nullptr};
+}
+
+inline const Hooks* current_hooks() noexcept {
+  return __atomic_load_n(&akin_link_v1.hooks, __ATOMIC_ACQUIRE);
+}
+
+inline Service* current_service() noexcept {
+  return __atomic_load_n(&akin_link_v1.service, __ATOMIC_ACQUIRE);
+}
+
+inline void complain_without_collector() {
+  if (current_service() != nullptr) return;
+  std::fputs(
+      "akin: AKIN_OUTPUT is set, but these scopes have no collector, so nothing was written for "
+      "them. Include <akin/akin.hpp> in one source file of the program.\n",
+      stderr);
+}
+
+inline Ticket begin_without_collector(Name /*name*/, Work /*work*/) noexcept {
+  const Hooks* seen = current_hooks();
+  if (current_service() != nullptr || seen == nullptr) return 0;
+  const bool first = __atomic_compare_exchange_n(&akin_link_v1.hooks, &seen, nullptr, false,
+                                                 __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+  const char* output = first ? std::getenv("AKIN_OUTPUT") : nullptr;
+  // The complaint waits for the end, since a library loaded later may bring a collector.
+  if (output != nullptr && *output != '\0') std::atexit(complain_without_collector);
+  return 0;
+}
+
+}  // namespace detail
+
+/// Charges what its thread does, from construction to destruction, to the named kernel. The name
+/// is a C string, `std::string` or `std::string_view`, and is copied on first sight.
+class [[nodiscard]] Scope {
+ public:
+  [[nodiscard]] explicit Scope(detail::Name name, Work work = {}) noexcept
+      : hooks_{detail::current_hooks()},
+        ticket_{hooks_ != nullptr ? hooks_->begin(name, work) : 0} {}
+
+  ~Scope() {
+    if (ticket_ != 0) hooks_->end(ticket_);
+  }
+
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  static void* operator new(std::size_t) = delete;
+  static void* operator new[](std::size_t) = delete;
+
+ private:
+  const detail::Hooks* hooks_;
+  detail::Ticket ticket_;
+};
+
+/// Opens a scope where RAII doesn't fit. `end` with the same name closes it, on the same thread.
+inline void begin(detail::Name name, Work work = {}) noexcept {
+  if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, work);
+}
+
+inline void end(detail::Name name) noexcept {
+  if (const detail::Hooks* hooks = detail::current_hooks()) hooks->end_named(name);
+}
+
+}  // namespace akin
+
+// AKIN_DISABLE changes the macros alone, so files built with and without it can be linked together.
+#ifdef AKIN_DISABLE
+#define AKIN_SCOPE(...) static_cast<void>(sizeof(::akin::Scope{__VA_ARGS__}))
+#define AKIN_BEGIN(...) AKIN_SCOPE(__VA_ARGS__)
+#define AKIN_END(name) AKIN_SCOPE(name)
+#else
+#define AKIN_DETAIL_PASTE(a, b) a##b
+#define AKIN_DETAIL_LOCAL(number) AKIN_DETAIL_PASTE(akin_scope_, number)
+#define AKIN_SCOPE(...) const ::akin::Scope AKIN_DETAIL_LOCAL(__COUNTER__)(__VA_ARGS__)
+#define AKIN_BEGIN(...) ::akin::begin(__VA_ARGS__)
+#define AKIN_END(name) ::akin::end(name)
+#endif
