@@ -27,6 +27,9 @@ inline constexpr const char* bytes_count = "work.bytes";
 /// An imported ratio `x` is kept as the counts `x` (value times weight) and `x.weight`.
 inline constexpr const char* weight_suffix = ".weight";
 
+/// No measurement comes near this. Readers refuse more, so that no sum or product overflows.
+inline constexpr double largest_count = 1e100;
+
 inline void add_counts(Counts& sum, const Counts& more, double factor = 1) {
   for (const auto& [name, value] : more) sum[name] += factor * value;
 }
@@ -39,6 +42,13 @@ inline const double* find_count(const Counts& counts, std::string_view name) {
 inline double count_or_zero(const Counts& counts, std::string_view name) {
   const double* count = find_count(counts, name);
   return count != nullptr ? *count : 0;
+}
+
+/// `above / below`, or zero if `below` isn't positive. Compilers hoist a division out of its guard,
+/// which would stop a host that traps on 0/0; they can't hoist a volatile read.
+inline double ratio_or_zero(double above, double below) {
+  const volatile double guarded = below;
+  return below > 0 ? above / guarded : 0;
 }
 
 /// Looks at the bits, since a host's -ffast-math turns std::isfinite into `true`.

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <fmt/core.h>
+#if FMT_VERSION >= 110000  // from here on, fmt::format is no part of the core
+#include <fmt/format.h>
+#endif
 
 #include <stdexcept>
 #include <string>

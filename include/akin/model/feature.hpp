@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -22,6 +23,9 @@ struct Feature {
   std::string_view part_of = {};
 };
 
+/// Stands in `Origin::set_versions` for values that another tool derived, by its own formulas.
+inline constexpr int imported_version = 0;
+
 struct FeatureSet {
   std::string_view name;
   int version;
@@ -41,10 +45,12 @@ inline double denominator(const Counts& counts, const Feature& feature) {
 
 /// The share or ratio itself, as people read it.
 inline std::optional<double> feature_value(const Counts& counts, const Feature& feature) {
+  constexpr double largest_ratio = 1e50;  // so that no sum of squares overflows
   const double* above = find_count(counts, feature.name);
   const double below = denominator(counts, feature);
-  if (above == nullptr || below <= 0 || !is_finite(*above / below)) return std::nullopt;
-  return *above / below;
+  if (above == nullptr || !is_finite(*above) || !is_finite(below)) return std::nullopt;
+  if (below <= std::abs(*above) / largest_ratio) return std::nullopt;
+  return ratio_or_zero(*above, below);
 }
 
 /// The value on the fixed scale, where distances are taken.

@@ -22,6 +22,18 @@ namespace detail {
 /// In order of preference.
 inline constexpr std::array feature_sets{topdown_set, sampled_set};
 
+inline const FeatureSet* find_set(std::string_view name) {
+  for (const FeatureSet& set : feature_sets) {
+    if (set.name == name) return &set;
+  }
+  return nullptr;
+}
+
+/// The part of a feature's name before its first dot.
+inline std::string_view set_name(std::string_view feature) {
+  return feature.substr(0, feature.find('.'));
+}
+
 inline bool has_set(const Counts& counts, const FeatureSet& set) {
   return feature_value(counts, *set.first).has_value() &&
          denominator(counts, *set.first) >= set.least_evidence;

@@ -74,7 +74,7 @@ class Profile {
     std::vector<Warning> all;
     bool mixed = false;
     for (const Run& run : runs_) {
-      all.insert(all.end(), run.warnings.begin(), run.warnings.end());
+      detail::add_warnings(all, run.warnings);
       const Origin& first = runs_.front().origin;
       mixed = mixed || run.origin.machine != first.machine ||
               run.origin.compiler != first.compiler ||

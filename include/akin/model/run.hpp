@@ -25,6 +25,15 @@ struct Run {
 
 namespace detail {
 
+/// Leaves out what is there already, since repeated runs repeat their warnings.
+inline void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
+  for (const Warning& warning : more) {
+    bool known = false;
+    for (const Warning& old : all) known = known || old.message == warning.message;
+    if (!known) all.push_back(warning);
+  }
+}
+
 inline Labels parse_labels(std::string_view list) {
   Labels labels;
   for (const std::string& item : list_items(list)) {

@@ -1,0 +1,115 @@
+// The features that an analysis compares, and how names select them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/model/close_names.hpp>
+#include <akin/model/error.hpp>
+#include <akin/model/features.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/text.hpp>
+
+namespace akin {
+
+/// Names of feature sets or of single features. With none, akin picks the set that most of the
+/// kernels have.
+using FeatureNames = std::vector<std::string>;
+
+namespace detail {
+
+/// A kernel under analysis, with its counts summed once.
+struct Subject {
+  const Kernel* kernel;
+  Counts counts;
+  bool is_reference;  // on the side that the others are compared against
+};
+using Subjects = std::vector<Subject>;
+
+struct Axis {
+  const FeatureSet* set;
+  Feature feature;
+  bool named;  // asked for by name, so a kernel can't do without it
+};
+/// The axes of one set are adjacent.
+using Axes = std::vector<Axis>;
+
+inline bool starts_a_set(const Axes& axes, std::size_t i) {
+  return i == 0 || axes[i].set != axes[i - 1].set;
+}
+
+inline Axis* find_axis(Axes& axes, std::string_view name) {
+  for (Axis& axis : axes) {
+    if (axis.feature.name == name) return &axis;
+  }
+  return nullptr;
+}
+
+inline void add_whole_set(Axes& axes, const FeatureSet& set) {
+  for (const Feature& feature : set) axes.push_back({&set, feature, false});
+}
+
+/// Every feature of every set, and the further values that were imported under a set's name.
+inline Axes known_axes(const Subjects& subjects) {
+  Axes axes;
+  for (const FeatureSet& set : feature_sets) {
+    add_whole_set(axes, set);
+    for (const Subject& subject : subjects) {
+      for (const auto& count : subject.counts) {
+        const Feature imported{count.first, {}};
+        if (set_name(imported.name) == set.name && feature_value(subject.counts, imported) &&
+            find_axis(axes, imported.name) == nullptr) {
+          axes.push_back({&set, imported, false});
+        }
+      }
+    }
+  }
+  return axes;
+}
+
+[[noreturn]] inline void fail_unknown_feature(std::string_view name, const Axes& known) {
+  std::vector<std::string_view> names;
+  for (const FeatureSet& set : feature_sets) names.emplace_back(set.name);
+  for (const Axis& axis : known) names.emplace_back(axis.feature.name);
+  fail("no feature or feature set is named '{}'; {}", name, suggest(name, names));
+}
+
+/// The axes point into `names` or the sets' tables, and not into `subjects`.
+inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
+  Axes known = known_axes(subjects);
+  Axes of_named_sets;
+  for (const std::string& name : names) {
+    if (const FeatureSet* set = find_set(name)) {
+      add_whole_set(of_named_sets, *set);
+    } else if (Axis* axis = find_axis(known, name)) {
+      axis->named = true;
+      axis->feature.name = name;
+    } else {
+      fail_unknown_feature(name, known);
+    }
+  }
+  Axes axes;
+  for (const Axis& axis : known) {
+    if (axis.named || find_axis(of_named_sets, axis.feature.name) != nullptr) axes.push_back(axis);
+  }
+  return axes;
+}
+
+/// The first axis that keeps a kernel out of an analysis, if any does.
+inline const Axis* lacking_axis(const Counts& counts, const Axes& axes) {
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (starts_a_set(axes, i) && !has_set(counts, *axes[i].set)) return &axes[i];
+    if (axes[i].named && !feature_value(counts, axes[i].feature)) return &axes[i];
+  }
+  return nullptr;
+}
+
+inline std::string why_lacking(const Subject& subject, const Axis& axis) {
+  if (!has_set(subject.counts, *axis.set)) return why_absent(*subject.kernel, *axis.set);
+  return fmt::format("{} was not recorded", axis.feature.name);
+}
+
+}  // namespace detail
+}  // namespace akin

@@ -1,0 +1,86 @@
+// What a reader should know about the kernels that were compared.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <akin/analysis/axes.hpp>
+
+namespace akin::detail {
+
+inline std::vector<std::string> set_names(const Axes& axes) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (starts_a_set(axes, i)) names.emplace_back(axes[i].set->name);
+  }
+  return names;
+}
+
+inline void warn_of_machines(const Subjects& subjects, std::vector<Warning>& warnings) {
+  const std::string* first = nullptr;
+  for (const Subject& subject : subjects) {
+    const Origin* origin = subject.kernel->origin.get();
+    if (origin == nullptr || origin->machine.empty()) continue;
+    if (first == nullptr) first = &origin->machine;
+    if (*first == origin->machine) continue;
+    warnings.push_back({"different_machines",
+                        fmt::format("the kernels ran on different machines ({} and {}), which "
+                                    "accounts for a part of their distance",
+                                    *first, origin->machine)});
+    return;
+  }
+}
+
+inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set,
+                                std::vector<Warning>& warnings) {
+  const std::string name{set.name};
+  std::size_t imported = 0;
+  for (const Subject& subject : subjects) {
+    const Origin* origin = subject.kernel->origin.get();
+    if (origin == nullptr) continue;
+    const auto recorded = origin->set_versions.find(name);
+    if (recorded == origin->set_versions.end() || recorded->second == set.version) continue;
+    if (recorded->second == imported_version) {
+      ++imported;
+      continue;
+    }
+    warnings.push_back({"different_definitions",
+                        fmt::format("'{}' was recorded with version {} of the {} features, and "
+                                    "this akin has version {}; measure it again",
+                                    subject.kernel->name, recorded->second, name, set.version)});
+    return;
+  }
+  if (imported == 0 || imported == subjects.size()) return;
+  warnings.push_back({"different_definitions",
+                      fmt::format("some of the {} values come from another tool, whose formulas "
+                                  "may differ from akin's",
+                                  name)});
+}
+
+inline void warn_of_gaps(const Subjects& subjects, const Axes& axes,
+                         std::vector<Warning>& warnings) {
+  std::string gaps;
+  for (const Axis& axis : axes) {
+    for (const Subject& subject : subjects) {
+      if (feature_value(subject.counts, axis.feature)) continue;
+      append_item(gaps, fmt::format("'{}' lacks {}", subject.kernel->name, axis.feature.name));
+      break;
+    }
+  }
+  if (gaps.empty()) return;
+  warnings.push_back({"missing_features",
+                      fmt::format("distances are scaled up from the shared features: {}", gaps)});
+}
+
+inline std::vector<Warning> caveats(const Subjects& subjects, const Axes& axes) {
+  std::vector<Warning> warnings;
+  warn_of_machines(subjects, warnings);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (starts_a_set(axes, i)) warn_of_definitions(subjects, *axes[i].set, warnings);
+  }
+  warn_of_gaps(subjects, axes, warnings);
+  return warnings;
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,104 @@
+// Picks the axes of an analysis, once for all its kernels.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include <akin/analysis/axes.hpp>
+
+namespace akin::detail {
+
+/// How many kernels have the axes. Zero if a whole side lacks them, since nothing can be compared.
+inline std::size_t coverage(const Subjects& subjects, const Axes& axes) {
+  std::size_t covered = 0;
+  std::size_t references = 0;
+  for (const Subject& subject : subjects) {
+    if (lacking_axis(subject.counts, axes) != nullptr) continue;
+    ++covered;
+    if (subject.is_reference) ++references;
+  }
+  const bool has_two_sides = subjects.back().is_reference;
+  return has_two_sides && (references == 0 || references == covered) ? 0 : covered;
+}
+
+/// The sets that one side has, and why its longest-running kernel lacks the others.
+inline std::string describe_side(const Subjects& subjects, bool is_reference, const Axes& wanted) {
+  const Subject* longest = nullptr;
+  std::size_t size = 0;
+  for (const Subject& subject : subjects) {
+    if (subject.is_reference != is_reference) continue;
+    if (size++ == 0 || subject.kernel->seconds > longest->kernel->seconds) longest = &subject;
+  }
+  if (longest == nullptr) return {};
+  std::string sets;
+  std::string reasons;
+  for (const FeatureSet& set : feature_sets) {
+    bool present = false;
+    for (const Subject& subject : subjects) {
+      present = present || (subject.is_reference == is_reference && has_set(subject.counts, set));
+    }
+    if (present) append_item(sets, set.name, " and ");
+    if (!present && wanted.empty()) append_item(reasons, why_absent(*longest->kernel, set), "; ");
+  }
+  if (const Axis* axis = lacking_axis(longest->counts, wanted)) {
+    reasons = why_lacking(*longest, *axis);
+  }
+  std::string text = fmt::format(fmt::runtime(size == 1 ? "'{}' has " : "'{}' and {} more have "),
+                                 longest->kernel->name, size - 1);
+  text += sets.empty() ? "no feature set" : sets.c_str();
+  return reasons.empty() ? text : fmt::format("{} ({})", text, reasons);
+}
+
+[[noreturn]] inline void fail_nothing_in_common(const Subjects& subjects, const Axes& wanted) {
+  const std::string first = describe_side(subjects, false, wanted);
+  const std::string second = describe_side(subjects, true, wanted);
+  if (second.empty()) fail("no features to compare: {}", first);
+  fail("{}: {}, while {}",
+       wanted.empty() ? "no feature set in common" : "the chosen features are not in common", first,
+       second);
+}
+
+/// Keeps a feature's parts where every kernel has them, and otherwise the feature itself.
+inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
+  Axes kept;
+  for (const Axis& axis : axes) {
+    const bool is_part = !axis.feature.part_of.empty();
+    const std::string_view whole = is_part ? axis.feature.part_of : axis.feature.name;
+    bool has_parts = false;
+    bool all_split = true;
+    for (const Axis& part : axes) {
+      if (part.feature.part_of != whole) continue;
+      has_parts = true;
+      for (const Subject& subject : subjects) {
+        all_split = all_split && (feature_value(subject.counts, part.feature) ||
+                                  lacking_axis(subject.counts, axes) != nullptr);
+      }
+    }
+    if (axis.named || !has_parts || is_part == all_split) kept.push_back(axis);
+  }
+  return kept;
+}
+
+/// The named axes, or else the set that covers most kernels. The references come last.
+inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
+  if (!names.empty()) {
+    const Axes axes = named_axes(names, subjects);
+    if (coverage(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);
+    return without_overlap(axes, subjects);
+  }
+  Axes best;
+  std::size_t most_covered = 0;
+  for (const FeatureSet& set : feature_sets) {
+    Axes axes;
+    add_whole_set(axes, set);
+    const std::size_t covered = coverage(subjects, axes);
+    if (covered <= most_covered) continue;
+    most_covered = covered;
+    best.swap(axes);
+  }
+  if (best.empty()) fail_nothing_in_common(subjects, best);
+  return without_overlap(best, subjects);
+}
+
+}  // namespace akin::detail

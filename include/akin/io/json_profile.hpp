@@ -1,0 +1,30 @@
+// akin's own file format.
+#pragma once
+
+#include <string>
+
+#include <akin/io/json_reader.hpp>
+#include <akin/io/json_writer.hpp>
+#include <akin/io/read_file.hpp>
+#include <akin/io/write_file.hpp>
+#include <akin/model/profile.hpp>
+
+namespace akin {
+
+/// Writes all runs of the profile. If that fails it throws, and an existing file is as it was.
+inline void save(const Profile& profile, const std::string& path) {
+  detail::write_file(path, detail::profile_json_text(profile.runs()));
+}
+
+/// Reads a file that `save` wrote. `load_any` reads other tools' files too.
+[[nodiscard]] inline Profile load(const std::string& path) {
+  return Profile{detail::parse_file(path, [](const std::string& text) {
+    if (detail::looks_like_caliper(text)) {
+      throw Error{"it is a Caliper file; read it with akin::load_any from <akin/io/load_any.hpp>"};
+    }
+    if (!detail::looks_like_json(text)) throw Error{"it is not an akin profile"};
+    return detail::parse_json_profile(text);
+  })};
+}
+
+}  // namespace akin

@@ -1,0 +1,204 @@
+// From akin's JSON format to runs. Nothing here copies a JSON value, which would recurse as deep as
+// the file nests.
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/io/json_writer.hpp>
+#include <akin/model/kernel_list.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+/// A value in a JSON document, which knows its place for the sake of error messages.
+class JsonValue {
+ public:
+  explicit JsonValue(const Json& root) : json_{&root} {}
+
+  [[nodiscard]] bool is_absent() const { return json_ == nullptr || json_->is_null(); }
+
+  JsonValue operator[](const char* key) const& {
+    expect(!is_absent() && json_->is_object(), "an object");
+    const auto found = json_->find(key);
+    return {found == json_->end() ? nullptr : &*found, this, key, 0};
+  }
+
+  [[nodiscard]] const std::string& text() const {
+    expect(!is_absent() && json_->is_string(), "a string");
+    return json_->get_ref<const std::string&>();
+  }
+  [[nodiscard]] std::string text_or_empty() const { return is_absent() ? std::string{} : text(); }
+
+  [[nodiscard]] bool flag() const {
+    expect(!is_absent() && json_->is_boolean(), "true or false");
+    return json_->get<bool>();
+  }
+
+  [[nodiscard]] double number() const {
+    expect(!is_absent() && json_->is_number(), "a number");
+    expect(std::abs(json_->get<double>()) <= largest_count, "a number of plausible size");
+    return json_->get<double>();
+  }
+
+  [[nodiscard]] double amount() const {
+    expect(number() >= 0, "zero or more");
+    return number();
+  }
+
+  [[nodiscard]] int version() const {
+    expect(amount() <= 1e9 && std::floor(amount()) == amount(), "a version number");
+    return static_cast<int>(amount());
+  }
+
+  /// An absent array is empty.
+  template <class Item>
+  std::vector<Item> items(Item (*read)(const JsonValue&)) const {
+    std::vector<Item> result;
+    if (is_absent()) return result;
+    expect(json_->is_array(), "an array");
+    for (const Json& item : *json_) result.push_back(read({&item, this, nullptr, result.size()}));
+    return result;
+  }
+
+  /// Calls `visit(key, value)` for each member. An absent object has none.
+  template <class Visit>
+  void for_each_member(Visit visit) const {
+    if (is_absent()) return;
+    expect(json_->is_object(), "an object");
+    for (const auto& [key, value] : json_->get_ref<const Json::object_t&>()) {
+      visit(key, JsonValue{&value, this, key.c_str(), 0});
+    }
+  }
+
+  void expect(bool holds, const char* what) const {
+    if (!holds) fail("{} {} {}", place(), is_absent() ? "is missing; it must be" : "must be", what);
+  }
+
+ private:
+  JsonValue(const Json* json, const JsonValue* parent, const char* key, std::size_t index)
+      : json_{json}, parent_{parent}, key_{key}, index_{index} {}
+
+  /// As jq writes it: `.runs[0].labels`.
+  [[nodiscard]] std::string place() const {
+    std::string path;
+    for (const JsonValue* at = this; at->parent_ != nullptr; at = at->parent_) {
+      path.insert(
+          0, at->key_ != nullptr ? fmt::format(".{}", at->key_) : fmt::format("[{}]", at->index_));
+    }
+    return path;
+  }
+
+  const Json* json_;
+  const JsonValue* parent_ = nullptr;
+  const char* key_ = nullptr;
+  std::size_t index_ = 0;
+};
+
+inline std::string read_string(const JsonValue& json) { return json.text(); }
+
+inline Labels read_strings_by_key(const JsonValue& json) {
+  Labels strings;
+  json.for_each_member(
+      [&](const std::string& key, const JsonValue& value) { strings[key] = value.text(); });
+  return strings;
+}
+
+inline Warning read_warning(const JsonValue& json) {
+  return {json["code"].text(), json["message"].text()};
+}
+
+inline BackendStatus read_backend(const JsonValue& json) {
+  return {json["name"].text(), json["available"].flag(), json["reason"].text_or_empty()};
+}
+
+inline Origin read_origin(const JsonValue& json) {
+  Origin origin;
+  if (json.is_absent()) return origin;
+  origin.machine = json["machine"].text_or_empty();
+  origin.compiler = json["compiler"].text_or_empty();
+  origin.backends = json["backends"].items(read_backend);
+  json["set_versions"].for_each_member([&](const std::string& set, const JsonValue& value) {
+    origin.set_versions[set] = value.version();
+  });
+  origin.metadata = read_strings_by_key(json["metadata"]);
+  return origin;
+}
+
+inline CallTimes read_call_times(const JsonValue& json) {
+  constexpr int furthest_bucket = 128 * CallTimes::buckets_per_doubling;
+  CallTimes times;
+  if (json.is_absent()) return times;
+  times.shortest = json["shortest"].amount();
+  times.longest = json["longest"].amount();
+  json["buckets"].for_each_member([&](const std::string& key, const JsonValue& calls) {
+    int index = 0;
+    const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), index);
+    calls.expect(error == std::errc{} && *end == '\0' && index >= -furthest_bucket &&
+                     index <= furthest_bucket,
+                 "named by the number of a bucket");
+    times.buckets[index] = calls.amount();
+  });
+  return times;
+}
+
+inline Batch read_batch(const JsonValue& json) {
+  Batch batch{json["calls"].amount(), json["seconds"].amount(), {}};
+  json["counts"].for_each_member([&](const std::string& name, const JsonValue& value) {
+    if (!value.is_absent()) batch.counts[name] = value.number();
+  });
+  return batch;
+}
+
+inline Kernel read_kernel(const JsonValue& json) {
+  Kernel kernel;
+  kernel.name = json["name"].text();
+  kernel.calls = json["calls"].amount();
+  kernel.seconds = json["seconds"].amount();
+  kernel.inclusive_seconds = json["inclusive_seconds"].amount();
+  for (const std::string& parent : json["parents"].items(read_string)) add_parent(kernel, parent);
+  kernel.call_times = read_call_times(json["call_times"]);
+  kernel.batches = json["batches"].items(read_batch);
+  return kernel;
+}
+
+inline Run read_run(const JsonValue& json) {
+  const JsonValue kernels = json["kernels"];
+  kernels.expect(!kernels.is_absent(), "an array");
+  return {read_strings_by_key(json["labels"]), read_origin(json["origin"]),
+          added_by_name(kernels.items(read_kernel)), json["warnings"].items(read_warning)};
+}
+
+inline Json parse_json(const std::string& text) {
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    constexpr std::size_t longest_quoted = 200;
+    const std::string_view what = error.what();
+    const std::string_view cause = what.substr(what.find("] ") + 2, longest_quoted);
+    fail("it is truncated or not valid JSON ({})", cause);
+  }
+}
+
+inline std::vector<Run> parse_json_profile(const std::string& text) {
+  const Json document = parse_json(text);
+  const auto format = document.find("format");
+  if (format == document.end() || !format->is_string() ||
+      format->get_ref<const std::string&>() != profile_format) {
+    fail(R"(it is JSON, but not an akin profile, which has "format": "{}")", profile_format);
+  }
+  const JsonValue root{document};
+  if (const int version = root["version"].version(); version != profile_version) {
+    fail("it has format version {}, and this akin reads version {}{}", version, profile_version,
+         version > profile_version ? "; use a newer akin" : "");
+  }
+  const JsonValue runs = root["runs"];
+  runs.expect(!runs.is_absent(), "an array");
+  return runs.items(read_run);
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,51 @@
+// Reads a text file, and makes every complaint about it name the file.
+#pragma once
+
+#include <cerrno>
+#include <cstddef>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <akin/model/error.hpp>
+#include <akin/model/text.hpp>
+
+namespace akin::detail {
+
+inline std::string read_text(const std::string& path) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file{std::fopen(path.c_str(), "re"), close};
+  if (file == nullptr) throw Error{std::strerror(errno)};
+  std::string text;
+  std::string chunk(std::size_t{1} << 16, '\0');
+  while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    // Stopping here spares reading gigabytes of a file that was named by mistake.
+    if (std::memchr(chunk.data(), 0, size) != nullptr) {
+      throw Error{"it is binary, compressed or UTF-16, and akin reads UTF-8 text"};
+    }
+    text.append(chunk, 0, size);
+  }
+  if (std::ferror(file.get()) != 0) throw Error{std::strerror(errno)};
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (starts_with(text, byte_order_mark)) text.erase(0, byte_order_mark.size());
+  if (trimmed(text).empty()) throw Error{"it is empty"};
+  return text;
+}
+
+inline bool looks_like_json(std::string_view text) { return starts_with(trimmed(text), "{"); }
+inline bool looks_like_caliper(std::string_view text) {
+  return starts_with(trimmed(text), "__rec=");
+}
+
+template <class Parse>
+auto parse_file(const std::string& path, Parse parse) {
+  try {
+    return parse(read_text(path));
+  } catch (const Error& error) {
+    fail("can't read '{}': {}", path, error.what());
+  }
+}
+
+}  // namespace akin::detail

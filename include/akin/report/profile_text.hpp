@@ -1,0 +1,155 @@
+// A profile as text: where it came from, its times, and a table per feature set.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/report/shown_features.hpp>
+#include <akin/report/table.hpp>
+#include <akin/report/words.hpp>
+
+namespace akin {
+namespace detail {
+
+struct ShownKernel {
+  const Kernel* kernel;
+  FeatureValues features;
+};
+using ShownKernels = std::vector<ShownKernel>;
+
+inline std::string profile_heading(const Profile& profile) {
+  std::string text =
+      counted(profile.kernels().size(), "kernel") + " in " + counted(profile.runs().size(), "run");
+  if (profile.runs().empty()) return text + '\n';
+  const Run& run = profile.runs().front();
+  if (!run.origin.machine.empty()) text += " on " + printable(run.origin.machine);
+  if (!run.origin.compiler.empty()) text += ", built with " + printable(run.origin.compiler);
+  if (!run.labels.empty()) text += "\nlabels: " + printable(describe(run.labels));
+  return text + '\n';
+}
+
+inline std::string quantile_text(const Kernel& kernel, double share) {
+  return kernel.call_times.empty() ? "-" : duration_text(kernel.call_times.quantile(share));
+}
+
+/// Declared work in 10^9 per second of self time.
+inline std::string rate_text(const Kernel& kernel, const char* count) {
+  Batch total;
+  for (const Batch& batch : kernel.batches) add_batch(total, batch);
+  const double* work = find_count(total.counts, count);
+  if (work == nullptr || total.seconds <= 0) return "-";
+  return fmt::format("{:.2f}", ratio_or_zero(*work, total.seconds) / 1e9);
+}
+
+/// Columns that no kernel has a value for are left out.
+inline std::string time_table(const ShownKernels& shown) {
+  double total = 0;
+  for (const ShownKernel& entry : shown) total += entry.kernel->seconds;
+  const std::vector<std::string> headings{"kernel", "calls", "self",    "share", "inclusive",
+                                          "median", "p95",   "GFLOP/s", "GB/s"};
+  std::vector<std::vector<std::string>> rows;
+  for (const ShownKernel& entry : shown) {
+    const Kernel& kernel = *entry.kernel;
+    rows.push_back({kernel.name, kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
+                    duration_text(kernel.seconds),
+                    fmt::format("{:.1f}%", 100 * ratio_or_zero(kernel.seconds, total)),
+                    duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
+                    quantile_text(kernel, 0.95), rate_text(kernel, flops_count),
+                    rate_text(kernel, bytes_count)});
+  }
+  constexpr std::size_t always_shown = 5;
+  Table table;
+  std::vector<std::vector<std::string>> kept(rows.size());
+  for (std::size_t column = 0; column < headings.size(); ++column) {
+    const auto lacks_it = [&](const auto& row) { return row[column] == "-"; };
+    if (column >= always_shown && std::all_of(rows.begin(), rows.end(), lacks_it)) continue;
+    table.add_column(headings[column], column == 0 ? Align::left : Align::right);
+    for (std::size_t i = 0; i < rows.size(); ++i) kept[i].push_back(std::move(rows[i][column]));
+  }
+  for (const auto& row : kept) table.add_row(row);
+  return table.text();
+}
+
+/// By set: the features that any kernel has, in the set's own order and then by name.
+inline std::map<std::string_view, std::vector<std::string>> feature_columns(
+    const ShownKernels& shown) {
+  std::set<std::string_view> names;
+  for (const ShownKernel& entry : shown) {
+    for (const auto& value : entry.features) names.insert(value.first);
+  }
+  std::map<std::string_view, std::vector<std::string>> columns;
+  for (const FeatureSet& set : feature_sets) {
+    for (const Feature& feature : set) {
+      if (names.erase(feature.name) != 0) columns[set.name].emplace_back(feature.name);
+    }
+  }
+  for (const std::string_view name : names) columns[set_name(name)].emplace_back(name);
+  return columns;
+}
+
+/// The set's name heads the column of kernels, which keeps the other headings short.
+inline std::string feature_table(const ShownKernels& shown, std::string_view set,
+                                 const std::vector<std::string>& names) {
+  Table table;
+  table.add_column(set, Align::left);
+  for (const std::string& name : names) {
+    table.add_column(name.substr(name.find('.') + 1), Align::right);
+  }
+  for (const ShownKernel& entry : shown) {
+    std::vector<std::string> row{entry.kernel->name};
+    bool has_any = false;
+    for (const std::string& name : names) {
+      const auto value = entry.features.find(name);
+      has_any = has_any || value != entry.features.end();
+      row.push_back(value == entry.features.end() ? "-" : fmt::format("{:.3f}", value->second));
+    }
+    if (has_any) table.add_row(row);
+  }
+  return table.folded_text();
+}
+
+inline std::string featureless_kernels(const ShownKernels& shown) {
+  std::map<std::string, std::vector<std::string>> lists;
+  for (const ShownKernel& entry : shown) {
+    const Counts counts = entry.kernel->counts();
+    const auto is_there = [&](const FeatureSet& set) { return has_set(counts, set); };
+    if (std::any_of(feature_sets.begin(), feature_sets.end(), is_there)) continue;
+    std::string reasons;
+    for (const FeatureSet& set : feature_sets) {
+      append_item(reasons, why_absent(*entry.kernel, set), "; ");
+    }
+    lists["no features: " + reasons].push_back(entry.kernel->name);
+  }
+  return lists_by_reason(lists);
+}
+
+}  // namespace detail
+
+/// The kernels by self time, with all their features or only the named ones.
+[[nodiscard]] inline std::string to_string(const Profile& profile,
+                                           const FeatureNames& features = {}) {
+  using namespace detail;
+  ShownKernels shown;
+  for (FeatureValues& values : shown_features(profile, features)) {
+    shown.push_back({&profile.kernels()[shown.size()], std::move(values)});
+  }
+  std::stable_sort(shown.begin(), shown.end(), [](const ShownKernel& a, const ShownKernel& b) {
+    return a.kernel->seconds > b.kernel->seconds;
+  });
+  std::string report = profile_heading(profile);
+  if (!shown.empty()) add_paragraph(report, time_table(shown));
+  for (const auto& [set, names] : feature_columns(shown)) {
+    add_paragraph(report, feature_table(shown, set, names));
+  }
+  add_paragraph(report, featureless_kernels(shown));
+  add_paragraph(report, warning_lines(profile.warnings()));
+  return report;
+}
+
+}  // namespace akin

@@ -1,0 +1,70 @@
+// How reports spell names, lists and amounts.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/analysis/cluster.hpp>
+#include <akin/analysis/population.hpp>
+#include <akin/model/text.hpp>
+#include <akin/report/table.hpp>
+
+namespace akin::detail {
+
+inline std::map<std::string, Scale> scale_names() {
+  return {{"fixed", Scale::fixed},
+          {"none", Scale::none},
+          {"zscore", Scale::zscore},
+          {"minmax", Scale::minmax}};
+}
+
+inline std::map<std::string, ClusterMethod> method_names() {
+  return {{"ward", ClusterMethod::ward}, {"kmeans", ClusterMethod::kmeans}};
+}
+
+template <class Value>
+std::string name_in(const std::map<std::string, Value>& names, Value value) {
+  const auto is_it = [&](const auto& entry) { return entry.second == value; };
+  return std::find_if(names.begin(), names.end(), is_it)->first;
+}
+
+inline std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+inline std::string duration_text(double seconds) {
+  if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
+  for (const char* unit : {"s", "ms", "us"}) {
+    if (seconds >= 0.9995 || seconds <= 0) return fmt::format("{:.3g} {}", seconds, unit);
+    seconds *= 1000;
+  }
+  return fmt::format("{:.3g} ns", seconds);
+}
+
+/// A comma-separated list in indented lines that fit the page.
+inline std::string indented_list(const std::vector<std::string>& items) {
+  std::string text;
+  std::size_t column = 0;
+  for (const std::string& item : items) {
+    const std::string name = printable(item);
+    const std::size_t width = display_width(name) + 2;
+    const bool fits = column > 0 && column + width < page_width;
+    text += fits ? ", " : column > 0 ? ",\n  " : "  ";
+    text += name;
+    column = (fits ? column : 0) + width;
+  }
+  return text + '\n';
+}
+
+/// Kernels under the reason that they share.
+inline std::string lists_by_reason(const std::map<std::string, std::vector<std::string>>& lists) {
+  std::string text;
+  for (const auto& [reason, names] : lists) text += printable(reason) + '\n' + indented_list(names);
+  return text;
+}
+
+}  // namespace akin::detail
