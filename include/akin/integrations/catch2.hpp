@@ -1,0 +1,64 @@
+// `CHECK_THAT(kernel, akin::IsSimilarTo(reference, 0.9))`, for Catch2 2 and 3.
+#pragma once
+
+#if __has_include(<catch2/matchers/catch_matchers.hpp>)
+#include <catch2/catch_tostring.hpp>
+#include <catch2/matchers/catch_matchers.hpp>
+namespace akin::detail {
+template <class Value>
+using CatchMatcher = Catch::Matchers::MatcherBase<Value>;
+}
+#else
+#include <catch2/catch.hpp>
+namespace akin::detail {
+template <class Value>
+using CatchMatcher = Catch::MatcherBase<Value>;
+}
+#endif
+
+#include <string>
+#include <utility>
+
+#include <akin/report/explanation_text.hpp>
+#include <akin/similarity.hpp>
+
+namespace akin {
+
+/// Matches a kernel whose similarity to the reference is at least the threshold, and explains the
+/// score when the check fails. Kernels that can't be compared fail the check, negated or not.
+class IsSimilarTo final : public detail::CatchMatcher<Kernel> {
+ public:
+  IsSimilarTo(Kernel reference, double threshold, FeatureNames features = {})
+      : reference_{std::move(reference)}, threshold_{threshold}, features_{std::move(features)} {
+    if (!detail::is_finite(threshold) || threshold < 0 || threshold > 1) {
+      detail::fail("a similarity lies between 0 and 1, so {} can't be its threshold", threshold);
+    }
+  }
+
+  bool match(const Kernel& kernel) const override {
+    const Explanation explanation = explain(kernel, reference_, features_);
+    explanation_ = '\n' + to_string(explanation);
+    m_cachedToString.clear();  // or a matcher that is used twice would explain its first kernel
+    return explanation.similarity >= threshold_;
+  }
+
+  std::string describe() const override {
+    return fmt::format("has a similarity of at least {} to '{}'{}", threshold_,
+                       detail::printable(reference_.name), explanation_);
+  }
+
+ private:
+  Kernel reference_;
+  double threshold_;
+  FeatureNames features_;
+  mutable std::string explanation_;
+};
+
+}  // namespace akin
+
+template <>
+struct Catch::StringMaker<akin::Kernel> {
+  static std::string convert(const akin::Kernel& kernel) {
+    return "'" + akin::detail::printable(kernel.name) + "'";
+  }
+};

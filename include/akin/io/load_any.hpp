@@ -1,0 +1,43 @@
+// Reads every format that akin knows. A file's content says which it is, not its name.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/io/caliper.hpp>
+#include <akin/io/json_reader.hpp>
+#include <akin/io/read_file.hpp>
+#include <akin/model/profile.hpp>
+
+namespace akin {
+namespace detail {
+
+inline std::vector<Run> parse_any(const std::string& text) {
+  if (looks_like_json(text)) return parse_json_profile(text);
+  if (looks_like_caliper(text)) return {caliper::Reader{}.read(text)};
+  throw Error{"it is neither an akin profile nor a Caliper .cali file"};
+}
+
+}  // namespace detail
+
+/// The runs of all the files, as one profile.
+[[nodiscard]] inline Profile load_any(const std::vector<std::string>& paths) {
+  std::vector<Run> runs;
+  for (const std::string& path : paths) {
+    for (Run& run : detail::parse_file(path, detail::parse_any)) runs.push_back(std::move(run));
+  }
+  return Profile{std::move(runs)};
+}
+
+/// Without this, `{"a", "b"}` could also be a string, made from two iterators.
+[[nodiscard]] inline Profile load_any(std::initializer_list<std::string> paths) {
+  return load_any(std::vector<std::string>(paths));
+}
+
+[[nodiscard]] inline Profile load_any(const std::string& path) {
+  return load_any(std::vector<std::string>{path});
+}
+
+}  // namespace akin

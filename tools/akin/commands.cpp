@@ -1,0 +1,98 @@
+#include "commands.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+
+#include <akin/backends/builtin.hpp>
+#include <akin/io/load_any.hpp>
+#include <akin/model/subset.hpp>
+#include <akin/report/json.hpp>
+#include <akin/report/text.hpp>
+
+namespace akin::command {
+namespace {
+
+template <class Map>
+std::vector<std::string> keys(const Map& map) {
+  std::vector<std::string> names;
+  names.reserve(map.size());
+  for (const auto& entry : map) names.push_back(entry.first);
+  return names;
+}
+
+template <class... Result>
+std::string report(const Arguments& arguments, const Result&... result) {
+  return arguments.json ? json_report(result...) : to_string(result...);
+}
+
+template <class Options>
+Options analysis_options(const Arguments& arguments) {
+  Options options;
+  options.features = arguments.features;
+  options.scale = detail::scale_names().at(arguments.scale);
+  return options;
+}
+
+Profile runs_where(const Profile& profile, const std::vector<std::string>& labels) {
+  if (labels.empty()) return profile;
+  return profile.where(detail::parse_labels(detail::joined(labels, ",")));
+}
+
+Profile named_kernels(const Arguments& arguments) {
+  const Profile profile = runs_where(load_any(arguments.profile.files), arguments.profile.where);
+  return arguments.kernels.empty() ? profile : subset(profile, arguments.kernels);
+}
+
+bool has_mixed_labels(const Profile& profile) {
+  const auto differs = [&](const Run& run) { return run.labels != profile.runs().front().labels; };
+  return std::any_of(profile.runs().begin(), profile.runs().end(), differs);
+}
+
+bool are_same_files(const std::vector<std::string>& a, const std::vector<std::string>& b) {
+  const auto same = [](const std::string& one, const std::string& other) {
+    std::error_code unreadable;  // loading reports it
+    return one == other || std::filesystem::equivalent(one, other, unreadable);
+  };
+  return std::is_permutation(a.begin(), a.end(), b.begin(), b.end(), same);
+}
+
+}  // namespace
+
+std::vector<std::string> scales() { return keys(detail::scale_names()); }
+std::vector<std::string> methods() { return keys(detail::method_names()); }
+
+std::string doctor(const Arguments& arguments) { return report(arguments, akin::doctor()); }
+
+std::string show(const Arguments& arguments) {
+  return report(arguments, named_kernels(arguments), arguments.features);
+}
+
+std::string match(const Arguments& arguments) {
+  auto options = analysis_options<MatchOptions>(arguments);
+  options.top = arguments.top;
+  options.kernels = arguments.kernels;
+
+  const Source& own = arguments.profile;
+  const Source& other = arguments.against;
+  const Profile loaded = load_any(own.files);
+  const Profile profile = runs_where(loaded, own.where);
+  const bool same_files = other.files.empty() || are_same_files(own.files, other.files);
+  const Profile references = same_files ? loaded : load_any(other.files);
+  // A suite of one size needn't carry the label that picks one size of the application.
+  const bool shares_where = other.where.empty() && has_mixed_labels(references);
+  const Profile against = runs_where(references, shares_where ? own.where : other.where);
+  const bool same_runs = same_files && !profile.runs().empty() &&
+                         profile.runs().size() == against.runs().size() &&
+                         profile.runs().front().labels == against.runs().front().labels;
+  return report(arguments, akin::match(profile, same_runs ? profile : against, options));
+}
+
+std::string cluster(const Arguments& arguments) {
+  auto options = analysis_options<ClusterOptions>(arguments);
+  options.method = detail::method_names().at(arguments.method);
+  options.k = arguments.k;
+  return report(arguments, akin::cluster(named_kernels(arguments), options));
+}
+
+}  // namespace akin::command
