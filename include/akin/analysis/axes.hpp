@@ -106,7 +106,7 @@ inline const Axis* lacking_axis(const Counts& counts, const Axes& axes) {
   return nullptr;
 }
 
-inline std::string why_lacking(const Subject& subject, const Axis& axis) {
+[[gnu::cold]] inline std::string why_lacking(const Subject& subject, const Axis& axis) {
   if (!has_set(subject.counts, *axis.set)) return why_absent(*subject.kernel, *axis.set);
   return fmt::format("{} was not recorded", axis.feature.name);
 }

@@ -1,4 +1,5 @@
-// Picks the axes of an analysis, once for all its kernels.
+// Picks the axes of an analysis, once for all its kernels. That takes little time, so the
+// functions are marked cold, which makes them quicker to compile.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,7 @@
 namespace akin::detail {
 
 /// How many kernels have the axes. Zero if a whole side lacks them, since nothing can be compared.
-inline std::size_t coverage(const Subjects& subjects, const Axes& axes) {
+[[gnu::cold]] inline std::size_t coverage(const Subjects& subjects, const Axes& axes) {
   std::size_t covered = 0;
   std::size_t references = 0;
   for (const Subject& subject : subjects) {
@@ -23,7 +24,8 @@ inline std::size_t coverage(const Subjects& subjects, const Axes& axes) {
 }
 
 /// The sets that one side has, and why its longest-running kernel lacks the others.
-inline std::string describe_side(const Subjects& subjects, bool is_reference, const Axes& wanted) {
+[[gnu::cold]] inline std::string describe_side(const Subjects& subjects, bool is_reference,
+                                               const Axes& wanted) {
   const Subject* longest = nullptr;
   std::size_t size = 0;
   for (const Subject& subject : subjects) {
@@ -50,7 +52,8 @@ inline std::string describe_side(const Subjects& subjects, bool is_reference, co
   return reasons.empty() ? text : fmt::format("{} ({})", text, reasons);
 }
 
-[[noreturn]] inline void fail_nothing_in_common(const Subjects& subjects, const Axes& wanted) {
+[[noreturn, gnu::cold]] inline void fail_nothing_in_common(const Subjects& subjects,
+                                                           const Axes& wanted) {
   const std::string first = describe_side(subjects, false, wanted);
   const std::string second = describe_side(subjects, true, wanted);
   if (second.empty()) fail("no features to compare: {}", first);
@@ -60,7 +63,7 @@ inline std::string describe_side(const Subjects& subjects, bool is_reference, co
 }
 
 /// Keeps a feature's parts where every kernel has them, and otherwise the feature itself.
-inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
+[[gnu::cold]] inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
   Axes kept;
   for (const Axis& axis : axes) {
     const bool is_part = !axis.feature.part_of.empty();
@@ -80,13 +83,8 @@ inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
   return kept;
 }
 
-/// The named axes, or else the set that covers most kernels. The references come last.
-inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
-  if (!names.empty()) {
-    const Axes axes = named_axes(names, subjects);
-    if (coverage(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);
-    return without_overlap(axes, subjects);
-  }
+/// The set that covers most kernels. References come last among the subjects.
+[[gnu::cold]] inline Axes choose_axes(const Subjects& subjects) {
   Axes best;
   std::size_t most_covered = 0;
   for (const FeatureSet& set : feature_sets) {
@@ -99,6 +97,13 @@ inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
   }
   if (best.empty()) fail_nothing_in_common(subjects, best);
   return without_overlap(best, subjects);
+}
+
+[[gnu::cold]] inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
+  if (names.empty()) return choose_axes(subjects);
+  const Axes axes = named_axes(names, subjects);
+  if (coverage(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);
+  return without_overlap(axes, subjects);
 }
 
 }  // namespace akin::detail

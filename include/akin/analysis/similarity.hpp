@@ -44,6 +44,11 @@ inline Subjects pair_of(const Kernel& a, const Kernel& b) {
   return pair;
 }
 
+inline double pair_distance(const Subjects& pair, const Axes& axes) {
+  return distance_between(axes, fixed_point(pair[0].counts, axes),
+                          fixed_point(pair[1].counts, axes));
+}
+
 /// An insertion sort: there are few features, and std::stable_sort is slow to compile.
 inline void insert_by_share(std::vector<Contribution>& sorted, Contribution contribution) {
   sorted.push_back(std::move(contribution));
@@ -56,18 +61,28 @@ inline void insert_by_share(std::vector<Contribution>& sorted, Contribution cont
 
 /// The Euclidean distance between the kernels' features, on their fixed scales. Throws if the
 /// kernels have no feature set in common.
-[[nodiscard]] inline double distance(const Kernel& a, const Kernel& b,
-                                     const FeatureNames& features = {}) {
+[[nodiscard]] inline double distance(const Kernel& a, const Kernel& b) {
   const detail::Subjects pair = detail::pair_of(a, b);
-  const detail::Axes axes = detail::choose_axes(pair, features);
-  return detail::distance_between(axes, detail::fixed_point(pair[0].counts, axes),
-                                  detail::fixed_point(pair[1].counts, axes));
+  return detail::pair_distance(pair, detail::choose_axes(pair));
 }
 
 /// From 0 to 1: `exp(-(distance / 0.5)^2)`. It depends on `a` and `b` alone, so a threshold in a
 /// test keeps its meaning.
+[[nodiscard]] inline double similarity(const Kernel& a, const Kernel& b) {
+  return detail::similarity_at(akin::distance(a, b));
+}
+
+// The same over chosen features. They are overloads, and not default arguments, so that a file
+// which names no features doesn't compile the code that looks them up.
+
+[[nodiscard]] inline double distance(const Kernel& a, const Kernel& b,
+                                     const FeatureNames& features) {
+  const detail::Subjects pair = detail::pair_of(a, b);
+  return detail::pair_distance(pair, detail::choose_axes(pair, features));
+}
+
 [[nodiscard]] inline double similarity(const Kernel& a, const Kernel& b,
-                                       const FeatureNames& features = {}) {
+                                       const FeatureNames& features) {
   return detail::similarity_at(akin::distance(a, b, features));
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cctype>
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <akin/model/error.hpp>
 #include <akin/model/text.hpp>
 
 namespace akin::detail {
@@ -33,27 +33,31 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 /// The end of a message about a name that isn't known: the close names, or else some that exist.
-inline std::string suggest(std::string_view wanted, const std::vector<std::string_view>& known) {
+[[gnu::cold]] inline std::string suggest(std::string_view wanted,
+                                         const std::vector<std::string_view>& known) {
   constexpr std::size_t longest_compared = 200;  // template names run to kilobytes
+  constexpr std::size_t far = 2 * longest_compared;
   const std::string target = lower_case(wanted.substr(0, longest_compared));
-  std::multimap<std::size_t, std::string_view> close;
-  for (const std::string_view name : known) {
-    const std::string candidate = lower_case(name.substr(0, longest_compared));
-    const std::size_t edits = edit_distance(target, candidate);
-    if (edits <= 1 + target.size() / 4 || candidate.find(target) != std::string::npos) {
-      close.emplace(edits, name);
+  std::vector<std::size_t> edits(known.size());
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    const std::string candidate = lower_case(known[i].substr(0, longest_compared));
+    edits[i] = edit_distance(target, candidate);
+    if (edits[i] > 1 + target.size() / 4 && candidate.find(target) == std::string::npos) {
+      edits[i] = far;
     }
   }
   std::string list;
-  std::size_t listed = 0;
-  for (const auto& entry : close) {
-    if (listed++ < 3) append_item(list, entry.second);
+  for (std::size_t most = 0, listed = 0; most < far; ++most) {
+    for (std::size_t i = 0; i < known.size(); ++i) {
+      if (edits[i] == most && listed++ < 3) append_item(list, known[i]);
+    }
   }
-  if (!close.empty()) return "did you mean " + list + "?";
-  for (const std::string_view name : known) {
-    if (listed++ < 8) append_item(list, name);
+  if (!list.empty()) return fmt::format("did you mean {}?", list);
+  if (known.empty()) return "there are none";
+  for (std::size_t i = 0; i < known.size() && i <= 8; ++i) {
+    append_item(list, i < 8 ? known[i] : "...");
   }
-  return known.empty() ? "there are none" : "there are " + list + (listed > 8 ? ", ..." : "");
+  return fmt::format("there are {}", list);
 }
 
 }  // namespace akin::detail

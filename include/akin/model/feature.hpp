@@ -5,10 +5,10 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include <akin/model/counts.hpp>
+#include <akin/model/text.hpp>
 
 namespace akin::detail {
 
@@ -39,8 +39,14 @@ struct FeatureSet {
 };
 
 inline double denominator(const Counts& counts, const Feature& feature) {
-  const double* own = find_count(counts, std::string{feature.name} + weight_suffix);
-  return own != nullptr ? *own : count_or_zero(counts, feature.per);
+  // The weight sorts just after its value, so finding it takes no string to be built.
+  for (auto count = counts.upper_bound(feature.name);
+       count != counts.end() && starts_with(count->first, feature.name); ++count) {
+    if (std::string_view{count->first}.substr(feature.name.size()) == weight_suffix) {
+      return count->second;
+    }
+  }
+  return count_or_zero(counts, feature.per);
 }
 
 /// The share or ratio itself, as people read it.

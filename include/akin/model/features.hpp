@@ -40,7 +40,7 @@ inline bool has_set(const Counts& counts, const FeatureSet& set) {
 }
 
 /// Why a kernel lacks a set, with the remedy if there is one.
-inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
+[[gnu::cold]] inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
   if (kernel.origin != nullptr) {
     for (const BackendStatus& backend : kernel.origin->backends) {
       if (backend.name != set.backend) continue;

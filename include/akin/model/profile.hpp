@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -47,9 +48,8 @@ class Profile {
   /// Throws if there is no such kernel, and suggests close names.
   const Kernel& operator[](std::string_view name) const& {
     if (const Kernel* kernel = find(name)) return *kernel;
-    std::vector<std::string_view> names;
-    names.reserve(kernels_.size());
-    for (const Kernel& kernel : kernels_) names.emplace_back(kernel.name);
+    std::vector<std::string_view> names(kernels_.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = kernels_[i].name;
     detail::fail("no kernel is named '{}'; {}", name, detail::suggest(name, names));
   }
   Kernel operator[](std::string_view name) const&& { return (*this)[name]; }
@@ -65,6 +65,7 @@ class Profile {
       const std::string labels = "[" + detail::describe(run.labels) + "]";
       if (seen.find(labels) == std::string::npos) detail::append_item(seen, labels);
     }
+    if (runs_.empty()) throw Error{"the profile has no runs"};
     if (chosen.empty()) detail::fail("no run has {}; they have {}", detail::describe(wanted), seen);
     return Profile{std::move(chosen)};
   }

@@ -47,7 +47,7 @@ inline Labels parse_labels(std::string_view list) {
   return labels;
 }
 
-inline std::string describe(const Labels& labels) {
+[[gnu::cold]] inline std::string describe(const Labels& labels) {
   std::string list;
   for (const auto& [key, value] : labels) append_item(list, fmt::format("{}={}", key, value), ",");
   return labels.empty() ? "no labels" : list;
