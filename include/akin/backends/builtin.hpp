@@ -1,0 +1,60 @@
+// The back ends that come with akin.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/backends/timer.hpp>
+#include <akin/collect/backend_set.hpp>
+
+#if !defined(__x86_64__)
+#define AKIN_DETAIL_NO_SAMPLER \
+  "it reads x86-64 code only, and this program is built for another CPU"
+#elif defined(AKIN_NO_ZYDIS) || !__has_include(<Zydis/Zydis.h>)
+#define AKIN_DETAIL_NO_SAMPLER \
+  "this program was built without Zydis 4; install it (Debian: libzydis-dev) and build again"
+#else
+#include <akin/backends/sampler/sampler.hpp>
+#endif
+
+namespace akin {
+namespace detail {
+
+/// Stands for a back end that this build lacks, so that profiles and `doctor` can say why.
+class AbsentBackend final : public Backend {
+ public:
+  AbsentBackend(const char* name, const char* reason) : name_{name}, reason_{reason} {}
+  [[nodiscard]] std::string name() const override { return name_; }
+  std::string start(Counters& /*counters*/) override { throw Error{reason_}; }
+  std::unique_ptr<Probe> attach() override { return nullptr; }
+
+ private:
+  const char* name_;
+  const char* reason_;
+};
+
+inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
+  std::vector<std::unique_ptr<Backend>> backends;
+#ifdef AKIN_DETAIL_NO_SAMPLER
+  backends.push_back(std::make_unique<AbsentBackend>("sampler", AKIN_DETAIL_NO_SAMPLER));
+#undef AKIN_DETAIL_NO_SAMPLER
+#else
+  backends.push_back(std::make_unique<sampler::SamplerBackend>());
+#endif
+  backends.push_back(std::make_unique<TimerBackend>());
+  return backends;
+}
+
+}  // namespace detail
+
+/// Tries each of akin's own back ends on this machine, and says how it runs or why it can't.
+[[nodiscard]] inline std::vector<BackendStatus> doctor() {
+  detail::BackendSet set;
+  for (auto& backend : detail::builtin_backends()) set.add(std::move(backend));
+  set.start();
+  return set.statuses();
+}
+
+}  // namespace akin

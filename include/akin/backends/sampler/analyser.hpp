@@ -1,0 +1,94 @@
+// Turns a sample into counts for the kernel that owns it.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/backends/sampler/scores.hpp>
+#include <akin/backends/sampler/tally.hpp>
+#include <akin/backends/sampler/walk.hpp>
+#include <akin/backends/sampler/working_set.hpp>
+#include <akin/collect/backend.hpp>
+#include <akin/collect/threads.hpp>
+
+namespace akin::detail::sampler {
+
+struct SampleCounters {
+  explicit SampleCounters(Counters& counters)
+      : work{counters.declare(work_samples)},
+        spinning{counters.declare("samples.spinning")},
+        runtime{counters.declare("samples.openmp")},
+        unreadable{counters.declare("samples.unreadable")},
+        sized{counters.declare(sized_samples)},
+        working_set{counters.declare("sampled.working_set")} {
+    for (const Score& score : scores_of({})) {
+      scores.push_back(counters.declare(std::string{score.feature}));
+    }
+  }
+
+  Counter work, spinning, runtime, unreadable, sized, working_set;
+  std::vector<Counter> scores;
+};
+
+class Analyser {
+ public:
+  explicit Analyser(SampleCounters counters) : counters_{std::move(counters)} {}
+
+  /// `thread` is any address that stands for the sample's thread, whose caches are its own.
+  void add(Ledger& ledger, const void* thread, const Sample& sample, bool in_openmp_runtime) {
+    History& history = histories_[{&ledger, thread}];
+    const Account account{&ledger, history.samples++ % batch_count};
+    account.add(counters_.work, 0);  // so that `measure` knows that samples are coming
+    const pid_t reader = this_thread_id();
+    if (is_spinning(reader, sample.ip)) return account.add(counters_.spinning, 1);
+    if (in_openmp_runtime) return account.add(counters_.runtime, 1);
+    const Trace& trace = walker_.walk(reader, sample);
+    if (trace.steps.empty()) return account.add(counters_.unreadable, 1);
+    const Tally& tally = tallier_.tally(trace);
+    account.add(counters_.work, 1);
+    auto counter = counters_.scores.begin();
+    for (const Score& score : scores_of(tally)) account.add(*counter++, score.value);
+    if (const auto bytes = working_set(tally, history.footprint)) {
+      account.add(counters_.sized, 1);
+      account.add(counters_.working_set, caches_.level(*bytes));
+    }
+  }
+
+  /// One ledger serves every `measure` of a thread, whose bodies have nothing in common.
+  void forget_addresses() { histories_.clear(); }
+
+ private:
+  struct History {
+    std::uint64_t samples = 0;
+    Footprint footprint;
+  };
+
+  /// A waiting thread spends nearly all its time in `pause`, so its samples land right after one.
+  static bool is_spinning(pid_t reader, Address ip) {
+    constexpr std::array<unsigned char, 2> pause{0xf3, 0x90};
+    std::array<unsigned char, 4> bytes{};
+    read_memory(reader, ip - pause.size(), bytes.data(), bytes.size());
+    return std::equal(pause.begin(), pause.end(), bytes.begin()) ||
+           std::equal(pause.begin(), pause.end(), bytes.begin() + pause.size());
+  }
+
+  std::optional<double> working_set(const Tally& tally, Footprint& footprint) {
+    if (tally.accesses() == 0) return 0;
+    if (tally.addresses.empty()) return std::nullopt;
+    return footprint.add(tally.addresses[random_.below(tally.addresses.size())]);
+  }
+
+  SampleCounters counters_;
+  Walker walker_;
+  Tallier tallier_;
+  CacheScale caches_;
+  Random random_;
+  std::map<std::pair<const Ledger*, const void*>, History> histories_;
+};
+
+}  // namespace akin::detail::sampler

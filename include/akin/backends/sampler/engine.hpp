@@ -1,0 +1,144 @@
+// Moves samples from the rings to the analysis, on a thread of its own so that scopes never wait.
+#pragma once
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include <akin/backends/sampler/analyser.hpp>
+#include <akin/backends/sampler/roster.hpp>
+#include <akin/collect/reentry.hpp>
+
+namespace akin::detail::sampler {
+
+/// Never destroyed: its thread may outlive static destructors.
+class Engine {
+ public:
+  Engine(std::unique_ptr<Source> source, const SampleCounters& counters)
+      : roster_{std::move(source), relaxed.period}, analyser_{counters} {}
+
+  Stream& add_this_thread() {
+    const std::lock_guard<std::mutex> guard{lock_};
+    throw_if_failed();
+    const bool is_first = !has_thread_;
+    if (is_first) start_thread();
+    Stream& stream = roster_.add_this_thread();
+    if (is_first) roster_.follow_workers();
+    return stream;
+  }
+
+  void remove_this_thread(Stream& stream) noexcept {
+    const std::lock_guard<std::mutex> guard{lock_};
+    attempt([&] { drain(stream); });
+    attempt([&] { roster_.remove_this_thread(stream); });
+  }
+
+  void flush() {
+    const std::lock_guard<std::mutex> guard{lock_};
+    catch_up();
+    throw_if_failed();
+  }
+
+  void focus(bool measuring) {
+    const std::lock_guard<std::mutex> guard{lock_};
+    catch_up();
+    throw_if_failed();
+    pace_ = measuring ? focused : relaxed;
+    roster_.set_period(pace_.period);
+    if (measuring) analyser_.forget_addresses();
+  }
+
+ private:
+  struct Pace {
+    std::chrono::microseconds period;  // no round number, so as not to keep step with the host
+    std::chrono::milliseconds between_drains;
+  };
+  static constexpr Pace relaxed{std::chrono::microseconds{2003}, std::chrono::milliseconds{25}};
+  static constexpr Pace focused{std::chrono::microseconds{397}, std::chrono::milliseconds{10}};
+
+  /// The thread blocks every signal, so none that is meant for the host can land on it.
+  void start_thread() {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread{};
+    const int error = pthread_create(&thread, nullptr, run, this);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    if (error != 0) fail("its thread can't start: {}", std::strerror(error));
+    pthread_detach(thread);
+    has_thread_ = true;
+  }
+
+  /// Ends with the last thread that has scopes, so that it never keeps the process alive.
+  static void* run(void* erased) {
+    const InsideAkin inside;
+    pthread_setname_np(pthread_self(), "akin-sampler");
+    Engine& engine = *static_cast<Engine*>(erased);
+    std::unique_lock<std::mutex> guard{engine.lock_};
+    while (engine.is_needed()) {
+      const auto pause = engine.pace_.between_drains;
+      guard.unlock();
+      std::this_thread::sleep_for(pause);
+      guard.lock();
+      engine.catch_up();
+    }
+    engine.has_thread_ = false;
+    return nullptr;
+  }
+
+  [[nodiscard]] bool is_needed() const {
+    const auto& streams = roster_.streams();
+    return failure_ == nullptr && std::any_of(streams.begin(), streams.end(),
+                                              [](const Stream* one) { return one->has_scopes; });
+  }
+
+  void catch_up() noexcept {
+    if (failure_ != nullptr) return;
+    attempt([&] {
+      roster_.check_source();
+      for (Stream* stream : roster_.streams()) drain(*stream);
+      roster_.follow_workers();
+    });
+    if (failure_ != nullptr) attempt([&] { roster_.disarm_all(); });
+  }
+
+  void drain(Stream& stream) {
+    stream.drain([&](Ledger& ledger, const Sample& sample) {
+      const bool in_runtime = roster_.runtime().holds(sample.ip);
+      stream.seen_in_runtime = stream.seen_in_runtime || in_runtime;
+      analyser_.add(ledger, &stream, sample, in_runtime);
+    });
+  }
+
+  /// Keeps the first failure for a call that can report it to the collector.
+  template <class Step>
+  void attempt(Step step) noexcept {
+    try {
+      step();
+    } catch (...) {
+      if (failure_ == nullptr) failure_ = std::current_exception();
+    }
+  }
+
+  void throw_if_failed() const {
+    if (failure_ != nullptr) std::rethrow_exception(failure_);
+  }
+
+  std::mutex lock_;
+  Roster roster_;
+  Analyser analyser_;
+  Pace pace_ = relaxed;
+  bool has_thread_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,23 @@
+// Reads the host's memory without the risk of a fault: an address from a sample may be stale.
+#pragma once
+
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <cstddef>
+
+#include <akin/backends/sampler/sample.hpp>
+
+namespace akin::detail::sampler {
+
+/// Returns the number of bytes read. `reader` is the calling thread's id; the process's id would
+/// stop working once the main thread has left.
+inline std::size_t read_memory(pid_t reader, Address from, void* to, std::size_t size) noexcept {
+  const iovec local{to, size};
+  const iovec remote{reinterpret_cast<void*>(from), size};  // NOLINT(performance-no-int-to-ptr)
+  const long read = syscall(SYS_process_vm_readv, long{reader}, &local, 1UL, &remote, 1UL, 0UL);
+  return read > 0 ? static_cast<std::size_t>(read) : 0;
+}
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <akin/backends/sampler/sample.hpp>
+#include <akin/model/error.hpp>
+
+namespace akin::detail::sampler {
+
+/// One thread's samples on their way to the analysis, in the form of a perf ring buffer. Other
+/// threads watch its head without a lock, so it keeps its address for the life of the process.
+class Ring {
+ public:
+  Ring() : page_{static_cast<perf_event_mmap_page*>(map(MAP_PRIVATE | MAP_ANONYMOUS, -1))} {}
+  Ring(const Ring&) = delete;
+  Ring& operator=(const Ring&) = delete;
+
+  /// Takes its samples from a perf event, which lives for as long as it is mapped here.
+  void connect(int event) { replace_with(map(MAP_SHARED, event)); }
+  void disconnect() { replace_with(map(MAP_PRIVATE | MAP_ANONYMOUS, -1)); }
+
+  [[nodiscard]] std::uint64_t head() const noexcept {
+    return __atomic_load_n(&page_->data_head, __ATOMIC_ACQUIRE);
+  }
+
+  /// For the signal handler: has `fill` write a sample in place, unless the ring is full.
+  template <class Fill>
+  void write(Fill fill) noexcept {
+    const std::uint64_t start = head();
+    if (start - __atomic_load_n(&page_->data_tail, __ATOMIC_ACQUIRE) == data_size) return;
+    auto& sample = *reinterpret_cast<Sample*>(data() + start % data_size);
+    sample.header = {PERF_RECORD_SAMPLE, 0, slot_size};
+    fill(sample);
+    __atomic_store_n(&page_->data_head, start + slot_size, __ATOMIC_RELEASE);
+  }
+
+  /// Calls `use(position, sample)` for the samples before `end`, and frees their room.
+  template <class Use>
+  void read_up_to(std::uint64_t end, Use use) {
+    for (std::uint64_t position = page_->data_tail; position < end;) {
+      Sample sample;
+      copy_out(position, &sample.header, sizeof sample.header);
+      if (sample.header.type == PERF_RECORD_SAMPLE && sample.header.size >= sizeof sample) {
+        copy_out(position, &sample, sizeof sample);
+        use(position, sample);
+      }
+      position = sample.header.size > 0 ? position + sample.header.size : end;
+      __atomic_store_n(&page_->data_tail, position, __ATOMIC_RELEASE);
+    }
+  }
+
+ private:
+  static constexpr std::size_t page_size = 4096;
+  static constexpr std::size_t data_size = 32 * page_size;  // 100 samples; perf locks this memory
+  static constexpr std::size_t mapped_size = page_size + data_size;
+  static constexpr std::uint16_t slot_size = 2048;  // divides the ring, so no slot wraps
+  static_assert(sizeof(Sample) <= slot_size);
+
+  static void* map(int flags, int descriptor) {
+    void* memory = mmap(nullptr, mapped_size, PROT_READ | PROT_WRITE, flags, descriptor, 0);
+    if (memory != MAP_FAILED) return memory;
+    fail("can't map a sample buffer ({}); raise `ulimit -l`", std::strerror(errno));
+  }
+
+  void replace_with(void* memory) {
+    if (mremap(memory, mapped_size, mapped_size, MREMAP_MAYMOVE | MREMAP_FIXED, page_) == page_) {
+      return;
+    }
+    const int cause = errno;
+    munmap(memory, mapped_size);
+    fail("can't move a sample buffer ({})", std::strerror(cause));
+  }
+
+  [[nodiscard]] unsigned char* data() const noexcept {
+    return reinterpret_cast<unsigned char*>(page_) + page_size;
+  }
+
+  void copy_out(std::uint64_t position, void* to, std::size_t size) const noexcept {
+    const std::size_t offset = position % data_size;
+    const std::size_t before_wrap = std::min(size, data_size - offset);
+    std::memcpy(to, data() + offset, before_wrap);
+    std::memcpy(static_cast<unsigned char*>(to) + before_wrap, data(), size - before_wrap);
+  }
+
+  perf_event_mmap_page* page_;
+};
+
+}  // namespace akin::detail::sampler

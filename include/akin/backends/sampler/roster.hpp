@@ -1,0 +1,178 @@
+// Which threads are sampled: those with scopes, and OpenMP's workers.
+#pragma once
+
+#include <pthread.h>
+#include <sys/stat.h>
+
+#include <chrono>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <akin/backends/sampler/openmp.hpp>
+#include <akin/backends/sampler/source.hpp>
+#include <akin/collect/log.hpp>
+
+namespace akin::detail::sampler {
+
+class Roster {
+ public:
+  Roster(std::unique_ptr<Source> source, std::chrono::nanoseconds period)
+      : source_{std::move(source)}, period_{period} {}
+
+  /// Oldest first.
+  [[nodiscard]] const std::vector<Stream*>& streams() const { return streams_; }
+  [[nodiscard]] const OpenMpRuntime& runtime() const { return runtime_; }
+  void check_source() { source_->check(); }
+
+  Stream& add_this_thread() {
+    Stream* known = find(this_thread_id());
+    Stream& stream = known != nullptr ? *known : take_stream(this_thread_id());
+    stream.has_scopes = true;
+    stream.stack = this_thread_stack();
+    source_->enter_thread(stream);
+    if (known == nullptr) arm(stream);
+    return stream;
+  }
+
+  void remove_this_thread(Stream& stream) {
+    source_->leave_thread(stream);
+    remove(stream);
+  }
+
+  void set_period(std::chrono::nanoseconds period) {
+    period_ = period;
+    for (Stream* stream : streams_) arm(*stream);
+  }
+
+  void disarm_all() {
+    for (Stream* stream : streams_) source_->disarm(*stream);
+  }
+
+  /// Arms the workers that are new, drops those that are gone, and finds each one's leader.
+  void follow_workers() {
+    if (threads_may_have_changed()) take_census();
+    for (Stream* stream : streams_) {
+      if (!stream->worker_argument) continue;
+      Stream* leader = leader_of(*stream);
+      if (leader == stream->leader) continue;
+      stream->leader = leader;
+      if (leader != nullptr) leader->leads = true;
+    }
+  }
+
+ private:
+  static Span this_thread_stack() {
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+    void* lowest = nullptr;
+    std::size_t size = 0;
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    return {reinterpret_cast<Address>(lowest), reinterpret_cast<Address>(lowest) + size};
+  }
+
+  [[nodiscard]] Stream* find(pid_t thread) const {
+    for (Stream* stream : streams_) {
+      if (stream->thread == thread) return stream;
+    }
+    return nullptr;
+  }
+
+  Stream& take_stream(pid_t thread) {
+    Stream* stream = Stream::first;
+    while (stream != nullptr && stream->thread != 0) stream = stream->next;
+    if (stream == nullptr) {
+      stream = new Stream;
+      stream->next = Stream::first;
+      Stream::first = stream;
+    }
+    stream->thread = thread;
+    streams_.push_back(stream);
+    return *stream;
+  }
+
+  /// A thread that can't be armed costs only its own samples.
+  void arm(Stream& stream) {
+    try {
+      source_->arm(stream, period_);
+    } catch (const Error& error) {
+      if (!contains(list_threads(), stream.thread) || std::exchange(has_complained_, true)) return;
+      log_line(fmt::format("some threads get no samples: {}", error.what()));
+    }
+  }
+
+  void remove(Stream& stream) {
+    streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
+    for (Stream* other : streams_) {
+      if (other->leader == &stream) other->leader = nullptr;
+    }
+    source_->disarm(stream);
+    stream.vacate();
+  }
+
+  /// The folder's link count follows the number of threads, and is far cheaper than a listing.
+  bool threads_may_have_changed() {
+    constexpr unsigned looks_between_listings = 16;
+    struct stat folder {};
+    stat("/proc/self/task", &folder);
+    const bool changed = std::exchange(thread_links_, folder.st_nlink) != folder.st_nlink;
+    return changed || ++looks_ % looks_between_listings == 0;
+  }
+
+  void take_census() {
+    const std::vector<pid_t> threads = list_threads();
+    if (threads.empty()) return;
+    for (Stream* stream : std::vector<Stream*>{streams_}) {
+      if (!stream->has_scopes && !contains(threads, stream->thread)) remove(*stream);
+    }
+    std::vector<pid_t> examined;
+    bool located = false;
+    for (const pid_t thread : threads) {
+      const bool is_new = !contains(examined_, thread);
+      if (is_new && !std::exchange(located, true)) runtime_.locate();
+      if (!is_new || examine(thread)) examined.push_back(thread);
+    }
+    examined_ = std::move(examined);
+  }
+
+  /// Returns false if it is too early to tell what the thread is.
+  bool examine(pid_t thread) {
+    const Address descriptor = OpenMpRuntime::descriptor_of(thread);
+    if (descriptor == 0) return false;
+    if (const auto argument = runtime_.worker_argument(descriptor)) {
+      Stream* known = find(thread);
+      Stream& stream = known != nullptr ? *known : take_stream(thread);
+      stream.worker_argument = argument;
+      if (known == nullptr) arm(stream);
+    }
+    return true;
+  }
+
+  /// LLVM's runtime doesn't say, so there it is the oldest thread that was seen to use OpenMP.
+  [[nodiscard]] Stream* leader_of(const Stream& worker) const {
+    Stream* oldest = nullptr;
+    for (Stream* other : streams_) {
+      if (other->worker_argument) continue;
+      if (runtime_.argument_names_leader()) {
+        if (other->stack.holds(*worker.worker_argument)) return other;
+      } else if (other->seen_in_runtime) {
+        return other;
+      } else if (oldest == nullptr) {
+        oldest = other;
+      }
+    }
+    return oldest;
+  }
+
+  std::unique_ptr<Source> source_;
+  std::chrono::nanoseconds period_;
+  std::vector<Stream*> streams_;
+  OpenMpRuntime runtime_;
+  std::vector<pid_t> examined_;
+  nlink_t thread_links_ = 0;
+  unsigned looks_ = 0;
+  bool has_complained_ = false;
+};
+
+}  // namespace akin::detail::sampler

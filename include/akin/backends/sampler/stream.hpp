@@ -1,0 +1,97 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <cstdint>
+#include <ctime>
+#include <memory>
+#include <optional>
+
+#include <akin/backends/sampler/marks.hpp>
+#include <akin/backends/sampler/ring.hpp>
+#include <akin/collect/backend.hpp>
+#include <akin/collect/threads.hpp>
+
+namespace akin::detail::sampler {
+
+struct Span {
+  Address begin = 0;
+  Address end = 0;
+  [[nodiscard]] bool holds(Address address) const { return begin <= address && address < end; }
+};
+
+/// The samples of one thread, and whose they are. Streams form a list that only grows, and serve
+/// one thread after another, so that scopes and signal handlers can walk the list without a lock.
+struct Stream {
+  static inline std::atomic<Stream*> first{nullptr};
+
+  /// Called on the stream's own thread.
+  void on_edge(const Edge& edge) noexcept {
+    own_marks.settle(ring, ledger_of(edge.from));
+    running.store(ledger_of(edge.to), std::memory_order_release);
+    if (!leads.load(std::memory_order_relaxed) || hand_over_team(edge)) {
+      running_for_team.store(ledger_of(edge.to), std::memory_order_release);
+    }
+  }
+
+  /// Calls `use(ledger, sample)` for each new sample that some kernel owns.
+  template <class Use>
+  void drain(Use use) {
+    const std::uint64_t head = ring.head();
+    const Stream* led_by = leader.load();
+    Ledger* own_now = running.load();
+    Ledger* team_now = led_by != nullptr ? led_by->running_for_team.load() : nullptr;
+    ring.read_up_to(head, [&](std::uint64_t position, const Sample& sample) {
+      Ledger* own = own_marks.owner_of(position, own_now, ring);
+      Ledger* team = team_marks.owner_of(position, team_now, ring);
+      if (own != nullptr || team != nullptr) use(own != nullptr ? *own : *team, sample);
+    });
+  }
+
+  /// Makes the stream spare.
+  void vacate() noexcept {
+    thread = 0;
+    ring.read_up_to(ring.head(), [](std::uint64_t, const Sample&) {});
+    own_marks.clear();
+    team_marks.clear();
+    running = running_for_team = nullptr;
+    leader = nullptr;
+    leads = has_scopes = seen_in_runtime = false;
+    stack = {};
+    worker_argument.reset();
+  }
+
+  Ring ring;
+  Stream* next = nullptr;
+  std::atomic<pid_t> thread{0};  // zero while the stream is spare
+  std::atomic<Ledger*> running{nullptr};
+  std::atomic<Ledger*> running_for_team{nullptr};  // the innermost scope outside parallel regions
+  std::atomic<Stream*> leader{nullptr};            // of an OpenMP worker
+  std::atomic<bool> leads{false};
+  Marks own_marks;
+  Marks team_marks;
+
+  // The rest changes under the engine's lock.
+  bool has_scopes = false;
+  bool seen_in_runtime = false;
+  Span stack;
+  std::optional<Address> worker_argument;  // what an OpenMP worker was started with
+  std::optional<timer_t> timer;
+  std::unique_ptr<char[]> signal_stack;  // NOLINT(*-avoid-c-arrays): left untouched until used
+
+ private:
+  /// Returns whether the edge changes the kernel that the workers run.
+  __attribute__((noinline)) bool hand_over_team(const Edge& edge) noexcept {
+    Ledger* team = running_for_team.load(std::memory_order_relaxed);
+    // A scope inside a region is taken for the team's if it opened before any worker was known.
+    const bool ends_team_scope = !edge.opening && ledger_of(edge.from) == team;
+    if (!ends_team_scope && in_parallel_region()) return false;
+    for (Stream* other = first.load(); other != nullptr; other = other->next) {
+      if (other->leader.load() == this) other->team_marks.settle(other->ring, team);
+    }
+    return true;
+  }
+};
+
+}  // namespace akin::detail::sampler

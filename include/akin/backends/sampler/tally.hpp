@@ -1,0 +1,202 @@
+// Counts what a trace does to data. Loop counters, address arithmetic, spills and moves are left
+// out, and a vector instruction counts once per word, so that unrolling, vectorising and the style
+// of the source change little.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <akin/backends/sampler/dataflow.hpp>
+#include <akin/backends/sampler/strides.hpp>
+
+namespace akin::detail::sampler {
+
+struct Tally {
+  // Operations.
+  double loads = 0, stores = 0;
+  double fp_adds = 0, fp_multiplies = 0, divides = 0, roots = 0, conversions = 0;
+  double integer_ops = 0, integer_multiplies = 0, decisions = 0, calls = 0, atomics = 0;
+  // Parts of those.
+  double vector_words = 0, branches = 0;
+  double narrow = 0, strided = 0, gathers = 0, scatters = 0, updates = 0, reuses = 0;
+  // What one more pass would add to the longest chains.
+  double chain_cycles = 0, chain_loads = 0;
+  /// What the thread was most likely waiting for when the sample was taken.
+  enum class Wait { other, memory, divide, branch } wait = Wait::other;
+  std::vector<Address> addresses;
+
+  [[nodiscard]] double accesses() const { return loads + stores; }
+  [[nodiscard]] double operations() const {
+    return accesses() + fp_adds + fp_multiplies + divides + roots + conversions + integer_ops +
+           integer_multiplies + decisions + calls + atomics;
+  }
+};
+
+class Tallier {
+ public:
+  const Tally& tally(const Trace& trace) {
+    tally_ = {};
+    history_.clear();
+    if (trace.steps.front().instruction->kind == Kind::block_move) {
+      count_block_move(trace.steps.front());
+      return tally_;
+    }
+    strides_.observe(trace);
+    flow_.start();
+    if (trace.is_cycle) {  // a first pass finds out which registers hold data at the start
+      for (const Step& step : trace.steps) flow_.follow(step, strides_.motion(step));
+      flow_.forget_elements();
+    }
+    const Lineage before = flow_.longest();
+    seen_.assign(trace.sites, false);
+    for (const Step& step : trace.steps) count(step);
+    if (!trace.is_cycle) tally_.wait = Tally::Wait::other;
+    tally_.chain_cycles = flow_.longest().cycles - before.cycles;
+    tally_.chain_loads = flow_.longest().loads - before.loads;
+    extend_patterns();
+    return tally_;
+  }
+
+ private:
+  struct Access {
+    Address address;
+    Address bytes;
+    bool loads;
+  };
+
+  struct Neighbours {
+    bool same = false;
+    bool same_loaded = false;
+    bool adjacent = false;
+  };
+
+  void count_block_move(const Step& step) {
+    tally_.loads = step.instruction->memory.loads ? 1 : 0;
+    tally_.stores = step.instruction->memory.stores ? 1 : 0;
+    tally_.vector_words = tally_.accesses();
+    tally_.wait = Tally::Wait::memory;
+    if (step.address) tally_.addresses.push_back(*step.address);
+  }
+
+  void count(const Step& step) {
+    const Instruction& instruction = *step.instruction;
+    const Motion motion = strides_.motion(step);
+    const Dataflow::Flow flow = flow_.follow(step, motion);
+    const double before = tally_.operations();
+    const bool moves_data = instruction.memory.happens() && motion != Motion::fixed;
+    if (moves_data) count_access(step, motion, flow.address_from_data);
+    if (flow.on_data) count_operation(instruction);
+    if (instruction.kind == Kind::call) ++tally_.calls;
+    if (instruction.atomic) ++tally_.atomics;
+    const bool is_wide = instruction.packed || instruction.memory.bytes > 8;
+    if (is_wide) tally_.vector_words += tally_.operations() - before;
+    seen_[step.site] = true;
+    // A sample shows the instruction after the one that held the thread up.
+    tally_.wait = moves_data ? Tally::Wait::memory : Tally::Wait::other;
+    if (instruction.kind == Kind::divide || instruction.kind == Kind::root) {
+      tally_.wait = Tally::Wait::divide;
+    }
+    if (instruction.kind == Kind::branch && flow.on_data) tally_.wait = Tally::Wait::branch;
+  }
+
+  void count_operation(const Instruction& instruction) {
+    const double words = instruction.words;
+    switch (instruction.kind) {
+      case Kind::integer:
+      case Kind::bit_mixing:
+        tally_.integer_ops += words;
+        break;
+      case Kind::integer_multiply:
+        tally_.integer_multiplies += words;
+        break;
+      case Kind::fp_fused:
+        tally_.fp_multiplies += words;
+        [[fallthrough]];
+      case Kind::fp_add:
+        tally_.fp_adds += words;
+        break;
+      case Kind::fp_multiply:
+        tally_.fp_multiplies += words;
+        break;
+      case Kind::divide:
+        tally_.divides += words;
+        break;
+      case Kind::root:
+        tally_.roots += words;
+        break;
+      case Kind::convert:
+        tally_.conversions += words;
+        break;
+      case Kind::compare:
+      case Kind::select:
+        tally_.decisions += words;
+        break;
+      case Kind::jump:
+      case Kind::branch:
+        ++tally_.branches;
+        break;
+      default:
+        break;
+    }
+  }
+
+  void count_access(const Step& step, Motion motion, bool address_from_data) {
+    const MemoryAccess& access = step.instruction->memory;
+    const bool is_vector_of_addresses = (only(access.index) >> first_vector_register) != 0;
+    const double words =
+        is_vector_of_addresses ? step.instruction->words : std::max(1, access.bytes / 8);
+    const double loads = access.loads ? words : 0;
+    const double stores = access.stores ? words : 0;
+    tally_.loads += loads;
+    tally_.stores += stores;
+    if (access.bytes < 4) tally_.narrow += loads + stores;
+    const Neighbours near = step.address ? remember(*step.address, access) : Neighbours{};
+    if (access.stores && (access.loads || near.same_loaded)) tally_.updates += stores;
+    if (motion == Motion::erratic || (motion == Motion::unknown && address_from_data)) {
+      tally_.gathers += loads;
+      tally_.scatters += stores;
+    }
+    if (!seen_[step.site]) return;  // on its first pass, an access has no neighbours yet
+    later_accesses_ += loads + stores;
+    if (near.same) tally_.reuses += loads;
+    if (motion == Motion::even && !near.adjacent && !near.same) tally_.strided += loads + stores;
+  }
+
+  /// An unrolled stream takes large steps at each instruction, but leaves no holes.
+  Neighbours remember(Address address, const MemoryAccess& access) {
+    constexpr std::size_t recent = 48;
+    Neighbours near;
+    const std::size_t oldest = history_.size() - std::min(history_.size(), recent);
+    for (std::size_t i = oldest; i < history_.size(); ++i) {
+      const Access& earlier = history_[i];
+      const Address distance = gap(address, earlier.address);
+      const Address width = std::max<Address>(earlier.bytes, access.bytes);
+      near.same = near.same || distance < width;
+      near.same_loaded = near.same_loaded || (distance < width && earlier.loads);
+      near.adjacent = near.adjacent || distance <= 2 * width;
+    }
+    history_.push_back({address, access.bytes, access.loads});
+    tally_.addresses.push_back(address);
+    return near;
+  }
+
+  /// From the accesses that could show a pattern, to all of them.
+  void extend_patterns() {
+    const double factor = tally_.accesses() / std::max(later_accesses_, 1.0);
+    tally_.reuses *= factor;
+    tally_.strided *= factor;
+    later_accesses_ = 0;
+  }
+
+  Strides strides_;
+  Dataflow flow_;
+  Tally tally_;
+  std::vector<Access> history_;
+  std::vector<bool> seen_;
+  double later_accesses_ = 0;
+};
+
+}  // namespace akin::detail::sampler

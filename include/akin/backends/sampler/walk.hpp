@@ -1,0 +1,139 @@
+// Follows the code forward from a sample, the way the thread most likely went.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <akin/backends/sampler/code_cache.hpp>
+#include <akin/backends/sampler/machine.hpp>
+#include <akin/backends/sampler/random.hpp>
+#include <akin/scope.hpp>
+
+namespace akin::detail::sampler {
+
+struct Step {
+  const Instruction* instruction;
+  std::uint32_t site;  // the same for each pass of one instruction
+  Value address;       // of its memory operand
+};
+
+struct Trace {
+  std::vector<Step> steps;
+  std::size_t sites = 0;
+  /// Whether the steps are whole turns of a loop, so that the first one follows the last.
+  bool is_cycle = false;
+  Address stack_pointer = 0;
+};
+
+class Walker {
+ public:
+  /// The trace is empty if the code is gone, and lasts until the next walk.
+  const Trace& walk(pid_t reader, const Sample& sample) {
+    trace_.steps.clear();
+    trace_.sites = 0;
+    trace_.stack_pointer = sample.rsp;
+    ++walks_;
+    machine_.start(reader, sample);
+    Code* const start = cache_.at_sample(reader, sample.ip);
+    std::size_t turns = 0;
+    std::size_t whole_turns_end = 0;
+    for (Code* code = start; code != nullptr && !is_long_enough(turns);) {
+      code = step(*code);
+      if (code != start) continue;
+      ++turns;
+      whole_turns_end = trace_.steps.size();
+    }
+    trace_.is_cycle = turns > 0;
+    if (turns > 1) trace_.steps.resize(whole_turns_end);
+    if (turns == 1) trace_.is_cycle = close_single_turn(whole_turns_end);
+    return trace_;
+  }
+
+ private:
+  /// Strides need three turns to show, which a long loop body takes more steps to make.
+  [[nodiscard]] bool is_long_enough(std::size_t turns) const {
+    constexpr std::size_t usual_steps = 192;
+    constexpr std::size_t most_steps = 768;
+    const std::size_t steps = trace_.steps.size();
+    const bool is_in_a_loop = turns >= 3 || 3 * trace_.sites <= steps;
+    return steps >= (is_in_a_loop ? usual_steps : most_steps);
+  }
+
+  /// One turn shows no strides, so what follows it is kept if it is most of another.
+  bool close_single_turn(std::size_t end) {
+    if (trace_.steps.size() >= end + end / 2) return false;
+    trace_.steps.resize(end);
+    return true;
+  }
+
+  Code* step(Code& code) {
+    if (code.last_walk != walks_) {
+      code.last_walk = walks_;
+      code.site = static_cast<std::uint32_t>(trace_.sites++);
+    }
+    const bool has_address = code.memory.happens() || code.operation == Operation::address;
+    const Value address = has_address ? machine_.address_of(code.memory) : Value{};
+    // A block move has samples of its own, in proportion to its time.
+    if (code.kind == Kind::block_move && !trace_.steps.empty()) return nullptr;
+    trace_.steps.push_back({&code, code.site, address});
+    switch (code.kind) {
+      case Kind::boundary:
+      case Kind::block_move:
+        return nullptr;
+      case Kind::branch:
+        return follow_branch(code);
+      case Kind::jump:
+      case Kind::call:
+      case Kind::return_:
+        return enter(machine_.transfer(code));
+      default:
+        machine_.run(code, address);
+        return cache_.after(code);
+    }
+  }
+
+  /// A scope's edge ends the kernel, and with it the walk.
+  Code* enter(Value destination) {
+    if (!destination) return nullptr;
+    const Hooks* hooks = current_hooks();
+    const auto is = [&](auto* hook) { return reinterpret_cast<Address>(hook) == *destination; };
+    if (hooks != nullptr && (is(hooks->begin) || is(hooks->end) || is(hooks->end_named))) {
+      return nullptr;
+    }
+    return cache_.at(*destination);
+  }
+
+  /// A branch on floating-point data can't be computed. It goes where samples have been seen,
+  /// which keeps walks out of error paths.
+  Code* follow_branch(Code& branch) {
+    const Address target = branch.left.constant;
+    if (const auto taken = machine_.holds(branch.condition)) {
+      return *taken ? cache_.at(target) : cache_.after(branch);
+    }
+    Code* const jumped = cache_.at(target);
+    Code* const fallen = cache_.after(branch);
+    const std::uint64_t jumped_hits = hits_in_block(jumped);
+    const std::uint64_t all_hits = jumped_hits + hits_in_block(fallen);
+    if (all_hits == 0) return target < branch.address ? jumped : fallen;
+    return random_.below(all_hits) < jumped_hits ? jumped : fallen;
+  }
+
+  std::uint64_t hits_in_block(Code* code) {
+    constexpr int longest_block = 12;
+    std::uint64_t hits = 0;
+    for (int i = 0; i < longest_block && code != nullptr; ++i, code = cache_.after(*code)) {
+      hits += code->hits;
+      if (code->kind >= Kind::branch && code->kind <= Kind::return_) break;
+    }
+    return hits;
+  }
+
+  CodeCache cache_;
+  Machine machine_;
+  Trace trace_;
+  Random random_;
+  std::uint64_t walks_ = 0;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,104 @@
+// What a source of counts implements. docs/backends.md has a whole example.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/collect/ledger.hpp>
+#include <akin/model/error.hpp>
+
+namespace akin {
+
+class Account;
+
+namespace detail {
+inline Ledger* ledger_of(const Account& account) noexcept;
+}  // namespace detail
+
+/// Stands for the name of a count, so that adding to it needs no look-up.
+enum class Counter : std::size_t {};
+
+/// Where a back end declares the counts that it will record.
+class Counters {
+ public:
+  Counter declare(std::string name) {
+    names_.push_back(std::move(name));
+    return Counter{names_.size() - 1};
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  std::vector<std::string> names_;
+};
+
+/// Where the counts of one call of a kernel go. It stays valid for the life of the process and
+/// works from any thread, so a back end can keep it for results that arrive late.
+class Account {
+ public:
+  /// The account of the time outside all scopes, which drops what is added to it.
+  Account() = default;
+  Account(detail::Ledger* ledger, std::size_t batch) : ledger_{ledger}, batch_{batch} {}
+
+  explicit operator bool() const noexcept { return ledger_ != nullptr; }
+
+  void add(Counter counter, double amount) const noexcept {
+    if (ledger_ != nullptr) ledger_->add(static_cast<std::size_t>(counter), batch_, amount);
+  }
+
+ private:
+  friend detail::Ledger* detail::ledger_of(const Account& account) noexcept;
+
+  detail::Ledger* ledger_ = nullptr;
+  std::size_t batch_ = 0;
+};
+
+/// The moment at which a thread's innermost scope changes.
+struct Edge {
+  Account from;  ///< The kernel that ran since the last edge.
+  Account to;    ///< The kernel that runs from now on.
+  bool opening;  ///< Whether a scope begins, rather than ends.
+};
+
+/// A back end's state for one thread. It is made, called and destroyed on that thread.
+class Probe {
+ public:
+  virtual ~Probe() = default;
+  virtual void on_edge(const Edge& edge) = 0;
+};
+
+/// An exception from any of these functions, or from a probe, switches the back end off and costs
+/// the program one line on stderr.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// The name in `AKIN_BACKEND` and in profiles.
+  [[nodiscard]] virtual std::string name() const = 0;
+
+  /// Called once, before the first scope. Declares the counts and returns a few words on how it
+  /// gets them; or declines, by throwing an `Error` that gives the cause and the cure.
+  virtual std::string start(Counters& counters) = 0;
+
+  /// Called at each thread's first scope, on that thread. Null leaves the thread out.
+  virtual std::unique_ptr<Probe> attach() = 0;
+
+  /// Adds the results that are still on their way. Called before the counts are read or cleared.
+  virtual void flush() {}
+
+  /// Called when `measure` begins and ends: in between, detail matters more than overhead.
+  virtual void focus(bool /*measuring*/) {}
+
+  /// Called in a forked child before it attaches its thread anew. The parent's probes are
+  /// abandoned there without being destroyed, as their descriptors act on the parent.
+  virtual void forked() {}
+};
+
+inline detail::Ledger* detail::ledger_of(const Account& account) noexcept {
+  return account.ledger_;
+}
+
+}  // namespace akin

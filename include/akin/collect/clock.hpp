@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+namespace akin::detail {
+
+using Ticks = std::uint64_t;
+
+/// The cheapest steady clock: the time-stamp counter where its rate is constant. The rate is found
+/// by comparing it with the system's clock over the collector's life, so start-up waits for
+/// nothing.
+class Clock {
+ public:
+  [[nodiscard]] Ticks now() const noexcept {
+#ifdef __x86_64__
+    if (use_tsc_) return __builtin_ia32_rdtsc();
+#endif
+    return nanoseconds();
+  }
+
+  [[nodiscard]] double seconds_per_tick() const noexcept {
+    if (!use_tsc_) return 1e-9;
+    constexpr Ticks shortest_baseline_ns = 200'000;
+    Reading end = read_both();
+    while (end.nanoseconds - start_.nanoseconds < shortest_baseline_ns) end = read_both();
+    return 1e-9 * static_cast<double>(end.nanoseconds - start_.nanoseconds) /
+           static_cast<double>(end.ticks - start_.ticks);
+  }
+
+ private:
+  struct Reading {
+    Ticks ticks;
+    Ticks nanoseconds;
+  };
+
+  static Ticks nanoseconds() noexcept {
+    const std::chrono::nanoseconds time = std::chrono::steady_clock::now().time_since_epoch();
+    return static_cast<Ticks>(time.count());
+  }
+
+  static bool has_invariant_tsc() noexcept {
+#ifdef __x86_64__
+    unsigned unused = 0;
+    unsigned power_management = 0;
+    return __get_cpuid(0x80000007, &unused, &unused, &unused, &power_management) != 0 &&
+           (power_management & (1U << 8U)) != 0;
+#else
+    return false;
+#endif
+  }
+
+  /// The tightest of a few tries, since an interrupt between the two clocks would skew the rate.
+  [[nodiscard]] Reading read_both() const noexcept {
+    Reading best{};
+    Ticks best_gap = ~Ticks{0};
+    for (int attempt = 0; attempt < 4; ++attempt) {
+      const Ticks before = now();
+      const Ticks time = nanoseconds();
+      const Ticks gap = now() - before;
+      if (gap >= best_gap) continue;
+      best_gap = gap;
+      best = {before + gap / 2, time};
+    }
+    return best;
+  }
+
+  bool use_tsc_ = has_invariant_tsc();
+  Reading start_ = read_both();
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,130 @@
+// The process's one collector: follows the environment, and turns the threads' tables into
+// profiles.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/collect/environment.hpp>
+#include <akin/collect/hooks.hpp>
+#include <akin/collect/measurement.hpp>
+#include <akin/collect/registry.hpp>
+#include <akin/collect/service.hpp>
+
+namespace akin::detail {
+
+class Collector final : public Service {
+ public:
+  /// Turns scopes on for the rest of the process's life. Back ends start at the first scope.
+  static void install(std::vector<std::unique_ptr<Backend>> backends) {
+    const InsideAkin inside;
+    auto* collector = new Collector;
+    for (auto& backend : backends) collector->registry_.backends.add(std::move(backend));
+    collector->read_environment();
+    __atomic_store_n(&akin_link_v1.service, collector, __ATOMIC_RELEASE);
+    collector->publish_hooks();
+  }
+
+  Profile snapshot() override {
+    const InsideAkin inside;
+    registry_.flush();
+    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    std::vector<Run> runs;
+    runs.push_back({labels_, registry_.origin(), read_kernels(), warnings()});
+    return Profile{std::move(runs)};
+  }
+
+  void reset() override {
+    const InsideAkin inside;
+    registry_.flush();
+    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    registry_.discard();
+  }
+
+  Kernel measure(std::string_view name, Body body) override {
+    return Measurement{registry_}.run(name, body);
+  }
+
+  void add_backend(std::unique_ptr<Backend> backend) override {
+    const InsideAkin inside;
+    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    registry_.backends.add(std::move(backend));
+  }
+
+  void select_backends(std::string_view list) override {
+    const InsideAkin inside;
+    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    if (selected_by_environment_) return;
+    registry_.backends.select(list);
+    publish_hooks();
+  }
+
+ private:
+  void read_environment() {
+    const std::string selection = environment("AKIN_BACKEND");
+    selected_by_environment_ = !trimmed(selection).empty();
+    registry_.backends.select(selection);
+    try {
+      labels_ = parse_labels(environment("AKIN_LABELS"));
+    } catch (const Error& error) {
+      log_line(fmt::format("AKIN_LABELS is ignored: {}", error.what()));
+    }
+    const std::string strict = environment("AKIN_STRICT");
+    if (!strict.empty() && strict != "0") registry_.backends.be_strict();
+  }
+
+  void publish_hooks() const {
+    const Hooks* hooks = registry_.backends.off() ? nullptr : &collecting_hooks;
+    __atomic_store_n(&akin_link_v1.hooks, hooks, __ATOMIC_RELEASE);
+  }
+
+  /// In order of first sight.
+  [[nodiscard]] std::vector<Kernel> read_kernels() const {
+    const ReadOut how = registry_.read_out();
+    std::map<std::string_view, std::size_t> places;
+    std::vector<Kernel> seen;
+    for (const auto& table : registry_.tables()) {
+      for (const auto& record : table->records().all()) {
+        const auto [place, is_new] = places.emplace(record->name, seen.size());
+        if (is_new) seen.emplace_back().name = record->name;
+        add_kernel(seen[place->second], read_record(*record, registry_.shared.epoch, how));
+      }
+    }
+    std::vector<Kernel> ended;
+    for (Kernel& kernel : seen) {
+      if (kernel.calls > 0) ended.push_back(std::move(kernel));
+    }
+    return ended;
+  }
+
+  [[nodiscard]] std::vector<Warning> warnings() const {
+    std::vector<Warning> all;
+    if (const auto ends = registry_.shared.misplaced_ends.load()) {
+      all.push_back({"misplaced_ends",
+                     fmt::format("{} scope ends didn't match their thread's innermost scope, so "
+                                 "the times around them may be off; check that each begin has an "
+                                 "end of the same name on the same thread",
+                                 ends)});
+    }
+    if (const auto scopes = registry_.shared.dropped_scopes.load()) {
+      all.push_back({"dropped_scopes",
+                     fmt::format("{} scopes were counted as part of their parents, as a thread ran "
+                                 "out of memory or passed the limit of {} names or {} levels; keep "
+                                 "numbers that vary out of names",
+                                 scopes, most_kernels_per_thread, deepest_nesting)});
+    }
+    return all;
+  }
+
+  Registry& registry_ = Registry::create();
+  Labels labels_;
+  bool selected_by_environment_ = false;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,59 @@
+// What the process's surroundings say about a run.
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <akin/model/text.hpp>
+
+namespace akin::detail {
+
+/// Empty if the variable isn't set.
+inline std::string environment(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+/// For the small files of /proc and /sys. A file that can't be read has no lines.
+template <class Use>
+void for_each_line(const std::string& path, Use use) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "re"),
+                                                             std::fclose};
+  constexpr int longest = 8192;
+  std::string line(longest, '\0');
+  while (file != nullptr && std::fgets(line.data(), longest, file.get()) != nullptr) {
+    use(std::string_view{line.data()});
+  }
+}
+
+/// What follows `prefix` on the first line that starts with it; empty if there is none.
+inline std::string system_file_entry(const std::string& path, std::string_view prefix = "") {
+  std::string entry;
+  for_each_line(path, [&](std::string_view line) {
+    if (entry.empty() && starts_with(line, prefix)) entry = trimmed(line.substr(prefix.size()));
+  });
+  return entry;
+}
+
+/// Virtual machines often hide the model's name, so its numbers are added.
+inline std::string cpu_name() {
+  const auto entry = [](std::string_view key) { return system_file_entry("/proc/cpuinfo", key); };
+  const std::string name = entry("model name\t:");
+  const std::string family = entry("cpu family\t:");
+  if (!family.empty()) return name + " (family " + family + ", model " + entry("model\t\t:") + ")";
+  const std::string part = entry("CPU part\t:");
+  return part.empty() ? name : "Arm implementer " + entry("CPU implementer\t:") + ", part " + part;
+}
+
+inline std::string compiler_name() {
+#ifdef __clang__
+  return __VERSION__;
+#else
+  return "GCC " __VERSION__;
+#endif
+}
+
+}  // namespace akin::detail

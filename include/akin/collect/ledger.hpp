@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <vector>
+
+namespace akin::detail {
+
+/// Prime, so that a kernel whose calls repeat with a short period fills all batches alike.
+inline constexpr std::size_t batch_count = 7;
+
+/// The back ends' sums for one kernel on one thread. Any thread may add at any time.
+class Ledger {
+ public:
+  explicit Ledger(std::size_t counters) : sums_(counters * batch_count), used_(counters) {}
+
+  void add(std::size_t counter, std::size_t batch, double amount) noexcept {
+    if (counter >= used_.size()) return;
+    used_[counter].store(true, std::memory_order_relaxed);
+    std::atomic<double>& sum = sums_[batch * used_.size() + counter];
+    double seen = sum.load(std::memory_order_relaxed);
+    while (!sum.compare_exchange_weak(seen, seen + amount, std::memory_order_relaxed)) {
+    }
+  }
+
+  /// Tells a counter that nobody added to, which is missing, from one whose sum is zero.
+  [[nodiscard]] bool has(std::size_t counter) const noexcept {
+    return used_[counter].load(std::memory_order_relaxed);
+  }
+
+  [[nodiscard]] double sum(std::size_t counter, std::size_t batch) const noexcept {
+    return sums_[batch * used_.size() + counter].load(std::memory_order_relaxed);
+  }
+
+  void clear() noexcept {
+    for (auto& sum : sums_) sum.store(0, std::memory_order_relaxed);
+    for (auto& used : used_) used.store(false, std::memory_order_relaxed);
+  }
+
+ private:
+  std::vector<std::atomic<double>> sums_;
+  std::vector<std::atomic<bool>> used_;
+};
+
+}  // namespace akin::detail

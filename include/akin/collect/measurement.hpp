@@ -1,0 +1,117 @@
+// One call of `measure`.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <thread>
+
+#include <akin/collect/reentry.hpp>
+#include <akin/collect/registry.hpp>
+#include <akin/collect/repetition.hpp>
+#include <akin/collect/service.hpp>
+
+namespace akin::detail {
+
+/// While it lives, the scopes of the measured body go to the threads' `measured` records.
+class Measurement {
+ public:
+  explicit Measurement(Registry& registry) : registry_{registry} {
+    if (this_thread_measures) throw Error{"akin::measure can't be called inside a measured body"};
+    const InsideAkin inside;
+    if (Registry::table() == nullptr) throw Error{"akin::measure has no memory for its records"};
+    // Measurements take turns. A mutex would stay locked in a child that another thread forks.
+    while (!try_to_begin()) std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    this_thread_measures = true;
+  }
+
+  ~Measurement() {
+    const InsideAkin inside;
+    focus(false);
+    registry_.shared.measurement = 0;
+    this_thread_measures = false;
+  }
+
+  Measurement(const Measurement&) = delete;
+  Measurement& operator=(const Measurement&) = delete;
+
+  Kernel run(std::string_view name, Body body) {
+    const std::size_t repeats = [&] {
+      const MeasuredScope scope;
+      return warm_up(body);
+    }();
+    restart();
+    const Stopwatch stopwatch;
+    for (double look = first_look_seconds;; look = stopwatch.seconds() + seconds_between_looks) {
+      do {
+        const MeasuredScope scope;
+        body.repeat(body.callable, repeats);
+      } while (stopwatch.seconds() < look);
+      Kernel kernel = read(name, repeats);
+      if (measured_enough(kernel, stopwatch.seconds())) return kernel;
+    }
+  }
+
+ private:
+  class MeasuredScope {
+   public:
+    MeasuredScope() noexcept {
+      const InsideAkin inside;
+      ticket_ = Registry::table()->begin_measured();
+    }
+    ~MeasuredScope() {
+      const InsideAkin inside;
+      Registry::table()->end(ticket_);
+    }
+    MeasuredScope(const MeasuredScope&) = delete;
+    MeasuredScope& operator=(const MeasuredScope&) = delete;
+
+   private:
+    Ticket ticket_ = 0;
+  };
+
+  bool try_to_begin() {
+    Shared& shared = registry_.shared;
+    const std::lock_guard<std::mutex> guard{shared.lock};
+    if (shared.measurement != 0) return false;
+    shared.threads_before_measurement = list_threads();
+    shared.measurement = ++shared.measurements_begun;
+    return true;
+  }
+
+  void focus(bool measuring) noexcept {
+    registry_.backends.for_each_running([&](Backend& backend) { backend.focus(measuring); });
+  }
+
+  /// Forgets the warm-up.
+  void restart() {
+    const InsideAkin inside;
+    focus(true);
+    registry_.flush();
+    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    registry_.shared.measurement = ++registry_.shared.measurements_begun;
+    for (const auto& table : registry_.tables()) table->measured().ledger.clear();
+  }
+
+  Kernel read(std::string_view name, std::size_t repeats) {
+    const InsideAkin inside;
+    registry_.flush();
+    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    ReadOut how = registry_.read_out();
+    how.repeats = static_cast<double>(repeats);
+    Kernel kernel;
+    kernel.name = name;
+    kernel.origin = std::make_shared<const Origin>(registry_.origin());
+    for (const auto& table : registry_.tables()) {
+      add_kernel(kernel, read_record(table->measured(), registry_.shared.measurement, how));
+    }
+    return kernel;
+  }
+
+  Registry& registry_;
+};
+
+}  // namespace akin::detail

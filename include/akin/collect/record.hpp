@@ -1,0 +1,178 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/collect/clock.hpp>
+#include <akin/collect/ledger.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/scope.hpp>
+
+namespace akin::detail {
+
+/// A number that one thread writes and any may read, at the cost of plain loads and stores.
+template <class T>
+class Published {
+ public:
+  [[nodiscard]] T get() const noexcept { return value_.load(std::memory_order_relaxed); }
+  void set(T value) noexcept { value_.store(value, std::memory_order_relaxed); }
+  void add(T amount) noexcept { set(get() + amount); }
+
+ private:
+  std::atomic<T> value_{};
+};
+
+/// Durations in eight buckets per doubling, indexed like a floating-point number's leading bits.
+class TickHistogram {
+ public:
+  void add(Ticks ticks) noexcept {
+    buckets_[bucket_of(ticks)].add(1);
+    if (ticks > longest_.get()) longest_.set(ticks);
+    if (~ticks > inverted_shortest_.get()) inverted_shortest_.set(~ticks);
+  }
+
+  void clear() noexcept {
+    for (auto& bucket : buckets_) bucket.set(0);
+    longest_.set(0);
+    inverted_shortest_.set(0);
+  }
+
+  /// Each entry counts as `repeats` calls that share its duration.
+  [[nodiscard]] CallTimes read(double seconds_per_tick, double repeats) const {
+    const double scale = seconds_per_tick / repeats;
+    CallTimes times;
+    for (std::size_t i = 0; i < buckets_.size(); ++i) {
+      const auto entries = static_cast<double>(buckets_[i].get());
+      if (entries > 0) times.buckets[time_bucket(centre_of(i) * scale)] += entries * repeats;
+    }
+    times.longest = static_cast<double>(longest_.get()) * scale;
+    times.shortest =
+        std::min(static_cast<double>(~inverted_shortest_.get()) * scale, times.longest);
+    return times;
+  }
+
+ private:
+  static constexpr std::size_t steps = 8;
+  static constexpr std::size_t doublings = 46;  // a day, at 3 GHz
+
+  static std::size_t bucket_of(Ticks ticks) noexcept {
+    const auto shift = static_cast<std::size_t>(60 - __builtin_clzll(ticks | steps));
+    return std::min<std::size_t>(shift * steps + (ticks >> shift), steps * doublings - 1);
+  }
+
+  static double centre_of(std::size_t bucket) {
+    const std::size_t shift = std::max<std::size_t>(bucket / steps, 1) - 1;
+    return std::ldexp(static_cast<double>(bucket - shift * steps) + 0.5, static_cast<int>(shift));
+  }
+
+  Published<Ticks> longest_;
+  Published<Ticks> inverted_shortest_;  // so that zero means "none yet"
+  std::array<Published<std::uint64_t>, steps * doublings> buckets_;
+};
+
+/// What one thread has recorded for one kernel. Only that thread writes, the ledger aside.
+struct Record {
+  struct BatchTotals {
+    Published<std::uint64_t> calls;
+    Published<Ticks> ticks;
+    Published<double> flops;
+    Published<double> bytes;
+  };
+
+  Record(std::string_view kernel_name, std::size_t counters) : name{kernel_name}, ledger{counters} {
+    parents.reserve(8);
+  }
+
+  std::size_t next_batch() noexcept {
+    last_batch = last_batch + 1 == batch_count ? 0 : last_batch + 1;
+    return last_batch;
+  }
+
+  void add_work(std::size_t batch, Work work) noexcept {
+    if (work.flops == 0 && work.bytes == 0) return;
+    declared_work.set(true);
+    batches[batch].flops.add(work.flops);
+    batches[batch].bytes.add(work.bytes);
+  }
+
+  /// Starts afresh if there was a reset since the last call. Readers pass over a record of an
+  /// earlier epoch, so a reset never has to write to another thread's numbers.
+  void enter_epoch(std::uint32_t current) noexcept {
+    if (epoch.load(std::memory_order_relaxed) == current) return;
+    for (BatchTotals& batch : batches) {
+      batch.calls.set(0);
+      batch.ticks.set(0);
+      batch.flops.set(0);
+      batch.bytes.set(0);
+    }
+    inclusive.set(0);
+    declared_work.set(false);
+    durations.clear();
+    epoch.store(current, std::memory_order_release);
+  }
+
+  const std::string name;
+  std::atomic<std::uint32_t> epoch{0};
+  std::uint32_t open_calls = 0;
+  std::size_t last_batch = batch_count - 1;
+  Published<const Record*> last_parent;
+  Published<bool> declared_work;
+  Published<Ticks> inclusive;
+  std::array<BatchTotals, batch_count> batches;
+  TickHistogram durations;
+  std::vector<const Record*> parents;  // sorted; changed under the collector's lock
+  Ledger ledger;
+};
+
+/// How to turn records into kernels.
+struct ReadOut {
+  double seconds_per_tick;
+  std::vector<std::string> counter_names;  // empty for the counters of a failed back end
+  double repeats = 1;                      // calls of the body within one scope of `measure`
+};
+
+inline Batch read_batch(const Record& record, std::size_t index, bool timed, const ReadOut& how) {
+  Batch batch;
+  const auto keep = [&](const std::string& name, double sum) {
+    if (is_finite(sum)) batch.counts[name] += sum;
+  };
+  for (std::size_t counter = 0; counter < how.counter_names.size(); ++counter) {
+    if (how.counter_names[counter].empty() || !record.ledger.has(counter)) continue;
+    keep(how.counter_names[counter], record.ledger.sum(counter, index));
+  }
+  if (!timed) return batch;
+  const Record::BatchTotals& totals = record.batches[index];
+  batch.calls = static_cast<double>(totals.calls.get()) * how.repeats;
+  batch.seconds = static_cast<double>(totals.ticks.get()) * how.seconds_per_tick;
+  if (record.declared_work.get()) {
+    keep(flops_count, totals.flops.get());
+    keep(bytes_count, totals.bytes.get());
+  }
+  return batch;
+}
+
+inline Kernel read_record(const Record& record, std::uint32_t epoch, const ReadOut& how) {
+  const bool timed = record.epoch.load(std::memory_order_acquire) == epoch;
+  Kernel kernel;
+  for (std::size_t index = 0; index < batch_count; ++index) {
+    const Batch& batch = kernel.batches.emplace_back(read_batch(record, index, timed, how));
+    kernel.calls += batch.calls;
+    kernel.seconds += batch.seconds;
+  }
+  if (!timed) return kernel;
+  // The inner calls of a recursion that is still open have self time but no inclusive time yet.
+  kernel.inclusive_seconds =
+      std::max(kernel.seconds, static_cast<double>(record.inclusive.get()) * how.seconds_per_tick);
+  kernel.call_times = record.durations.read(how.seconds_per_tick, how.repeats);
+  for (const Record* parent : record.parents) add_parent(kernel, parent->name);
+  return kernel;
+}
+
+}  // namespace akin::detail

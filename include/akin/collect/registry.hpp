@@ -1,0 +1,131 @@
+// Hands a table to each thread, and keeps the tables right across thread exit and fork.
+#pragma once
+
+#include <pthread.h>
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include <akin/collect/backend_set.hpp>
+#include <akin/collect/environment.hpp>
+#include <akin/collect/keep_errno.hpp>
+#include <akin/collect/reentry.hpp>
+#include <akin/collect/thread_table.hpp>
+#include <akin/model/features.hpp>
+
+namespace akin::detail {
+
+inline thread_local bool this_thread_measures = false;
+
+/// There is one, and it is never destroyed: scopes may be open in other threads or in static
+/// destructors when the program ends.
+class Registry {
+ public:
+  static Registry& create() {
+    instance = new Registry;
+    pthread_key_create(&instance->exit_key_, [](void*) { instance->release_table(); });
+    pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->shared.lock.unlock(); },
+                   [] { instance->become_child(); });
+    return *instance;
+  }
+
+  /// The calling thread's table; null if there is no memory for one.
+  static ThreadTable* table() noexcept {
+    return ready_table != nullptr ? ready_table : instance->attach();
+  }
+
+  /// Has the back ends add what is still on its way.
+  void flush() noexcept {
+    if (!backends.started()) return;
+    backends.for_each_running([](Backend& backend) { backend.flush(); });
+  }
+
+  // The next four need the lock.
+
+  [[nodiscard]] const std::vector<std::unique_ptr<ThreadTable>>& tables() const { return tables_; }
+
+  [[nodiscard]] ReadOut read_out() const {
+    return {shared.clock.seconds_per_tick(), backends.live_counter_names()};
+  }
+
+  [[nodiscard]] Origin origin() {
+    if (machine_.empty()) machine_ = cpu_name();
+    Origin origin{machine_, compiler_name(), backends.statuses(), {}, {}};
+    for (const FeatureSet& set : feature_sets) origin.set_versions.emplace(set.name, set.version);
+    return origin;
+  }
+
+  void discard() noexcept {
+    ++shared.epoch;
+    shared.misplaced_ends = 0;
+    shared.dropped_scopes = 0;
+    for (const auto& table : tables_) {
+      for (const auto& record : table->records().all()) record->ledger.clear();
+    }
+  }
+
+  Shared shared;
+  BackendSet backends;
+
+ private:
+  __attribute__((cold, noinline)) ThreadTable* attach() noexcept {
+    const KeepErrno keep_errno;
+    try {
+      if (owned_table == nullptr) owned_table = take_table();
+      pthread_setspecific(exit_key_, owned_table);
+      owned_table->attach(backends);
+      ready_table = owned_table;
+    } catch (...) {
+      ++shared.dropped_scopes;
+    }
+    return ready_table;
+  }
+
+  ThreadTable* take_table() {
+    const std::lock_guard<std::mutex> guard{shared.lock};
+    backends.start();
+    if (spare_tables_.empty()) {
+      spare_tables_.reserve(tables_.size() + 1);  // so that giving one back can't fail
+      tables_.push_back(
+          std::make_unique<ThreadTable>(shared, tables_.size(), backends.counter_count()));
+      return tables_.back().get();
+    }
+    ThreadTable* spare = spare_tables_.back();
+    spare_tables_.pop_back();
+    return spare;
+  }
+
+  void release_table() noexcept {
+    const InsideAkin inside;
+    owned_table->detach();
+    const std::lock_guard<std::mutex> guard{shared.lock};
+    spare_tables_.push_back(owned_table);
+    ready_table = owned_table = nullptr;
+  }
+
+  /// The child starts with nothing recorded. The tables of the parent's other threads may be in
+  /// the middle of a change, so they are never used again.
+  void become_child() noexcept {
+    const InsideAkin inside;
+    const KeepErrno keep_errno;
+    discard();
+    shared.lock.unlock();
+    if (!this_thread_measures) shared.measurement = 0;
+    backends.for_each_running([](Backend& backend) { backend.forked(); });
+    if (owned_table != nullptr) owned_table->abandon_probes();
+    ready_table = nullptr;
+  }
+
+  static inline Registry* instance = nullptr;
+  static inline thread_local ThreadTable* owned_table = nullptr;
+  static inline thread_local ThreadTable* ready_table = nullptr;  // once its probes are attached
+
+  pthread_key_t exit_key_{};
+  std::string machine_;
+  std::vector<std::unique_ptr<ThreadTable>> tables_;
+  std::vector<ThreadTable*> spare_tables_;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,51 @@
+// How long `measure` warms up and repeats.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+#include <akin/collect/service.hpp>
+#include <akin/model/features.hpp>
+
+namespace akin::detail {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Warms the body up, and returns how many calls to put in one scope so that the scope's own cost
+/// vanishes beside them.
+inline std::size_t warm_up(Body body) {
+  constexpr double warm_up_seconds = 0.02;
+  constexpr double shortest_scope_seconds = 20e-6;
+  constexpr std::size_t most_repeats = std::size_t{1} << 20U;
+  std::size_t repeats = 1;
+  for (const Stopwatch total; total.seconds() < warm_up_seconds;) {
+    const Stopwatch round;
+    body.repeat(body.callable, repeats);
+    if (round.seconds() < shortest_scope_seconds && repeats < most_repeats) repeats *= 2;
+  }
+  return repeats;
+}
+
+inline constexpr double first_look_seconds = 0.25;
+inline constexpr double seconds_between_looks = 0.05;
+
+inline bool measured_enough(const Kernel& kernel, double seconds) {
+  constexpr double patience_seconds = 4;
+  constexpr double samples_wanted = 320;
+  constexpr double error_wanted = 0.03;  // two such measurements have a similarity of 0.99
+  const Counts counts = kernel.counts();
+  const bool sampled = find_count(counts, work_samples) != nullptr;
+  if (!sampled || seconds >= patience_seconds) return true;
+  return count_or_zero(counts, work_samples) >= samples_wanted &&
+         standard_error(kernel, sampled_set) <= error_wanted;
+}
+
+}  // namespace akin::detail

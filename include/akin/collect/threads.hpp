@@ -1,0 +1,41 @@
+// What Linux and OpenMP tell about the threads of this process.
+#pragma once
+
+#include <dirent.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+namespace akin::detail {
+
+inline pid_t this_thread_id() noexcept { return static_cast<pid_t>(syscall(SYS_gettid)); }
+
+inline bool contains(const std::vector<pid_t>& threads, pid_t thread) {
+  return std::find(threads.begin(), threads.end(), thread) != threads.end();
+}
+
+/// Empty where /proc can't be read.
+inline std::vector<pid_t> list_threads() {
+  std::vector<pid_t> threads;
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder{opendir("/proc/self/task"), closedir};
+  if (folder == nullptr) return threads;
+  while (const dirent* entry = readdir(folder.get())) {
+    const auto thread = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
+    if (thread > 0) threads.push_back(thread);
+  }
+  return threads;
+}
+
+// A weak reference is null in a program without OpenMP. Unlike a weak declaration, it leaves the
+// program's own references to the function as they are.
+static int weak_omp_get_level() __attribute__((weakref("omp_get_level")));
+
+inline bool in_parallel_region() noexcept {
+  return &weak_omp_get_level != nullptr && weak_omp_get_level() > 0;
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,7 @@
+// `measure`, `snapshot` and `similarity` for test files, at a small cost in compile time. One file
+// of the program includes <akin/akin.hpp>.
+#pragma once
+
+#include <akin/analysis/similarity.hpp>
+#include <akin/collect/service.hpp>
+#include <akin/scope.hpp>
