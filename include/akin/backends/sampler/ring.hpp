@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 
 #include <akin/backends/sampler/sample.hpp>
 #include <akin/model/error.hpp>
@@ -17,13 +18,19 @@ namespace akin::detail::sampler {
 /// threads watch its head without a lock, so it keeps its address for the life of the process.
 class Ring {
  public:
-  Ring() : page_{static_cast<perf_event_mmap_page*>(map(MAP_PRIVATE | MAP_ANONYMOUS, -1))} {}
+  Ring() : page_{static_cast<perf_event_mmap_page*>(map(nullptr, own_memory, -1))} {}
   Ring(const Ring&) = delete;
   Ring& operator=(const Ring&) = delete;
 
   /// Takes its samples from a perf event, which lives for as long as it is mapped here.
-  void connect(int event) { replace_with(map(MAP_SHARED, event)); }
-  void disconnect() { replace_with(map(MAP_PRIVATE | MAP_ANONYMOUS, -1)); }
+  void connect(int event) {
+    // A fixed mapping that fails leaves a hole, so the locked memory is claimed elsewhere first.
+    const auto unmap = [](void* memory) { munmap(memory, mapped_size); };
+    const std::unique_ptr<void, decltype(unmap)> claim{map(nullptr, MAP_SHARED, event), unmap};
+    map(page_, MAP_SHARED | MAP_FIXED, event);
+  }
+
+  void disconnect() { map(page_, own_memory | MAP_FIXED, -1); }
 
   [[nodiscard]] std::uint64_t head() const noexcept {
     return __atomic_load_n(&page_->data_head, __ATOMIC_ACQUIRE);
@@ -62,19 +69,12 @@ class Ring {
   static constexpr std::uint16_t slot_size = 2048;  // divides the ring, so no slot wraps
   static_assert(sizeof(Sample) <= slot_size);
 
-  static void* map(int flags, int descriptor) {
-    void* memory = mmap(nullptr, mapped_size, PROT_READ | PROT_WRITE, flags, descriptor, 0);
+  static constexpr int own_memory = MAP_PRIVATE | MAP_ANONYMOUS;
+
+  static void* map(void* place, int flags, int descriptor) {
+    void* memory = mmap(place, mapped_size, PROT_READ | PROT_WRITE, flags, descriptor, 0);
     if (memory != MAP_FAILED) return memory;
     fail("can't map a sample buffer ({}); raise `ulimit -l`", std::strerror(errno));
-  }
-
-  void replace_with(void* memory) {
-    if (mremap(memory, mapped_size, mapped_size, MREMAP_MAYMOVE | MREMAP_FIXED, page_) == page_) {
-      return;
-    }
-    const int cause = errno;
-    munmap(memory, mapped_size);
-    fail("can't move a sample buffer ({})", std::strerror(cause));
   }
 
   [[nodiscard]] unsigned char* data() const noexcept {
