@@ -21,7 +21,10 @@ struct Tally {
   double integer_ops = 0, integer_multiplies = 0, decisions = 0, calls = 0, atomics = 0;
   // Parts of those.
   double vector_words = 0, branches = 0;
-  double narrow = 0, strided = 0, gathers = 0, scatters = 0, updates = 0, reuses = 0;
+  double narrow = 0, strided = 0, gathers = 0, scatters = 0, updates = 0;
+  /// Loads of a word that was just used. They are no part of `loads`: another compiler would have
+  /// kept the word in a register.
+  double reuses = 0;
   // What one more pass would add to the longest chains.
   double chain_cycles = 0, chain_loads = 0;
   /// What the thread was most likely waiting for when the sample was taken.
@@ -186,7 +189,9 @@ class Tallier {
   /// From the accesses that could show a pattern, to all of them.
   void extend_patterns() {
     const double factor = tally_.accesses() / std::max(later_accesses_, 1.0);
-    tally_.reuses *= factor;
+    tally_.reuses = std::min(tally_.reuses * factor, tally_.loads);
+    tally_.loads -= tally_.reuses;
+    tally_.gathers = std::min(tally_.gathers, tally_.loads);
     tally_.strided *= factor;
     later_accesses_ = 0;
   }

@@ -104,8 +104,8 @@ class Walker {
     return cache_.at(*destination);
   }
 
-  /// A branch on floating-point data can't be computed. It goes where samples have been seen,
-  /// which keeps walks out of error paths.
+  /// A branch on floating-point data can't be computed. It goes where samples have been seen, and
+  /// otherwise away from a call, which keeps walks out of error paths.
   Code* follow_branch(Code& branch) {
     const Address target = branch.left.constant;
     if (const auto taken = machine_.holds(branch.condition)) {
@@ -113,20 +113,29 @@ class Walker {
     }
     Code* const jumped = cache_.at(target);
     Code* const fallen = cache_.after(branch);
-    const std::uint64_t jumped_hits = hits_in_block(jumped);
-    const std::uint64_t all_hits = jumped_hits + hits_in_block(fallen);
-    if (all_hits == 0) return target < branch.address ? jumped : fallen;
-    return random_.below(all_hits) < jumped_hits ? jumped : fallen;
+    const Block there = block_at(jumped);
+    const Block here = block_at(fallen);
+    if (there.hits + here.hits > 0) {
+      return random_.below(there.hits + here.hits) < there.hits ? jumped : fallen;
+    }
+    if (there.calls != here.calls) return here.calls ? jumped : fallen;
+    return target < branch.address ? jumped : fallen;
   }
 
-  std::uint64_t hits_in_block(Code* code) {
-    constexpr int longest_block = 12;
+  struct Block {
     std::uint64_t hits = 0;
+    bool calls = false;
+  };
+
+  Block block_at(Code* code) {
+    constexpr int longest_block = 16;
+    Block block;
     for (int i = 0; i < longest_block && code != nullptr; ++i, code = cache_.after(*code)) {
-      hits += code->hits;
+      block.hits += code->hits;
+      block.calls = code->kind == Kind::call;
       if (code->kind >= Kind::branch && code->kind <= Kind::return_) break;
     }
-    return hits;
+    return block;
   }
 
   CodeCache cache_;
