@@ -10,6 +10,7 @@
 #include <akin/model/error.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/kernel.hpp>
+#include <akin/model/light.hpp>
 #include <akin/model/text.hpp>
 
 namespace akin {
@@ -47,12 +48,16 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
   return nullptr;
 }
 
-inline void add_whole_set(Axes& axes, const FeatureSet& set) {
-  for (const Feature& feature : set) axes.push_back({&set, feature, false});
+[[gnu::cold]] inline void add_whole_set(Axes& axes, const FeatureSet& set) {
+  for (const Feature& feature : set) {
+    const Axis axis{&set, feature, false};
+    axes.push_back(axis);  // as everywhere else: a move would be more code to compile
+  }
 }
 
 /// Every feature of every set, and the further values that were imported under a set's name.
-inline Axes known_axes(const Subjects& subjects) {
+template <OnDemand = 0>
+Axes known_axes(const Subjects& subjects) {
   Axes axes;
   for (const FeatureSet& set : feature_sets) {
     add_whole_set(axes, set);
@@ -69,7 +74,8 @@ inline Axes known_axes(const Subjects& subjects) {
   return axes;
 }
 
-[[noreturn]] inline void fail_unknown_feature(std::string_view name, const Axes& known) {
+template <OnDemand = 0>
+[[noreturn]] void fail_unknown_feature(std::string_view name, const Axes& known) {
   std::vector<std::string_view> names;
   for (const FeatureSet& set : feature_sets) names.emplace_back(set.name);
   for (const Axis& axis : known) names.emplace_back(axis.feature.name);
@@ -77,7 +83,8 @@ inline Axes known_axes(const Subjects& subjects) {
 }
 
 /// The axes point into `names` or the sets' tables, and not into `subjects`.
-inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
+template <OnDemand = 0>
+Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
   Axes known = known_axes(subjects);
   Axes of_named_sets;
   for (const std::string& name : names) {
@@ -98,7 +105,7 @@ inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
 }
 
 /// The first axis that keeps a kernel out of an analysis, if any does.
-inline const Axis* lacking_axis(const Counts& counts, const Axes& axes) {
+[[gnu::cold]] inline const Axis* lacking_axis(const Counts& counts, const Axes& axes) {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (starts_a_set(axes, i) && !has_set(counts, *axes[i].set)) return &axes[i];
     if (axes[i].named && !feature_value(counts, axes[i].feature)) return &axes[i];

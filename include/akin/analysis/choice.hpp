@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <akin/analysis/axes.hpp>
+#include <akin/model/light.hpp>
 
 namespace akin::detail {
 
@@ -99,7 +100,8 @@ namespace akin::detail {
   return without_overlap(best, subjects);
 }
 
-[[gnu::cold]] inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
+template <OnDemand = 0>
+[[gnu::cold]] Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
   if (names.empty()) return choose_axes(subjects);
   const Axes axes = named_axes(names, subjects);
   if (coverage(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);

@@ -1,7 +1,6 @@
 // Kernels as points, and the distance between two of them.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -61,12 +60,12 @@ inline double distance_between(const Axes& axes, const Point& a, const Point& b)
   for_each_shared_axis(axes, a, b, [&](std::size_t i, double weight) {
     sum += weight * square(a[i].value - b[i].value);
   });
-  return std::sqrt(sum);
+  return __builtin_sqrt(sum);
 }
 
 inline double similarity_at(double distance) {
   constexpr double width = 0.5;
-  return std::exp(-square(distance / width));
+  return __builtin_exp(-square(distance / width));
 }
 
 }  // namespace akin::detail

@@ -1,60 +1,24 @@
 // Compares two kernels. Test files include this, so it stays free of Eigen and JSON.
 #pragma once
 
-#include <cmath>
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include <akin/analysis/caveats.hpp>
 #include <akin/analysis/choice.hpp>
 #include <akin/analysis/distance.hpp>
-#include <akin/analysis/spread.hpp>
+#include <akin/model/light.hpp>
 
 namespace akin {
 
-/// One feature's part in a distance.
-struct Contribution {
-  std::string feature;
-  double a = 0;      ///< The first kernel's value, as `features` gives it.
-  double b = 0;      ///< The second kernel's.
-  double share = 0;  ///< Of the squared distance.
-};
-
-struct Explanation {
-  std::string a;  ///< The first kernel's name.
-  std::string b;  ///< The second kernel's.
-  double similarity = 0;
-  double distance = 0;
-  /// Of the distance, from the spread between batches or runs. Absent if neither kernel has any.
-  std::optional<double> standard_error;
-  std::vector<std::string> sets;
-  std::vector<Contribution> contributions;  ///< The largest share first.
-  std::vector<Warning> warnings;
-};
-
 namespace detail {
 
-inline Subjects pair_of(const Kernel& a, const Kernel& b) {
+[[gnu::cold]] inline Subjects pair_of(const Kernel& a, const Kernel& b) {
   Subjects pair(2);
   pair[0] = {&a, a.counts(), false};
   pair[1] = {&b, b.counts(), true};
   return pair;
 }
 
-inline double pair_distance(const Subjects& pair, const Axes& axes) {
+[[gnu::cold]] inline double pair_distance(const Subjects& pair, const Axes& axes) {
   return distance_between(axes, fixed_point(pair[0].counts, axes),
                           fixed_point(pair[1].counts, axes));
-}
-
-/// An insertion sort: there are few features, and std::stable_sort is slow to compile.
-inline void insert_by_share(std::vector<Contribution>& sorted, Contribution contribution) {
-  sorted.push_back(std::move(contribution));
-  for (std::size_t i = sorted.size() - 1; i > 0 && sorted[i - 1].share < sorted[i].share; --i) {
-    std::swap(sorted[i - 1], sorted[i]);
-  }
 }
 
 }  // namespace detail
@@ -75,48 +39,15 @@ inline void insert_by_share(std::vector<Contribution>& sorted, Contribution cont
 // The same over chosen features. They are overloads, and not default arguments, so that a file
 // which names no features doesn't compile the code that looks them up.
 
-[[nodiscard]] inline double distance(const Kernel& a, const Kernel& b,
-                                     const FeatureNames& features) {
+template <detail::OnDemand = 0>
+[[nodiscard]] double distance(const Kernel& a, const Kernel& b, const FeatureNames& features) {
   const detail::Subjects pair = detail::pair_of(a, b);
   return detail::pair_distance(pair, detail::choose_axes(pair, features));
 }
 
-[[nodiscard]] inline double similarity(const Kernel& a, const Kernel& b,
-                                       const FeatureNames& features) {
+template <detail::OnDemand = 0>
+[[nodiscard]] double similarity(const Kernel& a, const Kernel& b, const FeatureNames& features) {
   return detail::similarity_at(akin::distance(a, b, features));
-}
-
-/// The similarity, what each feature adds to the distance, and the reasons for doubt.
-[[nodiscard]] inline Explanation explain(const Kernel& a, const Kernel& b,
-                                         const FeatureNames& features = {}) {
-  using namespace detail;
-  const Subjects pair = pair_of(a, b);
-  const Axes axes = choose_axes(pair, features);
-  const auto place = [&](const Counts& counts) { return fixed_point(counts, axes); };
-  const Estimate first = estimate(pair[0], axes, place);
-  const Estimate second = estimate(pair[1], axes, place);
-
-  Explanation result;
-  result.a = a.name;
-  result.b = b.name;
-  result.distance = distance_between(axes, first.point, second.point);
-  result.similarity = similarity_at(result.distance);
-  if (!first.replicates.empty() || !second.replicates.empty()) {
-    result.standard_error = std::sqrt(distance_variance(axes, first, second.point) +
-                                      distance_variance(axes, second, first.point));
-  }
-  result.sets = set_names(axes);
-  result.warnings = caveats(pair, axes);
-
-  const Point raw_a = raw_point(pair[0].counts, axes);
-  const Point raw_b = raw_point(pair[1].counts, axes);
-  for_each_shared_axis(axes, raw_a, raw_b, [&](std::size_t i, double weight) {
-    const double term = weight * square(first.point[i].value - second.point[i].value);
-    insert_by_share(result.contributions,
-                    {std::string{axes[i].feature.name}, raw_a[i].value, raw_b[i].value,
-                     ratio_or_zero(term, square(result.distance))});
-  });
-  return result;
 }
 
 }  // namespace akin

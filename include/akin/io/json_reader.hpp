@@ -10,7 +10,6 @@
 #include <vector>
 
 #include <akin/io/json_writer.hpp>
-#include <akin/model/kernel_list.hpp>
 #include <akin/model/run.hpp>
 
 namespace akin::detail {
@@ -170,7 +169,7 @@ inline Run read_run(const JsonValue& json) {
   const JsonValue kernels = json["kernels"];
   kernels.expect(!kernels.is_absent(), "an array");
   return {read_strings_by_key(json["labels"]), read_origin(json["origin"]),
-          added_by_name(kernels.items(read_kernel)), json["warnings"].items(read_warning)};
+          kernels.items(read_kernel), json["warnings"].items(read_warning)};
 }
 
 inline Json parse_json(const std::string& text) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include <akin/model/error.hpp>
+#include <akin/model/light.hpp>
 
 namespace akin {
 
@@ -29,7 +29,8 @@ struct CallTimes {
     for (const auto& [index, count] : buckets) {
       left -= count;
       if (left > 0 || share >= 1) continue;
-      const double centre = 1e-9 * std::exp2(static_cast<double>(index) / buckets_per_doubling);
+      const double centre =
+          1e-9 * __builtin_exp2(static_cast<double>(index) / buckets_per_doubling);
       return std::max(shortest, std::min(centre, longest));
     }
     return longest;
@@ -40,10 +41,12 @@ namespace detail {
 
 inline int time_bucket(double seconds) {
   const double nanoseconds = std::max(seconds * 1e9, 1e-3);
-  return static_cast<int>(std::lround(std::log2(nanoseconds) * CallTimes::buckets_per_doubling));
+  return static_cast<int>(
+      __builtin_lround(__builtin_log2(nanoseconds) * CallTimes::buckets_per_doubling));
 }
 
-inline void add_call_times(CallTimes& sum, const CallTimes& more) {
+template <OnDemand = 0>
+void add_call_times(CallTimes& sum, const CallTimes& more) {
   if (more.empty()) return;
   sum.shortest = sum.empty() ? more.shortest : std::min(sum.shortest, more.shortest);
   sum.longest = std::max(sum.longest, more.longest);

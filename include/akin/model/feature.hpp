@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string_view>
@@ -38,7 +37,7 @@ struct FeatureSet {
   [[nodiscard]] constexpr const Feature* end() const { return first + size; }
 };
 
-inline double denominator(const Counts& counts, const Feature& feature) {
+[[gnu::cold]] inline double denominator(const Counts& counts, const Feature& feature) {
   // The weight sorts just after its value, so finding it takes no string to be built.
   for (auto count = counts.upper_bound(feature.name);
        count != counts.end() && starts_with(count->first, feature.name); ++count) {
@@ -50,12 +49,13 @@ inline double denominator(const Counts& counts, const Feature& feature) {
 }
 
 /// The share or ratio itself, as people read it.
-inline std::optional<double> feature_value(const Counts& counts, const Feature& feature) {
+[[gnu::cold]] inline std::optional<double> feature_value(const Counts& counts,
+                                                         const Feature& feature) {
   constexpr double largest_ratio = 1e50;  // so that no sum of squares overflows
   const double* above = find_count(counts, feature.name);
   const double below = denominator(counts, feature);
   if (above == nullptr || !is_finite(*above) || !is_finite(below)) return std::nullopt;
-  if (below <= std::abs(*above) / largest_ratio) return std::nullopt;
+  if (below <= __builtin_fabs(*above) / largest_ratio) return std::nullopt;
   return ratio_or_zero(*above, below);
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 #include <akin/model/error.hpp>
 #include <akin/model/feature.hpp>
 #include <akin/model/kernel.hpp>
+#include <akin/model/light.hpp>
 #include <akin/model/sampled_features.hpp>
 #include <akin/model/text.hpp>
 #include <akin/model/topdown_features.hpp>
@@ -59,7 +59,8 @@ inline bool has_set(const Counts& counts, const FeatureSet& set) {
 
 /// The kernel's counts without one batch, for each batch that has a part in the set. Their spread
 /// is the jackknife's estimate of the error. Empty if there are fewer than two such batches.
-inline std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
+template <OnDemand = 0>
+std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   std::vector<Counts> remainders;
   for (const Batch& batch : kernel.batches) {
@@ -71,7 +72,8 @@ inline std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureS
 }
 
 /// How far from its true place, as a distance, the kernel's features may be expected to lie.
-inline double standard_error(const Kernel& kernel, const FeatureSet& set) {
+template <OnDemand = 0>
+double standard_error(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   const std::vector<Counts> remainders = jackknife_counts(kernel, set);
   double squares = 0;
@@ -80,18 +82,19 @@ inline double standard_error(const Kernel& kernel, const FeatureSet& set) {
     for (const Counts& remainder : remainders) {
       const auto part = feature_value(remainder, feature);
       if (!whole || !part) continue;
-      squares += std::pow(coordinate(feature, *part) - coordinate(feature, *whole), 2);
+      squares += __builtin_pow(coordinate(feature, *part) - coordinate(feature, *whole), 2);
     }
   }
   const auto batches = static_cast<double>(remainders.size());
-  return remainders.empty() ? 0 : std::sqrt(squares * (batches - 1) / batches);
+  return remainders.empty() ? 0 : __builtin_sqrt(squares * (batches - 1) / batches);
 }
 
 }  // namespace detail
 
 /// All the features that a kernel has, by name, as shares or ratios. That includes imported values
 /// which are shown but not compared. A feature that is missing is left out, never given as zero.
-[[nodiscard]] inline std::map<std::string, double> features(const Kernel& kernel) {
+template <detail::OnDemand = 0>
+[[nodiscard]] std::map<std::string, double> features(const Kernel& kernel) {
   const Counts counts = kernel.counts();
   std::map<std::string, double> values;
   const auto keep = [&](const detail::Feature& feature) {

@@ -8,6 +8,7 @@
 
 #include <akin/model/call_times.hpp>
 #include <akin/model/counts.hpp>
+#include <akin/model/light.hpp>
 #include <akin/model/origin.hpp>
 
 namespace akin {
@@ -24,7 +25,7 @@ struct Kernel {
   std::shared_ptr<const Origin> origin;  ///< Set by the profile that holds the kernel.
 
   /// The sums over all batches.
-  [[nodiscard]] Counts counts() const {
+  [[nodiscard, gnu::cold]] Counts counts() const {
     Counts sum;
     for (const Batch& batch : batches) detail::add_counts(sum, batch.counts);
     return sum;
@@ -39,12 +40,14 @@ inline void add_batch(Batch& sum, const Batch& more) {
   add_counts(sum.counts, more.counts);
 }
 
-inline void add_parent(Kernel& kernel, const std::string& parent) {
+template <OnDemand = 0>
+void add_parent(Kernel& kernel, const std::string& parent) {
   const auto place = std::lower_bound(kernel.parents.begin(), kernel.parents.end(), parent);
   if (place == kernel.parents.end() || *place != parent) kernel.parents.insert(place, parent);
 }
 
-inline void add_totals(Kernel& sum, const Kernel& more) {
+template <OnDemand = 0>
+void add_totals(Kernel& sum, const Kernel& more) {
   sum.calls += more.calls;
   sum.seconds += more.seconds;
   sum.inclusive_seconds += more.inclusive_seconds;
@@ -53,7 +56,8 @@ inline void add_totals(Kernel& sum, const Kernel& more) {
 }
 
 /// Adds another thread's or another call path's part of the same kernel in the same run.
-inline void add_kernel(Kernel& sum, const Kernel& more) {
+template <OnDemand = 0>
+void add_kernel(Kernel& sum, const Kernel& more) {
   add_totals(sum, more);
   sum.batches.resize(std::max(sum.batches.size(), more.batches.size()));
   for (std::size_t i = 0; i < more.batches.size(); ++i) add_batch(sum.batches[i], more.batches[i]);

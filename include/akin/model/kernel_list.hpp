@@ -7,11 +7,13 @@
 #include <vector>
 
 #include <akin/model/kernel.hpp>
+#include <akin/model/light.hpp>
 
 namespace akin::detail {
 
-/// One kernel per name, in order of first appearance: the parts that a file lists apart add up.
-inline std::vector<Kernel> added_by_name(std::vector<Kernel> parts) {
+/// One kernel per name, in order of first appearance: the parts that are listed apart add up.
+template <OnDemand = 0>
+std::vector<Kernel> added_by_name(std::vector<Kernel> parts) {
   std::map<std::string, std::size_t> places;
   std::vector<Kernel> kernels;
   for (Kernel& part : parts) {

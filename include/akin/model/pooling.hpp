@@ -7,11 +7,13 @@
 #include <vector>
 
 #include <akin/model/kernel.hpp>
+#include <akin/model/light.hpp>
 #include <akin/model/run.hpp>
 
 namespace akin::detail {
 
-inline Kernel pool_kernel(const std::vector<const Kernel*>& repeats) {
+template <OnDemand = 0>
+Kernel pool_kernel(const std::vector<const Kernel*>& repeats) {
   // Runs differ by more than the batches within one do, so they take over the role of batches as
   // soon as there are enough of them to show a spread.
   constexpr std::size_t runs_for_a_spread = 3;
@@ -34,7 +36,8 @@ inline Kernel pool_kernel(const std::vector<const Kernel*>& repeats) {
 }
 
 /// The kernels of all runs, in order of first appearance.
-inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
+template <OnDemand = 0>
+std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
   std::map<std::string_view, std::size_t> places;
   std::vector<std::vector<const Kernel*>> repeats;
   for (const Run& run : runs) {

@@ -10,6 +10,8 @@
 
 #include <akin/model/close_names.hpp>
 #include <akin/model/error.hpp>
+#include <akin/model/kernel_list.hpp>
+#include <akin/model/light.hpp>
 #include <akin/model/pooling.hpp>
 #include <akin/model/run.hpp>
 
@@ -21,8 +23,10 @@ class Profile {
  public:
   Profile() = default;
 
+  template <detail::OnDemand = 0>
   explicit Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
     for (Run& run : runs_) {
+      run.kernels = detail::added_by_name(std::move(run.kernels));
       const auto origin = std::make_shared<const Origin>(run.origin);
       for (Kernel& kernel : run.kernels) kernel.origin = origin;
     }
@@ -48,13 +52,12 @@ class Profile {
   /// Throws if there is no such kernel, and suggests close names.
   const Kernel& operator[](std::string_view name) const& {
     if (const Kernel* kernel = find(name)) return *kernel;
-    std::vector<std::string_view> names(kernels_.size());
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = kernels_[i].name;
-    detail::fail("no kernel is named '{}'; {}", name, detail::suggest(name, names));
+    fail_unknown(name);
   }
   Kernel operator[](std::string_view name) const&& { return (*this)[name]; }
 
   /// The runs that carry all of these labels. Throws if there are none.
+  template <detail::OnDemand = 0>
   [[nodiscard]] Profile where(const Labels& wanted) const {
     std::vector<Run> chosen;
     std::string seen;
@@ -71,6 +74,7 @@ class Profile {
   }
 
   /// The runs' own warnings, and one if they come from different machines or builds.
+  template <detail::OnDemand = 0>
   [[nodiscard]] std::vector<Warning> warnings() const {
     std::vector<Warning> all;
     bool mixed = false;
@@ -90,6 +94,12 @@ class Profile {
   }
 
  private:
+  [[noreturn, gnu::cold]] void fail_unknown(std::string_view name) const {
+    std::vector<std::string_view> names(kernels_.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = kernels_[i].name;
+    detail::fail("no kernel is named '{}'; {}", name, detail::suggest(name, names));
+  }
+
   [[nodiscard]] const Run* differently_labelled() const {
     for (const Run& run : runs_) {
       if (run.labels != runs_.front().labels) return &run;

@@ -7,6 +7,7 @@
 
 #include <akin/model/error.hpp>
 #include <akin/model/kernel.hpp>
+#include <akin/model/light.hpp>
 #include <akin/model/origin.hpp>
 #include <akin/model/text.hpp>
 
@@ -26,7 +27,8 @@ struct Run {
 namespace detail {
 
 /// Leaves out what is there already, since repeated runs repeat their warnings.
-inline void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
+template <OnDemand = 0>
+void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
   for (const Warning& warning : more) {
     bool known = false;
     for (const Warning& old : all) known = known || old.message == warning.message;
@@ -34,7 +36,8 @@ inline void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& 
   }
 }
 
-inline Labels parse_labels(std::string_view list) {
+template <OnDemand = 0>
+Labels parse_labels(std::string_view list) {
   Labels labels;
   for (const std::string& item : list_items(list)) {
     const std::string_view text = item;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/model/light.hpp>
+
 namespace akin::detail {
 
 inline bool starts_with(std::string_view text, std::string_view prefix) {
@@ -23,7 +25,8 @@ inline std::string_view trimmed(std::string_view text) {
 }
 
 /// The items of a comma-separated list, without blanks around them or empty ones.
-inline std::vector<std::string> list_items(std::string_view list) {
+template <OnDemand = 0>
+std::vector<std::string> list_items(std::string_view list) {
   std::vector<std::string> items;
   while (!list.empty()) {
     const std::string_view item = list.substr(0, list.find(','));

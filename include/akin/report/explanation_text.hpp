@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include <akin/analysis/similarity.hpp>
+#include <akin/analysis/explain.hpp>
 #include <akin/model/text.hpp>
 #include <akin/report/table.hpp>
 

@@ -1,0 +1,11 @@
+// What keeps <akin/similarity.hpp> quick to compile. Its headers also call the compiler's built-in
+// maths, since <cmath> alone takes as long to read as they do.
+#pragma once
+
+namespace akin::detail {
+
+/// An inline function instantiates the containers that it uses in every file that includes it.
+/// Under `template <OnDemand = 0>`, it does so only in those that call it.
+using OnDemand = int;
+
+}  // namespace akin::detail
