@@ -1,0 +1,16 @@
+add_library(twin_kinds STATIC twins/arithmetic_kinds.cpp twins/integer_kinds.cpp
+                              twins/memory_kinds.cpp)
+target_compile_features(twin_kinds PUBLIC cxx_std_17)
+target_compile_options(twin_kinds PRIVATE ${akin_warnings})
+
+akin_add_program(twins twins/study.cpp)
+target_link_libraries(twins PRIVATE twin_kinds akin_collector)
+
+akin_add_program(stability stability.cpp)
+target_link_libraries(stability PRIVATE twin_kinds akin_collector)
+
+akin_add_program(scope_cost scope_cost.cpp)
+target_link_libraries(scope_cost PRIVATE akin_collector)
+
+akin_add_program(slowdown slowdown.cpp)
+target_link_libraries(slowdown PRIVATE twin_kinds akin_collector)

@@ -24,6 +24,14 @@ std::vector<Kind> memory_kinds();
 std::vector<Kind> arithmetic_kinds();
 std::vector<Kind> integer_kinds();
 
+inline std::vector<Kind> all_kinds() {
+  std::vector<Kind> all;
+  for (const auto& family : {memory_kinds(), arithmetic_kinds(), integer_kinds()}) {
+    all.insert(all.end(), family.begin(), family.end());
+  }
+  return all;
+}
+
 template <class T>
 void keep(const T& value) {
   asm volatile("" : : "g"(value) : "memory");
