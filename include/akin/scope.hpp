@@ -89,11 +89,11 @@ inline Ticket begin_without_collector(Name /*name*/, Work /*work*/) noexcept {
 /// is a C string, `std::string` or `std::string_view`, and is copied on first sight.
 class [[nodiscard]] Scope {
  public:
-  [[nodiscard]] explicit Scope(detail::Name name, Work work = {}) noexcept
+  [[nodiscard, gnu::always_inline]] explicit Scope(detail::Name name, Work work = {}) noexcept
       : hooks_{detail::current_hooks()},
         ticket_{hooks_ != nullptr ? hooks_->begin(name, work) : 0} {}
 
-  ~Scope() {
+  [[gnu::always_inline]] ~Scope() {
     if (ticket_ != 0) hooks_->end(ticket_);
   }
 

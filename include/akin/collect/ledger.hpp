@@ -35,9 +35,14 @@ class Ledger {
   void clear() noexcept {
     for (auto& sum : sums_) sum.store(0, std::memory_order_relaxed);
     for (auto& used : used_) used.store(false, std::memory_order_relaxed);
+    ++clearings_;
   }
 
+  /// Lets a back end know that what it remembers about this ledger's past is void.
+  [[nodiscard]] unsigned clearings() const noexcept { return clearings_; }
+
  private:
+  std::atomic<unsigned> clearings_{0};
   std::vector<std::atomic<double>> sums_;
   std::vector<std::atomic<bool>> used_;
 };

@@ -42,29 +42,37 @@ class Analyser {
   /// `thread` is any address that stands for the sample's thread, whose caches are its own.
   void add(Ledger& ledger, const void* thread, const Sample& sample, bool in_openmp_runtime) {
     History& history = histories_[{&ledger, thread}];
-    const Account account{&ledger, history.samples++ % batch_count};
+    if (history.clearings != ledger.clearings()) history = {ledger.clearings(), 0, 0, {}};
+    const Account account{&ledger, history.walks % batch_count};
     account.add(counters_.work, 0);  // so that `measure` knows that samples are coming
     const pid_t reader = this_thread_id();
     if (is_spinning(reader, sample.ip)) return account.add(counters_.spinning, 1);
     if (in_openmp_runtime) return account.add(counters_.runtime, 1);
+    // A walk costs far more than a sample. The better a kernel is known, the more samples one walk
+    // stands for, so the cost grows with the square root of the kernel's time.
+    constexpr std::uint64_t walks_per_step = 28;
+    if (++history.waiting <= history.walks / walks_per_step && !thorough_) return;
+    const auto weight = static_cast<double>(std::exchange(history.waiting, 0));
+    ++history.walks;
     const Trace& trace = walker_.walk(reader, sample);
-    if (trace.steps.empty()) return account.add(counters_.unreadable, 1);
+    if (trace.steps.empty()) return account.add(counters_.unreadable, weight);
     const Tally& tally = tallier_.tally(trace);
-    account.add(counters_.work, 1);
+    account.add(counters_.work, weight);
     auto counter = counters_.scores.begin();
-    for (const Score& score : scores_of(tally)) account.add(*counter++, score.value);
+    for (const Score& score : scores_of(tally)) account.add(*counter++, weight * score.value);
     if (const auto bytes = working_set(tally, history.footprint)) {
-      account.add(counters_.sized, 1);
-      account.add(counters_.working_set, caches_.level(*bytes));
+      account.add(counters_.sized, weight);
+      account.add(counters_.working_set, weight * caches_.level(*bytes));
     }
   }
 
-  /// One ledger serves every `measure` of a thread, whose bodies have nothing in common.
-  void forget_addresses() { histories_.clear(); }
+  void set_thorough(bool thorough) { thorough_ = thorough; }
 
  private:
   struct History {
-    std::uint64_t samples = 0;
+    unsigned clearings = 0;
+    std::uint64_t walks = 0;
+    std::uint64_t waiting = 0;  // samples since the last walk
     Footprint footprint;
   };
 
@@ -88,6 +96,7 @@ class Analyser {
   Tallier tallier_;
   CacheScale caches_;
   Random random_;
+  bool thorough_ = false;
   std::map<std::pair<const Ledger*, const void*>, History> histories_;
 };
 

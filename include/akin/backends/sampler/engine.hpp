@@ -53,7 +53,7 @@ class Engine {
     throw_if_failed();
     pace_ = measuring ? focused : relaxed;
     roster_.set_period(pace_.period);
-    if (measuring) analyser_.forget_addresses();
+    analyser_.set_thorough(measuring);
   }
 
  private:
@@ -61,7 +61,7 @@ class Engine {
     std::chrono::microseconds period;  // no round number, so as not to keep step with the host
     std::chrono::milliseconds between_drains;
   };
-  static constexpr Pace relaxed{std::chrono::microseconds{2003}, std::chrono::milliseconds{25}};
+  static constexpr Pace relaxed{std::chrono::microseconds{2999}, std::chrono::milliseconds{30}};
   static constexpr Pace focused{std::chrono::microseconds{397}, std::chrono::milliseconds{10}};
 
   /// The thread blocks every signal, so none that is meant for the host can land on it.

@@ -1,16 +1,19 @@
 #pragma once
 
 #include <cstdint>
-#include <random>
 
 namespace akin::detail::sampler {
 
+/// Knuth's linear congruential generator, as <random> is slow to compile.
 class Random {
  public:
-  std::uint64_t below(std::uint64_t limit) { return engine_() % limit; }
+  std::uint64_t below(std::uint64_t limit) {
+    state_ = state_ * 6364136223846793005U + 1442695040888963407U;
+    return (state_ >> 24U) % limit;
+  }
 
  private:
-  std::minstd_rand engine_;
+  std::uint64_t state_ = 0;
 };
 
 }  // namespace akin::detail::sampler

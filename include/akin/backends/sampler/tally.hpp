@@ -54,7 +54,7 @@ class Tallier {
       flow_.forget_elements();
     }
     const Lineage before = flow_.longest();
-    seen_.assign(trace.sites, false);
+    seen_.assign(trace.sites, 0);
     for (const Step& step : trace.steps) count(step);
     if (!trace.is_cycle) tally_.wait = Tally::Wait::other;
     tally_.chain_cycles = flow_.longest().cycles - before.cycles;
@@ -96,7 +96,7 @@ class Tallier {
     if (instruction.atomic) ++tally_.atomics;
     const bool is_wide = instruction.packed || instruction.memory.bytes > 8;
     if (is_wide) tally_.vector_words += tally_.operations() - before;
-    seen_[step.site] = true;
+    seen_[step.site] = 1;
     // A sample shows the instruction after the one that held the thread up.
     tally_.wait = moves_data ? Tally::Wait::memory : Tally::Wait::other;
     if (instruction.kind == Kind::divide || instruction.kind == Kind::root) {
@@ -162,10 +162,10 @@ class Tallier {
       tally_.gathers += loads;
       tally_.scatters += stores;
     }
-    if (!seen_[step.site]) return;  // on its first pass, an access has no neighbours yet
+    if (seen_[step.site] == 0) return;  // on its first pass, an access has no neighbours yet
     later_accesses_ += loads + stores;
     if (near.same) tally_.reuses += loads;
-    if (motion == Motion::even && !near.adjacent && !near.same) tally_.strided += loads + stores;
+    if (motion == Motion::even && !near.adjacent) tally_.strided += loads + stores;
   }
 
   /// An unrolled stream takes large steps at each instruction, but leaves no holes.
@@ -177,9 +177,10 @@ class Tallier {
       const Access& earlier = history_[i];
       const Address distance = gap(address, earlier.address);
       const Address width = std::max<Address>(earlier.bytes, access.bytes);
+      if (distance > 2 * width) continue;
+      near.adjacent = true;
       near.same = near.same || distance < width;
       near.same_loaded = near.same_loaded || (distance < width && earlier.loads);
-      near.adjacent = near.adjacent || distance <= 2 * width;
     }
     history_.push_back({address, access.bytes, access.loads});
     tally_.addresses.push_back(address);
@@ -200,7 +201,7 @@ class Tallier {
   Dataflow flow_;
   Tally tally_;
   std::vector<Access> history_;
-  std::vector<bool> seen_;
+  std::vector<char> seen_;
   double later_accesses_ = 0;
 };
 
