@@ -10,13 +10,31 @@ target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_main PUBLIC AKIN_TEST_DATA="${AKIN_TEST_DATA}")
 target_compile_options(test_main PRIVATE -O0)
 
-# Each test case runs in a process of its own, and carries the program's name as a label.
-function(akin_add_tests name)
+function(akin_add_test_program name)
   akin_add_program(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_main)
-  catch_discover_tests(${name} PROPERTIES LABELS ${name} SKIP_REGULAR_EXPRESSION "SKIPPED:"
-                                          TIMEOUT 120)
+  # Nothing here is timed, and optimising would take far longer than the tests do.
+  target_compile_options(${name} PRIVATE -O0)
+endfunction()
+
+# Each test case with the tags runs in a process of its own. Further arguments are its properties.
+function(akin_discover_tests program label tags suffix)
+  catch_discover_tests(
+    ${program}
+    TEST_SPEC "${tags}"
+    TEST_SUFFIX "${suffix}"
+    PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 120 ${ARGN})
+endfunction()
+
+# Stands for tests that can't be built. CTest shows it as skipped; in CI it is an error.
+function(akin_skip_test name missing)
+  if(DEFINED ENV{CI})
+    message(FATAL_ERROR "CI needs ${missing}")
+  endif()
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: needs ${missing}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endfunction()
 
 add_subdirectory(offline)
 add_subdirectory(live)
+add_subdirectory(package)

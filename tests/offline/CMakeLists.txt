@@ -1,0 +1,13 @@
+set(sources model_test.cpp analysis_test.cpp cluster_test.cpp profile_file_test.cpp
+            caliper_test.cpp)
+if(TARGET akin_command)
+  list(APPEND sources command_test.cpp)
+endif()
+
+akin_add_test_program(offline_tests ${sources})
+akin_discover_tests(offline_tests offline_tests "*" "")
+
+if(TARGET akin_command)
+  add_dependencies(offline_tests akin_command)
+  target_compile_definitions(offline_tests PRIVATE AKIN_COMMAND="$<TARGET_FILE:akin_command>")
+endif()

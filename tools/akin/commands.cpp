@@ -26,10 +26,14 @@ std::string report(const Arguments& arguments, const Result&... result) {
   return arguments.json ? json_report(result...) : to_string(result...);
 }
 
+FeatureNames feature_names(const Arguments& arguments) {
+  return detail::list_items(detail::joined(arguments.features, ","));
+}
+
 template <class Options>
 Options analysis_options(const Arguments& arguments) {
   Options options;
-  options.features = arguments.features;
+  options.features = feature_names(arguments);
   options.scale = detail::scale_names().at(arguments.scale);
   return options;
 }
@@ -65,7 +69,7 @@ std::vector<std::string> methods() { return keys(detail::method_names()); }
 std::string doctor(const Arguments& arguments) { return report(arguments, akin::doctor()); }
 
 std::string show(const Arguments& arguments) {
-  return report(arguments, named_kernels(arguments), arguments.features);
+  return report(arguments, named_kernels(arguments), feature_names(arguments));
 }
 
 std::string match(const Arguments& arguments) {
@@ -82,6 +86,9 @@ std::string match(const Arguments& arguments) {
   // A suite of one size needn't carry the label that picks one size of the application.
   const bool shares_where = other.where.empty() && has_mixed_labels(references);
   const Profile against = runs_where(references, shares_where ? own.where : other.where);
+  if (has_mixed_labels(against) && !has_mixed_labels(profile)) {
+    throw Error{"the runs to match against have different labels; pick some with --against-where"};
+  }
   const bool same_runs = same_files && !profile.runs().empty() &&
                          profile.runs().size() == against.runs().size() &&
                          profile.runs().front().labels == against.runs().front().labels;

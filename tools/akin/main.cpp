@@ -35,8 +35,7 @@ void add_input(CLI::App& command, Arguments& arguments) {
   add_list(command, "--where", arguments.profile.where, "KEY=VALUE", "Only runs with this label");
   add_list(command, "--kernel", arguments.kernels, "NAME", "Only this kernel; may be repeated");
   add_list(command, "--features", arguments.features, "NAMES",
-           "Feature sets or features, with commas between them")
-      ->delimiter(',');
+           "Feature sets or features, with commas between them");
 }
 
 void add_analysis(CLI::App& command, Arguments& arguments) {

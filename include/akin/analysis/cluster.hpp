@@ -84,7 +84,7 @@ inline std::pair<Index, Index> range_of_k(const Points& points, std::size_t want
   }
   const auto k = static_cast<Index>(wanted);
   if (const Index distinct = count_distinct(points, k); distinct < k) {
-    fail("can't make {} clusters: the kernels' features are equal but for {} kind{}", k, distinct,
+    fail("can't make {} clusters: the kernels have only {} different set{} of values", k, distinct,
          distinct == 1 ? "" : "s");
   }
   return {k, k};

@@ -18,7 +18,7 @@ namespace akin {
 struct MatchOptions : AnalysisOptions {
   std::size_t top = 3;               ///< How many neighbours to list.
   double least_similarity = 0.5;     ///< Below it, on the fixed scale, nothing is close.
-  std::vector<std::string> kernels;  ///< Those to find matches for; all if empty.
+  std::vector<std::string> kernels;  ///< Those that must get a match; all that can, if empty.
 };
 
 struct Neighbour {
@@ -181,6 +181,7 @@ class Matcher {
       result.matches.push_back(matcher.match(i));
     }
   }
+  for (const std::string& name : options.kernels) static_cast<void>(result[name]);  // if skipped
   return result;
 }
 

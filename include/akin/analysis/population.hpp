@@ -120,8 +120,9 @@ class Population {
     for (const Axis& axis : axes_) {
       std::vector<double> values;
       for (const Subject& subject : subjects_) {
-        if (const auto value = feature_value(subject.counts, axis.feature))
+        if (const auto value = feature_value(subject.counts, axis.feature)) {
           values.push_back(*value);
+        }
       }
       rulers_.push_back(fit_ruler(values, basis_.scale));
     }

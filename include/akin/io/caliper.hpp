@@ -14,6 +14,7 @@
 #include <akin/io/caliper_nodes.hpp>
 #include <akin/io/caliper_records.hpp>
 #include <akin/io/caliper_regions.hpp>
+#include <akin/io/impossible_topdown.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/run.hpp>
 
@@ -47,11 +48,12 @@ class Reader {
  public:
   Run read(std::string_view text) {
     for (std::size_t number = 1; !text.empty(); ++number) {
-      std::string_view line = text.substr(0, text.find('\n'));
+      std::string_view line = text.substr(0, text.find_first_of("\r\n"));
       const bool is_unfinished = line.size() == text.size();
-      text.remove_prefix(std::min(line.size() + 1, text.size()));
-      if (ends_with(line, "\r")) line.remove_suffix(1);
-      if (trimmed(line).empty()) continue;
+      text.remove_prefix(line.size());
+      text.remove_prefix(starts_with(text, "\r\n") ? 2 : is_unfinished ? 0 : 1);
+      line = trimmed(line);
+      if (line.empty()) continue;
       try {
         read_record(line, is_unfinished);
       } catch (const Error& error) {
@@ -63,15 +65,14 @@ class Reader {
     run_.kernels = regions_.kernels();
     if (run_.kernels.empty()) throw Error{"it has no regions with times or top-down values"};
     sort_out_globals(run_);
+    drop_impossible_topdown(run_);
     return std::move(run_);
   }
 
  private:
   void read_record(std::string_view line, bool is_unfinished) {
-    if (!starts_with(trimmed(line), "__rec=")) throw Error{"this is not a Caliper record"};
-    // Blanks at the end of a line belong to its data, if it ends with data.
-    const bool ends_with_data = line.compare(line.rfind(',') + 1, 5, "data=") == 0;
-    const Record record{ends_with_data ? line.substr(line.find('_')) : trimmed(line)};
+    if (!starts_with(line, "__rec=")) throw Error{"this is not a Caliper record"};
+    const Record record{line};
     const std::string& kind = record.text("__rec");
     has_ended_ = false;
     if (kind == "node") {

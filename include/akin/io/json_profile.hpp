@@ -22,7 +22,9 @@ inline void save(const Profile& profile, const std::string& path) {
     if (detail::looks_like_caliper(text)) {
       throw Error{"it is a Caliper file; read it with akin::load_any from <akin/io/load_any.hpp>"};
     }
-    if (!detail::looks_like_json(text)) throw Error{"it is not an akin profile"};
+    if (!detail::looks_like_json(text)) {
+      detail::fail("it is not an akin profile: {}", detail::beginning_of(text));
+    }
     return detail::parse_json_profile(text);
   })};
 }

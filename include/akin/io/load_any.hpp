@@ -17,7 +17,7 @@ namespace detail {
 inline std::vector<Run> parse_any(const std::string& text) {
   if (looks_like_json(text)) return parse_json_profile(text);
   if (looks_like_caliper(text)) return {caliper::Reader{}.read(text)};
-  throw Error{"it is neither an akin profile nor a Caliper .cali file"};
+  fail("it is neither an akin profile nor a Caliper .cali file: {}", beginning_of(text));
 }
 
 }  // namespace detail

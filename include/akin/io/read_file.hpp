@@ -1,6 +1,8 @@
 // Reads a text file, and makes every complaint about it name the file.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <cstddef>
 #include <cstdio>
@@ -14,10 +16,19 @@
 
 namespace akin::detail {
 
+inline void check_size(std::size_t bytes) {
+  constexpr std::size_t largest_file = std::size_t{1} << 30;
+  if (bytes > largest_file) throw Error{"it is larger than 1 GiB, the most that akin reads"};
+}
+
 inline std::string read_text(const std::string& path) {
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file{std::fopen(path.c_str(), "re"), close};
   if (file == nullptr) throw Error{std::strerror(errno)};
+  struct stat status {};
+  if (::fstat(::fileno(file.get()), &status) == 0) {
+    check_size(static_cast<std::size_t>(status.st_size));
+  }
   std::string text;
   std::string chunk(std::size_t{1} << 16, '\0');
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
@@ -25,6 +36,7 @@ inline std::string read_text(const std::string& path) {
     if (std::memchr(chunk.data(), 0, size) != nullptr) {
       throw Error{"it is binary, compressed or UTF-16, and akin reads UTF-8 text"};
     }
+    check_size(text.size() + size);  // a pipe has no size to ask for
     text.append(chunk, 0, size);
   }
   if (std::ferror(file.get()) != 0) throw Error{std::strerror(errno)};
@@ -37,6 +49,13 @@ inline std::string read_text(const std::string& path) {
 inline bool looks_like_json(std::string_view text) { return starts_with(trimmed(text), "{"); }
 inline bool looks_like_caliper(std::string_view text) {
   return starts_with(trimmed(text), "__rec=");
+}
+
+/// For a complaint about a foreign file. It shows a title or a comment that stands in the way.
+inline std::string beginning_of(std::string_view text) {
+  constexpr std::size_t longest_quoted = 30;
+  text = trimmed(text).substr(0, longest_quoted);
+  return fmt::format("it begins with '{}'", text.substr(0, text.find_first_of("\r\n")));
 }
 
 template <class Parse>

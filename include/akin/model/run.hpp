@@ -45,7 +45,9 @@ Labels parse_labels(std::string_view list) {
     if (equals == 0 || equals == std::string_view::npos) {
       fail("'{}' is not a label; write key=value, with commas between labels", item);
     }
-    labels[std::string{trimmed(text.substr(0, equals))}] = trimmed(text.substr(equals + 1));
+    const std::string_view value = trimmed(text.substr(equals + 1));
+    const auto& [key, kept] = *labels.emplace(trimmed(text.substr(0, equals)), value).first;
+    if (kept != value) fail("the label {} can't be both '{}' and '{}'", key, kept, value);
   }
   return labels;
 }

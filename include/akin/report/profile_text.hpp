@@ -114,15 +114,21 @@ inline std::string feature_table(const ShownKernels& shown, std::string_view set
   return table.folded_text();
 }
 
-inline std::string featureless_kernels(const ShownKernels& shown) {
+inline std::string featureless_kernels(const ShownKernels& shown, const FeatureNames& names) {
+  const auto is_wanted = [&](const FeatureSet& set) {
+    const auto is_in_set = [&](const std::string& name) { return set_name(name) == set.name; };
+    return names.empty() || std::any_of(names.begin(), names.end(), is_in_set);
+  };
   std::map<std::string, std::vector<std::string>> lists;
   for (const ShownKernel& entry : shown) {
     const Counts counts = entry.kernel->counts();
-    const auto is_there = [&](const FeatureSet& set) { return has_set(counts, set); };
+    const auto is_there = [&](const FeatureSet& set) {
+      return is_wanted(set) && has_set(counts, set);
+    };
     if (std::any_of(feature_sets.begin(), feature_sets.end(), is_there)) continue;
     std::string reasons;
     for (const FeatureSet& set : feature_sets) {
-      append_item(reasons, why_absent(*entry.kernel, set), "; ");
+      if (is_wanted(set)) append_item(reasons, why_absent(*entry.kernel, set), "; ");
     }
     lists["no features: " + reasons].push_back(entry.kernel->name);
   }
@@ -147,7 +153,7 @@ inline std::string featureless_kernels(const ShownKernels& shown) {
   for (const auto& [set, names] : feature_columns(shown)) {
     add_paragraph(report, feature_table(shown, set, names));
   }
-  add_paragraph(report, featureless_kernels(shown));
+  add_paragraph(report, featureless_kernels(shown, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;
 }

@@ -1,0 +1,52 @@
+// On a virtual machine, other tools may record top-down shares that are all zero, or of 300%.
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <string>
+
+#include <akin/model/features.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+/// The limits are wide, since multiplexed counters put sound values off by some percent.
+inline bool has_impossible_topdown(const Counts& counts) {
+  constexpr double tolerance = 0.25;
+  constexpr int first_level_size = 4;
+  double first_level_sum = 0;
+  int first_level_found = 0;
+  for (const Feature& feature : topdown_set) {
+    const auto share = feature_value(counts, feature);
+    if (!share || !feature.part_of.empty()) continue;
+    if (*share < -tolerance || *share > 1 + tolerance) return true;
+    first_level_sum += *share;
+    ++first_level_found;
+  }
+  return first_level_sum > 1 + tolerance ||
+         (first_level_found == first_level_size && first_level_sum < 1 - tolerance);
+}
+
+/// Takes such values from their kernels, which keep their times, and leaves a warning.
+inline void drop_impossible_topdown(Run& run) {
+  std::size_t dropped = 0;
+  std::string first;
+  for (Kernel& kernel : run.kernels) {
+    if (!has_impossible_topdown(kernel.counts())) continue;
+    if (dropped++ == 0) first = kernel.name;
+    for (Batch& batch : kernel.batches) {
+      for (auto count = batch.counts.begin(); count != batch.counts.end();) {
+        const bool is_topdown = set_name(count->first) == topdown_set.name;
+        count = is_topdown ? batch.counts.erase(count) : std::next(count);
+      }
+    }
+  }
+  if (dropped == 0) return;
+  run.warnings.push_back(
+      {"impossible_topdown",
+       fmt::format("the top-down values of '{}'{} are left out, since they aren't shares that add "
+                   "up to 1; the counters may not work on the machine that recorded them",
+                   first, dropped > 1 ? fmt::format(" and {} more", dropped - 1) : "")});
+}
+
+}  // namespace akin::detail

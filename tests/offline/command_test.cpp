@@ -1,0 +1,240 @@
+// Runs the built command through the shell.
+#include <algorithm>
+
+#include <akin/io/json_profile.hpp>
+
+#include "made_up.hpp"
+#include "support/shell.hpp"
+#include "support/skip.hpp"
+
+using namespace made_up;
+using nlohmann::json;
+
+namespace {
+
+/// A folder with `app`, `suite` and `sizes`, which are profiles, and `data`, the public ones.
+class Command {
+ public:
+  Command() {
+    save("app", profile_of({kernel_at("ltimes", 0.1, 0.8), kernel_at("lplustimes", 0.1, 0.7),
+                            kernel_at("sweep", 0.9, 0), timed_kernel("io")}));
+    save("suite", profile_of({kernel_at("triad", 0.1, 0.85), kernel_at("copy", 0.1, 0.855)}));
+    save("sizes", akin::Profile{{run_of({kernel_at("k", 0.2)}, {{"size", "1"}}),
+                                 run_of({kernel_at("k", 0.5)}, {{"size", "2"}})}});
+    std::filesystem::create_symlink(data_file(""), scratch.path("data"));
+  }
+
+  void save(const char* name, const akin::Profile& profile) const {
+    akin::save(profile, scratch.path(name));
+  }
+
+  [[nodiscard]] Outcome run(const std::string& arguments) const {
+    return run_in(scratch, for_shell(AKIN_COMMAND) + " " + arguments);
+  }
+
+  [[nodiscard]] std::string text(const std::string& arguments) const {
+    const Outcome outcome = run(arguments);
+    CAPTURE(arguments);
+    CHECK(outcome.errors.empty());
+    REQUIRE(outcome.exit_code == 0);
+    return outcome.output;
+  }
+
+  [[nodiscard]] json parsed(const std::string& arguments) const {
+    return json::parse(text(arguments + " --json"));
+  }
+
+  /// The first kernel's neighbours.
+  [[nodiscard]] json nearest(const std::string& arguments) const {
+    return parsed("match " + arguments).at("matches").at(0).at("nearest");
+  }
+
+  void refuses(const std::string& arguments, const std::string& cause) const {
+    const Outcome outcome = run(arguments);
+    CAPTURE(arguments);
+    CHECK(outcome.exit_code == 2);
+    CHECK(outcome.output.empty());
+    CHECK_THAT(outcome.errors, Says("akin: ") && Says(cause));
+  }
+
+  Scratch scratch;
+};
+
+double number(const json& value) { return value.get<double>(); }
+
+/// The reference answers have six decimals.
+Approx about(double answer) { return Approx(answer).epsilon(0).margin(1e-6); }
+
+void check_neighbour(const json& neighbour, const std::string& name, double distance) {
+  CHECK(neighbour.at("name").get<std::string>() == name);
+  CHECK(number(neighbour.at("distance")) == about(distance));
+}
+
+const std::string first_run = "data/rajaperf/broadwell-gcc/run01.cali";
+
+}  // namespace
+
+TEST_CASE_METHOD(Command, "akin doctor lists the back ends with reasons", "[command]") {
+  const json backends = parsed("doctor").at("backends");
+  Names names;
+  for (const json& backend : backends) {
+    names.push_back(backend.at("name").get<std::string>());
+    CHECK(backend.at("available").is_boolean());
+    CHECK_FALSE(backend.at("reason").get<std::string>().empty());
+  }
+  CHECK(std::count(names.begin(), names.end(), "sampler") == 1);
+  CHECK_THAT(text("doctor"), Says("timer     yes"));
+}
+
+TEST_CASE_METHOD(Command, "akin show prints times and features", "[command]") {
+  const json kernels = parsed("show app app").at("kernels");
+  REQUIRE(kernels.size() == 4);
+  CHECK(kernels[0].at("name") == "ltimes");
+  CHECK(number(kernels[0].at("calls")) == 10);
+  CHECK(number(kernels[0].at("seconds")) == 1);
+  CHECK(number(kernels[0].at("counts").at("topdown.slots")) == 2000);
+  CHECK(number(kernels[0].at("features").at("topdown.memory_bound")) == about(0.8));
+  CHECK(kernels[3].at("features").empty());
+  CHECK(kernels[3].at("absent").at("topdown") == "no topdown values were recorded");
+
+  CHECK(
+      text("show --kernel sweep --kernel io --features topdown.retiring,topdown.core_bound app") ==
+      "2 kernels in 1 run\n"
+      "\n"
+      "kernel  calls  self  share  inclusive\n"
+      "sweep      10   1 s  50.0%        1 s\n"
+      "io         10   1 s  50.0%        1 s\n"
+      "\n"
+      "topdown  retiring  core_bound\n"
+      "sweep       0.900       0.000\n"
+      "\n"
+      "no features: no topdown values were recorded; no sampled values were recorded\n"
+      "  io\n");
+}
+
+TEST_CASE_METHOD(Command, "A kernel's name can't steer the terminal", "[command]") {
+  save("odd", profile_of({timed_kernel("a\x1B[2Jb")}));
+  CHECK_THAT(text("show odd"), Says(R"(a\x1b[2Jb)") && !Says("\x1B"));
+  CHECK(parsed("show odd").at("kernels").at(0).at("name") == "a\x1B[2Jb");
+}
+
+TEST_CASE_METHOD(Command, "akin match prints the nearest kernels and its doubts", "[command]") {
+  CHECK(text("match app --against suite --top 1") ==
+        "3 kernels matched by 5 topdown features, scale fixed\n"
+        "\n"
+        "kernel      nearest  similarity  distance\n"
+        "ltimes      triad         0.990    0.0500  tied with copy\n"
+        "lplustimes  triad         0.914    0.1500  tied with copy\n"
+        "sweep       triad         0.004    1.1673  nothing is close; tied with copy\n"
+        "\n"
+        "skipped: no topdown values were recorded\n"
+        "  io\n");
+
+  const json result = parsed("match app --against suite");
+  const json& first = result.at("matches").at(0);
+  CHECK(first.at("kernel") == "ltimes");
+  check_neighbour(first.at("nearest").at(1), "copy", 0.055);
+  CHECK(number(first.at("nearest").at(0).at("similarity")) == about(0.990050));
+  CHECK(first.at("tied") == json::array({"copy"}));
+  CHECK(result.at("matches").at(2).at("close") == false);
+  CHECK(result.at("skipped").at(0).at("name") == "io");
+}
+
+TEST_CASE_METHOD(Command, "akin match takes kernels, features, scales and labels", "[command]") {
+  check_neighbour(nearest("app").at(0), "lplustimes", 0.1);
+  check_neighbour(nearest("app --against ./app").at(0), "lplustimes", 0.1);
+  check_neighbour(nearest("app --scale minmax").at(0), "lplustimes", 0.125);
+  check_neighbour(nearest("app --kernel sweep --features topdown.memory_bound").at(0), "lplustimes",
+                  0.7);
+  check_neighbour(nearest("sizes --where size=1 --against-where size=2").at(0), "k", 0.3);
+  CHECK(nearest("sizes --where size=1 --against suite").size() == 2);
+}
+
+TEST_CASE_METHOD(Command, "akin cluster prints the kinds and their scores", "[command]") {
+  const json result = parsed("cluster app");
+  CHECK(result.at("k") == 2);
+  CHECK(result.at("labels") == json::parse(R"({"ltimes": 0, "lplustimes": 0, "sweep": 1})"));
+  CHECK(number(result.at("heights").at(0)) == about(0.1));
+  CHECK(number(result.at("inertia")) == about(0.005));
+  CHECK(parsed("cluster app -k 1").at("scores").at("silhouette").is_null());
+  CHECK_THAT(text("cluster app --method kmeans"),
+             Says("3 kernels in 2 clusters (kmeans)") &&
+                 Says("cluster 0: 2 kernels\n  ltimes, lplustimes\n") &&
+                 Says("topdown.memory_bound     0.750  0.000\n"));
+}
+
+TEST_CASE_METHOD(Command, "Help exits with 0, and bad usage with 2", "[command]") {
+  CHECK_THAT(text("--help"), Says("doctor") && Says("cluster"));
+  CHECK_THAT(text("match --help"), Says("--against"));
+  CHECK_THAT(text("--version"), Says("akin "));
+  refuses("", "name a command");
+  refuses("mach app", "mach");
+  refuses("show", "FILE");
+  refuses("match app --top 0", "--top");
+  refuses("match app --scale log", "zscore");
+  refuses("cluster app --method single", "kmeans");
+  refuses("show sizes --where size", "write key=value");
+}
+
+TEST_CASE_METHOD(Command, "Named features may have blanks, and a lack of them is explained",
+                 "[command]") {
+  CHECK(parsed("match app --features 'topdown.retiring, topdown.core_bound'").at("features") ==
+        json{"topdown.retiring", "topdown.core_bound"});
+  CHECK_THAT(text("show suite --features sampled"), Says("no sampled values were recorded"));
+}
+
+TEST_CASE_METHOD(Command, "Bad input exits with 2 and names the cause", "[command]") {
+  scratch.write("cut", scratch.read("app").substr(0, 200));
+  scratch.write("empty", "");
+  scratch.write("notes", "hello\n");
+  refuses("show app cut --json", "'cut': it is truncated");
+  refuses("cluster empty", "'empty': it is empty");
+  refuses("match app --against notes", "'notes': it is neither an akin profile nor a Caliper");
+  refuses("show absent", "'absent': No such file");
+  refuses("match app --kernel ltime", "did you mean ltimes?");
+  refuses("match app --features sampled", "no sampled values were recorded");
+  refuses("cluster app -k 4", "4 clusters of the 3 kernels");
+  refuses("show sizes", "--where");
+  refuses("show sizes --where size=1 --where size=2", "can't be both '1' and '2'");
+  refuses("match app --against sizes", "--against-where");
+  refuses("match app --kernel io", "'io' was skipped: no topdown values");
+  refuses("show app >/dev/full", "No space left");
+}
+
+TEST_CASE_METHOD(Command, "Matches in the RAJA Performance Suite are SciPy's", "[command][data]") {
+  SKIP_UNLESS(has_data("rajaperf"), "the rajaperf profiles");
+  const json ltimes = nearest(first_run + " --kernel Apps_LTIMES");
+  check_neighbour(ltimes.at(0), "Apps_LTIMES_NOVIEW", 0.003566);
+  check_neighbour(ltimes.at(1), "Lcals_FIRST_MIN", 0.130875);
+  check_neighbour(ltimes.at(2), "Lcals_HYDRO_2D", 0.138175);
+  const json triad = nearest(first_run + " --kernel Stream_TRIAD");
+  check_neighbour(triad.at(0), "Stream_ADD", 0.009508);
+  check_neighbour(triad.at(1), "Stream_COPY", 0.014135);
+  refuses("match " + first_run + " --against data/rajaperf/v100/size8388608.cali",
+          "no feature set in common");
+}
+
+TEST_CASE_METHOD(Command, "Clusters in the RAJA Performance Suite are SciPy's", "[command][data]") {
+  SKIP_UNLESS(has_data("rajaperf"), "the rajaperf profiles");
+  const json ward = parsed("cluster -k 2 " + first_run);
+  const json& heights = ward.at("heights");
+  REQUIRE(heights.size() == 66);
+  CHECK(number(heights[63]) == about(1.637067));
+  CHECK(number(heights[64]) == about(2.178645));
+  CHECK(number(heights[65]) == about(3.547636));
+  const json& clusters = ward.at("clusters");
+  CHECK(clusters.at(0).at("kernels").size() == 28);
+  CHECK(number(clusters.at(0).at("means").at("topdown.memory_bound")) ==
+        Approx(0.78).margin(0.005));
+  CHECK(number(clusters.at(1).at("means").at("topdown.memory_bound")) ==
+        Approx(0.24).margin(0.005));
+  const json& scores = ward.at("scores");
+  CHECK(number(scores.at("silhouette")) == about(0.479803));
+  CHECK(number(scores.at("calinski_harabasz")) == Approx(71.4569));
+  CHECK(number(scores.at("davies_bouldin")) == about(0.670597));
+  CHECK(number(scores.at("dunn")) == about(0.080618));
+
+  const json kmeans = parsed("cluster -k 2 --method kmeans " + first_run);
+  CHECK(kmeans.at("clusters").at(0).at("kernels").size() == 38);
+  CHECK(number(kmeans.at("inertia")) == about(5.132411));
+}

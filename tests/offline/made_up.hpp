@@ -1,0 +1,72 @@
+// Kernels whose features are known, for tests that measure nothing.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/model/features.hpp>
+#include <akin/model/profile.hpp>
+
+namespace made_up {
+
+/// Only retiring and memory bound vary, so a kernel is a point in a plane.
+inline akin::Batch batch_at(double retiring, double memory_bound, double slots = 1000) {
+  return {10,
+          1,
+          {{"topdown.slots", slots},
+           {"topdown.retiring", retiring * slots},
+           {"topdown.frontend_bound", 0},
+           {"topdown.bad_speculation", 0},
+           {"topdown.backend_bound", memory_bound * slots},
+           {"topdown.memory_bound", memory_bound * slots},
+           {"topdown.core_bound", 0}}};
+}
+
+inline akin::Kernel kernel_of(std::string name, std::vector<akin::Batch> batches) {
+  akin::Kernel kernel;
+  kernel.name = std::move(name);
+  for (const akin::Batch& batch : batches) {
+    kernel.calls += batch.calls;
+    kernel.seconds += batch.seconds;
+  }
+  kernel.inclusive_seconds = kernel.seconds;
+  kernel.batches = std::move(batches);
+  return kernel;
+}
+
+inline akin::Kernel kernel_at(std::string name, double retiring, double memory_bound = 0) {
+  return kernel_of(std::move(name), {batch_at(retiring, memory_bound)});
+}
+
+inline akin::Kernel timed_kernel(std::string name) {
+  return kernel_of(std::move(name), {{10, 1, {}}});
+}
+
+/// Every sampled feature is `share`.
+inline akin::Kernel sampled_kernel(std::string name, double share, double samples = 1000) {
+  akin::Batch batch{10, 1, {}};
+  for (const auto& feature : akin::detail::sampled_set) {
+    batch.counts[std::string{feature.name}] = share * samples;
+    batch.counts[std::string{feature.per}] = samples;
+  }
+  return kernel_of(std::move(name), {batch});
+}
+
+inline akin::Run run_of(std::vector<akin::Kernel> kernels, akin::Labels labels = {}) {
+  return {std::move(labels), {}, std::move(kernels), {}};
+}
+
+inline akin::Profile profile_of(std::vector<akin::Kernel> kernels) {
+  return akin::Profile{{run_of(std::move(kernels))}};
+}
+
+using Names = std::vector<std::string>;
+
+inline Names codes(const std::vector<akin::Warning>& warnings) {
+  Names found;
+  for (const akin::Warning& warning : warnings) found.push_back(warning.code);
+  return found;
+}
+
+}  // namespace made_up
