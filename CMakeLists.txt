@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 project(
   akin
   VERSION 0.1.0
@@ -43,6 +43,7 @@ if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)
   if(BUILD_TESTING)
     enable_testing()
+    include(cmake/AkinSharedCollector.cmake)
     add_subdirectory(examples)
     add_subdirectory(benchmarks)
     add_subdirectory(tests)

@@ -1,0 +1,49 @@
+# The tests assert on this code's instructions, so it is the same in every kind of build.
+add_library(loads STATIC loads.cpp)
+target_compile_features(loads PUBLIC cxx_std_17)
+target_compile_options(loads PRIVATE ${akin_warnings} -O2 -fno-sanitize=all)
+
+function(add_library_with_a_scope name kind entry)
+  add_library(${name} ${kind} library.cpp)
+  target_link_libraries(${name} PRIVATE akin::akin ${ARGN})
+  target_compile_definitions(${name} PRIVATE ENTRY=${entry} KERNEL="${name}")
+  set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endfunction()
+add_library_with_a_scope(library SHARED run_library)
+add_library_with_a_scope(plugin MODULE run_plugin)
+add_library_with_a_scope(collecting_plugin MODULE run_plugin akin_collector)
+
+foreach(name host bare_host)
+  akin_add_program(${name} host.cpp)
+  target_link_libraries(${name} PRIVATE library loads)
+  set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endforeach()
+target_link_libraries(host PRIVATE akin_collector)
+
+# The cases with these tags run once for each sample source. Catch2 needs the two lists of tags
+# to differ.
+function(discover_for_both_sources program tags)
+  foreach(source ring signal)
+    akin_discover_tests(${program} ${program}_${source} "${tags},[${source}]" " (${source})"
+                        ENVIRONMENT AKIN_SAMPLER=${source} ${ARGN})
+  endforeach()
+endfunction()
+
+akin_add_test_program(
+  live_tests scope_test.cpp thread_test.cpp backend_test.cpp process_test.cpp sampler_test.cpp
+  signal_hazard_test.cpp process_hazard_test.cpp)
+target_link_libraries(live_tests PRIVATE akin_collector loads)
+target_compile_definitions(live_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(live_tests host bare_host plugin collecting_plugin)
+akin_discover_tests(live_tests live_tests "~[sampler]~[hazard]" "")
+discover_for_both_sources(live_tests "[sampler],[hazard]")
+
+find_package(OpenMP QUIET)
+if(TARGET OpenMP::OpenMP_CXX)
+  akin_add_test_program(openmp_tests openmp_test.cpp)
+  target_link_libraries(openmp_tests PRIVATE akin_collector loads OpenMP::OpenMP_CXX)
+  discover_for_both_sources(openmp_tests "[openmp]" ENVIRONMENT_MODIFICATION
+                            OMP_WAIT_POLICY=set:active)
+else()
+  akin_skip_test(openmp_tests "OpenMP")
+endif()

@@ -1,0 +1,164 @@
+// The contract between the collector and a user's back end.
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "live.hpp"
+
+namespace {
+
+using Events = std::vector<std::string>;
+
+/// Does whatever a test puts in its members.
+struct Scripted final : akin::Backend {
+  struct ScriptedProbe final : akin::Probe {
+    explicit ScriptedProbe(Scripted& owner) : backend{owner} { backend.note("attach"); }
+    ~ScriptedProbe() override { backend.events.emplace_back("detach"); }
+    ScriptedProbe(const ScriptedProbe&) = delete;
+    ScriptedProbe& operator=(const ScriptedProbe&) = delete;
+
+    void on_edge(const akin::Edge& edge) override {
+      backend.note(edge.opening ? "open" : "close");
+      backend.at_edge(edge);
+    }
+    Scripted& backend;
+  };
+
+  static Scripted& add(const std::string& name = "scripted") {
+    auto backend = std::make_unique<Scripted>();
+    backend->own_name = name;
+    Scripted& added = *backend;
+    akin::add_backend(std::move(backend));
+    return added;
+  }
+
+  [[nodiscard]] std::string name() const override { return own_name; }
+  std::string start(akin::Counters& counters) override {
+    counter = counters.declare(own_name + ".count");
+    note("start");
+    return "as scripted";
+  }
+  std::unique_ptr<akin::Probe> attach() override { return std::make_unique<ScriptedProbe>(*this); }
+  void flush() override {
+    note("flush");
+    for (const akin::Account& account : std::exchange(late, {})) account.add(counter, 1);
+  }
+  void forked() override { note("forked"); }
+
+  void note(const std::string& event) {
+    events.push_back(event);
+    if (event == fails_at) throw std::runtime_error{"scripted to fail at " + event};
+  }
+
+  std::string own_name;
+  std::string fails_at;
+  akin::Counter counter{};
+  std::function<void(const akin::Edge&)> at_edge = [](const akin::Edge&) {};
+  std::vector<akin::Account> late;
+  Events events;
+};
+
+}  // namespace
+
+TEST_CASE("A back end starts at the first scope, and has a probe for each thread", "[backend]") {
+  const Scripted& backend = Scripted::add();
+  CHECK(backend.events.empty());
+  std::thread{[] { AKIN_SCOPE("kernel"); }}.join();
+  { AKIN_SCOPE("kernel"); }
+  CHECK(backend.events ==
+        Events{"start", "attach", "open", "close", "detach", "attach", "open", "close"});
+  CHECK(status_of("scripted").available);
+  CHECK(status_of("scripted").reason == "as scripted");
+}
+
+TEST_CASE("Counts that are read at edges go to the innermost scope", "[backend]") {
+  Scripted& backend = Scripted::add();
+  double unread = 0;
+  backend.at_edge = [&](const akin::Edge& edge) {
+    edge.from.add(backend.counter, std::exchange(unread, 0));
+  };
+  unread += 1000;
+  {
+    AKIN_SCOPE("outer");
+    unread += 1;
+    {
+      AKIN_SCOPE("inner");
+      unread += 10;
+    }
+    unread += 100;
+  }
+  CHECK(count_of(akin::snapshot()["outer"], "scripted.count") == 101);
+  CHECK(count_of(akin::snapshot()["inner"], "scripted.count") == 10);
+}
+
+TEST_CASE("A result that arrives late reaches its kernel, and no other gets a zero", "[backend]") {
+  Scripted& backend = Scripted::add();
+  { AKIN_SCOPE("without results"); }
+  backend.at_edge = [&](const akin::Edge& edge) {
+    if (edge.opening) backend.late.push_back(edge.to);
+  };
+  std::thread{[] {
+    for (int i = 0; i < 3; ++i) AKIN_SCOPE("launch");
+  }}.join();
+  const akin::Profile profile = akin::snapshot();
+  CHECK(count_of(profile["launch"], "scripted.count") == 3);
+  CHECK(profile["without results"].counts().count("scripted.count") == 0);
+}
+
+TEST_CASE("A failing back end costs its own counts and nothing more", "[backend]") {
+  const std::vector<std::string> steps{"start", "attach", "open", "close", "flush"};
+  const auto add_counting = [](const std::string& name) {
+    Scripted& backend = Scripted::add(name);
+    backend.fails_at = name;
+    backend.at_edge = [&backend](const akin::Edge& edge) { edge.to.add(backend.counter, 1); };
+  };
+  for (const std::string& step : steps) add_counting(step);
+  add_counting("sound");
+  for (int i = 0; i < 2; ++i) AKIN_SCOPE("kernel");
+
+  const akin::Kernel kernel = akin::snapshot()["kernel"];
+  CHECK(kernel.calls == 2);
+  CHECK(count_of(kernel, "sound.count") == 2);
+  for (const std::string& step : steps) {
+    CHECK(kernel.counts().count(step + ".count") == 0);
+    CHECK_FALSE(status_of(step).available);
+    CHECK(status_of(step).reason == "scripted to fail at " + step);
+  }
+}
+
+TEST_CASE("Only the selected back ends start", "[backend]") {
+  const Scripted& wanted = Scripted::add("wanted");
+  const Scripted& unwanted = Scripted::add("unwanted");
+  akin::select_backends(" timer, wanted ");
+  { AKIN_SCOPE("kernel"); }
+  CHECK(wanted.events.at(0) == "start");
+  CHECK(unwanted.events.empty());
+  CHECK_THAT(status_of("sampler").reason, Says("not selected"));
+}
+
+TEST_CASE("Back ends are added once, and before the first scope", "[backend]") {
+  CHECK_THROWS_WITH(Scripted::add("timer"), Says("already a back end named 'timer'"));
+  CHECK_THROWS_WITH(akin::add_backend(nullptr), Says("null"));
+  { AKIN_SCOPE("kernel"); }
+  CHECK_THROWS_WITH(Scripted::add(), Says("before the first scope"));
+  CHECK_THROWS_WITH(akin::select_backends("timer"), Says("before the first scope"));
+}
+
+TEST_CASE("A back end's own scopes are ignored", "[backend]") {
+  Scripted::add().at_edge = [](const akin::Edge&) { AKIN_SCOPE("inside the back end"); };
+  { AKIN_SCOPE("kernel"); }
+  CHECK(akin::snapshot().kernels().size() == 1);
+}
+
+TEST_CASE("A forked child gets a new probe, and leaves its parent's alone", "[backend]") {
+  Scripted& backend = Scripted::add();
+  { AKIN_SCOPE("kernel"); }
+  backend.events.clear();
+  CHECK(outcome_in_child([&] {
+          { AKIN_SCOPE("kernel"); }
+          return backend.events == Events{"forked", "attach", "open", "close"};
+        }) == 0);
+}

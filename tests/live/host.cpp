@@ -1,0 +1,61 @@
+// A program for the tests of whole processes. Each argument is a step, such as `scope=name`.
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <thread>
+
+#include <akin/scope.hpp>
+
+#include "library.hpp"
+#include "loads.hpp"
+
+namespace {
+
+void call_plugin(const std::string& path) {
+  void* plugin = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (plugin == nullptr) {
+    std::fprintf(stderr, "%s\n", dlerror());
+    std::exit(3);
+  }
+  reinterpret_cast<void (*)()>(dlsym(plugin, "run_plugin"))();
+  dlclose(plugin);
+}
+
+void fork_a_child() {
+  if (fork() == 0) {
+    { AKIN_SCOPE("child"); }
+    std::exit(0);
+  }
+  wait(nullptr);
+}
+
+void take_step(const std::string& step, const std::string& value) {
+  if (step == "scope") AKIN_SCOPE(value);
+  if (step == "begin") akin::begin(value);
+  if (step == "end") akin::end(value);
+  if (step == "divide") loads::divide_for();
+  if (step == "library") run_library();
+  if (step == "plugin") call_plugin(value);
+  if (step == "fork") fork_a_child();
+  if (step == "cd" && chdir(value.c_str()) != 0) std::exit(3);
+  if (step == "print") std::puts(value.c_str());
+  if (step == "busy-thread") {
+    std::thread{[] {
+      for (;;) AKIN_SCOPE("busy");
+    }}.detach();
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  for (int i = 1; i < argc; ++i) {
+    const std::string argument = argv[i];
+    const std::size_t equals = argument.find('=');
+    take_step(argument.substr(0, equals), argument.substr(equals + 1));
+  }
+}

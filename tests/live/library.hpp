@@ -1,0 +1,3 @@
+#pragma once
+
+extern "C" __attribute__((visibility("default"))) void run_library();

@@ -1,0 +1,75 @@
+// What the tests of the running collector share. A process has one collector, which chooses its
+// back ends once, so each test case needs a process of its own; CTest gives it one.
+#pragma once
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string>
+
+#include <akin/similarity.hpp>
+
+#include "loads.hpp"
+#include "support/skip.hpp"
+
+/// The last word on a back end, in this process.
+inline akin::BackendStatus status_of(const std::string& backend) {
+  const akin::Profile profile = akin::snapshot();
+  for (const akin::BackendStatus& status : profile.runs().front().origin.backends) {
+    if (status.name == backend) return status;
+  }
+  throw akin::Error{"no back end is named " + backend};
+}
+
+inline double count_of(const akin::Kernel& kernel, const char* name) {
+  return akin::detail::count_or_zero(kernel.counts(), name);
+}
+
+/// Runs `body` in a forked child. Returns 0 if it returns true, and the signal negated if it dies.
+template <class Body>
+int outcome_in_child(Body body) {
+  const pid_t child = fork();
+  if (child == 0) std::_Exit(body() ? 0 : 1);
+  int status = 0;
+  waitpid(child, &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+/// Which of the two loads the samples show, or else what is wrong with them.
+inline std::string load_seen_in(const akin::Kernel& kernel) {
+  const auto features = akin::features(kernel);
+  if (features.count("sampled.divides") == 0) return "too few samples";
+  const bool divides = features.at("sampled.divides") > 0.04;
+  const bool hashes = features.at("sampled.integer_multiplies") > 0.04;
+  if (divides == hashes) return divides ? "both" : "neither";
+  return divides ? "divide" : "hash";
+}
+
+inline std::string load_seen_in(const char* kernel) {
+  return load_seen_in(akin::snapshot()[kernel]);
+}
+
+inline bool uses_ring() {
+  const char* source = std::getenv("AKIN_SAMPLER");
+  return source == nullptr || std::string{source} == "ring";
+}
+
+/// Why the sampler can't run here with the source that AKIN_SAMPLER names; empty if it can. A
+/// child tries it out, so that this process's back ends are yet to start.
+inline std::string why_no_sampler() {
+  const int outcome = outcome_in_child([] {
+    { AKIN_SCOPE("trial"); }
+    const akin::BackendStatus status = status_of("sampler");
+    const auto blames = [&](const char* cause) {
+      return status.reason.find(cause) != std::string::npos;
+    };
+    const bool lacks_zydis = blames("Zydis") && std::getenv("CI") == nullptr;
+    return status.available || !(blames("perf_event_open") || blames("x86-64") || lacks_zydis);
+  });
+  return outcome == 1 ? "this sample source can't run here; see `akin doctor`" : "";
+}
+
+#define NEEDS_SAMPLER()                        \
+  const std::string excuse = why_no_sampler(); \
+  SKIP_IF(!excuse.empty(), excuse)

@@ -1,0 +1,37 @@
+// Work of two kinds that the sampler can't mistake for one another. It is measured out in CPU
+// time, so a busy machine gives the tests as many samples as an idle one.
+#pragma once
+
+#include <cstddef>
+
+namespace loads {
+
+/// About 50 samples from either source.
+inline constexpr double enough_seconds = 0.2;
+
+void divide(std::size_t steps);
+void hash(std::size_t steps);
+void divide_for(double cpu_seconds = enough_seconds);
+void hash_for(double cpu_seconds = enough_seconds);
+
+/// A few milliseconds, without a call into another library.
+void divide_on_a_tiny_stack();
+
+/// Calls generated code, which has none of the marks that a sanitizer would look for.
+void call(void* code, std::size_t argument);
+
+/// Runs pushf, popf and rep movsb for a while, and returns every flag that was seen. x86-64 only.
+unsigned long flags_and_block_moves();
+
+void triad(double* a, const double* b, const double* c, std::size_t size);
+void sort(double* values, std::size_t size);
+
+double thread_cpu_seconds();
+
+/// Repeats `step` until the calling thread has spent the time.
+template <class Step>
+void repeat_for(double cpu_seconds, Step step) {
+  for (const double end = thread_cpu_seconds() + cpu_seconds; thread_cpu_seconds() < end;) step();
+}
+
+}  // namespace loads

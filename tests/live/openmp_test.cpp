@@ -1,0 +1,109 @@
+// Whose work OpenMP's threads do. CTest runs each case with both sample sources.
+#include <omp.h>
+
+#include <thread>
+
+#include "live.hpp"
+
+namespace {
+
+template <class Leader, class Worker>
+void in_team(Leader leader, Worker worker) {
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num() == 0) {
+    leader();
+  } else {
+    worker();
+  }
+}
+
+void rest() {}
+void divide() { loads::divide_for(0.3); }
+void hash() { loads::hash_for(0.3); }
+
+}  // namespace
+
+TEST_CASE("A scope around a region covers a pool that starts inside it", "[openmp]") {
+  NEEDS_SAMPLER();
+  {
+    AKIN_SCOPE("region");
+    in_team(rest, divide);
+  }
+  CHECK(load_seen_in("region") == "divide");
+  CHECK(akin::snapshot()["region"].calls == 1);
+}
+
+TEST_CASE("Workers follow their leader from scope to scope, and out of them", "[openmp]") {
+  NEEDS_SAMPLER();
+  in_team(rest, rest);
+  for (int turn = 0; turn < 100; ++turn) {
+    {
+      AKIN_SCOPE("divide");
+      in_team(rest, [] { loads::divide_for(0.003); });
+    }
+    in_team(rest, [] { loads::hash_for(0.001); });
+    AKIN_SCOPE("hash");
+    in_team(rest, [] { loads::hash_for(0.003); });
+  }
+  CHECK(load_seen_in("divide") == "divide");
+  CHECK(load_seen_in("hash") == "hash");
+}
+
+TEST_CASE("A worker's spinning is not the kernel's work", "[openmp]") {
+  NEEDS_SAMPLER();
+  {
+    AKIN_SCOPE("alone");
+    divide();
+  }
+  {
+    AKIN_SCOPE("beside a waiting worker");
+    in_team(divide, rest);
+  }
+  const akin::Profile profile = akin::snapshot();
+  const akin::Kernel& kernel = profile["beside a waiting worker"];
+  CHECK(count_of(kernel, "samples.spinning") + count_of(kernel, "samples.openmp") > 0);
+  CHECK(akin::similarity(kernel, profile["alone"]) > 0.95);
+}
+
+TEST_CASE("A thread with a scope of its own keeps its samples", "[openmp]") {
+  NEEDS_SAMPLER();
+  in_team(rest, rest);
+  const auto own_scope = [] {
+    AKIN_SCOPE("own");
+    hash();
+  };
+  {
+    AKIN_SCOPE("region");
+    in_team(divide, own_scope);
+    in_team(own_scope, divide);
+  }
+  CHECK(load_seen_in("region") == "divide");
+  CHECK(load_seen_in("own") == "hash");
+}
+
+TEST_CASE("A helper thread beside the pool is never charged", "[openmp]") {
+  NEEDS_SAMPLER();
+  std::thread earlier{[] { loads::hash_for(0.5); }};
+  {
+    AKIN_SCOPE("region");
+    std::thread later{hash};
+    in_team(rest, divide);
+    later.join();
+  }
+  earlier.join();
+  CHECK(load_seen_in("region") == "divide");
+}
+
+TEST_CASE("measure covers the workers, and the scopes that they open", "[openmp]") {
+  NEEDS_SAMPLER();
+  in_team(rest, rest);
+  const akin::Kernel kernel = akin::measure("body", [] {
+    in_team([] { loads::divide_for(0.002); },
+            [] {
+              AKIN_SCOPE("in the worker");
+              loads::hash_for(0.002);
+            });
+  });
+  CHECK(load_seen_in(kernel) == "both");
+  CHECK(akin::snapshot().kernels().empty());
+}

@@ -1,0 +1,201 @@
+// A host that forks, spawns, unloads code or runs confined. CTest runs each case with both sources.
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include <array>
+#include <cerrno>
+#include <cfenv>
+#include <csignal>
+#include <cstddef>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <thread>
+
+#include "live.hpp"
+
+namespace {
+
+void sample_divides(const char* kernel = "kernel") {
+  AKIN_SCOPE(kernel);
+  loads::divide_for();
+}
+
+/// Has seccomp answer a system call with `verdict`, from now on.
+void filter_call(unsigned call, unsigned verdict) {
+  std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
+                                    BPF_STMT(BPF_RET | BPF_K, verdict),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+  const sock_fprog program{rules.size(), rules.data()};
+  REQUIRE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+  REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0);
+}
+
+long lines_with(const char* file, const char* text) {
+  std::ifstream lines{file};
+  long count = 0;
+  for (std::string line; std::getline(lines, line);) {
+    count += line.find(text) != std::string::npos ? 1 : 0;
+  }
+  return count;
+}
+
+/// Descriptors, perf rings and timers.
+std::array<long, 3> resources_in_use() {
+  return {std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {}),
+          lines_with("/proc/self/maps", "perf_event"), lines_with("/proc/self/timers", "notify:")};
+}
+
+}  // namespace
+
+TEST_CASE("Sampled code may mask signals, start threads and spawn programs", "[hazard]") {
+  NEEDS_SAMPLER();
+  int failures = 0;
+  {
+    AKIN_SCOPE("kernel");
+    for (int turn = 0; turn < 50; ++turn) {
+      sigset_t all;
+      sigset_t before;
+      sigfillset(&all);
+      sigprocmask(SIG_BLOCK, &all, &before);
+      loads::divide(10'000);
+      sigprocmask(SIG_SETMASK, &before, nullptr);
+      std::thread{[] {}}.join();
+      failures += std::system("true") != 0 ? 1 : 0;  // through posix_spawn
+      loads::divide_for(0.01);
+    }
+  }
+  CHECK(failures == 0);
+  CHECK(load_seen_in("kernel") == "divide");
+}
+
+TEST_CASE("A child samples itself, and its end doesn't stop its parent's samples", "[hazard]") {
+  NEEDS_SAMPLER();
+  sample_divides("before");
+  CHECK(outcome_in_child([] {
+          {
+            AKIN_SCOPE("before");
+            loads::hash_for();
+          }
+          return load_seen_in("before") == "hash";
+        }) == 0);
+  sample_divides("after");
+  CHECK(load_seen_in("after") == "divide");
+}
+
+TEST_CASE("A program that replaces a sampled one gets no signal from it", "[hazard]") {
+  NEEDS_SAMPLER();
+  CHECK(outcome_in_child([] {
+          AKIN_SCOPE("kernel");
+          loads::divide_for(0.05);
+          if (fork() == 0) {  // holds whatever it inherits while the new program runs
+            usleep(500'000);
+            std::_Exit(0);
+          }
+          execl("/bin/sh", "sh", "-c", "i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done", nullptr);
+          return false;
+        }) == 0);
+}
+
+TEST_CASE("Threads that end leave no descriptor, ring or timer behind", "[hazard]") {
+  NEEDS_SAMPLER();
+  { AKIN_SCOPE("kernel"); }
+  const auto before = resources_in_use();
+  for (int i = 0; i < 100; ++i) std::thread{[] { AKIN_SCOPE("kernel"); }}.join();
+  CHECK(resources_in_use() == before);
+  CHECK(before.at(uses_ring() ? 1 : 2) == 1);
+}
+
+TEST_CASE("A host may close every descriptor", "[hazard]") {
+  NEEDS_SAMPLER();
+  { AKIN_SCOPE("kernel"); }
+  closefrom(3);
+  sample_divides();
+  CHECK(load_seen_in("kernel") == "divide");
+}
+
+TEST_CASE("The sampler's thread doesn't keep a process alive", "[hazard]") {
+  NEEDS_SAMPLER();
+  CHECK(outcome_in_child([] {
+          std::thread{[] { sample_divides(); }}.join();
+          const auto is_alone = [] { return lines_with("/proc/self/status", "Threads:\t1") == 1; };
+          for (int wait = 0; wait < 1000 && !is_alone(); ++wait) usleep(10'000);
+          return is_alone();
+        }) == 0);
+}
+
+TEST_CASE("Where perf is refused, the signal source takes over unless one is forced", "[hazard]") {
+  NEEDS_SAMPLER();
+  filter_call(SYS_perf_event_open, SECCOMP_RET_ERRNO | EPERM);
+  CHECK(outcome_in_child([] {
+          { AKIN_SCOPE("kernel"); }
+          return status_of("sampler").available != uses_ring();
+        }) == 0);
+  unsetenv("AKIN_SAMPLER");
+  sample_divides();
+  CHECK(load_seen_in("kernel") == "divide");
+  CHECK_THAT(status_of("sampler").reason, Says("signal source") && Says("perf_event_open failed"));
+}
+
+TEST_CASE("Where code can't be read, the sampler declines and times remain", "[hazard]") {
+  NEEDS_SAMPLER();
+  filter_call(SYS_process_vm_readv, SECCOMP_RET_ERRNO | EPERM);
+  sample_divides();
+  CHECK(akin::snapshot()["kernel"].seconds > 0.1);
+  CHECK_FALSE(status_of("sampler").available);
+  CHECK_THAT(status_of("sampler").reason, Says("process_vm_readv") && Says("seccomp"));
+}
+
+TEST_CASE("The timer back end runs under a filter that kills", "[hazard]") {
+  for (const unsigned call : {unsigned{SYS_perf_event_open}, unsigned{SYS_process_vm_readv}}) {
+    filter_call(call, SECCOMP_RET_KILL_PROCESS);
+  }
+  akin::select_backends("timer");
+  sample_divides();
+  CHECK(akin::snapshot()["kernel"].calls == 1);
+}
+
+#ifdef __x86_64__
+
+TEST_CASE("A host that traps on floating-point faults gets none from akin", "[hazard]") {
+  NEEDS_SAMPLER();
+  feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
+  sample_divides();
+  const akin::Kernel measured = akin::measure("measured", [] { loads::divide(100'000); });
+  CHECK(akin::similarity(akin::snapshot()["kernel"], measured) > 0.8);
+}
+
+TEST_CASE("The host never sees the trap flag", "[hazard]") {
+  NEEDS_SAMPLER();
+  constexpr unsigned long trap_flag = 0x100;
+  unsigned long flags_seen = 0;
+  {
+    AKIN_SCOPE("kernel");
+    loads::repeat_for(0.3, [&] { flags_seen |= loads::flags_and_block_moves(); });
+  }
+  CHECK((flags_seen & trap_flag) == 0);
+  CHECK(count_of(akin::snapshot()["kernel"], "samples.work") >= 20);
+}
+
+TEST_CASE("Code that is gone by the time its samples are read costs only those", "[hazard]") {
+  NEEDS_SAMPLER();
+  constexpr std::array<unsigned char, 6> count_down{0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3};
+  constexpr std::size_t page = 4096;
+  void* code = mmap(nullptr, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  std::memcpy(code, count_down.data(), count_down.size());
+  for (int turn = 0; turn < 20; ++turn) {
+    AKIN_SCOPE("kernel");
+    REQUIRE(mprotect(code, page, PROT_READ | PROT_EXEC) == 0);
+    loads::repeat_for(0.01, [&] { loads::call(code, 100'000); });
+    REQUIRE(mprotect(code, page, PROT_NONE) == 0);
+    static_cast<void>(akin::snapshot());
+  }
+  CHECK(count_of(akin::snapshot()["kernel"], "samples.unreadable") > 0);
+}
+
+#endif
