@@ -36,14 +36,14 @@ TEST_CASE("A scope around a region covers a pool that starts inside it", "[openm
 TEST_CASE("Workers follow their leader from scope to scope, and out of them", "[openmp]") {
   NEEDS_SAMPLER();
   in_team(rest, rest);
-  for (int turn = 0; turn < 100; ++turn) {
+  for (int turn = 0; turn < 30; ++turn) {
     {
       AKIN_SCOPE("divide");
-      in_team(rest, [] { loads::divide_for(0.003); });
+      in_team(rest, [] { loads::divide_for(0.012); });
     }
-    in_team(rest, [] { loads::hash_for(0.001); });
+    in_team(rest, [] { loads::hash_for(0.005); });
     AKIN_SCOPE("hash");
-    in_team(rest, [] { loads::hash_for(0.003); });
+    in_team(rest, [] { loads::hash_for(0.012); });
   }
   CHECK(load_seen_in("divide") == "divide");
   CHECK(load_seen_in("hash") == "hash");

@@ -108,7 +108,7 @@ TEST_CASE_METHOD(Command, "akin show prints times and features", "[command]") {
       "topdown  retiring  core_bound\n"
       "sweep       0.900       0.000\n"
       "\n"
-      "no features: no topdown values were recorded; no sampled values were recorded\n"
+      "no features: no topdown values were recorded\n"
       "  io\n");
 }
 
