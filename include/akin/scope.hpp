@@ -33,7 +33,7 @@ struct Name {
 using Ticket = std::uint64_t;
 
 struct Hooks {
-  Ticket (*begin)(Name, Work) noexcept;
+  Ticket (*begin)(Name, const Work*) noexcept;  // null where none is declared
   void (*end)(Ticket) noexcept;
   void (*end_named)(Name) noexcept;
 };
@@ -45,7 +45,7 @@ struct Link {
   Service* service;    // null without a collector
 };
 
-inline Ticket begin_without_collector(Name name, Work work) noexcept;
+inline Ticket begin_without_collector(Name name, const Work* work) noexcept;
 
 inline constexpr Hooks hooks_without_collector{begin_without_collector, [](Ticket) noexcept {},
                                                [](Name) noexcept {}};
@@ -72,7 +72,7 @@ inline void complain_without_collector() {
       stderr);
 }
 
-inline Ticket begin_without_collector(Name /*name*/, Work /*work*/) noexcept {
+inline Ticket begin_without_collector(Name /*name*/, const Work* /*work*/) noexcept {
   const Hooks* seen = current_hooks();
   if (current_service() != nullptr || seen == nullptr) return 0;
   const bool first = __atomic_compare_exchange_n(&akin_link_v1.hooks, &seen, nullptr, false,
@@ -89,9 +89,11 @@ inline Ticket begin_without_collector(Name /*name*/, Work /*work*/) noexcept {
 /// is a C string, `std::string` or `std::string_view`, and is copied on first sight.
 class [[nodiscard]] Scope {
  public:
-  [[nodiscard, gnu::always_inline]] explicit Scope(detail::Name name, Work work = {}) noexcept
-      : hooks_{detail::current_hooks()},
-        ticket_{hooks_ != nullptr ? hooks_->begin(name, work) : 0} {}
+  [[nodiscard, gnu::always_inline]] explicit Scope(detail::Name name) noexcept
+      : ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : 0} {}
+
+  [[nodiscard, gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
+      : ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : 0} {}
 
   [[gnu::always_inline]] ~Scope() {
     if (ticket_ != 0) hooks_->end(ticket_);
@@ -103,13 +105,17 @@ class [[nodiscard]] Scope {
   static void* operator new[](std::size_t) = delete;
 
  private:
-  const detail::Hooks* hooks_;
+  const detail::Hooks* hooks_ = detail::current_hooks();
   detail::Ticket ticket_;
 };
 
 /// Opens a scope where RAII doesn't fit. `end` with the same name closes it, on the same thread.
-inline void begin(detail::Name name, Work work = {}) noexcept {
-  if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, work);
+inline void begin(detail::Name name) noexcept {
+  if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, nullptr);
+}
+
+inline void begin(detail::Name name, const Work& work) noexcept {
+  if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, &work);
 }
 
 inline void end(detail::Name name) noexcept {
@@ -126,7 +132,8 @@ inline void end(detail::Name name) noexcept {
 #else
 #define AKIN_DETAIL_PASTE(a, b) a##b
 #define AKIN_DETAIL_LOCAL(number) AKIN_DETAIL_PASTE(akin_scope_, number)
-#define AKIN_SCOPE(...) const ::akin::Scope AKIN_DETAIL_LOCAL(__COUNTER__)(__VA_ARGS__)
+// Not const, since GCC would then keep the object in memory.
+#define AKIN_SCOPE(...) ::akin::Scope AKIN_DETAIL_LOCAL(__COUNTER__)(__VA_ARGS__)
 #define AKIN_BEGIN(...) ::akin::begin(__VA_ARGS__)
 #define AKIN_END(name) ::akin::end(name)
 #endif

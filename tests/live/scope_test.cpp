@@ -85,6 +85,18 @@ TEST_CASE("A kernel is its name, wherever it is called and however the name is h
   CHECK(profile["Shared"].calls == 1);
 }
 
+TEST_CASE("Names at one address are told apart by any of their letters", "[scope]") {
+  std::string name;
+  name.reserve(100);
+  for (std::size_t size = 0; size <= 20; ++size) {
+    for (std::size_t odd = 0; odd <= size; ++odd) {
+      { AKIN_SCOPE(name.assign(size, 'a')); }
+      if (odd < size) AKIN_SCOPE(name.replace(odd, 1, "b"));
+    }
+  }
+  CHECK(akin::snapshot().kernels().size() == 21 + 20 * 21 / 2);
+}
+
 TEST_CASE("A recursion counts each call, and its time once", "[scope]") {
   const double elapsed = seconds_of([] { recurse(500); });
   const akin::Kernel kernel = akin::snapshot()["recursion"];

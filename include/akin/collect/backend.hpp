@@ -15,6 +15,8 @@ namespace akin {
 class Account;
 
 namespace detail {
+struct Bypass;
+class ProbeSet;
 inline Ledger* ledger_of(const Account& account) noexcept;
 }  // namespace detail
 
@@ -68,6 +70,10 @@ class Probe {
  public:
   virtual ~Probe() = default;
   virtual void on_edge(const Edge& edge) = 0;
+
+ private:
+  friend class detail::ProbeSet;
+  virtual detail::Bypass* bypass() { return nullptr; }  // for akin's own probes
 };
 
 /// An exception from any of these functions, or from a probe, switches the back end off and costs

@@ -16,9 +16,9 @@ using Ticks = std::uint64_t;
 /// nothing.
 class Clock {
  public:
-  [[nodiscard]] Ticks now() const noexcept {
+  [[nodiscard, gnu::always_inline]] Ticks now() const noexcept {
 #ifdef __x86_64__
-    if (use_tsc_) return __builtin_ia32_rdtsc();
+    if (__builtin_expect(use_tsc_, true)) return __builtin_ia32_rdtsc();
 #endif
     return nanoseconds();
   }

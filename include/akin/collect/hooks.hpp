@@ -9,16 +9,29 @@
 
 namespace akin::detail {
 
-inline Ticket begin_hook(Name name, Work work) noexcept {
+/// A thread's first scope takes a way of its own, so that the others needn't save registers for it.
+[[gnu::cold, gnu::noinline]] inline Ticket begin_first(Name name, const Work* work) noexcept {
   const InsideAkin inside;
-  ThreadTable* table = inside.reentered() ? nullptr : Registry::table();
+  ThreadTable* table = Registry::table();
   return table != nullptr ? table->begin({name.data, name.size}, work) : 0;
+}
+
+inline Ticket begin_hook(Name name, const Work* work) noexcept {
+  ThreadState& state = ThreadState::here();
+  if (__builtin_expect(state.is_inside_akin, false)) return 0;
+  ThreadTable* table = state.ready_table;
+  if (table == nullptr) return begin_first(name, work);
+  const InsideAkin inside{state};
+  return table->begin({name.data, name.size}, work);
 }
 
 template <class TicketOrName>
 void end_scope(TicketOrName scope) noexcept {
-  const InsideAkin inside;
-  ThreadTable* table = inside.reentered() ? nullptr : Registry::table();
+  ThreadState& state = ThreadState::here();
+  if (__builtin_expect(state.is_inside_akin, false)) return;
+  ThreadTable* table = state.ready_table;
+  const InsideAkin inside{state};
+  if (table == nullptr) table = Registry::table();
   if (table != nullptr) table->end(scope);
 }
 

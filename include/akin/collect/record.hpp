@@ -30,18 +30,19 @@ class Published {
 };
 
 /// Durations in eight buckets per doubling, indexed like a floating-point number's leading bits.
+/// It is cleared before its first use.
 class TickHistogram {
  public:
-  void add(Ticks ticks) noexcept {
+  [[gnu::always_inline]] void add(Ticks ticks) noexcept {
     buckets_[bucket_of(ticks)].add(1);
     if (ticks > longest_.get()) longest_.set(ticks);
-    if (~ticks > inverted_shortest_.get()) inverted_shortest_.set(~ticks);
+    if (ticks < shortest_.get()) shortest_.set(ticks);
   }
 
   void clear() noexcept {
     for (auto& bucket : buckets_) bucket.set(0);
     longest_.set(0);
-    inverted_shortest_.set(0);
+    shortest_.set(~Ticks{0});
   }
 
   /// Each entry counts as `repeats` calls that share its duration.
@@ -53,8 +54,7 @@ class TickHistogram {
       if (entries > 0) times.buckets[time_bucket(centre_of(i) * scale)] += entries * repeats;
     }
     times.longest = static_cast<double>(longest_.get()) * scale;
-    times.shortest =
-        std::min(static_cast<double>(~inverted_shortest_.get()) * scale, times.longest);
+    times.shortest = std::min(static_cast<double>(shortest_.get()) * scale, times.longest);
     return times;
   }
 
@@ -73,9 +73,21 @@ class TickHistogram {
   }
 
   Published<Ticks> longest_;
-  Published<Ticks> inverted_shortest_;  // so that zero means "none yet"
+  Published<Ticks> shortest_;
   std::array<Published<std::uint64_t>, steps * doublings> buckets_;
 };
+
+/// The text is empty, or at least one word long; its last word may overlap the one before.
+template <std::size_t word>
+[[gnu::always_inline]] inline bool same_words(std::string_view text, const char* other) noexcept {
+  const auto same_at = [&](std::size_t at) {
+    return __builtin_memcmp(text.data() + at, other + at, word) == 0;
+  };
+  for (std::size_t at = 0; at + word < text.size(); at += word) {
+    if (!same_at(at)) return false;
+  }
+  return text.empty() || same_at(text.size() - word);
+}
 
 /// What one thread has recorded for one kernel. Only that thread writes, the ledger aside.
 struct Record {
@@ -86,16 +98,34 @@ struct Record {
     Published<double> bytes;
   };
 
-  Record(std::string_view kernel_name, std::size_t counters) : name{kernel_name}, ledger{counters} {
+  Record(std::string_view kernel_name, std::size_t counters) : ledger{counters}, name{kernel_name} {
     parents.reserve(8);
   }
 
-  std::size_t next_batch() noexcept {
+  /// Word by word, since a call to memcmp would be a tenth of a scope's cost.
+  [[nodiscard, gnu::always_inline]] bool is_named(std::string_view other) const noexcept {
+    if (other.size() != name.size()) return false;
+    if (__builtin_expect(other.size() >= 8, true)) return same_words<8>(other, name.data());
+    return other.size() >= 4 ? same_words<4>(other, name.data())
+                             : same_words<1>(other, name.data());
+  }
+
+  /// Returns the call's batch.
+  std::size_t open_call() noexcept {
+    ++open_calls;
     last_batch = last_batch + 1 == batch_count ? 0 : last_batch + 1;
     return last_batch;
   }
 
-  void add_work(std::size_t batch, Work work) noexcept {
+  [[gnu::always_inline]] void close_call(std::size_t batch, Ticks elapsed, Ticks self) noexcept {
+    batches[batch].calls.add(1);
+    batches[batch].ticks.add(self);
+    durations.add(self);
+    if (__builtin_expect(--open_calls == 0, true))
+      inclusive.add(elapsed);  // a recursion counts once
+  }
+
+  [[gnu::always_inline]] void add_work(std::size_t batch, const Work& work) noexcept {
     if (work.flops == 0 && work.bytes == 0) return;
     declared_work.set(true);
     batches[batch].flops.add(work.flops);
@@ -104,8 +134,11 @@ struct Record {
 
   /// Starts afresh if there was a reset since the last call. Readers pass over a record of an
   /// earlier epoch, so a reset never has to write to another thread's numbers.
-  void enter_epoch(std::uint32_t current) noexcept {
-    if (epoch.load(std::memory_order_relaxed) == current) return;
+  [[gnu::always_inline]] void enter_epoch(std::uint32_t current) noexcept {
+    if (epoch.load(std::memory_order_relaxed) != current) start_afresh(current);
+  }
+
+  [[gnu::cold, gnu::noinline]] void start_afresh(std::uint32_t current) noexcept {
     for (BatchTotals& batch : batches) {
       batch.calls.set(0);
       batch.ticks.set(0);
@@ -118,17 +151,17 @@ struct Record {
     epoch.store(current, std::memory_order_release);
   }
 
+  Ledger ledger;  // first, so that its address is the record's
   const std::string name;
   std::atomic<std::uint32_t> epoch{0};
   std::uint32_t open_calls = 0;
   std::size_t last_batch = batch_count - 1;
-  Published<const Record*> last_parent;
+  const Record* last_parent = nullptr;
   Published<bool> declared_work;
   Published<Ticks> inclusive;
   std::array<BatchTotals, batch_count> batches;
   TickHistogram durations;
   std::vector<const Record*> parents;  // sorted; changed under the collector's lock
-  Ledger ledger;
 };
 
 /// How to turn records into kernels.

@@ -16,14 +16,15 @@ namespace akin::detail {
 class RecordIndex {
  public:
   /// Most names are literals, so the name's address is tried as a hint before its text is hashed.
+  [[gnu::always_inline]] Record* hinted(std::string_view name) noexcept {
+    Record* record = hint_for(name);
+    return record != nullptr && record->is_named(name) ? record : nullptr;
+  }
+
   Record* find(std::string_view name) noexcept {
-    const auto address = reinterpret_cast<std::uintptr_t>(name.data());
-    Record*& hint = hints_[(address * 0x9e37'79b9'7f4a'7c15U) >> (64 - hint_bits)];
-    if (hint != nullptr && hint->name == name) return hint;
+    if (Record* record = hinted(name)) return record;
     const auto found = by_name_.find(name);
-    if (found == by_name_.end()) return nullptr;
-    hint = found->second;
-    return hint;
+    return hint_for(name) = found != by_name_.end() ? found->second : nullptr;
   }
 
   Record& add(std::string_view name, std::size_t counters) {
@@ -36,6 +37,11 @@ class RecordIndex {
 
  private:
   static constexpr unsigned hint_bits = 8;
+
+  Record*& hint_for(std::string_view name) noexcept {
+    const auto address = reinterpret_cast<std::uintptr_t>(name.data());
+    return hints_[(address * 0x9e37'79b9'7f4a'7c15U) >> (64 - hint_bits)];
+  }
 
   std::array<Record*, std::size_t{1} << hint_bits> hints_{};
   std::unordered_map<std::string_view, Record*> by_name_;

@@ -33,7 +33,8 @@ class Registry {
 
   /// The calling thread's table; null if there is no memory for one.
   static ThreadTable* table() noexcept {
-    return ready_table != nullptr ? ready_table : instance->attach();
+    ThreadTable* ready = ThreadState::here().ready_table;
+    return ready != nullptr ? ready : instance->attach();
   }
 
   /// Has the back ends add what is still on its way.
@@ -76,11 +77,11 @@ class Registry {
       if (owned_table == nullptr) owned_table = take_table();
       pthread_setspecific(exit_key_, owned_table);
       owned_table->attach(backends);
-      ready_table = owned_table;
+      ThreadState::here().ready_table = owned_table;
     } catch (...) {
       ++shared.dropped_scopes;
     }
-    return ready_table;
+    return ThreadState::here().ready_table;
   }
 
   ThreadTable* take_table() {
@@ -102,7 +103,7 @@ class Registry {
     owned_table->detach();
     const std::lock_guard<std::mutex> guard{shared.lock};
     spare_tables_.push_back(owned_table);
-    ready_table = owned_table = nullptr;
+    ThreadState::here().ready_table = owned_table = nullptr;
   }
 
   /// The child starts with nothing recorded. The tables of the parent's other threads may be in
@@ -115,12 +116,11 @@ class Registry {
     if (!this_thread_measures) shared.measurement = 0;
     backends.for_each_running([](Backend& backend) { backend.forked(); });
     if (owned_table != nullptr) owned_table->abandon_probes();
-    ready_table = nullptr;
+    ThreadState::here().ready_table = nullptr;
   }
 
   static inline Registry* instance = nullptr;
   static inline thread_local ThreadTable* owned_table = nullptr;
-  static inline thread_local ThreadTable* ready_table = nullptr;  // once its probes are attached
 
   pthread_key_t exit_key_{};
   std::string machine_;

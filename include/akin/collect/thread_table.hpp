@@ -1,4 +1,5 @@
-// The scopes and records of one thread: the path that every scope takes.
+// The scopes and records of one thread: the path that every scope takes. A host's large file uses
+// up the compiler's budget for inlining, so the usual way through is inlined by force.
 #pragma once
 
 #include <sys/types.h>
@@ -8,15 +9,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include <akin/collect/backend_set.hpp>
 #include <akin/collect/clock.hpp>
 #include <akin/collect/keep_errno.hpp>
+#include <akin/collect/probe_set.hpp>
 #include <akin/collect/record_index.hpp>
 #include <akin/collect/threads.hpp>
 #include <akin/scope.hpp>
@@ -44,143 +43,131 @@ class ThreadTable {
  public:
   ThreadTable(Shared& shared, std::size_t number, std::size_t counters)
       : shared_{shared},
+        clock_{shared.clock},
         counters_{counters},
         last_ticket_{Ticket{number} << 44U},
-        measured_{"", counters},
-        frames_(64) {}
+        measured_{"", counters} {}
 
   void attach(BackendSet& backends) {
-    for (BackendSlot& slot : backends.slots()) {
-      slot.guarded([&](Backend& backend) {
-        if (auto probe = backend.attach()) probes_.emplace_back(&slot, std::move(probe));
-      });
-    }
+    probes_.attach(backends);
     last_measurement_seen_ = 0;
-    if (depth_ > 0) notify({Account{}, top_account(), true});
+    if (has_open_scope()) probes_.pass_edge(frames_.front(), *top_, true);
   }
 
   void detach() noexcept {
-    close_down_to(0);
+    close_down_to(frames_.data());
     probes_.clear();
   }
 
   /// For a forked child, where the open scopes start again from now.
   void abandon_probes() noexcept {
-    for (auto& probe : probes_) static_cast<void>(probe.second.release());
-    probes_.clear();
-    const Ticks now = shared_.clock.now();
-    for (std::size_t i = 0; i < depth_; ++i) {
-      frames_[i].start = now;
-      frames_[i].children = 0;
+    probes_.abandon();
+    const Ticks now = clock_.now();
+    for (Frame* frame = frames_.data(); frame <= top_; ++frame) {
+      frame->start = now;
+      frame->children = 0;
     }
   }
 
-  Ticket begin(std::string_view name, Work work) noexcept {
-    const std::uint32_t measurement = shared_.measurement.load(std::memory_order_acquire);
-    Record* record = records_.find(name);
-    if (record == nullptr || depth_ == frames_.size()) record = make_room(name, record);
-    if (record == nullptr) return 0;
-    if (measurement != 0 && works_for_measurement(measurement)) {
-      measured_.enter_epoch(measurement);
-      return open(*record, measured_, false, work);
-    }
-    if (depth_ > 0) note_parent(*record, *frames_[depth_ - 1].named);
-    return open(*record, *record, true, work);
+  [[gnu::always_inline]] Ticket begin(std::string_view name, const Work* work) noexcept {
+    Record* record = records_.hinted(name);
+    const bool is_as_before = record != nullptr && record->last_parent == top_->named &&
+                              top_ != last_frame_ && shared_.measurement.load() == 0;
+    if (__builtin_expect(!is_as_before, false)) return begin_anew(name, work);
+    return open(*record, false, work);
   }
 
   /// Opens the scope of `measure` itself, which also claims this thread's inner scopes for it.
   Ticket begin_measured() noexcept {
-    if (depth_ == frames_.size() && make_room({}, &measured_) == nullptr) return 0;
+    if (top_ == last_frame_ && make_room({}, &measured_) == nullptr) return 0;
     last_measurement_seen_ = shared_.measurement.load();
     part_of_measurement_ = true;
-    return open(measured_, measured_, true, {});
+    return open(measured_, true, nullptr);
   }
 
-  void end(Ticket ticket) noexcept {
-    end_first([&](const Frame& frame) { return frame.ticket == ticket; });
+  [[gnu::always_inline]] void end(Ticket ticket) noexcept {
+    end_first([=](const Frame& frame) { return frame.ticket == ticket; });
   }
 
   void end(std::string_view name) noexcept {
-    end_first([&](const Frame& frame) { return frame.named->name == name; });
+    end_first([=](const Frame& frame) { return frame.named && frame.named->is_named(name); });
   }
 
   [[nodiscard]] const RecordIndex& records() const { return records_; }
   Record& measured() { return measured_; }
 
  private:
-  struct Frame {
-    Ticket ticket;
-    Record* named;
-    Record* charged;  // differs from `named` for a scope inside `measure`
-    std::size_t batch;
-    Ticks start;
-    Ticks children;
-    Work work;
-    bool timed;
-  };
+  [[nodiscard]] bool has_open_scope() const noexcept { return top_ != frames_.data(); }
 
-  [[nodiscard]] Account top_account() const noexcept {
-    if (depth_ == 0) return {};
-    return {&frames_[depth_ - 1].charged->ledger, frames_[depth_ - 1].batch};
-  }
-
-  void notify(const Edge& edge) noexcept {
-    for (auto& probe : probes_) {
-      probe.first->guarded([&](Backend&) { probe.second->on_edge(edge); });
+  [[gnu::noinline]] Ticket begin_anew(std::string_view name, const Work* work) noexcept {
+    const std::uint32_t measurement = shared_.measurement.load();
+    Record* record = records_.find(name);
+    if (record == nullptr || top_ == last_frame_) record = make_room(name, record);
+    if (record == nullptr) return 0;
+    if (measurement != 0 && works_for_measurement(measurement)) {
+      measured_.enter_epoch(measurement);
+      return open(*record, true, work);
     }
+    note_parent(*record, top_->named);
+    return open(*record, false, work);
   }
 
   // Probes come last on the way in and first on the way out, which keeps akin's own instructions
   // out of the counts of the inner kernel.
-  Ticket open(Record& named, Record& charged, bool timed, Work work) noexcept {
-    const Account outer = top_account();
-    const std::size_t batch = timed ? charged.next_batch() : charged.last_batch;
-    charged.open_calls += timed ? 1 : 0;
-    Frame& frame = frames_[depth_++];  // filled in place: copying a temporary costs 15 ns
-    frame.named = &named;
-    frame.charged = &charged;
-    frame.batch = batch;
-    frame.children = 0;
-    frame.work.flops = work.flops;
-    frame.work.bytes = work.bytes;
-    frame.timed = timed;
-    frame.ticket = ++last_ticket_;
-    frame.start = shared_.clock.now();
-    notify({outer, {&charged.ledger, batch}, true});
+  [[gnu::always_inline]] Ticket open(Record& named, bool is_measured, const Work* work) noexcept {
+    Record& charged = is_measured ? measured_ : named;
+    const std::size_t batch = &named == &charged ? charged.open_call() : charged.last_batch;
+    Frame* frame = ++top_;  // filled in place: copying a temporary costs 15 ns
+    frame->ticket = ++last_ticket_;
+    frame->named = &named;
+    frame->charged = &charged;
+    frame->batch = batch;
+    frame->children = 0;
+    frame->is_plain = !is_measured && work == nullptr;
+    if (!frame->is_plain) frame->work = work != nullptr ? Work{work->flops, work->bytes} : Work{};
+    frame->start = clock_.now();
+    probes_.pass_edge(frame[-1], *frame, true);
     return last_ticket_;
   }
 
-  void close_top() noexcept {
-    const Account inner = top_account();
-    const Frame& frame = frames_[--depth_];
-    frame.charged->open_calls -= frame.timed ? 1 : 0;
-    notify({inner, top_account(), false});
+  [[gnu::always_inline]] void close_top() noexcept {
+    probes_.pass_edge(*top_, top_[-1], false);
+    const Ticks now = clock_.now();
+    const Frame& frame = *top_--;
     Record& record = *frame.charged;
-    const auto& epoch = &record == &measured_ ? shared_.measurement : shared_.epoch;
-    record.enter_epoch(epoch.load(std::memory_order_relaxed));
-    record.add_work(frame.batch, frame.work);
-    if (!frame.timed) return;
-    const Ticks elapsed = std::max(shared_.clock.now(), frame.start + frame.children) - frame.start;
-    const Ticks self = elapsed - frame.children;
-    record.batches[frame.batch].calls.add(1);
-    record.batches[frame.batch].ticks.add(self);
-    record.durations.add(self);
-    if (record.open_calls == 0) record.inclusive.add(elapsed);  // a recursion counts once
-    if (depth_ > 0) frames_[depth_ - 1].children += elapsed;
+    if (__builtin_expect(frame.is_plain, true)) {
+      record.enter_epoch(shared_.epoch.load());
+    } else {
+      record.enter_epoch((&record == &measured_ ? shared_.measurement : shared_.epoch).load());
+      record.add_work(frame.batch, frame.work);
+      if (frame.named != &record) return;
+    }
+    // After a move to another core, the clock may be a little behind.
+    const Ticks elapsed = std::max(now, frame.start + frame.children) - frame.start;
+    top_->children += elapsed;
+    record.close_call(frame.batch, elapsed, elapsed - frame.children);
   }
 
   template <class Matches>
-  void end_first(Matches matches) noexcept {
-    if (depth_ > 0 && matches(frames_[depth_ - 1])) return close_top();
+  [[gnu::always_inline]] void end_first(Matches matches) noexcept {
+    if (__builtin_expect(matches(*top_), true)) return close_top();
     // A longjmp or a forgotten end left scopes open above this one, or it isn't open at all.
     ++shared_.misplaced_ends;
-    for (std::size_t i = depth_; i-- > 0;) {
-      if (matches(frames_[i])) return close_down_to(i);
+    for (const Frame* frame = top_; frame != frames_.data(); --frame) {
+      if (matches(*frame)) return close_down_to(frame - 1);
     }
   }
 
-  __attribute__((noinline)) void close_down_to(std::size_t depth) noexcept {
-    while (depth_ > depth) close_top();
+  [[gnu::noinline]] void close_down_to(const Frame* kept) noexcept {
+    while (top_ != kept) close_top();
+  }
+
+  void add_frames() {
+    const std::size_t depth = frames_.size() - 1;
+    if (depth >= deepest_nesting) return;
+    frames_.resize(2 * depth + 1);
+    top_ = &frames_[depth];
+    last_frame_ = &frames_.back();
   }
 
   /// Returns the record, after making it and its frame; null at a limit or without memory.
@@ -188,7 +175,7 @@ class ThreadTable {
                                                     Record* record) noexcept {
     const KeepErrno keep_errno;
     try {
-      if (depth_ == frames_.size() && depth_ < deepest_nesting) frames_.resize(2 * depth_);
+      if (top_ == last_frame_) add_frames();
       if (record == nullptr && records_.all().size() < most_kernels_per_thread) {
         const std::lock_guard<std::mutex> guard{shared_.lock};
         record = &records_.add(name, counters_);
@@ -196,23 +183,23 @@ class ThreadTable {
     } catch (...) {
       record = nullptr;
     }
-    if (record != nullptr && depth_ < frames_.size()) return record;
+    if (record != nullptr && top_ != last_frame_) return record;
     ++shared_.dropped_scopes;
     return nullptr;
   }
 
-  void note_parent(Record& record, const Record& parent) noexcept {
-    if (record.last_parent.get() == &parent) return;
-    record.last_parent.set(&parent);
+  void note_parent(Record& record, const Record* parent) noexcept {
+    record.last_parent = parent;
+    if (parent == nullptr || parent == &measured_) return;
     auto& parents = record.parents;
-    const auto place = std::lower_bound(parents.begin(), parents.end(), &parent, std::less<>{});
-    if (&parent == &measured_ || (place != parents.end() && *place == &parent)) return;
+    const auto place = std::lower_bound(parents.begin(), parents.end(), parent, std::less<>{});
+    if (place != parents.end() && *place == parent) return;
     const KeepErrno keep_errno;
     try {
       const std::lock_guard<std::mutex> guard{shared_.lock};
-      parents.insert(place, &parent);
+      parents.insert(place, parent);
     } catch (...) {
-      record.last_parent.set(nullptr);  // so that the next call tries again
+      record.last_parent = nullptr;  // so that the next call tries again
     }
   }
 
@@ -225,16 +212,18 @@ class ThreadTable {
       part_of_measurement_ = !older.empty() && !contains(older, this_thread_id());
     }
     return part_of_measurement_ ||
-           (depth_ == 0 ? in_parallel_region() : !frames_[depth_ - 1].timed);
+           (has_open_scope() ? top_->named != top_->charged : in_parallel_region());
   }
 
   Shared& shared_;
+  Clock clock_;
   std::size_t counters_;
   Ticket last_ticket_;  // its high bits tell threads apart
   Record measured_;
-  std::vector<Frame> frames_;
-  std::size_t depth_ = 0;
-  std::vector<std::pair<BackendSlot*, std::unique_ptr<Probe>>> probes_;
+  std::vector<Frame> frames_{64 + 1};  // the first is no scope
+  Frame* top_ = frames_.data();
+  Frame* last_frame_ = &frames_.back();
+  ProbeSet probes_;
   std::uint32_t last_measurement_seen_ = 0;
   bool part_of_measurement_ = false;
   RecordIndex records_;

@@ -14,6 +14,9 @@ namespace akin::detail::sampler {
 /// have arrived since the last one, so short scopes cost a comparison and fill nothing up.
 class Marks {
  public:
+  /// `settled` is where to keep the position of the last mark.
+  explicit Marks(std::atomic<std::uint64_t>& settled) : settled_{settled} {}
+
   /// Called at an edge: the samples so far are `owner`'s.
   void settle(const Ring& ring, Ledger* owner) noexcept {
     const std::uint64_t head = ring.head();
@@ -52,7 +55,7 @@ class Marks {
     writing_ = false;
   }
 
-  std::atomic<std::uint64_t> settled_{0};
+  std::atomic<std::uint64_t>& settled_;
   std::atomic<bool> writing_{false};
   std::atomic<std::size_t> first_{0};
   std::atomic<std::size_t> end_{0};

@@ -32,8 +32,12 @@ class Ring {
 
   void disconnect() { map(page_, own_memory | MAP_FIXED, -1); }
 
+  [[nodiscard]] const std::uint64_t* head_word() const noexcept {
+    return reinterpret_cast<const std::uint64_t*>(&page_->data_head);
+  }
+
   [[nodiscard]] std::uint64_t head() const noexcept {
-    return __atomic_load_n(&page_->data_head, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(head_word(), __ATOMIC_ACQUIRE);
   }
 
   /// For the signal handler: has `fill` write a sample in place, unless the ring is full.

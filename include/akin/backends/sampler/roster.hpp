@@ -57,7 +57,7 @@ class Roster {
       Stream* leader = leader_of(*stream);
       if (leader == stream->leader) continue;
       stream->leader = leader;
-      if (leader != nullptr) leader->leads = true;
+      if (leader != nullptr) leader->lead();
     }
   }
 

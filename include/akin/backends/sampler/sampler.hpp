@@ -50,6 +50,8 @@ class SamplerBackend final : public Backend {
     void on_edge(const Edge& edge) override { stream_.on_edge(edge); }
 
    private:
+    Bypass* bypass() override { return &stream_.bypass; }
+
     Engine& engine_;
     Stream& stream_;
   };

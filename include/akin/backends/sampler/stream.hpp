@@ -11,6 +11,7 @@
 #include <akin/backends/sampler/marks.hpp>
 #include <akin/backends/sampler/ring.hpp>
 #include <akin/collect/backend.hpp>
+#include <akin/collect/bypass.hpp>
 #include <akin/collect/threads.hpp>
 
 namespace akin::detail::sampler {
@@ -26,13 +27,19 @@ struct Span {
 struct Stream {
   static inline std::atomic<Stream*> first{nullptr};
 
+  Stream() { bypass.watched = ring.head_word(); }
+
   /// Called on the stream's own thread.
   void on_edge(const Edge& edge) noexcept {
     own_marks.settle(ring, ledger_of(edge.from));
-    running.store(ledger_of(edge.to), std::memory_order_release);
-    if (!leads.load(std::memory_order_relaxed) || hand_over_team(edge)) {
-      running_for_team.store(ledger_of(edge.to), std::memory_order_release);
-    }
+    if (leads.load(std::memory_order_relaxed)) hand_over_team(edge);
+    bypass.running.store(ledger_of(edge.to), std::memory_order_release);
+  }
+
+  /// From now on each edge matters, since the workers' rings fill unwatched.
+  void lead() noexcept {
+    leads = true;
+    bypass.close();
   }
 
   /// Calls `use(ledger, sample)` for each new sample that some kernel owns.
@@ -40,8 +47,8 @@ struct Stream {
   void drain(Use use) {
     const std::uint64_t head = ring.head();
     const Stream* led_by = leader.load();
-    Ledger* own_now = running.load();
-    Ledger* team_now = led_by != nullptr ? led_by->running_for_team.load() : nullptr;
+    Ledger* own_now = bypass.running.load();
+    Ledger* team_now = led_by != nullptr ? led_by->team_kernel() : nullptr;
     ring.read_up_to(head, [&](std::uint64_t position, const Sample& sample) {
       Ledger* own = own_marks.owner_of(position, own_now, ring);
       Ledger* team = team_marks.owner_of(position, team_now, ring);
@@ -55,22 +62,23 @@ struct Stream {
     ring.read_up_to(ring.head(), [](std::uint64_t, const Sample&) {});
     own_marks.clear();
     team_marks.clear();
-    running = running_for_team = nullptr;
+    bypass.watched = ring.head_word();
+    bypass.running = nullptr;
     leader = nullptr;
-    leads = has_scopes = seen_in_runtime = false;
+    leads = has_led_ = has_scopes = seen_in_runtime = false;
     stack = {};
     worker_argument.reset();
   }
 
   Ring ring;
   Stream* next = nullptr;
-  std::atomic<pid_t> thread{0};  // zero while the stream is spare
-  std::atomic<Ledger*> running{nullptr};
-  std::atomic<Ledger*> running_for_team{nullptr};  // the innermost scope outside parallel regions
-  std::atomic<Stream*> leader{nullptr};            // of an OpenMP worker
+  std::atomic<pid_t> thread{0};          // zero while the stream is spare
+  std::atomic<Stream*> leader{nullptr};  // of an OpenMP worker
   std::atomic<bool> leads{false};
-  Marks own_marks;
-  Marks team_marks;
+  Bypass bypass;
+  std::atomic<std::uint64_t> settled_for_team{0};
+  Marks own_marks{bypass.seen};
+  Marks team_marks{settled_for_team};
 
   // The rest changes under the engine's lock.
   bool has_scopes = false;
@@ -81,17 +89,29 @@ struct Stream {
   std::unique_ptr<char[]> signal_stack;  // NOLINT(*-avoid-c-arrays): left untouched until used
 
  private:
-  /// Returns whether the edge changes the kernel that the workers run.
-  __attribute__((noinline)) bool hand_over_team(const Edge& edge) noexcept {
-    Ledger* team = running_for_team.load(std::memory_order_relaxed);
+  /// The kernel that this thread's workers run: its innermost scope outside parallel regions.
+  [[nodiscard]] Ledger* team_kernel() const noexcept {
+    Ledger* own = bypass.running.load();
+    return has_led_ ? running_for_team_.load() : own;
+  }
+
+  void hand_over_team(const Edge& edge) noexcept {
+    if (!has_led_) {
+      running_for_team_ = ledger_of(edge.from);
+      has_led_ = true;
+    }
+    Ledger* team = running_for_team_.load(std::memory_order_relaxed);
     // A scope inside a region is taken for the team's if it opened before any worker was known.
     const bool ends_team_scope = !edge.opening && ledger_of(edge.from) == team;
-    if (!ends_team_scope && in_parallel_region()) return false;
+    if (!ends_team_scope && in_parallel_region()) return;
     for (Stream* other = first.load(); other != nullptr; other = other->next) {
       if (other->leader.load() == this) other->team_marks.settle(other->ring, team);
     }
-    return true;
+    running_for_team_.store(ledger_of(edge.to), std::memory_order_release);
   }
+
+  std::atomic<bool> has_led_{false};  // through an edge
+  std::atomic<Ledger*> running_for_team_{nullptr};
 };
 
 }  // namespace akin::detail::sampler

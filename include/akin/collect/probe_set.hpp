@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <akin/collect/backend_set.hpp>
+#include <akin/collect/bypass.hpp>
+#include <akin/collect/frame.hpp>
+
+namespace akin::detail {
+
+/// One thread's probes.
+class ProbeSet {
+ public:
+  void attach(BackendSet& backends) {
+    for (BackendSlot& slot : backends.slots()) {
+      slot.guarded([&](Backend& backend) {
+        if (auto probe = backend.attach()) probes_.emplace_back(&slot, std::move(probe));
+      });
+    }
+    if (probes_.empty()) return;
+    own_bypass_.close();
+    Bypass* offered = probes_.size() == 1 ? probes_.front().second->bypass() : nullptr;
+    if (offered != nullptr) bypass_ = offered;
+  }
+
+  void clear() noexcept {
+    bypass_ = &own_bypass_;
+    own_bypass_.watched = &Bypass::zero;
+    probes_.clear();
+  }
+
+  /// For a forked child, where a probe's descriptors would act on the parent.
+  void abandon() noexcept {
+    for (auto& probe : probes_) static_cast<void>(probe.second.release());
+    clear();
+  }
+
+  [[gnu::always_inline]] void pass_edge(const Frame& from, const Frame& to, bool opening) noexcept {
+    Bypass& bypass = *bypass_;
+    if (__builtin_expect(!bypass.is_open(), false)) return notify(from, to, opening);
+    bypass.running.store(ledger_of(to.account()), std::memory_order_release);
+  }
+
+ private:
+  [[gnu::noinline]] void notify(const Frame& from, const Frame& to, bool opening) noexcept {
+    const Edge edge{from.account(), to.account(), opening};
+    for (auto& probe : probes_) {
+      probe.first->guarded([&](Backend&) { probe.second->on_edge(edge); });
+    }
+  }
+
+  Bypass own_bypass_;  // open without probes, and otherwise closed
+  Bypass* bypass_ = &own_bypass_;
+  std::vector<std::pair<BackendSlot*, std::unique_ptr<Probe>>> probes_;
+};
+
+}  // namespace akin::detail
