@@ -17,14 +17,14 @@
 namespace akin::detail {
 
 /// Launchers say it in the environment, so no MPI library is needed.
-inline std::string mpi_rank() {
+[[gnu::cold]] inline std::string mpi_rank() {
   for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) {
     if (std::string rank = environment(variable); !rank.empty()) return rank;
   }
   return "0";
 }
 
-inline std::string expand_output_pattern(std::string_view pattern) {
+[[gnu::cold]] inline std::string expand_output_pattern(std::string_view pattern) {
   std::string path;
   while (!pattern.empty()) {
     const std::string_view next = pattern.substr(0, 2);
@@ -39,19 +39,19 @@ inline std::string expand_output_pattern(std::string_view pattern) {
 
 class OutputAtExit {
  public:
-  static void arrange() {
+  [[gnu::cold]] static void arrange() {
     if (environment("AKIN_OUTPUT").empty()) return;
     instance = new OutputAtExit;  // never destroyed, so it needs no other static to be alive
     std::atexit([] { instance->write(); });
   }
 
  private:
-  void write() const noexcept {
+  [[gnu::cold]] void write() const noexcept {
     try {
       if (getpid() != process_ && pattern_.find("%p") == std::string::npos) return;
       const Profile profile = snapshot();
       if (profile.kernels().empty()) return;
-      save(profile, (folder_ / expand_output_pattern(pattern_)).string());
+      save(profile, (folder_ / expand_output_pattern(pattern_)).native());
       for (const Warning& warning : profile.warnings()) log_line(warning.message);
     } catch (const std::exception& error) {
       log_line(error.what());

@@ -38,6 +38,12 @@ add_dependencies(live_tests host bare_host plugin collecting_plugin)
 akin_discover_tests(live_tests live_tests "~[sampler]~[hazard]" "")
 discover_for_both_sources(live_tests "[sampler],[hazard]")
 
+if(TARGET Zydis::Zydis AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_sources(live_tests PRIVATE walk_test.cpp)
+else()
+  akin_skip_test(walk_tests "Zydis on x86-64")
+endif()
+
 find_package(OpenMP QUIET)
 if(TARGET OpenMP::OpenMP_CXX)
   akin_add_test_program(openmp_tests openmp_test.cpp)

@@ -35,7 +35,7 @@ class AbsentBackend final : public Backend {
   const char* reason_;
 };
 
-inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
+[[gnu::cold]] inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
   std::vector<std::unique_ptr<Backend>> backends;
 #ifdef AKIN_DETAIL_NO_SAMPLER
   backends.push_back(std::make_unique<AbsentBackend>("sampler", AKIN_DETAIL_NO_SAMPLER));

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
-#include <deque>
 #include <exception>
+#include <list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -29,7 +29,7 @@ class BackendSlot {
   [[nodiscard]] bool running() const { return state_.load() == State::running; }
 
   /// Starts the back end, unless that was tried before.
-  void start(Counters& counters) {
+  [[gnu::cold]] void start(Counters& counters) {
     if (state_.load() != State::untried) return;
     first_counter_ = counters.names().size();
     try {
@@ -101,7 +101,7 @@ class BackendSlot {
 /// Chooses and starts back ends. Once started, the set itself no longer changes.
 class BackendSet {
  public:
-  void add(std::unique_ptr<Backend> backend) {
+  [[gnu::cold]] void add(std::unique_ptr<Backend> backend) {
     refuse_if_started("add_backend");
     if (backend == nullptr) throw Error{"add_backend was given a null pointer"};
     const std::string name = backend->name();
@@ -109,24 +109,24 @@ class BackendSet {
     slots_.emplace_back(std::move(backend));
   }
 
-  void select(std::string_view list) {
+  [[gnu::cold]] void select(std::string_view list) {
     refuse_if_started("select_backends");
     named_ = list_items(list);
-    if (named_.empty()) named_.emplace_back("auto");
+    if (named_.empty()) named_ = list_items("auto");
   }
 
   [[nodiscard]] bool off() const { return is_named("off"); }
 
   /// From now on, a named back end that can't run ends the program. akin's own are tried at once;
   /// other names wait for the first scope, since the program may yet add them.
-  void be_strict() {
+  [[gnu::cold]] void be_strict() {
     strict_ = true;
     for (const std::string& name : named_) {
       if (find(name) != nullptr || is_reserved(name)) start_named(name);
     }
   }
 
-  void start() {
+  [[gnu::cold]] void start() {
     if (started_) return;
     for (BackendSlot& slot : slots_) {
       if (off() || !(is_named("auto") || is_named(slot.name()))) {
@@ -142,7 +142,7 @@ class BackendSet {
 
   [[nodiscard]] bool started() const { return started_; }
 
-  std::deque<BackendSlot>& slots() { return slots_; }
+  std::list<BackendSlot>& slots() { return slots_; }
 
   template <class Step>
   void for_each_running(Step step) noexcept {
@@ -151,13 +151,13 @@ class BackendSet {
 
   [[nodiscard]] std::size_t counter_count() const { return counters_.names().size(); }
 
-  [[nodiscard]] std::vector<std::string> live_counter_names() const {
+  [[nodiscard, gnu::cold]] std::vector<std::string> live_counter_names() const {
     std::vector<std::string> names = counters_.names();
     for (const BackendSlot& slot : slots_) slot.hide_counters_if_stopped(names);
     return names;
   }
 
-  [[nodiscard]] std::vector<BackendStatus> statuses() const {
+  [[nodiscard, gnu::cold]] std::vector<BackendStatus> statuses() const {
     std::vector<BackendStatus> all;
     for (const BackendSlot& slot : slots_) all.push_back(slot.status());
     return all;
@@ -173,7 +173,7 @@ class BackendSet {
   }
 
   [[nodiscard]] bool is_named(std::string_view name) const {
-    return std::find(named_.begin(), named_.end(), name) != named_.end();
+    return std::count(named_.begin(), named_.end(), name) > 0;
   }
 
   BackendSlot* find(std::string_view name) {
@@ -183,7 +183,7 @@ class BackendSet {
     return nullptr;
   }
 
-  void start_named(const std::string& name) {
+  [[gnu::cold]] void start_named(const std::string& name) {
     std::string reason;
     if (BackendSlot* slot = find(name)) {
       slot->start(counters_);
@@ -201,7 +201,7 @@ class BackendSet {
     std::_Exit(2);
   }
 
-  std::deque<BackendSlot> slots_;
+  std::list<BackendSlot> slots_;
   std::vector<std::string> named_{"auto"};
   Counters counters_;
   bool strict_ = false;

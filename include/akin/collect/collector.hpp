@@ -2,6 +2,7 @@
 // profiles.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -22,7 +23,7 @@ namespace akin::detail {
 class Collector final : public Service {
  public:
   /// Turns scopes on for the rest of the process's life. Back ends start at the first scope.
-  static void install(std::vector<std::unique_ptr<Backend>> backends) {
+  [[gnu::cold]] static void install(std::vector<std::unique_ptr<Backend>> backends) {
     const InsideAkin inside;
     auto* collector = new Collector;
     for (auto& backend : backends) collector->registry_.backends.add(std::move(backend));
@@ -31,33 +32,33 @@ class Collector final : public Service {
     collector->publish_hooks();
   }
 
-  Profile snapshot() override {
+  [[gnu::cold]] Profile snapshot() override {
     const InsideAkin inside;
     registry_.flush();
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};
-    std::vector<Run> runs;
-    runs.push_back({labels_, registry_.origin(), read_kernels(), warnings()});
+    std::vector<Run> runs(1);
+    runs.front() = {labels_, registry_.origin(), read_kernels(), warnings()};
     return Profile{std::move(runs)};
   }
 
-  void reset() override {
+  [[gnu::cold]] void reset() override {
     const InsideAkin inside;
     registry_.flush();
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};
     registry_.discard();
   }
 
-  Kernel measure(std::string_view name, Body body) override {
+  [[gnu::cold]] Kernel measure(std::string_view name, Body body) override {
     return Measurement{registry_}.run(name, body);
   }
 
-  void add_backend(std::unique_ptr<Backend> backend) override {
+  [[gnu::cold]] void add_backend(std::unique_ptr<Backend> backend) override {
     const InsideAkin inside;
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};
     registry_.backends.add(std::move(backend));
   }
 
-  void select_backends(std::string_view list) override {
+  [[gnu::cold]] void select_backends(std::string_view list) override {
     const InsideAkin inside;
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};
     if (selected_by_environment_) return;
@@ -66,7 +67,7 @@ class Collector final : public Service {
   }
 
  private:
-  void read_environment() {
+  [[gnu::cold]] void read_environment() {
     const std::string selection = environment("AKIN_BACKEND");
     selected_by_environment_ = !trimmed(selection).empty();
     registry_.backends.select(selection);
@@ -85,7 +86,7 @@ class Collector final : public Service {
   }
 
   /// In order of first sight.
-  [[nodiscard]] std::vector<Kernel> read_kernels() const {
+  [[nodiscard, gnu::cold]] std::vector<Kernel> read_kernels() const {
     const ReadOut how = registry_.read_out();
     std::map<std::string_view, std::size_t> places;
     std::vector<Kernel> seen;
@@ -96,14 +97,12 @@ class Collector final : public Service {
         add_kernel(seen[place->second], read_record(*record, registry_.shared.epoch, how));
       }
     }
-    std::vector<Kernel> ended;
-    for (Kernel& kernel : seen) {
-      if (kernel.calls > 0) ended.push_back(std::move(kernel));
-    }
-    return ended;
+    const auto none_ended = [](const Kernel& kernel) { return kernel.calls == 0; };
+    seen.erase(std::remove_if(seen.begin(), seen.end(), none_ended), seen.end());
+    return seen;
   }
 
-  [[nodiscard]] std::vector<Warning> warnings() const {
+  [[nodiscard, gnu::cold]] std::vector<Warning> warnings() const {
     std::vector<Warning> all;
     if (const auto ends = registry_.shared.misplaced_ends.load()) {
       all.push_back({"misplaced_ends",

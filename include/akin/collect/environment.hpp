@@ -19,7 +19,7 @@ inline std::string environment(const char* variable) {
 
 /// For the small files of /proc and /sys. A file that can't be read has no lines.
 template <class Use>
-void for_each_line(const std::string& path, Use use) {
+[[gnu::cold]] void for_each_line(const std::string& path, Use use) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "re"),
                                                              std::fclose};
   constexpr int longest = 8192;
@@ -30,7 +30,8 @@ void for_each_line(const std::string& path, Use use) {
 }
 
 /// What follows `prefix` on the first line that starts with it; empty if there is none.
-inline std::string system_file_entry(const std::string& path, std::string_view prefix = "") {
+[[gnu::cold]] inline std::string system_file_entry(const std::string& path,
+                                                   std::string_view prefix = "") {
   std::string entry;
   for_each_line(path, [&](std::string_view line) {
     if (entry.empty() && starts_with(line, prefix)) entry = trimmed(line.substr(prefix.size()));
@@ -39,7 +40,7 @@ inline std::string system_file_entry(const std::string& path, std::string_view p
 }
 
 /// Virtual machines often hide the model's name, so its numbers are added.
-inline std::string cpu_name() {
+[[gnu::cold]] inline std::string cpu_name() {
   const auto entry = [](std::string_view key) { return system_file_entry("/proc/cpuinfo", key); };
   const std::string name = entry("model name\t:");
   const std::string family = entry("cpu family\t:");

@@ -38,7 +38,7 @@ class Measurement {
   Measurement(const Measurement&) = delete;
   Measurement& operator=(const Measurement&) = delete;
 
-  Kernel run(std::string_view name, Body body) {
+  [[gnu::cold]] Kernel run(std::string_view name, Body body) {
     const std::size_t repeats = [&] {
       const MeasuredScope scope;
       return warm_up(body);
@@ -73,7 +73,7 @@ class Measurement {
     Ticket ticket_ = 0;
   };
 
-  bool try_to_begin() {
+  [[gnu::cold]] bool try_to_begin() {
     Shared& shared = registry_.shared;
     const std::lock_guard<std::mutex> guard{shared.lock};
     if (shared.measurement != 0) return false;
@@ -87,7 +87,7 @@ class Measurement {
   }
 
   /// Forgets the warm-up.
-  void restart() {
+  [[gnu::cold]] void restart() {
     const InsideAkin inside;
     focus(true);
     registry_.flush();
@@ -96,7 +96,7 @@ class Measurement {
     for (const auto& table : registry_.tables()) table->measured().ledger.clear();
   }
 
-  Kernel read(std::string_view name, std::size_t repeats) {
+  [[gnu::cold]] Kernel read(std::string_view name, std::size_t repeats) {
     const InsideAkin inside;
     registry_.flush();
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};

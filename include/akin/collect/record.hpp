@@ -46,7 +46,7 @@ class TickHistogram {
   }
 
   /// Each entry counts as `repeats` calls that share its duration.
-  [[nodiscard]] CallTimes read(double seconds_per_tick, double repeats) const {
+  [[nodiscard, gnu::cold]] CallTimes read(double seconds_per_tick, double repeats) const {
     const double scale = seconds_per_tick / repeats;
     CallTimes times;
     for (std::size_t i = 0; i < buckets_.size(); ++i) {
@@ -171,7 +171,8 @@ struct ReadOut {
   double repeats = 1;                      // calls of the body within one scope of `measure`
 };
 
-inline Batch read_batch(const Record& record, std::size_t index, bool timed, const ReadOut& how) {
+[[gnu::cold]] inline Batch read_batch(const Record& record, std::size_t index, bool timed,
+                                      const ReadOut& how) {
   Batch batch;
   const auto keep = [&](const std::string& name, double sum) {
     if (is_finite(sum)) batch.counts[name] += sum;
@@ -191,11 +192,13 @@ inline Batch read_batch(const Record& record, std::size_t index, bool timed, con
   return batch;
 }
 
-inline Kernel read_record(const Record& record, std::uint32_t epoch, const ReadOut& how) {
+[[gnu::cold]] inline Kernel read_record(const Record& record, std::uint32_t epoch,
+                                        const ReadOut& how) {
   const bool timed = record.epoch.load(std::memory_order_acquire) == epoch;
   Kernel kernel;
   for (std::size_t index = 0; index < batch_count; ++index) {
-    const Batch& batch = kernel.batches.emplace_back(read_batch(record, index, timed, how));
+    const Batch batch = read_batch(record, index, timed, how);
+    kernel.batches.push_back(batch);
     kernel.calls += batch.calls;
     kernel.seconds += batch.seconds;
   }

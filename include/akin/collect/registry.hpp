@@ -23,7 +23,7 @@ inline thread_local bool this_thread_measures = false;
 /// destructors when the program ends.
 class Registry {
  public:
-  static Registry& create() {
+  [[gnu::cold]] static Registry& create() {
     instance = new Registry;
     pthread_key_create(&instance->exit_key_, [](void*) { instance->release_table(); });
     pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->shared.lock.unlock(); },
@@ -47,11 +47,11 @@ class Registry {
 
   [[nodiscard]] const std::vector<std::unique_ptr<ThreadTable>>& tables() const { return tables_; }
 
-  [[nodiscard]] ReadOut read_out() const {
+  [[nodiscard, gnu::cold]] ReadOut read_out() const {
     return {shared.clock.seconds_per_tick(), backends.live_counter_names()};
   }
 
-  [[nodiscard]] Origin origin() {
+  [[nodiscard, gnu::cold]] Origin origin() {
     if (machine_.empty()) machine_ = cpu_name();
     Origin origin{machine_, compiler_name(), backends.statuses(), {}, {}};
     for (const FeatureSet& set : feature_sets) origin.set_versions.emplace(set.name, set.version);
@@ -84,7 +84,7 @@ class Registry {
     return ThreadState::here().ready_table;
   }
 
-  ThreadTable* take_table() {
+  [[gnu::cold]] ThreadTable* take_table() {
     const std::lock_guard<std::mutex> guard{shared.lock};
     backends.start();
     if (spare_tables_.empty()) {

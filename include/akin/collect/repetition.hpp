@@ -37,7 +37,7 @@ inline std::size_t warm_up(Body body) {
 inline constexpr double first_look_seconds = 0.25;
 inline constexpr double seconds_between_looks = 0.05;
 
-inline bool measured_enough(const Kernel& kernel, double seconds) {
+[[gnu::cold]] inline bool measured_enough(const Kernel& kernel, double seconds) {
   constexpr double patience_seconds = 4;
   constexpr double samples_wanted = 320;
   constexpr double error_wanted = 0.03;  // two such measurements have a similarity of 0.99

@@ -16,21 +16,21 @@ inline constexpr int profile_version = 1;
 using Json = nlohmann::json;
 
 template <class Item, class Convert>
-Json array_json(const std::vector<Item>& items, Convert convert) {
+[[gnu::cold]] Json array_json(const std::vector<Item>& items, Convert convert) {
   Json json(Json::value_t::array);
   for (const Item& item : items) json.push_back(convert(item));
   return json;
 }
 
 template <class Map>
-Json object_json(const Map& entries) {
+[[gnu::cold]] Json object_json(const Map& entries) {
   Json json(Json::value_t::object);
   for (const auto& [key, value] : entries) json[key] = value;
   return json;
 }
 
 /// JSON has no infinity or NaN; a count that is one is missing.
-inline Json counts_json(const Counts& counts) {
+[[gnu::cold]] inline Json counts_json(const Counts& counts) {
   Json json(Json::value_t::object);
   for (const auto& [name, value] : counts) {
     if (is_finite(value)) json[name] = value;
@@ -38,14 +38,14 @@ inline Json counts_json(const Counts& counts) {
   return json;
 }
 
-inline Json warning_json(const Warning& warning) {
+[[gnu::cold]] inline Json warning_json(const Warning& warning) {
   Json json;
   json["code"] = warning.code;
   json["message"] = warning.message;
   return json;
 }
 
-inline Json backend_json(const BackendStatus& backend) {
+[[gnu::cold]] inline Json backend_json(const BackendStatus& backend) {
   Json json;
   json["name"] = backend.name;
   json["available"] = backend.available;
@@ -53,7 +53,7 @@ inline Json backend_json(const BackendStatus& backend) {
   return json;
 }
 
-inline Json origin_json(const Origin& origin) {
+[[gnu::cold]] inline Json origin_json(const Origin& origin) {
   Json json;
   json["machine"] = origin.machine;
   json["compiler"] = origin.compiler;
@@ -63,7 +63,7 @@ inline Json origin_json(const Origin& origin) {
   return json;
 }
 
-inline Json call_times_json(const CallTimes& times) {
+[[gnu::cold]] inline Json call_times_json(const CallTimes& times) {
   Json json;
   if (times.empty()) return json;
   json["shortest"] = times.shortest;
@@ -72,7 +72,7 @@ inline Json call_times_json(const CallTimes& times) {
   return json;
 }
 
-inline Json batch_json(const Batch& batch) {
+[[gnu::cold]] inline Json batch_json(const Batch& batch) {
   Json json;
   json["calls"] = batch.calls;
   json["seconds"] = batch.seconds;
@@ -80,7 +80,7 @@ inline Json batch_json(const Batch& batch) {
   return json;
 }
 
-inline Json kernel_json(const Kernel& kernel) {
+[[gnu::cold]] inline Json kernel_json(const Kernel& kernel) {
   Json json;
   json["name"] = kernel.name;
   json["calls"] = kernel.calls;
@@ -92,7 +92,7 @@ inline Json kernel_json(const Kernel& kernel) {
   return json;
 }
 
-inline Json run_json(const Run& run) {
+[[gnu::cold]] inline Json run_json(const Run& run) {
   Json json;
   json["labels"] = object_json(run.labels);
   json["origin"] = origin_json(run.origin);
@@ -102,7 +102,7 @@ inline Json run_json(const Run& run) {
 }
 
 /// Bytes that aren't UTF-8 become U+FFFD.
-inline std::string profile_json_text(const std::vector<Run>& runs) {
+[[gnu::cold]] inline std::string profile_json_text(const std::vector<Run>& runs) {
   Json json;
   json["format"] = profile_format;
   json["version"] = profile_version;

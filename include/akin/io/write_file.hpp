@@ -44,7 +44,7 @@ inline std::string folder_of(const std::string& path) {
 }
 
 /// Unlike realpath, this also follows a link to a file that doesn't exist yet.
-inline std::string behind_links(std::string path) {
+[[gnu::cold]] inline std::string behind_links(std::string path) {
   std::string target(PATH_MAX, '\0');
   for (ssize_t size = 0; (size = ::readlink(path.c_str(), target.data(), target.size())) > 0;) {
     path = target.front() == '/' ? "" : folder_of(path);
@@ -62,7 +62,8 @@ inline int create_beside(const std::string& path, std::string& created) {
   }
 }
 
-inline void replace_file(const std::string& path, const struct stat* old, std::string_view text) {
+[[gnu::cold]] inline void replace_file(const std::string& path, const struct stat* old,
+                                       std::string_view text) {
   std::string temporary;
   const OpenFile file{create_beside(path, temporary)};
   try {
@@ -91,7 +92,7 @@ inline std::FILE* standard_stream_to(const struct stat& file) {
   return nullptr;
 }
 
-inline void write_by_kind(const std::string& path, std::string_view text) {
+[[gnu::cold]] inline void write_by_kind(const std::string& path, std::string_view text) {
   struct stat old {};
   if (::stat(path.c_str(), &old) != 0) {
     if (errno != ENOENT) fail_with_errno();  // also ends a loop of links
@@ -109,7 +110,7 @@ inline void write_by_kind(const std::string& path, std::string_view text) {
   }
 }
 
-inline void write_file(const std::string& path, std::string_view text) {
+[[gnu::cold]] inline void write_file(const std::string& path, std::string_view text) {
   try {
     write_by_kind(path, text);
   } catch (const Error& error) {

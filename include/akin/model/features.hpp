@@ -60,7 +60,7 @@ inline bool has_set(const Counts& counts, const FeatureSet& set) {
 /// The kernel's counts without one batch, for each batch that has a part in the set. Their spread
 /// is the jackknife's estimate of the error. Empty if there are fewer than two such batches.
 template <OnDemand = 0>
-std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
+[[gnu::cold]] std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   std::vector<Counts> remainders;
   for (const Batch& batch : kernel.batches) {
@@ -73,7 +73,7 @@ std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set
 
 /// How far from its true place, as a distance, the kernel's features may be expected to lie.
 template <OnDemand = 0>
-double standard_error(const Kernel& kernel, const FeatureSet& set) {
+[[gnu::cold]] double standard_error(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   const std::vector<Counts> remainders = jackknife_counts(kernel, set);
   double squares = 0;

@@ -41,13 +41,13 @@ inline void add_batch(Batch& sum, const Batch& more) {
 }
 
 template <OnDemand = 0>
-void add_parent(Kernel& kernel, const std::string& parent) {
+[[gnu::cold]] void add_parent(Kernel& kernel, const std::string& parent) {
   const auto place = std::lower_bound(kernel.parents.begin(), kernel.parents.end(), parent);
   if (place == kernel.parents.end() || *place != parent) kernel.parents.insert(place, parent);
 }
 
 template <OnDemand = 0>
-void add_totals(Kernel& sum, const Kernel& more) {
+[[gnu::cold]] void add_totals(Kernel& sum, const Kernel& more) {
   sum.calls += more.calls;
   sum.seconds += more.seconds;
   sum.inclusive_seconds += more.inclusive_seconds;
@@ -57,7 +57,7 @@ void add_totals(Kernel& sum, const Kernel& more) {
 
 /// Adds another thread's or another call path's part of the same kernel in the same run.
 template <OnDemand = 0>
-void add_kernel(Kernel& sum, const Kernel& more) {
+[[gnu::cold]] void add_kernel(Kernel& sum, const Kernel& more) {
   add_totals(sum, more);
   sum.batches.resize(std::max(sum.batches.size(), more.batches.size()));
   for (std::size_t i = 0; i < more.batches.size(); ++i) add_batch(sum.batches[i], more.batches[i]);

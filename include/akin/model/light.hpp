@@ -1,4 +1,5 @@
-// What keeps <akin/similarity.hpp> quick to compile. Its headers also call the compiler's built-in
+// What keeps akin quick to compile. Beside this, code that runs rarely is marked cold, so that
+// little is inlined into it; and the headers of <akin/similarity.hpp> call the compiler's built-in
 // maths, since <cmath> alone takes as long to read as they do.
 #pragma once
 

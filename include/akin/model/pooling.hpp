@@ -13,17 +13,17 @@
 namespace akin::detail {
 
 template <OnDemand = 0>
-Kernel pool_kernel(const std::vector<const Kernel*>& repeats) {
+[[gnu::cold]] void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& pooled) {
   // Runs differ by more than the batches within one do, so they take over the role of batches as
   // soon as there are enough of them to show a spread.
   constexpr std::size_t runs_for_a_spread = 3;
-  Kernel pooled;
   pooled.name = repeats.front()->name;
   pooled.origin = repeats.front()->origin;
   for (const Kernel* repeat : repeats) {
     add_totals(pooled, *repeat);
     if (repeats.size() >= runs_for_a_spread) {
-      pooled.batches.push_back({repeat->calls, repeat->seconds, repeat->counts()});
+      const Batch whole{repeat->calls, repeat->seconds, repeat->counts()};
+      pooled.batches.push_back(whole);
     } else {
       for (const Batch& batch : repeat->batches) pooled.batches.push_back(batch);
     }
@@ -32,12 +32,11 @@ Kernel pool_kernel(const std::vector<const Kernel*>& repeats) {
   pooled.calls /= runs;
   pooled.seconds /= runs;
   pooled.inclusive_seconds /= runs;
-  return pooled;
 }
 
 /// The kernels of all runs, in order of first appearance.
 template <OnDemand = 0>
-std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
+[[gnu::cold]] std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
   std::map<std::string_view, std::size_t> places;
   std::vector<std::vector<const Kernel*>> repeats;
   for (const Run& run : runs) {
@@ -48,8 +47,7 @@ std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
     }
   }
   std::vector<Kernel> kernels;
-  kernels.reserve(repeats.size());
-  for (const auto& same_kernel : repeats) kernels.push_back(pool_kernel(same_kernel));
+  for (const auto& same_kernel : repeats) pool_kernel(same_kernel, kernels.emplace_back());
   return kernels;
 }
 

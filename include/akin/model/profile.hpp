@@ -24,9 +24,9 @@ class Profile {
   Profile() = default;
 
   template <detail::OnDemand = 0>
-  explicit Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
+  [[gnu::cold]] explicit Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
     for (Run& run : runs_) {
-      run.kernels = detail::added_by_name(std::move(run.kernels));
+      run.kernels = detail::added_by_name(run.kernels);
       const auto origin = std::make_shared<const Origin>(run.origin);
       for (Kernel& kernel : run.kernels) kernel.origin = origin;
     }

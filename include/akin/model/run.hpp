@@ -28,7 +28,7 @@ namespace detail {
 
 /// Leaves out what is there already, since repeated runs repeat their warnings.
 template <OnDemand = 0>
-void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
+[[gnu::cold]] void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
   for (const Warning& warning : more) {
     bool known = false;
     for (const Warning& old : all) known = known || old.message == warning.message;
@@ -37,7 +37,7 @@ void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
 }
 
 template <OnDemand = 0>
-Labels parse_labels(std::string_view list) {
+[[gnu::cold]] Labels parse_labels(std::string_view list) {
   Labels labels;
   for (const std::string& item : list_items(list)) {
     const std::string_view text = item;

@@ -26,7 +26,7 @@ inline std::string_view trimmed(std::string_view text) {
 
 /// The items of a comma-separated list, without blanks around them or empty ones.
 template <OnDemand = 0>
-std::vector<std::string> list_items(std::string_view list) {
+[[gnu::cold]] std::vector<std::string> list_items(std::string_view list) {
   std::vector<std::string> items;
   while (!list.empty()) {
     const std::string_view item = list.substr(0, list.find(','));

@@ -19,7 +19,7 @@
 namespace akin::detail::sampler {
 
 struct SampleCounters {
-  explicit SampleCounters(Counters& counters)
+  [[gnu::cold]] explicit SampleCounters(Counters& counters)
       : work{counters.declare(work_samples)},
         spinning{counters.declare("samples.spinning")},
         runtime{counters.declare("samples.openmp")},

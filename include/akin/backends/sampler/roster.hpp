@@ -25,7 +25,7 @@ class Roster {
   [[nodiscard]] const OpenMpRuntime& runtime() const { return runtime_; }
   void check_source() { source_->check(); }
 
-  Stream& add_this_thread() {
+  [[gnu::cold]] Stream& add_this_thread() {
     Stream* known = find(this_thread_id());
     Stream& stream = known != nullptr ? *known : take_stream(this_thread_id());
     stream.has_scopes = true;
@@ -93,7 +93,7 @@ class Roster {
   }
 
   /// A thread that can't be armed costs only its own samples.
-  void arm(Stream& stream) {
+  [[gnu::cold]] void arm(Stream& stream) {
     try {
       source_->arm(stream, period_);
     } catch (const Error& error) {
@@ -102,7 +102,7 @@ class Roster {
     }
   }
 
-  void remove(Stream& stream) {
+  [[gnu::cold]] void remove(Stream& stream) {
     streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
     for (Stream* other : streams_) {
       if (other->leader == &stream) other->leader = nullptr;
@@ -120,7 +120,7 @@ class Roster {
     return changed || ++looks_ % looks_between_listings == 0;
   }
 
-  void take_census() {
+  [[gnu::cold]] void take_census() {
     const std::vector<pid_t> threads = list_threads();
     if (threads.empty()) return;
     for (Stream* stream : std::vector<Stream*>{streams_}) {
@@ -137,7 +137,7 @@ class Roster {
   }
 
   /// Returns false if it is too early to tell what the thread is.
-  bool examine(pid_t thread) {
+  [[gnu::cold]] bool examine(pid_t thread) {
     const Address descriptor = OpenMpRuntime::descriptor_of(thread);
     if (descriptor == 0) return false;
     if (const auto argument = runtime_.worker_argument(descriptor)) {

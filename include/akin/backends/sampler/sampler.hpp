@@ -21,7 +21,7 @@ class SamplerBackend final : public Backend {
   [[nodiscard]] std::string name() const override { return "sampler"; }
 
   /// Leaves no trace in the process, so `doctor` can call it too.
-  std::string start(Counters& counters) override {
+  [[gnu::cold]] std::string start(Counters& counters) override {
     require_readable_memory();
     std::string note = choose_source(environment("AKIN_SAMPLER"));
     counters_.emplace(counters);
@@ -73,7 +73,7 @@ class SamplerBackend final : public Backend {
         std::strerror(errno));
   }
 
-  std::string choose_source(const std::string& forced) {
+  [[gnu::cold]] std::string choose_source(const std::string& forced) {
     if (!forced.empty() && forced != "ring" && forced != "signal") {
       fail("AKIN_SAMPLER is '{}', but must be 'ring' or 'signal'", forced);
     }
@@ -94,7 +94,7 @@ class SamplerBackend final : public Backend {
     return "signal source (a CPU-time timer), as " + why_no_ring;
   }
 
-  Engine& engine() {
+  [[gnu::cold]] Engine& engine() {
     const std::lock_guard<std::mutex> guard{engine_lock_};
     if (engine_ != nullptr) return *engine_;
     std::unique_ptr<Source> source = std::make_unique<RingSource>();

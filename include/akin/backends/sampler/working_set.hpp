@@ -32,7 +32,7 @@ class CacheScale {
 
  private:
   /// From sysfs, as sysconf gives some virtual machines the whole host's last level.
-  static double cache_bytes(int index, double typical_kilobytes) {
+  [[gnu::cold]] static double cache_bytes(int index, double typical_kilobytes) {
     const std::string size =
         system_file_entry(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index));
     const auto kilobytes = static_cast<double>(std::strtol(size.c_str(), nullptr, 10));

@@ -1,0 +1,147 @@
+// What the sampler makes of one sample in known machine code, which is read and never run.
+#include <algorithm>
+#include <initializer_list>
+#include <map>
+#include <numeric>
+#include <random>
+#include <string_view>
+#include <vector>
+
+#include <akin/backends/sampler/analyser.hpp>
+#include <akin/backends/sampler/stream.hpp>
+
+#include "support/catch.hpp"
+
+#define MACHINE_CODE(name, instructions) \
+  extern "C" const char name[];          \
+  asm(".pushsection .rodata\n" #name ":\n1:" instructions "\nud2\n.popsection")
+
+// rdi and rsi point to arrays, and rcx counts from zero.
+MACHINE_CODE(scalar_triad,
+             "movsd (%rsi,%rcx,8),%xmm0; mulsd %xmm1,%xmm0; addsd 32768(%rsi,%rcx,8),%xmm0;"
+             "movsd %xmm0,(%rdi,%rcx,8); inc %rcx; cmp $4000,%rcx; jne 1b");
+MACHINE_CODE(fused_unrolled_triad,
+             "vmovupd (%rsi),%ymm0; vfmadd213pd 32768(%rsi),%ymm1,%ymm0; vmovupd %ymm0,(%rdi);"
+             "vmovupd 32(%rsi),%ymm0; vfmadd213pd 32800(%rsi),%ymm1,%ymm0; vmovupd %ymm0,32(%rdi);"
+             "add $64,%rsi; add $64,%rdi; add $8,%rcx; cmp $4000,%rcx; jne 1b");
+MACHINE_CODE(unit_sum, "addsd (%rsi),%xmm0; add $8,%rsi; jmp 1b");
+MACHINE_CODE(column_sum, "addsd (%rsi),%xmm0; add $512,%rsi; jmp 1b");
+MACHINE_CODE(indexed_sum, "mov (%rsi,%rcx,8),%rax; addsd (%rdi,%rax,8),%xmm0; inc %rcx; jmp 1b");
+MACHINE_CODE(histogram, "mov (%rsi,%rcx,8),%rax; incq (%rdi,%rax,8); inc %rcx; jmp 1b");
+MACHINE_CODE(chase, "mov (%rsi,%rcx,8),%rcx; jmp 1b");
+MACHINE_CODE(spilled_divide,
+             "movsd 8(%rsp),%xmm0; divsd (%rsi,%rcx,8),%xmm0; movsd %xmm0,(%rdi,%rcx,8);"
+             "inc %rcx; jmp 1b");
+
+namespace {
+
+using namespace akin::detail::sampler;
+using Scores = std::map<std::string_view, double>;
+
+Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+
+struct Arrays {
+  Arrays() {
+    std::iota(from.begin(), from.end(), 0);
+    std::shuffle(from.begin(), from.end(), std::minstd_rand{1});
+  }
+
+  Scores scores_at(const void* code) {
+    Sample sample{};
+    sample.ip = address_of(code);
+    sample.rsi = address_of(from.data());
+    sample.rdi = address_of(to.data());
+    sample.rsp = address_of(&sample);
+    const Trace& trace = walker.walk(akin::detail::this_thread_id(), sample);
+    Scores scores;
+    if (trace.steps.empty()) return scores;
+    for (const Score& score : scores_of(tallier.tally(trace))) {
+      scores[score.feature.substr(score.feature.find('.') + 1)] = score.value;
+    }
+    return scores;
+  }
+
+  std::vector<std::uint64_t> from = std::vector<std::uint64_t>(65'536);
+  std::vector<std::uint64_t> to = from;
+  Walker walker;
+  Tallier tallier;
+};
+
+double estimated_bytes(const std::vector<Span>& arrays) {
+  std::mt19937_64 random{1};
+  Footprint footprint;
+  std::vector<double> sizes;
+  for (int i = 0; i < 400; ++i) {
+    const Span& array = arrays[random() % arrays.size()];
+    const Address address = array.begin + random() % (array.end - array.begin);
+    if (const auto bytes = footprint.add(address)) sizes.push_back(*bytes);
+  }
+  std::sort(sizes.begin(), sizes.end());
+  return sizes.at(sizes.size() / 2);
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Arrays, "A triad has the same mix, scalar or fused and unrolled", "[walk]") {
+  for (const char* code : {scalar_triad, fused_unrolled_triad}) {
+    const Scores scores = scores_at(code);
+    CHECK(scores.at("loads") == Approx(0.4));
+    for (const char* fifth : {"stores", "fp_adds", "fp_multiplies"}) {
+      CHECK(scores.at(fifth) == Approx(0.2));
+    }
+    for (const char* none : {"integer_ops", "branches", "strided", "gathers", "updates"}) {
+      CHECK(scores.at(none) == 0);
+    }
+    CHECK(scores.at("vectorised") == (code == scalar_triad ? 0 : 1));
+  }
+}
+
+TEST_CASE_METHOD(Arrays, "Unit, strided and irregular accesses are told apart", "[walk]") {
+  CHECK(scores_at(unit_sum).at("strided") == 0);
+  CHECK(scores_at(column_sum).at("strided") == Approx(1));
+  CHECK(scores_at(column_sum).at("gathers") == 0);
+  CHECK(scores_at(indexed_sum).at("gathers") == Approx(1.0 / 3));
+  CHECK(scores_at(indexed_sum).at("strided") == 0);
+  CHECK(scores_at(histogram).at("scatters") == Approx(0.25));
+  CHECK(scores_at(histogram).at("updates") == Approx(0.25));
+}
+
+TEST_CASE_METHOD(Arrays, "Loads and sums that wait for one another are chains", "[walk]") {
+  CHECK(scores_at(chase).at("chasing") == Approx(1));
+  CHECK(scores_at(indexed_sum).at("chasing") == 0);
+  CHECK(scores_at(unit_sum).at("chained") > 0.5);
+  CHECK(scores_at(scalar_triad).at("chained") == 0);
+}
+
+TEST_CASE_METHOD(Arrays, "A spilled variable is no memory traffic", "[walk]") {
+  const Scores scores = scores_at(spilled_divide);
+  for (const char* third : {"loads", "stores", "divides"}) {
+    CHECK(scores.at(third) == Approx(1.0 / 3));
+  }
+}
+
+TEST_CASE_METHOD(Arrays, "Any bytes give shares or nothing, and change no memory", "[walk]") {
+  std::mt19937_64 random{1};
+  std::vector<std::uint64_t> noise(512);
+  for (std::uint64_t& word : noise) word = random();
+  const std::vector<std::uint64_t> before = to;
+  int walks = 0;
+  for (std::size_t offset = 0; offset < 8 * noise.size(); ++offset) {
+    const Scores scores = scores_at(reinterpret_cast<const char*>(noise.data()) + offset);
+    walks += scores.empty() ? 0 : 1;
+    const auto is_share = [](const auto& score) { return score.second >= 0 && score.second <= 1; };
+    REQUIRE(std::all_of(scores.begin(), scores.end(), is_share));
+  }
+  CHECK(walks > 2000);
+  CHECK(to == before);
+  CHECK(scores_at(nullptr).empty());
+}
+
+TEST_CASE("A working set is the size of its arrays, however far apart they lie", "[walk]") {
+  constexpr Address far = Address{1} << 40U;
+  for (const Address size : {Address{1} << 14U, Address{1} << 29U}) {
+    const auto bytes = static_cast<double>(size);
+    CHECK(estimated_bytes({{0, size}}) == Approx(bytes).epsilon(0.3));
+    CHECK(estimated_bytes({{0, size}, {far, far + size}}) == Approx(2 * bytes).epsilon(0.3));
+  }
+}
