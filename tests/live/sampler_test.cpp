@@ -98,12 +98,30 @@ TEST_CASE("Too few samples give no features, and a message with the remedy", "[s
   NEEDS_SAMPLER();
   {
     AKIN_SCOPE("brief");
-    loads::divide_for(0.02);
+    loads::divide_for(0.01);
   }
   const akin::Kernel brief = akin::snapshot()["brief"];
   CHECK(akin::features(brief).empty());
   CHECK_THROWS_WITH(akin::similarity(brief, brief),
                     Says("too few samples") && Says("use akin::measure"));
+}
+
+TEST_CASE("AKIN_SAMPLER_HZ sets the rate", "[sampler]") {
+  NEEDS_SAMPLER();
+  const int rate = uses_ring() ? 2000 : 50;  // a timer can't outrun Linux's tick
+  setenv("AKIN_SAMPLER_HZ", std::to_string(rate).c_str(), 1);
+  {
+    AKIN_SCOPE("kernel");
+    loads::divide_for(0.5);
+  }
+  CHECK(count_of(akin::snapshot()["kernel"], "samples.work") == Approx(0.5 * rate).epsilon(0.5));
+}
+
+TEST_CASE("A rate that is no number is refused, with the range", "[sampler]") {
+  NEEDS_SAMPLER();
+  setenv("AKIN_SAMPLER_HZ", "3k", 1);
+  { AKIN_SCOPE("kernel"); }
+  CHECK_THAT(status_of("sampler").reason, Says("'3k'") && Says("from 10 to 10000"));
 }
 
 TEST_CASE("A reset discards the samples that are still on their way", "[sampler]") {

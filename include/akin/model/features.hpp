@@ -50,7 +50,7 @@ inline bool has_set(const Counts& counts, const FeatureSet& set) {
       if (set.least_evidence == 0) break;
       return fmt::format(
           "too few samples ({:.0f} of the {:.0f} needed); give it more CPU time with more calls "
-          "or a larger problem, or use akin::measure",
+          "or a larger problem, raise AKIN_SAMPLER_HZ, or use akin::measure",
           denominator(kernel.counts(), *set.first), set.least_evidence);
     }
   }

@@ -43,6 +43,6 @@ inline constexpr std::array sampled_features{
 };
 
 inline constexpr FeatureSet sampled_set{
-    "sampled", 1, "sampler", sampled_features.data(), sampled_features.size(), 20};
+    "sampled", 1, "sampler", sampled_features.data(), sampled_features.size(), 12};
 
 }  // namespace akin::detail

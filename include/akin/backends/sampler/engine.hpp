@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <chrono>
 #include <csignal>
 #include <exception>
 #include <memory>
@@ -14,6 +13,7 @@
 #include <utility>
 
 #include <akin/backends/sampler/analyser.hpp>
+#include <akin/backends/sampler/pace.hpp>
 #include <akin/backends/sampler/roster.hpp>
 #include <akin/collect/reentry.hpp>
 
@@ -22,8 +22,8 @@ namespace akin::detail::sampler {
 /// Never destroyed: its thread may outlive static destructors.
 class Engine {
  public:
-  Engine(std::unique_ptr<Source> source, const SampleCounters& counters)
-      : roster_{std::move(source), relaxed.period}, analyser_{counters} {}
+  Engine(std::unique_ptr<Source> source, const SampleCounters& counters, Pace pace)
+      : roster_{std::move(source), pace.period()}, analyser_{counters}, usual_pace_{pace} {}
 
   Stream& add_this_thread() {
     const std::lock_guard<std::mutex> guard{lock_};
@@ -51,19 +51,12 @@ class Engine {
     const std::lock_guard<std::mutex> guard{lock_};
     catch_up();
     throw_if_failed();
-    pace_ = measuring ? focused : relaxed;
-    roster_.set_period(pace_.period);
+    pace_ = Pace{std::max(usual_pace_.rate, measuring ? Pace::measuring_rate : 0)};
+    roster_.set_period(pace_.period());
     analyser_.set_thorough(measuring);
   }
 
  private:
-  struct Pace {
-    std::chrono::microseconds period;  // no round number, so as not to keep step with the host
-    std::chrono::milliseconds between_drains;
-  };
-  static constexpr Pace relaxed{std::chrono::microseconds{2999}, std::chrono::milliseconds{30}};
-  static constexpr Pace focused{std::chrono::microseconds{397}, std::chrono::milliseconds{10}};
-
   /// The thread blocks every signal, so none that is meant for the host can land on it.
   void start_thread() {
     sigset_t all;
@@ -85,7 +78,7 @@ class Engine {
     Engine& engine = *static_cast<Engine*>(erased);
     std::unique_lock<std::mutex> guard{engine.lock_};
     while (engine.is_needed()) {
-      const auto pause = engine.pace_.between_drains;
+      const auto pause = engine.pace_.between_drains();
       guard.unlock();
       std::this_thread::sleep_for(pause);
       guard.lock();
@@ -136,7 +129,8 @@ class Engine {
   std::mutex lock_;
   Roster roster_;
   Analyser analyser_;
-  Pace pace_ = relaxed;
+  Pace usual_pace_;
+  Pace pace_ = usual_pace_;
   bool has_thread_ = false;
   std::exception_ptr failure_;
 };

@@ -23,6 +23,7 @@ class SamplerBackend final : public Backend {
   /// Leaves no trace in the process, so `doctor` can call it too.
   [[gnu::cold]] std::string start(Counters& counters) override {
     require_readable_memory();
+    pace_ = parse_pace(environment("AKIN_SAMPLER_HZ"));
     std::string note = choose_source(environment("AKIN_SAMPLER"));
     counters_.emplace(counters);
     return note;
@@ -99,11 +100,12 @@ class SamplerBackend final : public Backend {
     if (engine_ != nullptr) return *engine_;
     std::unique_ptr<Source> source = std::make_unique<RingSource>();
     if (!uses_ring_) source = std::make_unique<SignalSource>();
-    engine_ = new Engine{std::move(source), *counters_};
+    engine_ = new Engine{std::move(source), *counters_, pace_};
     return *engine_;
   }
 
   bool uses_ring_ = false;
+  Pace pace_{Pace::usual_rate};
   std::optional<SampleCounters> counters_;
   std::mutex engine_lock_;
   Engine* engine_ = nullptr;

@@ -12,6 +12,7 @@
 
 #include <akin/backends/sampler/strides.hpp>
 #include <akin/collect/environment.hpp>
+#include <akin/model/error.hpp>
 
 namespace akin::detail::sampler {
 
@@ -64,7 +65,7 @@ class Footprint {
 
  private:
   static constexpr std::size_t capacity = 128;
-  static constexpr std::size_t least_known = 12;
+  static constexpr std::size_t least_known = 6;
 
   std::array<Address, capacity> recent_{};
   std::size_t added_ = 0;
