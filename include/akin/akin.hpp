@@ -22,20 +22,17 @@ inline void keep_this_library_loaded() {
   if (dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) dlerror();
 }
 
-inline bool install_collector() noexcept {
-  if (current_service() != nullptr) return true;
+/// Runs before static constructors, so their scopes count, and those of their destructors too.
+[[gnu::constructor(101)]] static void install_collector() noexcept {
+  if (current_service() != nullptr) return;
   try {
     const KeepErrno keep_errno;
     keep_this_library_loaded();
     Collector::install(builtin_backends());
     OutputAtExit::arrange();
-    return true;
   } catch (const std::exception& error) {
     log_line(error.what());
-    return false;
   }
 }
-
-inline const bool collector_is_installed = install_collector();
 
 }  // namespace akin::detail

@@ -11,6 +11,7 @@
 
 #include <akin/collect/environment.hpp>
 #include <akin/collect/log.hpp>
+#include <akin/collect/registry.hpp>
 #include <akin/collect/service.hpp>
 #include <akin/io/json_profile.hpp>
 
@@ -49,6 +50,7 @@ class OutputAtExit {
   [[gnu::cold]] void write() const noexcept {
     try {
       if (getpid() != process_ && pattern_.find("%p") == std::string::npos) return;
+      Registry::close_open_scopes();  // `exit` unwinds no stack
       const Profile profile = snapshot();
       if (profile.kernels().empty()) return;
       save(profile, (folder_ / expand_output_pattern(pattern_)).native());

@@ -11,6 +11,13 @@ namespace akin {
 
 /// What one call of a kernel does, by its author's count.
 struct Work {
+  Work() = default;
+
+  /// Takes integers too, which braces would otherwise refuse to narrow.
+  template <class Flops, class Bytes = double>
+  constexpr Work(Flops flop_count, Bytes byte_count = 0) noexcept
+      : flops{static_cast<double>(flop_count)}, bytes{static_cast<double>(byte_count)} {}
+
   double flops = 0;
   double bytes = 0;
 };
@@ -133,7 +140,8 @@ inline void end(detail::Name name) noexcept {
 #define AKIN_DETAIL_PASTE(a, b) a##b
 #define AKIN_DETAIL_LOCAL(number) AKIN_DETAIL_PASTE(akin_scope_, number)
 // Not const, since GCC would then keep the object in memory.
-#define AKIN_SCOPE(...) ::akin::Scope AKIN_DETAIL_LOCAL(__COUNTER__)(__VA_ARGS__)
+#define AKIN_SCOPE(...) \
+  ::akin::Scope AKIN_DETAIL_LOCAL(__COUNTER__) { __VA_ARGS__ }
 #define AKIN_BEGIN(...) ::akin::begin(__VA_ARGS__)
 #define AKIN_END(name) ::akin::end(name)
 #endif

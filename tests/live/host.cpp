@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include <akin/scope.hpp>
+#include <akin/similarity.hpp>
 
 #include "library.hpp"
 #include "loads.hpp"
@@ -33,11 +33,29 @@ void fork_a_child() {
   wait(nullptr);
 }
 
+/// Its file is linked before the collector's, so it is constructed first.
+struct Global {
+  Global() {
+    if (is_marked) AKIN_SCOPE("constructor");
+  }
+  ~Global() {
+    if (is_marked) AKIN_SCOPE("destructor");
+  }
+  bool is_marked = std::getenv("MARK_GLOBAL") != nullptr;
+} global;
+
+void measure_a_pool() {
+  std::thread{[] { loads::hash_for(60); }}.detach();
+  static_cast<void>(akin::measure("waiting", [] { usleep(1000); }));
+}
+
 void take_step(const std::string& step, const std::string& value) {
   if (step == "scope") AKIN_SCOPE(value);
   if (step == "begin") akin::begin(value);
   if (step == "end") akin::end(value);
   if (step == "divide") loads::divide_for();
+  if (step == "exit") std::exit(0);
+  if (step == "measure-pool") measure_a_pool();
   if (step == "library") run_library();
   if (step == "plugin") call_plugin(value);
   if (step == "fork") fork_a_child();

@@ -1,6 +1,7 @@
 // Whose work OpenMP's threads do. CTest runs each case with both sample sources.
 #include <omp.h>
 
+#include <future>
 #include <thread>
 
 #include "live.hpp"
@@ -79,6 +80,35 @@ TEST_CASE("A thread with a scope of its own keeps its samples", "[openmp]") {
   }
   CHECK(load_seen_in("region") == "divide");
   CHECK(load_seen_in("own") == "hash");
+}
+
+TEST_CASE("The leader's scope inside the first region doesn't get the workers", "[openmp]") {
+  NEEDS_SAMPLER();
+  {
+    AKIN_SCOPE("region");
+    const auto own_scope = [] {
+      AKIN_SCOPE("own");
+      hash();
+    };
+    in_team(own_scope, divide);
+  }
+  CHECK(load_seen_in("region") == "divide");
+  CHECK(load_seen_in("own") == "hash");
+}
+
+TEST_CASE("measure leaves another team's leader its scopes", "[openmp]") {
+  std::promise<void> measuring;
+  std::thread bystander{[&] {
+    measuring.get_future().wait();
+    in_team([] { AKIN_SCOPE("bystander"); }, rest);
+  }};
+  static_cast<void>(akin::measure("body", [&] {
+    loads::divide(100'000);
+    if (!bystander.joinable()) return;
+    measuring.set_value();
+    bystander.join();
+  }));
+  CHECK(akin::snapshot().contains("bystander"));
 }
 
 TEST_CASE("A helper thread beside the pool is never charged", "[openmp]") {

@@ -63,11 +63,23 @@ TEST_CASE_METHOD(Host, "AKIN_OUTPUT is relative to where the program started", "
   CHECK(names_in(profile_of("bin/host scope=k cd=/")) == Names{"k"});
 }
 
-TEST_CASE_METHOD(Host, "A process that closed no scope writes nothing", "[process]") {
+TEST_CASE_METHOD(Host, "A process that recorded no scope writes nothing", "[process]") {
   scratch.write("profile", "from an earlier run");
-  CHECK(errors_of("AKIN_OUTPUT=profile bin/host begin=k").empty());
+  CHECK(errors_of("AKIN_OUTPUT=profile bin/host").empty());
   CHECK(errors_of("AKIN_OUTPUT=profile AKIN_BACKEND=off bin/host scope=k").empty());
   CHECK(scratch.read("profile") == "from an earlier run");
+}
+
+TEST_CASE_METHOD(Host, "exit closes the scopes of its thread", "[process]") {
+  CHECK(names_in(profile_of("bin/host begin=main begin=k exit")) == Names{"main", "k"});
+}
+
+TEST_CASE_METHOD(Host, "Scopes in static constructors and destructors count", "[process]") {
+  CHECK(names_in(profile_of("MARK_GLOBAL=1 bin/host")) == Names{"constructor", "destructor"});
+}
+
+TEST_CASE_METHOD(Host, "measure says so if the work is on threads that it can't see", "[process]") {
+  CHECK_THAT(errors_of("AKIN_BACKEND=timer bin/host measure-pool"), Says("mostly waited"));
 }
 
 TEST_CASE_METHOD(Host, "A forked child writes only to a name of its own", "[process]") {

@@ -51,6 +51,17 @@ TEST_CASE("Samples belong to the innermost scope, and none to unmarked code", "[
   CHECK(load_seen_in("inner") == "divide");
 }
 
+TEST_CASE("Threads that live for less than the period get features too", "[sampler]") {
+  NEEDS_SAMPLER();
+  for (int task = 0; task < 500; ++task) {
+    std::thread{[] {
+      AKIN_SCOPE("task");
+      loads::divide_for(0.001);
+    }}.join();
+  }
+  CHECK(load_seen_in("task") == "divide");
+}
+
 TEST_CASE("Scopes far shorter than the period get features once they add up", "[sampler]") {
   NEEDS_SAMPLER();
   loads::repeat_for(1, [] {

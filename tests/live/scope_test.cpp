@@ -1,6 +1,7 @@
 // What scopes record: calls, times, parents and work.
 #include <cerrno>
 #include <chrono>
+#include <cstring>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
@@ -196,6 +197,33 @@ TEST_CASE("A snapshot holds the calls that have ended, and reset discards them",
   { AKIN_SCOPE("before"); }
   CHECK(akin::snapshot()["before"].calls == 1);
   CHECK(akin::snapshot()["open"].calls == 1);
+}
+
+TEST_CASE("A reset discards the time so far of its thread's open scopes", "[scope]") {
+  const auto start = std::chrono::steady_clock::now();
+  {
+    AKIN_SCOPE("open");
+    usleep(100'000);
+    akin::reset();
+  }
+  const double seconds = akin::snapshot()["open"].seconds;
+  const std::chrono::duration<double> whole = std::chrono::steady_clock::now() - start;
+  CHECK(seconds < whole.count() - 0.09);
+}
+
+TEST_CASE("A scope takes a temporary name, and work in integers", "[scope]") {
+  const char* name = "kernel";
+  const std::size_t size = std::strlen(name);
+  { AKIN_SCOPE(std::string(name)); }
+  { AKIN_SCOPE(name, akin::Work{2 * size, 24 * size}); }
+  const akin::Kernel kernel = akin::snapshot()["kernel"];
+  CHECK(kernel.calls == 2);
+  CHECK(count_of(kernel, "work.bytes") == 144);
+}
+
+TEST_CASE("Declared work too large for a file is left out", "[scope]") {
+  { AKIN_SCOPE("kernel", akin::Work{1e308, 1}); }
+  CHECK(akin::snapshot()["kernel"].counts() == akin::Counts{{"work.bytes", 1}});
 }
 
 TEST_CASE("Names past the limit count as their parent, with a warning", "[scope]") {

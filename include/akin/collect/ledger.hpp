@@ -41,6 +41,14 @@ class Ledger {
   /// Lets a back end know that what it remembers about this ledger's past is void.
   [[nodiscard]] unsigned clearings() const noexcept { return clearings_; }
 
+  static Ledger* team_of(const Ledger* ledger) noexcept {
+    return ledger != nullptr ? ledger->team.load() : nullptr;
+  }
+
+  /// The kernel that the thread's OpenMP workers run meanwhile: this one, unless its scope was last
+  /// seen to open inside a parallel region.
+  std::atomic<Ledger*> team{this};
+
  private:
   std::atomic<unsigned> clearings_{0};
   std::vector<std::atomic<double>> sums_;

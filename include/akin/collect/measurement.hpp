@@ -45,13 +45,16 @@ class Measurement {
     }();
     restart();
     const Stopwatch stopwatch;
+    const WaitWatch wait_watch;
     for (double look = first_look_seconds;; look = stopwatch.seconds() + seconds_between_looks) {
       do {
         const MeasuredScope scope;
         body.repeat(body.callable, repeats);
       } while (stopwatch.seconds() < look);
       Kernel kernel = read(name, repeats);
-      if (measured_enough(kernel, stopwatch.seconds())) return kernel;
+      if (!measured_enough(kernel, stopwatch.seconds())) continue;
+      if (threads_counted_ <= 1 && wait_watch.saw_work_elsewhere()) warn_of_unseen_work(name);
+      return kernel;
     }
   }
 
@@ -105,13 +108,25 @@ class Measurement {
     Kernel kernel;
     kernel.name = name;
     kernel.origin = std::make_shared<const Origin>(registry_.origin());
+    threads_counted_ = 0;
     for (const auto& table : registry_.tables()) {
       add_kernel(kernel, read_record(table->measured(), registry_.shared.measurement, how));
+      if (table->measured().epoch == registry_.shared.measurement) ++threads_counted_;
     }
     return kernel;
   }
 
+  [[gnu::cold]] static void warn_of_unseen_work(std::string_view name) {
+    log_line(fmt::format(
+        "the body of measure(\"{}\") mostly waited while other threads worked, and only OpenMP's "
+        "workers and new threads with a scope count as part of it; for a thread pool, put scopes "
+        "in "
+        "its tasks and take a snapshot",
+        name));
+  }
+
   Registry& registry_;
+  std::size_t threads_counted_ = 0;
 };
 
 }  // namespace akin::detail

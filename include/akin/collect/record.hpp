@@ -174,22 +174,28 @@ struct ReadOut {
 [[gnu::cold]] inline Batch read_batch(const Record& record, std::size_t index, bool timed,
                                       const ReadOut& how) {
   Batch batch;
-  const auto keep = [&](const std::string& name, double sum) {
-    if (is_finite(sum)) batch.counts[name] += sum;
-  };
   for (std::size_t counter = 0; counter < how.counter_names.size(); ++counter) {
     if (how.counter_names[counter].empty() || !record.ledger.has(counter)) continue;
-    keep(how.counter_names[counter], record.ledger.sum(counter, index));
+    batch.counts[how.counter_names[counter]] += record.ledger.sum(counter, index);
   }
   if (!timed) return batch;
   const Record::BatchTotals& totals = record.batches[index];
   batch.calls = static_cast<double>(totals.calls.get()) * how.repeats;
   batch.seconds = static_cast<double>(totals.ticks.get()) * how.seconds_per_tick;
   if (record.declared_work.get()) {
-    keep(flops_count, totals.flops.get());
-    keep(bytes_count, totals.bytes.get());
+    batch.counts[flops_count] += totals.flops.get();
+    batch.counts[bytes_count] += totals.bytes.get();
   }
   return batch;
+}
+
+/// Such a count leaves all batches, since what remained of it would mislead.
+[[gnu::cold]] inline void drop_absurd_counts(Kernel& kernel) {
+  constexpr double limit = largest_count / 1e9;  // with room for adding up threads
+  for (const auto& [name, sum] : kernel.counts()) {
+    if (is_finite(sum) && std::abs(sum) < limit) continue;
+    for (Batch& batch : kernel.batches) batch.counts.erase(name);
+  }
 }
 
 [[gnu::cold]] inline Kernel read_record(const Record& record, std::uint32_t epoch,
@@ -202,6 +208,7 @@ struct ReadOut {
     kernel.calls += batch.calls;
     kernel.seconds += batch.seconds;
   }
+  drop_absurd_counts(kernel);
   if (!timed) return kernel;
   // The inner calls of a recursion that is still open have self time but no inclusive time yet.
   kernel.inclusive_seconds =

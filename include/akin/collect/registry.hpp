@@ -37,6 +37,13 @@ class Registry {
     return ready != nullptr ? ready : instance->attach();
   }
 
+  /// Those of the calling thread.
+  static void close_open_scopes() noexcept {
+    if (owned_table == nullptr || ThreadState::here().is_inside_akin) return;
+    const InsideAkin inside;
+    owned_table->close_all();
+  }
+
   /// Has the back ends add what is still on its way.
   void flush() noexcept {
     if (!backends.started()) return;
@@ -65,6 +72,7 @@ class Registry {
     for (const auto& table : tables_) {
       for (const auto& record : table->records().all()) record->ledger.clear();
     }
+    if (owned_table != nullptr) owned_table->restart_open_scopes();
   }
 
   Shared shared;

@@ -1,8 +1,10 @@
 // How long `measure` warms up and repeats.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <ctime>
 
 #include <akin/collect/service.hpp>
 #include <akin/model/features.hpp>
@@ -17,6 +19,28 @@ class Stopwatch {
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Tells whether the calling thread mostly waited while others of its process worked.
+class WaitWatch {
+ public:
+  [[nodiscard]] bool saw_work_elsewhere() const {
+    const double own = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - own_start_;
+    const double all = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - all_start_;
+    return own < stopwatch_.seconds() / 4 &&
+           all - own > std::max(3 * own, stopwatch_.seconds() / 4);
+  }
+
+ private:
+  static double cpu_seconds(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  }
+
+  Stopwatch stopwatch_;
+  double own_start_ = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+  double all_start_ = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
 };
 
 /// Warms the body up, and returns how many calls to put in one scope so that the scope's own cost

@@ -55,13 +55,14 @@ class ThreadTable {
   }
 
   void detach() noexcept {
-    close_down_to(frames_.data());
+    close_all();
     probes_.clear();
   }
 
-  /// For a forked child, where the open scopes start again from now.
-  void abandon_probes() noexcept {
-    probes_.abandon();
+  void abandon_probes() noexcept { probes_.abandon(); }
+  void close_all() noexcept { close_down_to(frames_.data()); }
+
+  void restart_open_scopes() noexcept {
     const Ticks now = clock_.now();
     for (Frame* frame = frames_.data(); frame <= top_; ++frame) {
       frame->start = now;
@@ -109,6 +110,9 @@ class ThreadTable {
       return open(*record, true, work);
     }
     note_parent(*record, top_->named);
+    const bool is_within_team = in_parallel_region();
+    Ledger* outer = ledger_of(top_->account());
+    record->ledger.team = is_within_team ? Ledger::team_of(outer) : &record->ledger;
     return open(*record, false, work);
   }
 
@@ -212,7 +216,7 @@ class ThreadTable {
       part_of_measurement_ = !older.empty() && !contains(older, this_thread_id());
     }
     return part_of_measurement_ ||
-           (has_open_scope() ? top_->named != top_->charged : in_parallel_region());
+           (has_open_scope() ? top_->named != top_->charged : is_openmp_worker());
   }
 
   Shared& shared_;

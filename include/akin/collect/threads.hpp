@@ -33,9 +33,16 @@ inline std::vector<pid_t> list_threads() {
 // A weak reference is null in a program without OpenMP. Unlike a weak declaration, it leaves the
 // program's own references to the function as they are.
 static int weak_omp_get_level() __attribute__((weakref("omp_get_level")));
+static int weak_omp_get_ancestor_thread_num(int level)
+    __attribute__((weakref("omp_get_ancestor_thread_num")));
 
 inline bool in_parallel_region() noexcept {
   return &weak_omp_get_level != nullptr && weak_omp_get_level() > 0;
+}
+
+/// As against a team's leader, which is one of the program's own threads.
+inline bool is_openmp_worker() noexcept {
+  return &weak_omp_get_ancestor_thread_num != nullptr && weak_omp_get_ancestor_thread_num(1) > 0;
 }
 
 }  // namespace akin::detail

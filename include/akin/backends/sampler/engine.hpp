@@ -99,6 +99,7 @@ class Engine {
     attempt([&] {
       roster_.check_source();
       for (Stream* stream : roster_.streams()) drain(*stream);
+      roster_.age_threads();
       roster_.follow_workers();
     });
     if (failure_ != nullptr) attempt([&] { roster_.disarm_all(); });

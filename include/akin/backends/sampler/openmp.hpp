@@ -31,7 +31,7 @@ class OpenMpRuntime {
       const auto anchor = reinterpret_cast<Address>(&weak_gomp_team_start);
       code_.push_back({anchor - same_object_file, anchor + same_object_file});
     }
-    for_each_line("/proc/self/maps", [&](std::string_view line) {
+    for_each_line("/proc/thread-self/maps", [&](std::string_view line) {
       const std::string_view file = line.substr(line.rfind('/') + 1);
       if (line.find(" r-xp ") == std::string_view::npos || !is_runtime(file)) return;
       char* dash = nullptr;

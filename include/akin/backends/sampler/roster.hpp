@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <akin/backends/sampler/openmp.hpp>
+#include <akin/backends/sampler/random.hpp>
 #include <akin/backends/sampler/source.hpp>
 #include <akin/collect/log.hpp>
 
@@ -31,13 +32,25 @@ class Roster {
     stream.has_scopes = true;
     stream.stack = this_thread_stack();
     source_->enter_thread(stream);
-    if (known == nullptr) arm(stream);
+    if (known != nullptr) return stream;
+    stream.is_young = true;
+    stream.is_hurried = threads_die_young_;
+    arm(stream);
     return stream;
   }
 
   void remove_this_thread(Stream& stream) {
+    threads_die_young_ = stream.is_young;
     source_->leave_thread(stream);
     remove(stream);
+  }
+
+  /// Called after each round of draining.
+  void age_threads() {
+    for (Stream* stream : streams_) {
+      stream->is_young = false;
+      if (std::exchange(stream->is_hurried, false)) arm(*stream);
+    }
   }
 
   void set_period(std::chrono::nanoseconds period) {
@@ -92,10 +105,20 @@ class Roster {
     return *stream;
   }
 
+  /// The first sample comes after a whole period, which a thread per task may never reach. Such
+  /// threads start with shorter periods, drawn by chance so that all their phases are met.
+  std::chrono::nanoseconds period_for(const Stream& stream) {
+    constexpr long steps = 1000;
+    constexpr long fewest_steps = steps / 16;
+    if (!stream.is_hurried) return period_;
+    return period_ * (fewest_steps + static_cast<long>(random_.below(steps - fewest_steps))) /
+           steps;
+  }
+
   /// A thread that can't be armed costs only its own samples.
   [[gnu::cold]] void arm(Stream& stream) {
     try {
-      source_->arm(stream, period_);
+      source_->arm(stream, period_for(stream));
     } catch (const Error& error) {
       if (!contains(list_threads(), stream.thread) || std::exchange(has_complained_, true)) return;
       log_line(fmt::format("some threads get no samples: {}", error.what()));
@@ -172,6 +195,8 @@ class Roster {
   std::vector<pid_t> examined_;
   nlink_t thread_links_ = 0;
   unsigned looks_ = 0;
+  Random random_;
+  bool threads_die_young_ = false;
   bool has_complained_ = false;
 };
 

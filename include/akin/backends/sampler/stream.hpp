@@ -65,7 +65,7 @@ struct Stream {
     bypass.watched = ring.head_word();
     bypass.running = nullptr;
     leader = nullptr;
-    leads = has_led_ = has_scopes = seen_in_runtime = false;
+    leads = has_led_ = has_scopes = seen_in_runtime = is_young = is_hurried = false;
     stack = {};
     worker_argument.reset();
   }
@@ -83,6 +83,8 @@ struct Stream {
   // The rest changes under the engine's lock.
   bool has_scopes = false;
   bool seen_in_runtime = false;
+  bool is_young = false;  // its thread has yet to live through a round of draining
+  bool is_hurried = false;
   Span stack;
   std::optional<Address> worker_argument;  // what an OpenMP worker was started with
   std::optional<timer_t> timer;
@@ -92,18 +94,16 @@ struct Stream {
   /// The kernel that this thread's workers run: its innermost scope outside parallel regions.
   [[nodiscard]] Ledger* team_kernel() const noexcept {
     Ledger* own = bypass.running.load();
-    return has_led_ ? running_for_team_.load() : own;
+    return has_led_ ? running_for_team_.load() : Ledger::team_of(own);
   }
 
   void hand_over_team(const Edge& edge) noexcept {
     if (!has_led_) {
-      running_for_team_ = ledger_of(edge.from);
+      running_for_team_ = Ledger::team_of(ledger_of(edge.from));
       has_led_ = true;
     }
     Ledger* team = running_for_team_.load(std::memory_order_relaxed);
-    // A scope inside a region is taken for the team's if it opened before any worker was known.
-    const bool ends_team_scope = !edge.opening && ledger_of(edge.from) == team;
-    if (!ends_team_scope && in_parallel_region()) return;
+    if (in_parallel_region()) return;
     for (Stream* other = first.load(); other != nullptr; other = other->next) {
       if (other->leader.load() == this) other->team_marks.settle(other->ring, team);
     }
