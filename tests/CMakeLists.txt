@@ -15,6 +15,8 @@ function(akin_add_test_program name)
   target_link_libraries(${name} PRIVATE test_main)
   # Nothing here is timed, and optimising would take far longer than the tests do.
   target_compile_options(${name} PRIVATE -O0)
+  # Most of a test file's time in the compiler and the linter goes to the headers.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Each test case with the tags runs in a process of its own. Further arguments are its properties.

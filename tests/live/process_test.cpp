@@ -94,7 +94,7 @@ TEST_CASE_METHOD(Host, "A program may end while another thread opens scopes", "[
 
 TEST_CASE_METHOD(Host, "A bad setting costs one line, and the program runs on", "[process]") {
   const auto complaint = [&](const std::string& settings) {
-    const std::string errors = errors_of(settings + " bin/host scope=k");
+    std::string errors = errors_of(settings + " bin/host scope=k");
     CHECK(std::count(errors.begin(), errors.end(), '\n') == 1);
     return errors;
   };

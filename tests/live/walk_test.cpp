@@ -12,9 +12,11 @@
 
 #include "support/catch.hpp"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a literal
 #define MACHINE_CODE(name, instructions) \
   extern "C" const char name[];          \
   asm(".pushsection .rodata\n" #name ":\n1:" instructions "\nud2\n.popsection")
+// NOLINTEND(bugprone-macro-parentheses)
 
 // rdi and rsi point to arrays, and rcx counts from zero.
 MACHINE_CODE(scalar_triad,

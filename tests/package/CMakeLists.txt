@@ -12,3 +12,6 @@ foreach(way ${ways})
 endforeach()
 
 add_script_test("scope.hpp is small, compiles out, and can't be a temporary" check_marking)
+
+# Never built: this tells the linter how to read the file.
+akin_add_program(consumer EXCLUDE_FROM_ALL consumer/consumer.cpp)

@@ -14,9 +14,9 @@
   } while (false)
 
 /// The same for a test that lacks data or a package, except that in CI it fails.
-#define SKIP_UNLESS(condition, missing)                             \
-  do {                                                              \
-    if (condition) break;                                           \
-    if (std::getenv("CI") != nullptr) FAIL("CI needs " << missing); \
-    SKIP_IF(true, std::string{"needs "} + (missing));               \
+#define SKIP_UNLESS(condition, missing)                               \
+  do {                                                                \
+    if (condition) break;                                             \
+    if (std::getenv("CI") != nullptr) FAIL("CI needs " << (missing)); \
+    SKIP_IF(true, std::string{"needs "} + (missing));                 \
   } while (false)

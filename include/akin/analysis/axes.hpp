@@ -77,6 +77,7 @@ Axes known_axes(const Subjects& subjects) {
 template <OnDemand = 0>
 [[noreturn]] void fail_unknown_feature(std::string_view name, const Axes& known) {
   std::vector<std::string_view> names;
+  names.reserve(feature_sets.size() + known.size());
   for (const FeatureSet& set : feature_sets) names.emplace_back(set.name);
   for (const Axis& axis : known) names.emplace_back(axis.feature.name);
   fail("no feature or feature set is named '{}'; {}", name, suggest(name, names));

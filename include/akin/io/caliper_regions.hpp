@@ -64,7 +64,7 @@ class RegionTree {
       if (!regions_[i].readings.empty()) parts.push_back(kernel_of(regions_[i], times[i]));
     }
     std::vector<Kernel> kernels;
-    for (Kernel& kernel : added_by_name(std::move(parts))) {
+    for (Kernel& kernel : added_by_name(parts)) {
       if (kernel.seconds < least_self_share * kernel.inclusive_seconds) continue;
       kernels.push_back(std::move(kernel));
     }

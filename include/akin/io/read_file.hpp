@@ -33,7 +33,7 @@ inline std::string read_text(const std::string& path) {
   std::string chunk(std::size_t{1} << 16, '\0');
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
     // Stopping here spares reading gigabytes of a file that was named by mistake.
-    if (std::memchr(chunk.data(), 0, size) != nullptr) {
+    if (chunk.find('\0') < size) {
       throw Error{"it is binary, compressed or UTF-16, and akin reads UTF-8 text"};
     }
     check_size(text.size() + size);  // a pipe has no size to ask for
