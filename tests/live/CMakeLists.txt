@@ -48,7 +48,8 @@ find_package(OpenMP QUIET)
 if(TARGET OpenMP::OpenMP_CXX)
   akin_add_test_program(openmp_tests openmp_test.cpp)
   target_link_libraries(openmp_tests PRIVATE akin_collector loads OpenMP::OpenMP_CXX)
-  discover_for_both_sources(openmp_tests "[openmp]" ENVIRONMENT_MODIFICATION
+  # A thread that shares its core can run between the ticks that the signal source depends on.
+  discover_for_both_sources(openmp_tests "[openmp]" PROCESSORS 2 ENVIRONMENT_MODIFICATION
                             OMP_WAIT_POLICY=set:active)
 else()
   akin_skip_test(openmp_tests "OpenMP")
