@@ -1,11 +1,12 @@
 // Turns a sample into counts for the kernel that owns it.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -76,13 +77,16 @@ class Analyser {
     Footprint footprint;
   };
 
-  /// A waiting thread spends nearly all its time in `pause`, so its samples land right after one.
+  /// A waiting thread's samples land next to a `pause`, or in libc's few bytes for `sched_yield`.
   static bool is_spinning(pid_t reader, Address ip) {
-    constexpr std::array<unsigned char, 2> pause{0xf3, 0x90};
-    std::array<unsigned char, 4> bytes{};
-    read_memory(reader, ip - pause.size(), bytes.data(), bytes.size());
-    return std::equal(pause.begin(), pause.end(), bytes.begin()) ||
-           std::equal(pause.begin(), pause.end(), bytes.begin() + pause.size());
+    constexpr std::string_view pause{"\xf3\x90"};
+    constexpr std::string_view yield{"\xb8\x18\0\0\0\x0f\x05", 7};  // mov $24,%eax; syscall
+    constexpr std::size_t before = 15;
+    std::array<char, before + yield.size()> bytes{};
+    read_memory(reader, ip - before, bytes.data(), bytes.size());
+    const std::string_view code{bytes.data(), bytes.size()};
+    return code.substr(before - pause.size(), pause.size()) == pause ||
+           code.substr(before, pause.size()) == pause || code.find(yield) != std::string_view::npos;
   }
 
   std::optional<double> working_set(const Tally& tally, Footprint& footprint) {
