@@ -27,7 +27,7 @@ struct Scripted final : akin::Backend {
     Scripted& backend;
   };
 
-  static Scripted& add(const std::string& name = "scripted") {
+  static Scripted& add(std::string_view name = "scripted") {
     auto backend = std::make_unique<Scripted>();
     backend->own_name = name;
     Scripted& added = *backend;
