@@ -14,3 +14,8 @@ target_link_libraries(scope_cost PRIVATE akin_collector)
 
 akin_add_program(slowdown slowdown.cpp)
 target_link_libraries(slowdown PRIVATE twin_kinds akin_collector)
+
+if(TARGET akin::papi)
+  akin_add_program(counter_cost counter_cost.cpp)
+  target_link_libraries(counter_cost PRIVATE akin_collector akin::papi)
+endif()

@@ -39,4 +39,5 @@ endfunction()
 
 add_subdirectory(offline)
 add_subdirectory(live)
+add_subdirectory(counters)
 add_subdirectory(package)

@@ -23,7 +23,8 @@ inline void keep_this_library_loaded() {
 }
 
 /// Runs before static constructors, so their scopes count, and those of their destructors too.
-[[gnu::constructor(101)]] static void install_collector() noexcept {
+/// Only the back ends that are linked in come earlier.
+[[gnu::constructor(102)]] static void install_collector() noexcept {
   if (current_service() != nullptr) return;
   try {
     const KeepErrno keep_errno;

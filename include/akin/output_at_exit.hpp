@@ -17,21 +17,13 @@
 
 namespace akin::detail {
 
-/// Launchers say it in the environment, so no MPI library is needed.
-[[gnu::cold]] inline std::string mpi_rank() {
-  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) {
-    if (std::string rank = environment(variable); !rank.empty()) return rank;
-  }
-  return "0";
-}
-
 [[gnu::cold]] inline std::string expand_output_pattern(std::string_view pattern) {
   std::string path;
   while (!pattern.empty()) {
     const std::string_view next = pattern.substr(0, 2);
     const bool is_field = next == "%p" || next == "%r";
     if (next == "%p") path += std::to_string(getpid());
-    if (next == "%r") path += mpi_rank();
+    if (next == "%r") path += mpi_rank().empty() ? "0" : mpi_rank();
     if (!is_field) path += next.front();
     pattern.remove_prefix(is_field ? 2 : 1);
   }

@@ -1,5 +1,8 @@
 #include "loads.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -61,6 +64,31 @@ void triad(double* a, const double* b, const double* c, std::size_t size) {
 }
 
 void sort(double* values, std::size_t size) { std::sort(values, values + size); }
+
+std::size_t chase(const std::size_t* next, std::size_t size) {
+  std::size_t place = 0;
+  for (std::size_t step = 0; step < size; ++step) place = next[place];
+  return place;
+}
+
+void guess(std::size_t steps) {
+  static std::uint64_t state = 1;
+  std::uint64_t bits = state;
+  for (std::size_t step = 0; step < steps; ++step) {
+    bits = bits * 6364136223846793005U + 1442695040888963407U;
+    if (bits >> 63U != 0) asm volatile("nop");  // which no conditional move can replace
+  }
+  state = bits;
+}
+
+void touch_pages(std::size_t pages) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void* memory =
+      mmap(nullptr, pages * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  madvise(memory, pages * page, MADV_NOHUGEPAGE);
+  for (std::size_t i = 0; i < pages; ++i) static_cast<volatile char*>(memory)[i * page] = 1;
+  munmap(memory, pages * page);
+}
 
 double thread_cpu_seconds() {
   timespec time{};

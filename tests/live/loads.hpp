@@ -26,6 +26,15 @@ unsigned long flags_and_block_moves();
 void triad(double* a, const double* b, const double* c, std::size_t size);
 void sort(double* values, std::size_t size);
 
+/// Follows `next` for as many steps as it has entries.
+std::size_t chase(const std::size_t* next, std::size_t size);
+
+/// Branches on random bits.
+void guess(std::size_t steps);
+
+/// Faults in this many new pages.
+void touch_pages(std::size_t pages);
+
 double thread_cpu_seconds();
 
 /// Repeats `step` until the calling thread has spent the time.

@@ -217,7 +217,9 @@ TEST_CASE("The RAJA Performance Suite's files give its kernels", "[caliper][data
   const akin::Profile small = gpu.where({{"size", "1048576"}});
   CHECK(small.kernels().size() == 60);
   CHECK(small["Stream_TRIAD"].seconds == Approx(0.033669));
-  CHECK(akin::features(small["Stream_TRIAD"]).empty());
+  const auto features = akin::features(small["Stream_TRIAD"]);
+  CHECK(features.size() == 1);
+  CHECK(features.at("roofline.intensity") == Approx(2.0 / 24));
 }
 
 TEST_CASE("LULESH's nested regions give self times, summed over ranks", "[caliper][data]") {

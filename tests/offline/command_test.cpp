@@ -82,8 +82,21 @@ TEST_CASE_METHOD(Command, "akin doctor lists the back ends with reasons", "[comm
     CHECK(backend.at("available").is_boolean());
     CHECK_FALSE(backend.at("reason").get<std::string>().empty());
   }
-  CHECK(std::count(names.begin(), names.end(), "sampler") == 1);
+  CHECK(names == Names{"topdown", "perf", "papi", "sampler", "roofline", "timer"});
   CHECK_THAT(text("doctor"), Says("timer     yes"));
+}
+
+TEST_CASE_METHOD(Command, "akin merge joins runs with different events", "[command]") {
+  save("a", profile_of({kernel_of("k", {events_batch({{"perf.cycles", 100}})})}));
+  save("b", profile_of({kernel_of("k", {events_batch({{"perf.instructions", 250}})})}));
+  CHECK(text("merge a b -o wide") == "2 runs merged into 1\n");
+  CHECK(parsed("merge a a -o repeats").at("runs_written") == 2);
+  CHECK(parsed("show wide").at("kernels").at(0).at("features").at("counters.ipc") == 2.5);
+  CHECK_THAT(text("show wide"), Says("perf.cycles  perf.instructions") && Says("counted"));
+  refuses("merge a b", "--output");
+  refuses("merge a absent -o wide", "absent");
+  refuses("merge a b -o absent/wide", "absent/wide");
+  CHECK(parsed("show wide").at("kernels").size() == 1);
 }
 
 TEST_CASE_METHOD(Command, "akin show prints times and features", "[command]") {

@@ -23,6 +23,17 @@ inline akin::Batch batch_at(double retiring, double memory_bound, double slots =
            {"topdown.core_bound", 0}}};
 }
 
+/// Events that counted all the time, in one group with `clock` if that is given.
+inline akin::Batch events_batch(const akin::Counts& events, double clock = 0) {
+  akin::Batch batch{10, 1, events};
+  for (const auto& event : events) {
+    batch.counts[event.first + ".counted"] = 1;
+    batch.counts[std::string{akin::detail::set_name(event.first)} + ".seconds"] = 1;
+    if (clock > 0) batch.counts[event.first + ".clock"] = clock;
+  }
+  return batch;
+}
+
 inline akin::Kernel kernel_of(std::string name, std::vector<akin::Batch> batches) {
   akin::Kernel kernel;
   kernel.name = std::move(name);

@@ -13,5 +13,17 @@ endforeach()
 
 add_script_test("scope.hpp is small, compiles out, and can't be a temporary" check_marking)
 
+find_program(AKIN_ARM_COMPILER aarch64-linux-gnu-g++)
+if(AKIN_ARM_COMPILER)
+  # The host's folder comes last, and only for the header-only packages.
+  add_test(NAME "The library compiles for Arm"
+           COMMAND ${AKIN_ARM_COMPILER} -std=c++17 ${akin_warnings} -Werror
+                   -I${PROJECT_SOURCE_DIR}/include -isystem ${EIGEN3_INCLUDE_DIR} -idirafter /usr/include
+                   -c ${CMAKE_CURRENT_SOURCE_DIR}/consumer/consumer.cpp -o consumer_for_arm.o)
+  set_tests_properties("The library compiles for Arm" PROPERTIES LABELS package)
+else()
+  akin_skip_test("The library compiles for Arm" "g++-aarch64-linux-gnu")
+endif()
+
 # Never built: this tells the linter how to read the file.
 akin_add_program(consumer EXCLUDE_FROM_ALL consumer/consumer.cpp)

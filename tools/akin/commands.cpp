@@ -5,7 +5,9 @@
 #include <system_error>
 
 #include <akin/backends/builtin.hpp>
+#include <akin/io/json_profile.hpp>
 #include <akin/io/load_any.hpp>
+#include <akin/model/merge.hpp>
 #include <akin/model/subset.hpp>
 #include <akin/report/json.hpp>
 #include <akin/report/text.hpp>
@@ -100,6 +102,19 @@ std::string cluster(const Arguments& arguments) {
   options.method = detail::method_names().at(arguments.method);
   options.k = arguments.k;
   return report(arguments, akin::cluster(named_kernels(arguments), options));
+}
+
+std::string merge(const Arguments& arguments) {
+  const Profile parts = runs_where(load_any(arguments.profile.files), arguments.profile.where);
+  const Profile merged = akin::merge(parts);
+  save(merged, arguments.output);
+  if (arguments.json) {
+    return detail::report_text({{"runs_read", parts.runs().size()},
+                                {"runs_written", merged.runs().size()},
+                                {"warnings", detail::warnings_report(merged.warnings())}});
+  }
+  return fmt::format("{} merged into {}\n{}", detail::counted(parts.runs().size(), "run"),
+                     merged.runs().size(), detail::warning_lines(merged.warnings()));
 }
 
 }  // namespace akin::command

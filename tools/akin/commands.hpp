@@ -18,6 +18,7 @@ struct Arguments {
   Source against;
   std::vector<std::string> kernels;
   std::vector<std::string> features;
+  std::string output;
   std::string scale = "fixed";
   std::string method = "ward";
   std::size_t top = 3;
@@ -32,5 +33,6 @@ std::string doctor(const Arguments& arguments);
 std::string show(const Arguments& arguments);
 std::string match(const Arguments& arguments);
 std::string cluster(const Arguments& arguments);
+std::string merge(const Arguments& arguments);
 
 }  // namespace akin::command

@@ -28,11 +28,15 @@ void add_count(CLI::App& command, const char* name, std::size_t& count, const ch
   command.add_option(name, count, help)->type_name("N")->check(CLI::Range(1, 1'000'000'000, ""));
 }
 
-void add_input(CLI::App& command, Arguments& arguments) {
-  command.add_option("FILE", arguments.profile.files, "akin or Caliper files; several are pooled")
+void add_files(CLI::App& command, Arguments& arguments) {
+  command.add_option("FILE", arguments.profile.files, "akin or Caliper files")
       ->type_name("")
       ->required();
   add_list(command, "--where", arguments.profile.where, "KEY=VALUE", "Only runs with this label");
+}
+
+void add_input(CLI::App& command, Arguments& arguments) {
+  add_files(command, arguments);
   add_list(command, "--kernel", arguments.kernels, "NAME", "Only this kernel; may be repeated");
   add_list(command, "--features", arguments.features, "NAMES",
            "Feature sets or features, with commas between them");
@@ -70,6 +74,13 @@ void add_commands(CLI::App& app, Arguments& arguments, std::string& output) {
       ->check(CLI::IsMember(akin::command::methods()))
       ->capture_default_str();
   add_count(cluster, "-k", arguments.k, "How many clusters (by the best silhouette)");
+
+  CLI::App& merge = add("merge", akin::command::merge,
+                        "Add up ranks, and join runs that counted different events");
+  add_files(merge, arguments);
+  merge.add_option("-o,--output", arguments.output, "The profile to write")
+      ->type_name("FILE")
+      ->required();
 }
 
 std::string run(int argc, char** argv) {
@@ -89,7 +100,7 @@ std::string run(int argc, char** argv) {
     akin::detail::fail("{}; see --help", error.what());
   }
   if (app.get_subcommands().empty()) {
-    throw akin::Error{"name a command: doctor, show, match or cluster; see --help"};
+    throw akin::Error{"name a command: doctor, show, match, cluster or merge; see --help"};
   }
   return output;
 }

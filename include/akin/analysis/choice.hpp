@@ -42,7 +42,8 @@ namespace akin::detail {
       present = present || (subject.is_reference == is_reference && has_set(subject.counts, set));
     }
     if (present) append_item(sets, set.name, " and ");
-    if (!present && wanted.empty()) append_item(reasons, why_absent(*longest->kernel, set), "; ");
+    if (present || !wanted.empty() || set.backend.empty()) continue;
+    append_item(reasons, why_absent(*longest->kernel, set), "; ");
   }
   if (const Axis* axis = lacking_axis(longest->counts, wanted)) {
     reasons = why_lacking(*longest, *axis);
@@ -84,17 +85,23 @@ namespace akin::detail {
   return kept;
 }
 
-/// The set that covers most kernels. References come last among the subjects.
+/// The set that covers most kernels, and those that can stand beside it for all the same kernels.
+/// References come last among the subjects.
 [[gnu::cold]] inline Axes choose_axes(const Subjects& subjects) {
   Axes best;
   std::size_t most_covered = 0;
   for (const FeatureSet& set : feature_sets) {
+    if (set.choice == Choice::on_request) continue;
     Axes axes;
     add_whole_set(axes, set);
-    const std::size_t covered = coverage(subjects, axes);
-    if (covered <= most_covered) continue;
-    most_covered = covered;
-    best.swap(axes);
+    if (const std::size_t covered = coverage(subjects, axes); covered > most_covered) {
+      most_covered = covered;
+      best.swap(axes);
+    } else if (!best.empty() && best.front().set->choice == Choice::beside_others) {
+      Axes both = best;
+      add_whole_set(both, set);
+      if (coverage(subjects, both) == most_covered) best.swap(both);
+    }
   }
   if (best.empty()) fail_nothing_in_common(subjects, best);
   return without_overlap(best, subjects);

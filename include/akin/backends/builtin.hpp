@@ -6,6 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include <akin/backends/linked.hpp>
+#include <akin/backends/perf/linux.hpp>
+#include <akin/backends/perf/topdown.hpp>
+#include <akin/backends/roofline/calibration.hpp>
 #include <akin/backends/timer.hpp>
 #include <akin/collect/backend_set.hpp>
 
@@ -37,12 +41,21 @@ class AbsentBackend final : public Backend {
 
 [[gnu::cold]] inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
   std::vector<std::unique_ptr<Backend>> backends;
+  const auto system = std::make_shared<perf::Linux>();
+  backends.push_back(std::make_unique<perf::TopdownBackend>(system));
+  backends.push_back(std::make_unique<perf::NamedEventsBackend>(system));
+  constexpr const char* no_papi =
+      "this program was built without it; install PAPI (Debian: libpapi-dev) and link akin::papi";
+  backends.push_back(make_papi_backend != nullptr
+                         ? make_papi_backend()
+                         : std::make_unique<AbsentBackend>("papi", no_papi));
 #ifdef AKIN_DETAIL_NO_SAMPLER
   backends.push_back(std::make_unique<AbsentBackend>("sampler", AKIN_DETAIL_NO_SAMPLER));
 #undef AKIN_DETAIL_NO_SAMPLER
 #else
   backends.push_back(std::make_unique<sampler::SamplerBackend>());
 #endif
+  backends.push_back(std::make_unique<roofline::CalibrationBackend>());
   backends.push_back(std::make_unique<TimerBackend>());
   return backends;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -13,8 +14,11 @@
 namespace akin {
 
 class Account;
+struct Kernel;
+struct Origin;
 
 namespace detail {
+class BackendSet;
 struct Bypass;
 class ProbeSet;
 inline Ledger* ledger_of(const Account& account) noexcept;
@@ -60,9 +64,10 @@ class Account {
 
 /// The moment at which a thread's innermost scope changes.
 struct Edge {
-  Account from;  ///< The kernel that ran since the last edge.
-  Account to;    ///< The kernel that runs from now on.
-  bool opening;  ///< Whether a scope begins, rather than ends.
+  Account from;         ///< The kernel that ran since the last edge.
+  Account to;           ///< The kernel that runs from now on.
+  bool opening;         ///< Whether a scope begins, rather than ends.
+  std::uint64_t ticks;  ///< The time, on a steady clock of no fixed unit.
 };
 
 /// A back end's state for one thread. It is made, called and destroyed on that thread.
@@ -101,6 +106,12 @@ class Backend {
   /// Called in a forked child before it attaches its thread anew. The parent's probes are
   /// abandoned there without being destroyed, as their descriptors act on the parent.
   virtual void forked() {}
+
+ private:
+  // For akin's own back ends: turn a kernel's sums into its counts, and describe the run.
+  friend class detail::BackendSet;
+  virtual void finish(Kernel& /*kernel*/) const {}
+  virtual void annotate(Origin& /*origin*/) const {}
 };
 
 inline detail::Ledger* detail::ledger_of(const Account& account) noexcept {

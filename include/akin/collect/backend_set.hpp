@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
-#include <exception>
 #include <list>
 #include <memory>
 #include <string>
@@ -12,91 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include <akin/collect/backend.hpp>
+#include <akin/collect/backend_slot.hpp>
+#include <akin/collect/environment.hpp>
 #include <akin/collect/log.hpp>
 #include <akin/model/origin.hpp>
 #include <akin/model/text.hpp>
 
 namespace akin::detail {
-
-/// One back end and what became of it.
-class BackendSlot {
- public:
-  explicit BackendSlot(std::unique_ptr<Backend> backend)
-      : backend_{std::move(backend)}, name_{backend_->name()} {}
-
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] bool running() const { return state_.load() == State::running; }
-
-  /// Starts the back end, unless that was tried before.
-  [[gnu::cold]] void start(Counters& counters) {
-    if (state_.load() != State::untried) return;
-    first_counter_ = counters.names().size();
-    try {
-      note_ = backend_->start(counters);
-      state_.store(State::running);
-    } catch (const std::exception& error) {
-      decline(error.what());
-    } catch (...) {
-      decline(unknown_exception);
-    }
-    end_counter_ = counters.names().size();
-  }
-
-  void decline(std::string reason) {
-    note_ = std::move(reason);
-    state_.store(State::declined);
-  }
-
-  /// Runs `step` on a running back end, and switches the back end off if it throws.
-  template <class Step>
-  void guarded(Step step) noexcept {
-    if (!running()) return;
-    try {
-      step(*backend_);
-    } catch (const std::exception& error) {
-      break_down(error.what());
-    } catch (...) {
-      break_down(unknown_exception);
-    }
-  }
-
-  [[nodiscard]] BackendStatus status() const {
-    const State state = state_.load();
-    return {name_, state == State::running, state == State::broken ? failure_ : note_};
-  }
-
-  /// Blanks this back end's counters unless it runs: a part of the counts would mislead.
-  void hide_counters_if_stopped(std::vector<std::string>& names) const {
-    if (running()) return;
-    for (std::size_t i = first_counter_; i < end_counter_; ++i) names[i].clear();
-  }
-
- private:
-  enum class State { untried, declined, running, breaking, broken };
-  static constexpr const char* unknown_exception = "it threw something that is no std::exception";
-
-  __attribute__((cold)) void break_down(const char* reason) noexcept {
-    State expected = State::running;
-    if (!state_.compare_exchange_strong(expected, State::breaking)) return;
-    try {
-      failure_ = reason;
-      state_.store(State::broken);
-      log_line(
-          fmt::format("the {} back end failed, so its counts are left out: {}", name_, reason));
-    } catch (...) {
-      state_.store(State::broken);
-    }
-  }
-
-  std::unique_ptr<Backend> backend_;
-  std::string name_;
-  std::string note_;
-  std::string failure_;
-  std::atomic<State> state_{State::untried};
-  std::size_t first_counter_ = 0;
-  std::size_t end_counter_ = 0;
-};
 
 /// Chooses and starts back ends. Once started, the set itself no longer changes.
 class BackendSet {
@@ -122,18 +43,16 @@ class BackendSet {
   [[gnu::cold]] void be_strict() {
     strict_ = true;
     for (const std::string& name : named_) {
-      if (find(name) != nullptr || is_reserved(name)) start_named(name);
+      if (find(name) != nullptr || name == "cupti") start_named(name);
     }
   }
 
   [[gnu::cold]] void start() {
     if (started_) return;
-    for (BackendSlot& slot : slots_) {
-      if (off() || !(is_named("auto") || is_named(slot.name()))) {
-        slot.decline(fmt::format("not selected (the selection is '{}')", joined(named_, ",")));
-      }
-      slot.start(counters_);
-    }
+    BackendSlot* papi = find("papi");
+    const bool wants_papi = is_named("papi") || !environment("AKIN_PAPI_EVENTS").empty();
+    if (papi != nullptr && wants_papi) start_if_selected(*papi);
+    for (BackendSlot& slot : slots_) start_if_selected(slot);
     for (const std::string& name : named_) {
       if (name != "auto" && !off()) start_named(name);
     }
@@ -147,6 +66,14 @@ class BackendSet {
   template <class Step>
   void for_each_running(Step step) noexcept {
     for (BackendSlot& slot : slots_) slot.guarded(step);
+  }
+
+  [[gnu::cold]] void finish(Kernel& kernel) {
+    for_each_running([&](const Backend& backend) { backend.finish(kernel); });
+  }
+
+  [[gnu::cold]] void annotate(Origin& origin) {
+    for_each_running([&](const Backend& backend) { backend.annotate(origin); });
   }
 
   [[nodiscard]] std::size_t counter_count() const { return counters_.names().size(); }
@@ -164,8 +91,24 @@ class BackendSet {
   }
 
  private:
-  static bool is_reserved(std::string_view name) {
-    return name == "topdown" || name == "papi" || name == "cupti";
+  /// PAPI pins its events to the PMU, where they leave no room for topdown's.
+  const BackendSlot* running_rival(std::string_view name) {
+    const BackendSlot* rival = find(name == "papi" ? "topdown" : name == "topdown" ? "papi" : "");
+    return rival != nullptr && rival->running() ? rival : nullptr;
+  }
+
+  [[gnu::cold]] void start_if_selected(BackendSlot& slot) {
+    const std::string& name = slot.name();
+    const bool is_left_to_auto = !is_named(name);
+    if (off() || (is_left_to_auto && !is_named("auto"))) {
+      slot.decline(fmt::format("not selected (the selection is '{}')", joined(named_, ",")));
+    } else if (is_left_to_auto && name == "roofline") {
+      slot.decline("it calibrates only on request; set AKIN_BACKEND=auto,roofline");
+    } else if (const BackendSlot* rival = running_rival(name); is_left_to_auto && rival) {
+      slot.decline(
+          fmt::format("{} has the counters; name {} in AKIN_BACKEND", rival->name(), name));
+    }
+    slot.start(counters_);
   }
 
   void refuse_if_started(const char* call) const {

@@ -17,6 +17,7 @@
 #include <akin/collect/measurement.hpp>
 #include <akin/collect/registry.hpp>
 #include <akin/collect/service.hpp>
+#include <akin/model/derive.hpp>
 
 namespace akin::detail {
 
@@ -38,11 +39,14 @@ class Collector final : public Service {
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};
     std::vector<Run> runs(1);
     runs.front() = {labels_, registry_.origin(), read_kernels(), warnings()};
+    for (Kernel& kernel : runs.front().kernels) registry_.backends.finish(kernel);
+    derive_features(runs.front());
     return Profile{std::move(runs)};
   }
 
   [[gnu::cold]] void reset() override {
     const InsideAkin inside;
+    Registry::settle_open_scope();
     registry_.flush();
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};
     registry_.discard();
@@ -76,8 +80,7 @@ class Collector final : public Service {
     } catch (const Error& error) {
       log_line(fmt::format("AKIN_LABELS is ignored: {}", error.what()));
     }
-    const std::string strict = environment("AKIN_STRICT");
-    if (!strict.empty() && strict != "0") registry_.backends.be_strict();
+    if (is_switched_on("AKIN_STRICT")) registry_.backends.be_strict();
   }
 
   void publish_hooks() const {

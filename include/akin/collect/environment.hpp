@@ -17,6 +17,19 @@ inline std::string environment(const char* variable) {
   return value != nullptr ? value : "";
 }
 
+inline bool is_switched_on(const char* variable) {
+  const std::string value = environment(variable);
+  return !value.empty() && value != "0";
+}
+
+/// Launchers say it in the environment, so no MPI library is needed. Empty without one.
+[[gnu::cold]] inline std::string mpi_rank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) {
+    if (std::string rank = environment(variable); !rank.empty()) return rank;
+  }
+  return {};
+}
+
 /// For the small files of /proc and /sys. A file that can't be read has no lines.
 template <class Use>
 [[gnu::cold]] void for_each_line(const std::string& path, Use use) {

@@ -12,7 +12,11 @@ inline constexpr std::size_t batch_count = 7;
 /// The back ends' sums for one kernel on one thread. Any thread may add at any time.
 class Ledger {
  public:
-  explicit Ledger(std::size_t counters) : sums_(counters * batch_count), used_(counters) {}
+  Ledger(std::size_t number, std::size_t counters)
+      : number_{number}, sums_(counters * batch_count), used_(counters) {}
+
+  /// Its place among its thread's ledgers, for a probe to keep state by.
+  [[nodiscard]] std::size_t number() const noexcept { return number_; }
 
   void add(std::size_t counter, std::size_t batch, double amount) noexcept {
     if (counter >= used_.size()) return;
@@ -51,6 +55,7 @@ class Ledger {
 
  private:
   std::atomic<unsigned> clearings_{0};
+  std::size_t number_;
   std::vector<std::atomic<double>> sums_;
   std::vector<std::atomic<bool>> used_;
 };

@@ -13,6 +13,7 @@
 #include <akin/collect/registry.hpp>
 #include <akin/collect/repetition.hpp>
 #include <akin/collect/service.hpp>
+#include <akin/model/derive.hpp>
 
 namespace akin::detail {
 
@@ -113,6 +114,8 @@ class Measurement {
       add_kernel(kernel, read_record(table->measured(), registry_.shared.measurement, how));
       if (table->measured().epoch == registry_.shared.measurement) ++threads_counted_;
     }
+    registry_.backends.finish(kernel);
+    derive_features(kernel, *kernel.origin);
     return kernel;
   }
 

@@ -37,20 +37,23 @@ class ProbeSet {
     clear();
   }
 
-  [[gnu::always_inline]] void pass_edge(const Frame& from, const Frame& to, bool opening) noexcept {
+  /// Passes an edge without calling a probe, if that will do; else `notify` has to follow.
+  [[gnu::always_inline]] bool bypassed(const Frame& to) noexcept {
     Bypass& bypass = *bypass_;
-    if (__builtin_expect(!bypass.is_open(), false)) return notify(from, to, opening);
+    if (__builtin_expect(!bypass.is_open(), false)) return false;
     bypass.running.store(ledger_of(to.account()), std::memory_order_release);
+    return true;
   }
 
- private:
-  [[gnu::noinline]] void notify(const Frame& from, const Frame& to, bool opening) noexcept {
-    const Edge edge{from.account(), to.account(), opening};
+  [[gnu::noinline]] void notify(const Frame& from, const Frame& to, bool opening,
+                                Ticks now) noexcept {
+    const Edge edge{from.account(), to.account(), opening, now};
     for (auto& probe : probes_) {
       probe.first->guarded([&](Backend&) { probe.second->on_edge(edge); });
     }
   }
 
+ private:
   Bypass own_bypass_;  // open without probes, and otherwise closed
   Bypass* bypass_ = &own_bypass_;
   std::vector<std::pair<BackendSlot*, std::unique_ptr<Probe>>> probes_;

@@ -98,7 +98,8 @@ struct Record {
     Published<double> bytes;
   };
 
-  Record(std::string_view kernel_name, std::size_t counters) : ledger{counters}, name{kernel_name} {
+  Record(std::string_view kernel_name, std::size_t number, std::size_t counters)
+      : ledger{number, counters}, name{kernel_name} {
     parents.reserve(8);
   }
 
@@ -193,8 +194,7 @@ struct ReadOut {
 [[gnu::cold]] inline void drop_absurd_counts(Kernel& kernel) {
   constexpr double limit = largest_count / 1e9;  // with room for adding up threads
   for (const auto& [name, sum] : kernel.counts()) {
-    if (is_finite(sum) && std::abs(sum) < limit) continue;
-    for (Batch& batch : kernel.batches) batch.counts.erase(name);
+    if (!is_finite(sum) || std::abs(sum) >= limit) erase_count(kernel, name);
   }
 }
 

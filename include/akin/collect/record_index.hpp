@@ -28,7 +28,8 @@ class RecordIndex {
   }
 
   Record& add(std::string_view name, std::size_t counters) {
-    Record& record = *records_.emplace_back(std::make_unique<Record>(name, counters));
+    const std::size_t number = records_.size() + 1;  // zero is for `measure`
+    Record& record = *records_.emplace_back(std::make_unique<Record>(name, number, counters));
     by_name_.emplace(record.name, &record);
     return record;
   }

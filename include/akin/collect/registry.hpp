@@ -44,6 +44,11 @@ class Registry {
     owned_table->close_all();
   }
 
+  /// The calling thread's.
+  static void settle_open_scope() noexcept {
+    if (ThreadTable* ready = ThreadState::here().ready_table) ready->settle();
+  }
+
   /// Has the back ends add what is still on its way.
   void flush() noexcept {
     if (!backends.started()) return;
@@ -62,6 +67,8 @@ class Registry {
     if (machine_.empty()) machine_ = cpu_name();
     Origin origin{machine_, compiler_name(), backends.statuses(), {}, {}};
     for (const FeatureSet& set : feature_sets) origin.set_versions.emplace(set.name, set.version);
+    if (!rank_.empty()) origin.metadata[rank_key] = rank_;
+    backends.annotate(origin);
     return origin;
   }
 
@@ -132,6 +139,7 @@ class Registry {
 
   pthread_key_t exit_key_{};
   std::string machine_;
+  std::string rank_ = mpi_rank();
   std::vector<std::unique_ptr<ThreadTable>> tables_;
   std::vector<ThreadTable*> spare_tables_;
 };

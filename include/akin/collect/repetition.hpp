@@ -2,24 +2,14 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstddef>
 #include <ctime>
 
 #include <akin/collect/service.hpp>
+#include <akin/collect/stopwatch.hpp>
 #include <akin/model/features.hpp>
 
 namespace akin::detail {
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// Tells whether the calling thread mostly waited while others of its process worked.
 class WaitWatch {

@@ -46,12 +46,12 @@ class ThreadTable {
         clock_{shared.clock},
         counters_{counters},
         last_ticket_{Ticket{number} << 44U},
-        measured_{"", counters} {}
+        measured_{"", 0, counters} {}
 
   void attach(BackendSet& backends) {
     probes_.attach(backends);
     last_measurement_seen_ = 0;
-    if (has_open_scope()) probes_.pass_edge(frames_.front(), *top_, true);
+    if (has_open_scope()) pass_edge(frames_.front(), *top_, true, clock_.now());
   }
 
   void detach() noexcept {
@@ -61,6 +61,13 @@ class ThreadTable {
 
   void abandon_probes() noexcept { probes_.abandon(); }
   void close_all() noexcept { close_down_to(frames_.data()); }
+
+  /// Has the probes hand in what the innermost scope has counted so far.
+  void settle() noexcept {
+    if (!has_open_scope()) return;
+    pass_edge(*top_, frames_.front(), false, clock_.now());
+    pass_edge(frames_.front(), *top_, true, clock_.now());
+  }
 
   void restart_open_scopes() noexcept {
     const Ticks now = clock_.now();
@@ -100,6 +107,11 @@ class ThreadTable {
  private:
   [[nodiscard]] bool has_open_scope() const noexcept { return top_ != frames_.data(); }
 
+  [[gnu::always_inline]] void pass_edge(const Frame& from, const Frame& to, bool opening,
+                                        Ticks now) noexcept {
+    if (!probes_.bypassed(to)) probes_.notify(from, to, opening, now);
+  }
+
   [[gnu::noinline]] Ticket begin_anew(std::string_view name, const Work* work) noexcept {
     const std::uint32_t measurement = shared_.measurement.load();
     Record* record = records_.find(name);
@@ -130,13 +142,14 @@ class ThreadTable {
     frame->is_plain = !is_measured && work == nullptr;
     if (!frame->is_plain) frame->work = work != nullptr ? Work{work->flops, work->bytes} : Work{};
     frame->start = clock_.now();
-    probes_.pass_edge(frame[-1], *frame, true);
+    pass_edge(frame[-1], *frame, true, frame->start);
     return last_ticket_;
   }
 
   [[gnu::always_inline]] void close_top() noexcept {
-    probes_.pass_edge(*top_, top_[-1], false);
+    const bool is_bypassed = probes_.bypassed(top_[-1]);
     const Ticks now = clock_.now();
+    if (!is_bypassed) probes_.notify(*top_, top_[-1], false, now);
     const Frame& frame = *top_--;
     Record& record = *frame.charged;
     if (__builtin_expect(frame.is_plain, true)) {

@@ -29,6 +29,9 @@ inline constexpr const char* weight_suffix = ".weight";
 /// No measurement comes near this. Readers refuse more, so that no sum or product overflows.
 inline constexpr double largest_count = 1e100;
 
+/// The part of a count's or feature's name before its first dot.
+inline std::string_view set_name(std::string_view name) { return name.substr(0, name.find('.')); }
+
 inline void add_counts(Counts& sum, const Counts& more, double factor = 1) {
   for (const auto& [name, value] : more) sum[name] += factor * value;
 }

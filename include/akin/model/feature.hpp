@@ -20,7 +20,12 @@ struct Feature {
   double knee = 0;
   /// The feature that is compared instead of this one, if some kernel doesn't split it.
   std::string_view part_of = {};
+  double most = 1;              // with a knee, the value that maps to 1
+  std::string_view above = {};  // stands in for `name` as the count above the line
 };
+
+/// When an analysis that names no features uses a set.
+enum class Choice { alone, beside_others, on_request };
 
 /// Stands in `Origin::set_versions` for values that another tool derived, by its own formulas.
 inline constexpr int imported_version = 0;
@@ -28,10 +33,12 @@ inline constexpr int imported_version = 0;
 struct FeatureSet {
   std::string_view name;
   int version;
-  std::string_view backend;  // the one that measures the set
+  Choice choice;
+  std::string_view backend;  // the one that measures the set, unless several can
   const Feature* first;      // a kernel that has this feature has the set
   std::size_t size;
-  double least_evidence = 0;  // of the first feature's denominator
+  double least_evidence = 0;     // of the first feature's denominator
+  std::string_view remedy = {};  // for a set without a back end of its own
 
   [[nodiscard]] constexpr const Feature* begin() const { return first; }
   [[nodiscard]] constexpr const Feature* end() const { return first + size; }
@@ -53,6 +60,7 @@ struct FeatureSet {
                                                          const Feature& feature) {
   constexpr double largest_ratio = 1e50;  // so that no sum of squares overflows
   const double* above = find_count(counts, feature.name);
+  if (above == nullptr && !feature.above.empty()) above = find_count(counts, feature.above);
   const double below = denominator(counts, feature);
   if (above == nullptr || !is_finite(*above) || !is_finite(below)) return std::nullopt;
   if (below <= __builtin_fabs(*above) / largest_ratio) return std::nullopt;
@@ -62,7 +70,7 @@ struct FeatureSet {
 /// The value on the fixed scale, where distances are taken.
 inline double coordinate(const Feature& feature, double value) {
   if (feature.knee == 0) return feature.weight * value;
-  const double share = std::clamp(value, 0.0, 1.0);
+  const double share = std::clamp(value / feature.most, 0.0, 1.0);
   return feature.weight * (1 + feature.knee) * share / (share + feature.knee);
 }
 

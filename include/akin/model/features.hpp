@@ -8,10 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/model/counter_features.hpp>
 #include <akin/model/error.hpp>
 #include <akin/model/feature.hpp>
 #include <akin/model/kernel.hpp>
 #include <akin/model/light.hpp>
+#include <akin/model/roofline_features.hpp>
 #include <akin/model/sampled_features.hpp>
 #include <akin/model/text.hpp>
 #include <akin/model/topdown_features.hpp>
@@ -20,7 +22,7 @@ namespace akin {
 namespace detail {
 
 /// In order of preference.
-inline constexpr std::array feature_sets{topdown_set, sampled_set};
+inline constexpr std::array feature_sets{topdown_set, sampled_set, counters_set, roofline_set};
 
 inline const FeatureSet* find_set(std::string_view name) {
   for (const FeatureSet& set : feature_sets) {
@@ -29,14 +31,18 @@ inline const FeatureSet* find_set(std::string_view name) {
   return nullptr;
 }
 
-/// The part of a feature's name before its first dot.
-inline std::string_view set_name(std::string_view feature) {
-  return feature.substr(0, feature.find('.'));
-}
-
 inline bool has_set(const Counts& counts, const FeatureSet& set) {
   return feature_value(counts, *set.first).has_value() &&
          denominator(counts, *set.first) >= set.least_evidence;
+}
+
+[[gnu::cold]] inline std::string why_no_topdown(const Kernel& kernel, const std::string& note) {
+  if (kernel.origin->metadata.count(cores_key) == 0) return note;
+  if (find_count(kernel.counts(), impossible_topdown) != nullptr) {
+    return "its counters gave impossible top-down shares";
+  }
+  return "some top-down events never had their turn or made no sense; give it more CPU time, or "
+         "merge the runs of all passes";
 }
 
 /// Why a kernel lacks a set, with the remedy if there is one.
@@ -47,14 +53,16 @@ inline bool has_set(const Counts& counts, const FeatureSet& set) {
       if (!backend.available) {
         return fmt::format("the {} back end did not run: {}", backend.name, backend.reason);
       }
-      if (set.least_evidence == 0) break;
+      if (set.name == topdown_set.name) return why_no_topdown(kernel, backend.reason);
       return fmt::format(
           "too few samples ({:.0f} of the {:.0f} needed); give it more CPU time with more calls "
           "or a larger problem, raise AKIN_SAMPLER_HZ, or use akin::measure",
           denominator(kernel.counts(), *set.first), set.least_evidence);
     }
   }
-  return fmt::format("no {} values were recorded", set.name);
+  std::string reason = fmt::format("no {} values were recorded", set.name);
+  if (!set.remedy.empty()) append_item(reason, set.remedy, "; ");
+  return reason;
 }
 
 /// The kernel's counts without one batch, for each batch that has a part in the set. Their spread

@@ -40,6 +40,10 @@ inline void add_batch(Batch& sum, const Batch& more) {
   add_counts(sum.counts, more.counts);
 }
 
+inline void erase_count(Kernel& kernel, const std::string& name) {
+  for (Batch& batch : kernel.batches) batch.counts.erase(name);
+}
+
 template <OnDemand = 0>
 [[gnu::cold]] void add_parent(Kernel& kernel, const std::string& parent) {
   const auto place = std::lower_bound(kernel.parents.begin(), kernel.parents.end(), parent);

@@ -21,4 +21,10 @@ struct Origin {
   std::map<std::string, std::string> metadata;  ///< Anything else that the source recorded.
 };
 
+namespace detail {
+
+/// The key of `Origin::metadata` for a process that a parallel launcher started.
+inline constexpr const char* rank_key = "rank";
+
+}  // namespace detail
 }  // namespace akin

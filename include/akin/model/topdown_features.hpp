@@ -8,6 +8,11 @@
 namespace akin::detail {
 
 inline constexpr const char* topdown_slots = "topdown.slots";
+inline constexpr const char* impossible_topdown = "topdown.level_one.impossible";
+
+// Keys of `Origin::metadata`, which say what formulas a run's events are for.
+inline constexpr const char* cores_key = "topdown.cores";
+inline constexpr const char* smt_key = "topdown.smt";
 
 inline constexpr std::array topdown_features{
     Feature{"topdown.retiring", topdown_slots},
@@ -18,7 +23,7 @@ inline constexpr std::array topdown_features{
     Feature{"topdown.core_bound", topdown_slots, 1, 0, "topdown.backend_bound"},
 };
 
-inline constexpr FeatureSet topdown_set{"topdown", 1, "topdown", topdown_features.data(),
-                                        topdown_features.size()};
+inline constexpr FeatureSet topdown_set{
+    "topdown", 1, Choice::alone, "topdown", topdown_features.data(), topdown_features.size()};
 
 }  // namespace akin::detail

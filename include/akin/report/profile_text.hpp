@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <akin/report/event_text.hpp>
 #include <akin/report/shown_features.hpp>
 #include <akin/report/table.hpp>
 #include <akin/report/words.hpp>
@@ -52,7 +53,7 @@ inline std::string time_table(const ShownKernels& shown) {
   double total = 0;
   for (const ShownKernel& entry : shown) total += entry.kernel->seconds;
   const std::vector<std::string> headings{"kernel", "calls", "self",    "share", "inclusive",
-                                          "median", "p95",   "GFLOP/s", "GB/s"};
+                                          "median", "p95",   "GFLOP/s", "GB/s",  "counted"};
   std::vector<std::vector<std::string>> rows;
   for (const ShownKernel& entry : shown) {
     const Kernel& kernel = *entry.kernel;
@@ -61,7 +62,7 @@ inline std::string time_table(const ShownKernels& shown) {
                     fmt::format("{:.1f}%", 100 * ratio_or_zero(kernel.seconds, total)),
                     duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
                     quantile_text(kernel, 0.95), rate_text(kernel, flops_count),
-                    rate_text(kernel, bytes_count)});
+                    rate_text(kernel, bytes_count), counted_text(kernel)});
   }
   constexpr std::size_t always_shown = 5;
   Table table;
@@ -117,7 +118,8 @@ inline std::string feature_table(const ShownKernels& shown, std::string_view set
 inline std::string featureless_kernels(const ShownKernels& shown, const FeatureNames& names) {
   const auto is_wanted = [&](const FeatureSet& set) {
     const auto is_in_set = [&](const std::string& name) { return set_name(name) == set.name; };
-    return names.empty() || std::any_of(names.begin(), names.end(), is_in_set);
+    if (names.empty()) return set.choice != Choice::on_request;
+    return std::any_of(names.begin(), names.end(), is_in_set);
   };
   std::map<std::string, std::vector<std::string>> lists;
   for (const ShownKernel& entry : shown) {
@@ -128,7 +130,8 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureN
     if (std::any_of(feature_sets.begin(), feature_sets.end(), is_there)) continue;
     std::string reasons;
     for (const FeatureSet& set : feature_sets) {
-      if (is_wanted(set)) append_item(reasons, why_absent(*entry.kernel, set), "; ");
+      if (!is_wanted(set) || (names.empty() && set.backend.empty())) continue;
+      append_item(reasons, why_absent(*entry.kernel, set), "; ");
     }
     lists["no features: " + reasons].push_back(entry.kernel->name);
   }
@@ -153,6 +156,9 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureN
   for (const auto& [set, names] : feature_columns(shown)) {
     add_paragraph(report, feature_table(shown, set, names));
   }
+  std::vector<const Kernel*> kernels;
+  for (const ShownKernel& entry : shown) kernels.push_back(entry.kernel);
+  if (features.empty()) add_paragraph(report, event_table(kernels));
   add_paragraph(report, featureless_kernels(shown, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;

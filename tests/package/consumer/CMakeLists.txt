@@ -21,3 +21,6 @@ endforeach()
 
 add_executable(consumer consumer.cpp)
 target_link_libraries(consumer PRIVATE akin::akin)
+if(WAY STREQUAL "find_package" AND TARGET akin::papi)
+  target_link_libraries(consumer PRIVATE akin::papi)
+endif()

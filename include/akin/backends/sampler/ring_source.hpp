@@ -10,8 +10,9 @@
 #include <cstring>
 #include <string>
 
+#include <akin/backends/perf/linux.hpp>
+#include <akin/backends/perf/refusal.hpp>
 #include <akin/backends/sampler/source.hpp>
-#include <akin/collect/environment.hpp>
 
 namespace akin::detail::sampler {
 
@@ -52,7 +53,9 @@ class RingSource final : public Source {
       request.exclude_hv = 1;
       descriptor = static_cast<int>(
           syscall(SYS_perf_event_open, &request, long{thread}, -1L, -1L, PERF_FLAG_FD_CLOEXEC));
-      if (descriptor < 0) fail("perf_event_open failed: {}", cause(errno));
+      if (descriptor >= 0) return;
+      perf::Linux system;
+      fail("perf_event_open failed: {}", perf::why_refused(errno, system));
     }
     ~Event() { close(descriptor); }
     Event(const Event&) = delete;
@@ -60,15 +63,6 @@ class RingSource final : public Source {
 
     int descriptor;
   };
-
-  static std::string cause(int error) {
-    if (error != EACCES && error != EPERM) return std::strerror(error);
-    const std::string level = system_file_entry("/proc/sys/kernel/perf_event_paranoid");
-    if (level == "3" || level == "4") {
-      return fmt::format("kernel.perf_event_paranoid is {}, and must be 2 or less", level);
-    }
-    return fmt::format("{}; a container's seccomp filter usually does that", std::strerror(error));
-  }
 };
 
 }  // namespace akin::detail::sampler

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <akin/backends/random.hpp>
 #include <akin/backends/sampler/openmp.hpp>
-#include <akin/backends/sampler/random.hpp>
 #include <akin/backends/sampler/source.hpp>
 #include <akin/collect/log.hpp>
 

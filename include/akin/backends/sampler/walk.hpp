@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include <akin/backends/random.hpp>
 #include <akin/backends/sampler/code_cache.hpp>
 #include <akin/backends/sampler/machine.hpp>
-#include <akin/backends/sampler/random.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail::sampler {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace akin::detail::sampler {
+namespace akin::detail {
 
 /// Knuth's linear congruential generator, as <random> is slow to compile.
 class Random {
@@ -16,4 +16,4 @@ class Random {
   std::uint64_t state_ = 0;
 };
 
-}  // namespace akin::detail::sampler
+}  // namespace akin::detail

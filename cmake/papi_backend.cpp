@@ -1,0 +1,2 @@
+// Linking akin::papi adds this file to a program.
+#include <akin/backends/papi.hpp>

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <akin/backends/counting/counting_probe.hpp>
+#include <akin/collect/environment.hpp>
+#include <akin/collect/log.hpp>
+
+namespace akin::detail::counting {
+
+/// A back end that counts events. What derives from it chooses them and opens the meters.
+class CountingBackend : public Backend {
+ public:
+  /// A thread whose counters don't open costs only its own counts.
+  [[gnu::cold]] std::unique_ptr<Probe> attach() final {
+    try {
+      std::unique_ptr<Meter> meter = open_meter();
+      const double read_ticks = reads_every_call_ ? 0 : cost_of_reading(*meter);
+      return std::make_unique<CountingProbe>(std::move(meter), *books_, read_ticks,
+                                             clock_.seconds_per_tick());
+    } catch (const Error& error) {
+      if (!has_complained_.exchange(true)) {
+        log_line(fmt::format("some threads get no {} counts: {}", name(), error.what()));
+      }
+      return nullptr;
+    }
+  }
+
+ protected:
+  /// For `start` to call. Returns a few words on the layout.
+  [[gnu::cold]] std::string open_books(std::string_view source, const Layout& layout, bool scales,
+                                       Counters& counters) {
+    books_.emplace(source, layout, scales, counters);
+    reads_every_call_ = is_switched_on("AKIN_EVERY_CALL");
+    return layout.size() == 1 ? "in one group"
+                              : fmt::format("in {} groups that take turns", layout.size());
+  }
+
+  virtual std::unique_ptr<Meter> open_meter() = 0;
+
+ private:
+  void finish(Kernel& kernel) const final { books_->finish(kernel); }
+
+  /// The median of a few, with the change of groups that a reading may bring.
+  [[gnu::cold]] double cost_of_reading(Meter& meter) const {
+    Lap lap = empty_lap(books_->layout());
+    std::array<Ticks, 5> costs{};
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      const Ticks start = clock_.now();
+      meter.read(lap, 0);
+      meter.take_turn(i);
+      costs[i] = clock_.now() - start;
+    }
+    std::partial_sort(costs.begin(), costs.begin() + 3, costs.end());
+    return static_cast<double>(costs[2]);
+  }
+
+  Clock clock_;
+  std::optional<Books> books_;
+  bool reads_every_call_ = false;
+  std::atomic<bool> has_complained_{false};
+};
+
+}  // namespace akin::detail::counting

@@ -1,0 +1,48 @@
+// What perf and PAPI have in common: groups of events that are read on their own thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace akin::detail::counting {
+
+/// Events that count together or not at all.
+struct GroupLayout {
+  std::vector<std::string> events;
+  bool first_is_clock = false;
+};
+using Layout = std::vector<GroupLayout>;
+
+/// What a group counted between two readings.
+struct GroupLap {
+  double seconds = 0;  ///< in which it could have counted
+  double counted_seconds = 0;
+  std::vector<std::uint64_t> counts;
+};
+using Lap = std::vector<GroupLap>;
+
+inline Lap empty_lap(const Layout& layout) {
+  Lap lap(layout.size());
+  for (std::size_t i = 0; i < lap.size(); ++i) lap[i].counts.resize(layout[i].events.size());
+  return lap;
+}
+
+/// A count that went backwards, or the bits of something else.
+inline bool is_impossible(std::uint64_t count) { return count >= std::uint64_t{1} << 53U; }
+
+/// One thread's counters. Failures throw.
+class Meter {
+ public:
+  virtual ~Meter() = default;
+
+  /// Fills `lap` with what was counted since the last call, which was `wall_seconds` ago.
+  virtual void read(Lap& lap, double wall_seconds) = 0;
+
+  /// Called after a reading, by a meter's user that wants the next lap. If the groups have to take
+  /// turns and Linux doesn't see to that, this starts the group whose turn it is.
+  virtual void take_turn(std::uint64_t /*turn*/) {}
+};
+
+}  // namespace akin::detail::counting

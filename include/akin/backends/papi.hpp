@@ -1,0 +1,83 @@
+// The `papi` back end. Linking akin::papi includes this; without CMake, include it in one file of
+// the program or library that has <akin/akin.hpp>, and link PAPI.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <new>
+#include <string>
+
+#include <akin/backends/counting/counting_backend.hpp>
+#include <akin/backends/linked.hpp>
+#include <akin/backends/papi/meter.hpp>
+#include <akin/backends/perf/linux.hpp>
+#include <akin/backends/perf/named_events.hpp>
+
+namespace akin::detail::papi {
+
+class PapiBackend final : public counting::CountingBackend {
+ public:
+  [[nodiscard]] std::string name() const override { return "papi"; }
+
+  [[gnu::cold]] std::string start(Counters& counters) override {
+    pool_ = std::make_unique<SetPool>();
+    const Names named = list_items(environment("AKIN_PAPI_EVENTS"));
+    Plan plan;
+    if (named.empty()) plan.add_defaults();
+    const std::string left_out = plan.add_named(named);
+    layout_ = plan.layout();
+    if (!left_out.empty()) log_line("AKIN_PAPI_EVENTS: " + left_out);
+    if (layout_.empty()) throw Error{why_nothing_counts(left_out)};
+    std::string note;
+    for (const counting::GroupLayout& group : layout_) append_item(note, joined(group.events));
+    append_item(note, open_books(name(), layout_, true, counters));
+    if (!left_out.empty()) append_item(note, left_out, "; ");
+    return note;
+  }
+
+  /// PAPI has to be started anew in the child, and the parent's sets would act on the parent.
+  void forked() override {
+    new (&pool_lock_) std::mutex;
+    inherited_ = new Inherited{pool_.release(), inherited_};
+  }
+
+ private:
+  /// Holding on to what a child can't free keeps leak checkers quiet.
+  struct Inherited {
+    SetPool* pool;
+    Inherited* earlier;
+  };
+
+  std::unique_ptr<counting::Meter> open_meter() override {
+    {
+      const std::lock_guard<std::mutex> guard{pool_lock_};
+      if (pool_ == nullptr) pool_ = std::make_unique<SetPool>();
+    }
+    return std::make_unique<PapiMeter>(*pool_, layout_);
+  }
+
+  /// PAPI's own errors seldom name the cause, so perf is asked.
+  [[gnu::cold]] static std::string why_nothing_counts(const std::string& left_out) {
+    std::string reason = left_out.empty() ? "none of the default presets counts" : left_out;
+    perf::Linux system;
+    std::string cause = perf::try_group({*perf::find_event("cycles")}, system).failure;
+    if (const std::string off = Library::why_cpu_component_is_off(); !off.empty()) {
+      append_item(cause, off, "; ");
+    }
+    if (cause.empty()) {
+      cause = "papi_avail and papi_native_avail list this CPU's events, for AKIN_PAPI_EVENTS";
+    }
+    return reason + "; " + cause;
+  }
+
+  counting::Layout layout_;
+  std::mutex pool_lock_;
+  std::unique_ptr<SetPool> pool_;
+  Inherited* inherited_ = nullptr;
+};
+
+[[gnu::constructor(101)]] static void announce_papi() {
+  make_papi_backend = []() -> std::unique_ptr<Backend> { return std::make_unique<PapiBackend>(); };
+}
+
+}  // namespace akin::detail::papi

@@ -1,0 +1,143 @@
+// One group of perf events on the calling thread.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include <akin/backends/counting/meter.hpp>
+#include <akin/backends/perf/refusal.hpp>
+
+namespace akin::detail::perf {
+
+struct Request {
+  std::string name;
+  std::uint32_t type;
+  std::uint64_t config;
+  bool is_metric = false;  ///< of Intel's PERF_METRICS, which `read` alone gets right
+};
+using Requests = std::vector<Request>;
+
+class Group {
+ public:
+  explicit Group(System& system) : system_{system} {}
+  Group(const Group&) = delete;
+  Group& operator=(const Group&) = delete;
+
+  [[gnu::cold]] ~Group() {
+    for (auto event = events_.rbegin(); event != events_.rend(); ++event) {
+      if (event->page != nullptr) system_.unmap(event->page);
+      if (event->descriptor >= 0) system_.close(event->descriptor);
+    }
+  }
+
+  /// Opens the events and starts them. Returns 0, or the error of the first that fails. A group is
+  /// never pinned, since that would starve the others.
+  [[gnu::cold]] int open(const Requests& requests) {
+    events_.reserve(requests.size());
+    now_.resize(first_value + requests.size());
+    before_ = now_;
+    for (const Request& request : requests) {
+      const bool leads = events_.empty();
+      const int descriptor = system_.open(attributes(request, leads), leads ? -1 : leader());
+      if (descriptor < 0) return -descriptor;
+      // A member's page stands in for its descriptor, of which a host with many threads has few.
+      const perf_event_mmap_page* page = system_.map(descriptor);
+      const bool is_kept = leads || page == nullptr;
+      if (!is_kept) system_.close(descriptor);
+      events_.push_back({is_kept ? descriptor : -1, page});
+      may_read_directly_ = may_read_directly_ && page != nullptr && !request.is_metric;
+    }
+    system_.enable(leader());
+    return 0;
+  }
+
+  void read(counting::GroupLap& lap) {
+    if (!may_read_directly_ || !read_directly()) read_through_linux();
+    // The two ways of reading may disagree on the time by a little.
+    const auto seconds = [&](std::size_t time) {
+      now_[time] = std::max(now_[time], before_[time]);
+      return 1e-9 * static_cast<double>(now_[time] - before_[time]);
+    };
+    lap.seconds = seconds(time_enabled);
+    lap.counted_seconds = std::min(seconds(time_running), lap.seconds);
+    for (std::size_t i = 0; i < lap.counts.size(); ++i) {
+      lap.counts[i] = now_[first_value + i] - before_[first_value + i];
+    }
+    now_.swap(before_);
+  }
+
+ private:
+  /// The words of a reading.
+  enum : std::size_t { event_count, time_enabled, time_running, first_value };
+
+  struct Event {
+    int descriptor;
+    const perf_event_mmap_page* page;
+  };
+
+  static perf_event_attr attributes(const Request& request, bool leads) {
+    perf_event_attr attributes{};
+    attributes.size = sizeof attributes;
+    attributes.type = request.type;
+    attributes.config = request.config;
+    attributes.read_format =
+        PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+    attributes.disabled = leads;
+    attributes.exclude_kernel = 1;
+    attributes.exclude_hv = 1;
+    return attributes;
+  }
+
+  [[nodiscard]] int leader() const { return events_.front().descriptor; }
+
+  void read_through_linux() {
+    const std::size_t bytes = now_.size() * sizeof(std::uint64_t);
+    const long size = system_.read(leader(), now_.data(), bytes);
+    if (size == static_cast<long>(bytes) && now_[event_count] == events_.size()) return;
+    fail("its counters can't be read ({}); the program may have closed their descriptors",
+         size < 0 ? std::strerror(static_cast<int>(-size)) : "the reading is not perf's");
+  }
+
+  /// By the recipe in <linux/perf_event.h>. It fails while the group is off the PMU, or if Linux
+  /// changes a page meanwhile.
+  bool read_directly() {
+    const volatile perf_event_mmap_page& first = *events_.front().page;
+    const std::uint32_t first_version = first.lock;
+    if (!first.cap_user_rdpmc || !first.cap_user_time || first.index == 0) return false;
+    const std::uint64_t since_update = nanoseconds_since_update(first);
+    now_[time_enabled] = first.time_enabled + since_update;
+    now_[time_running] = first.time_running + since_update;
+    for (std::size_t i = 0; i < events_.size(); ++i) {
+      const volatile perf_event_mmap_page& page = *events_[i].page;
+      const std::uint32_t version = page.lock;
+      const std::uint32_t index = page.index;
+      if (!page.cap_user_rdpmc || index == 0) return false;
+      const unsigned unused_bits = 64U - page.pmc_width;
+      const auto counter = static_cast<std::int64_t>(system_.rdpmc(index - 1) << unused_bits);
+      now_[first_value + i] = static_cast<std::uint64_t>(page.offset) +
+                              static_cast<std::uint64_t>(counter >> unused_bits);
+      if (page.lock != version) return false;
+    }
+    return first.lock == first_version;
+  }
+
+  std::uint64_t nanoseconds_since_update(const volatile perf_event_mmap_page& page) {
+    const std::uint64_t cycles = system_.rdtsc();
+    const unsigned shift = page.time_shift;
+    const std::uint64_t factor = page.time_mult;
+    const std::uint64_t low_cycles = cycles & ((std::uint64_t{1} << shift) - 1);
+    return page.time_offset + (cycles >> shift) * factor + (low_cycles * factor >> shift);
+  }
+
+  System& system_;
+  std::vector<Event> events_;
+  std::vector<std::uint64_t> now_;
+  std::vector<std::uint64_t> before_;
+  bool may_read_directly_ = true;
+};
+
+}  // namespace akin::detail::perf

@@ -1,0 +1,39 @@
+// All that the perf back ends ask of Linux and the CPU. Tests put a made-up PMU behind it.
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace akin::detail::perf {
+
+class System {
+ public:
+  virtual ~System() = default;
+
+  /// Opens an event on the calling thread, and returns its descriptor or else `-errno`.
+  virtual int open(const perf_event_attr& request, int leader) = 0;
+  virtual void enable(int leader) = 0;
+  virtual void close(int event) = 0;
+
+  /// Returns the number of bytes, or else `-errno`.
+  virtual long read(int leader, std::uint64_t* words, std::size_t bytes) = 0;
+
+  /// Null on failure. The page keeps its event alive once the descriptor is closed.
+  virtual const perf_event_mmap_page* map(int event) = 0;
+  virtual void unmap(const perf_event_mmap_page* page) = 0;
+
+  virtual std::uint64_t rdpmc(std::uint32_t counter) = 0;
+  virtual std::uint64_t rdtsc() = 0;
+
+  /// What follows `prefix` in a file of /proc or /sys; empty if there is no such line.
+  virtual std::string entry(const std::string& path, std::string_view prefix) = 0;
+
+  /// Closes what a forked child has inherited.
+  virtual void forked() {}
+};
+
+}  // namespace akin::detail::perf

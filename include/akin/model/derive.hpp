@@ -1,0 +1,128 @@
+// Turns a kernel's events into the counts of its features. It needs the events alone, so it works
+// as well on those that were joined from several runs.
+#pragma once
+
+#include <charconv>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/model/features.hpp>
+#include <akin/model/run.hpp>
+#include <akin/model/topdown/slots.hpp>
+
+namespace akin::detail {
+
+/// A sum of counts, each with a factor. `seconds` stands for the self time. A sum without terms
+/// is missing.
+using Terms = Counts;
+
+[[gnu::cold]] inline Terms first_present(const Counts& counts,
+                                         std::initializer_list<const char*> names,
+                                         double factor = 1) {
+  Terms terms;
+  for (const char* name : names) {
+    if (terms.empty() && find_count(counts, name) != nullptr) terms[name] = factor;
+  }
+  return terms;
+}
+
+[[gnu::cold]] inline double sum_of(const Terms& terms, const Batch& batch) {
+  double sum = 0;
+  for (const auto& [name, factor] : terms) {
+    sum += factor * (name == "seconds" ? batch.seconds : count_or_zero(batch.counts, name));
+  }
+  return sum;
+}
+
+[[gnu::cold]] inline void add_ratio(Kernel& kernel, const std::string& feature, const Terms& above,
+                                    const Terms& below) {
+  if (above.empty() || below.empty()) return;
+  for (Batch& batch : kernel.batches) {
+    batch.counts[feature] = sum_of(above, batch);
+    batch.counts[suffixed(feature, weight_suffix)] = sum_of(below, batch);
+  }
+}
+
+[[gnu::cold]] inline Terms counted_flops(const Counts& counts) {
+  Terms flops = first_present(counts, {"papi.PAPI_DP_OPS"});
+  if (flops.empty()) return first_present(counts, {"papi.PAPI_FP_OPS", "papi.PAPI_SP_OPS"});
+  add_counts(flops, first_present(counts, {"papi.PAPI_SP_OPS"}));
+  return flops;
+}
+
+/// Those of the outermost cache that the core's counters see.
+[[gnu::cold]] inline Terms cache_misses(const Counts& counts, double factor = 1) {
+  return first_present(counts,
+                       {"pmu.cache-misses", "perf.cache-misses", "papi.PAPI_L3_TCM",
+                        "papi.PAPI_L2_TCM", "papi.PAPI_L2_DCM"},
+                       factor);
+}
+
+[[gnu::cold]] inline void derive_counters(Kernel& kernel, const Counts& counts) {
+  const Terms instructions =
+      first_present(counts, {"pmu.instructions", "perf.instructions", "papi.PAPI_TOT_INS"});
+  add_ratio(kernel, "counters.ipc", instructions,
+            first_present(counts, {"pmu.cycles", "perf.cycles", "papi.PAPI_TOT_CYC"}));
+  add_ratio(kernel, "counters.cache_misses", cache_misses(counts), instructions);
+  add_ratio(kernel, "counters.branch_misses",
+            first_present(counts, {"pmu.branch-misses", "perf.branch-misses", "papi.PAPI_BR_MSP"}),
+            instructions);
+  add_ratio(kernel, "counters.flops", counted_flops(counts), instructions);
+}
+
+/// What the calibrated machine does in a batch's time.
+[[gnu::cold]] inline Terms ceiling(const Origin& origin, const char* key) {
+  Terms terms;
+  const auto entry = origin.metadata.find(key);
+  if (entry == origin.metadata.end()) return terms;
+  const std::string& text = entry->second;
+  unsigned long long per_second = 0;
+  std::from_chars(text.data(), text.data() + text.size(), per_second);
+  terms["seconds"] = static_cast<double>(per_second);
+  return terms;
+}
+
+[[gnu::cold]] inline void derive_roofline(Kernel& kernel, const Counts& counts,
+                                          const Origin& origin) {
+  constexpr double line_bytes = 64;
+  const bool is_declared = find_count(counts, flops_count) != nullptr;
+  const Terms flops = is_declared ? first_present(counts, {flops_count}) : counted_flops(counts);
+  const Terms bytes =
+      is_declared ? first_present(counts, {bytes_count}) : cache_misses(counts, line_bytes);
+  if (!is_declared) add_ratio(kernel, "roofline.intensity", flops, bytes);
+  add_ratio(kernel, "roofline.bandwidth_share", bytes, ceiling(origin, bandwidth_key));
+  add_ratio(kernel, "roofline.peak_share", flops, ceiling(origin, peak_key));
+}
+
+/// Replaces what was derived before. Imported values, which have no events behind them, stay.
+[[gnu::cold]] inline void derive_features(Kernel& kernel, const Origin& origin) {
+  const Counts counts = kernel.counts();
+  const bool has_formulas = origin.metadata.count(cores_key) != 0;
+  for (const auto& count : counts) {
+    if (has_formulas && set_name(count.first) == topdown_set.name) erase_count(kernel, count.first);
+  }
+  topdown::derive_slots(kernel, origin);
+  derive_counters(kernel, counts);
+  derive_roofline(kernel, counts, origin);
+}
+
+/// The same for all kernels, with a warning if some readings made no sense.
+[[gnu::cold]] inline void derive_features(Run& run) {
+  bool has_warned = false;
+  for (Kernel& kernel : run.kernels) {
+    derive_features(kernel, run.origin);
+    for (const auto& count : kernel.counts()) {
+      if (has_warned || !ends_with(count.first, impossible_suffix)) continue;
+      has_warned = true;
+      add_warnings(run.warnings,
+                   {{"impossible_counts",
+                     fmt::format("some counts made no sense and are left out (the first is {} of "
+                                 "'{}'); this machine's counters, if virtual, may not work",
+                                 count.first.substr(0, count.first.rfind('.')), kernel.name)}});
+    }
+  }
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <akin/collect/collector.hpp>
+
+#include "live/live.hpp"
+
+template <class... Backends>
+void install(std::unique_ptr<Backends>... backends) {
+  std::vector<std::unique_ptr<akin::Backend>> all;
+  (all.push_back(std::move(backends)), ...);
+  akin::detail::Collector::install(std::move(all));
+}
