@@ -46,7 +46,7 @@ class CountingProbe final : public Probe {
 
  private:
   /// Of a kernel's time. It leaves most of 2% to the scope itself and to the sampler.
-  static constexpr double reading_budget = 0.003;
+  static constexpr double reading_budget = 0.002;
 
   [[gnu::always_inline]] Picker& picker_of(const Ledger& ledger) {
     if (__builtin_expect(ledger.number() >= pickers_.size(), false)) add_pickers(ledger);
