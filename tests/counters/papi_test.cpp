@@ -84,6 +84,19 @@ TEST_CASE("Threads reuse PAPI's sets, each for its own counts", "[papi]") {
   CHECK(threads < 10);
 }
 
+TEST_CASE("PAPI leaves the host its descriptors", "[papi]") {
+  COUNT_WITH_PAPI("perf::TASK-CLOCK,perf::PAGE-FAULTS");
+  const rlimit limit{48, 48};
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &limit) == 0);
+  bool host_could_open = false;
+  nest_threads(40, [&](bool is_last) {
+    touch("touch", 10);
+    if (is_last) host_could_open = close(open("/dev/null", O_RDONLY)) == 0;
+  });
+  CHECK(host_could_open);
+  CHECK(faults("touch") > 0);
+}
+
 TEST_CASE("A bad PAPI event doesn't cost the good ones", "[papi]") {
   COUNT_WITH_PAPI("PAPI_NO_SUCH, perf::PAGE-FAULTS, perf::PAGE-FAULTS, %s%n");
   touch("touch", 1000);

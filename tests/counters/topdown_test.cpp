@@ -223,6 +223,15 @@ TEST_CASE_METHOD(Machine, "A hybrid CPU's cores add up, and nothing is scaled", 
   CHECK(count_of(both, "topdown.slots") == Approx(1.2e9).epsilon(0.001));
 }
 
+TEST_CASE_METHOD(Machine, "A program may start on a hybrid CPU's efficient core", "[topdown]") {
+  be_golden_cove("151", "cpu_core");
+  pmu->entries[pmus + "cpu_atom/type"] = "10";
+  pmu->resting_type = PERF_TYPE_HARDWARE;
+  CHECK_THAT(verdict(), Says("top-down for Golden Cove, Gracemont"));
+  be("GenuineIntel", "6", "170");
+  CHECK_THAT(verdict(), Says("generic events give the counters set"));
+}
+
 TEST_CASE_METHOD(Machine, "AMD's level 1 has five parts", "[topdown]") {
   be("AuthenticAMD", "25", "17");
   pmu->counters = 6;
@@ -309,7 +318,8 @@ TEST_CASE_METHOD(Machine, "A thread without descriptors costs only its own count
   CHECK(pmu->events_in_use() == in_use);
   check_skylake_load(akin::snapshot()["lucky"]);
   CHECK(akin::snapshot()["unlucky"].calls == 1);
-  CHECK(akin::snapshot()["unlucky"].counts().empty());
+  CHECK(akin::features(akin::snapshot()["unlucky"]).empty());
+  CHECK(akin::snapshot()["unlucky"].counts().at("pmu.UOPS_ISSUED.ANY.counted") == 0);
 }
 
 TEST_CASE_METHOD(Machine, "A refusal names its cause and its cure", "[topdown]") {

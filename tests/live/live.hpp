@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 #include <akin/similarity.hpp>
 
@@ -34,6 +35,13 @@ int outcome_in_child(Body body) {
   int status = 0;
   waitpid(child, &status, 0);
   return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+/// Calls `body(is_last)` on this thread and then on new ones, which all live until the last ends.
+template <class Body>
+void nest_threads(int threads, Body body) {
+  body(threads == 1);
+  if (threads > 1) std::thread{nest_threads<Body>, threads - 1, body}.join();
 }
 
 /// Which of the two loads the samples show, or else what is wrong with them.

@@ -83,7 +83,7 @@ TEST_CASE("measure and reset count only their own events", "[perf]") {
 }
 
 TEST_CASE("A bad perf event doesn't cost the good ones", "[perf]") {
-  COUNT_EVENTS("page-fault, r, page-faults, page-faults");
+  COUNT_EVENTS("page-fault, r, page-faults:u, page-faults");
   touch("touch", 1000);
   CHECK(total("touch") == about_faults(1000));
   CHECK_THAT(status_of("perf").reason, Says("page-fault is left out") && Says("task-clock"));
@@ -120,16 +120,25 @@ TEST_CASE("Counters take one descriptor a group, and never the host's last", "[p
   COUNT_EVENTS("task-clock,page-faults,minor-faults");
   CHECK(open_descriptors() == without_akin + 1);
   bool host_could_open = false;
-  const auto nest = [&](const auto& self, int threads) -> void {
+  nest_threads(41, [&](bool is_last) {
     AKIN_SCOPE("thread");
-    if (threads > 0) return std::thread{[&] { self(self, threads - 1); }}.join();
-    const int file = open("/dev/null", O_RDONLY);
-    host_could_open = close(file) == 0;
-  };
-  nest(nest, 40);
+    if (is_last) host_could_open = close(open("/dev/null", O_RDONLY)) == 0;
+  });
   CHECK(host_could_open);
   CHECK(open_descriptors() == without_akin + 1);
   CHECK(akin::snapshot()["thread"].calls == 41);
+}
+
+TEST_CASE("Threads without counters lower the counted share, not the total", "[perf]") {
+  const rlimit limit{32, 32};
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &limit) == 0);
+  COUNT_EVENTS("task-clock");
+  nest_threads(32, [](bool /*is_last*/) {
+    AKIN_SCOPE("work");
+    loads::divide_for(0.005);
+  });
+  CHECK(total("work", "perf.task-clock") > 0.9 * 32 * 5e6);
+  CHECK(total("work", "perf.task-clock.counted") < 0.9 * total("work", "perf.seconds"));
 }
 
 TEST_CASE("A host that closes every descriptor loses its counts and nothing else", "[perf]") {

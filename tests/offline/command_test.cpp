@@ -93,6 +93,7 @@ TEST_CASE_METHOD(Command, "akin merge joins runs with different events", "[comma
   CHECK(parsed("merge a a -o repeats").at("runs_written") == 2);
   CHECK(parsed("show wide").at("kernels").at(0).at("features").at("counters.ipc") == 2.5);
   CHECK_THAT(text("show wide"), Says("perf.cycles  perf.instructions") && Says("counted"));
+  CHECK_THAT(text("show a a b"), Says("100.0%") && Says(" 100  ") && Says(" 250\n"));
   refuses("merge a b", "--output");
   refuses("merge a absent -o wide", "absent");
   refuses("merge a b -o absent/wide", "absent/wide");

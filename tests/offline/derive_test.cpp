@@ -104,12 +104,22 @@ TEST_CASE("Top-down stands alone, counters join samples, and roofline waits to b
 TEST_CASE("Roofline shares need a calibration, and intensity doesn't", "[derive]") {
   const akin::Batch batch{1, 2, {{"work.flops", 2e9}, {"work.bytes", 24e9}}};
   CHECK(akin::features(derived({batch})).size() == 1);
-  const auto features =
-      akin::features(derived({batch}, {{"roofline.bytes_per_second", "15000000000"},
-                                       {"roofline.flops_per_second", "50000000000"}}));
-  CHECK(features.at("roofline.intensity") == Approx(1.0 / 12));
-  CHECK(features.at("roofline.bandwidth_share") == Approx(0.8));
-  CHECK(features.at("roofline.peak_share") == Approx(0.02));
+  const auto shares_with = [&](double busiest_thread_seconds, const char* team_size) {
+    akin::Origin origin;
+    origin.metadata = {{"roofline.bytes_per_second", "30000000000"},
+                       {"roofline.flops_per_second", "50000000000"},
+                       {"roofline.threads", team_size}};
+    akin::Kernel kernel = kernel_of("k", {batch});
+    akin::detail::note_team_seconds(kernel, busiest_thread_seconds, origin);
+    akin::detail::derive_features(kernel, origin);
+    return akin::features(kernel);
+  };
+  CHECK(shares_with(2, "2").at("roofline.intensity") == Approx(1.0 / 12));
+  CHECK(shares_with(2, "2").at("roofline.bandwidth_share") == Approx(0.4));
+  CHECK(shares_with(2, "2").at("roofline.peak_share") == Approx(0.02));
+  // Two threads ran it side by side.
+  CHECK(shares_with(1, "2").at("roofline.bandwidth_share") == Approx(0.8));
+  CHECK(shares_with(1, "1").at("roofline.bandwidth_share") == Approx(0.4));
 }
 
 }  // namespace deriving

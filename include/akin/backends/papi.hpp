@@ -56,6 +56,8 @@ class PapiBackend final : public counting::CountingBackend {
     return std::make_unique<PapiMeter>(*pool_, layout_);
   }
 
+  [[nodiscard]] bool goes_by_cpu_time() const override { return false; }
+
   /// PAPI's own errors seldom name the cause, so perf is asked.
   [[gnu::cold]] static std::string why_nothing_counts(const std::string& left_out) {
     std::string reason = left_out.empty() ? "none of the default presets counts" : left_out;

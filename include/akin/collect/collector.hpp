@@ -38,8 +38,8 @@ class Collector final : public Service {
     registry_.flush();
     const std::lock_guard<std::mutex> guard{registry_.shared.lock};
     std::vector<Run> runs(1);
-    runs.front() = {labels_, registry_.origin(), read_kernels(), warnings()};
-    for (Kernel& kernel : runs.front().kernels) registry_.backends.finish(kernel);
+    const Origin origin = registry_.origin();
+    runs.front() = {labels_, origin, read_kernels(origin), warnings()};
     derive_features(runs.front());
     return Profile{std::move(runs)};
   }
@@ -89,16 +89,23 @@ class Collector final : public Service {
   }
 
   /// In order of first sight.
-  [[nodiscard, gnu::cold]] std::vector<Kernel> read_kernels() const {
+  [[nodiscard, gnu::cold]] std::vector<Kernel> read_kernels(const Origin& origin) const {
     const ReadOut how = registry_.read_out();
     std::map<std::string_view, std::size_t> places;
     std::vector<Kernel> seen;
+    Counts busiest_seconds;
     for (const auto& table : registry_.tables()) {
       for (const auto& record : table->records().all()) {
         const auto [place, is_new] = places.emplace(record->name, seen.size());
         if (is_new) seen.emplace_back().name = record->name;
-        add_kernel(seen[place->second], read_record(*record, registry_.shared.epoch, how));
+        const Kernel part = read_record(*record, registry_.shared.epoch, how);
+        add_kernel(seen[place->second], part);
+        busiest_seconds[record->name] = std::max(busiest_seconds[record->name], part.seconds);
       }
+    }
+    for (Kernel& kernel : seen) {
+      registry_.backends.finish(kernel);
+      note_team_seconds(kernel, busiest_seconds[kernel.name], origin);
     }
     const auto none_ended = [](const Kernel& kernel) { return kernel.calls == 0; };
     seen.erase(std::remove_if(seen.begin(), seen.end(), none_ended), seen.end());

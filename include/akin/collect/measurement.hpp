@@ -115,6 +115,7 @@ class Measurement {
       if (table->measured().epoch == registry_.shared.measurement) ++threads_counted_;
     }
     registry_.backends.finish(kernel);
+    note_team_seconds(kernel, kernel.seconds, *kernel.origin);
     derive_features(kernel, *kernel.origin);
     return kernel;
   }

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <ctime>
 
 #include <akin/collect/service.hpp>
 #include <akin/collect/stopwatch.hpp>
@@ -22,12 +21,6 @@ class WaitWatch {
   }
 
  private:
-  static double cpu_seconds(clockid_t clock) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-  }
-
   Stopwatch stopwatch_;
   double own_start_ = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
   double all_start_ = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);

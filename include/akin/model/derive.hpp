@@ -2,6 +2,7 @@
 // as well on those that were joined from several runs.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <initializer_list>
 #include <string>
@@ -14,8 +15,7 @@
 
 namespace akin::detail {
 
-/// A sum of counts, each with a factor. `seconds` stands for the self time. A sum without terms
-/// is missing.
+/// A sum of counts, each with a factor. It is missing if it has no terms.
 using Terms = Counts;
 
 [[gnu::cold]] inline Terms first_present(const Counts& counts,
@@ -30,9 +30,7 @@ using Terms = Counts;
 
 [[gnu::cold]] inline double sum_of(const Terms& terms, const Batch& batch) {
   double sum = 0;
-  for (const auto& [name, factor] : terms) {
-    sum += factor * (name == "seconds" ? batch.seconds : count_or_zero(batch.counts, name));
-  }
+  for (const auto& [name, factor] : terms) sum += factor * count_or_zero(batch.counts, name);
   return sum;
 }
 
@@ -72,16 +70,23 @@ using Terms = Counts;
   add_ratio(kernel, "counters.flops", counted_flops(counts), instructions);
 }
 
-/// What the calibrated machine does in a batch's time.
-[[gnu::cold]] inline Terms ceiling(const Origin& origin, const char* key) {
-  Terms terms;
+/// Zero if the run wasn't calibrated.
+[[gnu::cold]] inline double calibrated(const Origin& origin, const char* key) {
   const auto entry = origin.metadata.find(key);
-  if (entry == origin.metadata.end()) return terms;
-  const std::string& text = entry->second;
-  unsigned long long per_second = 0;
-  std::from_chars(text.data(), text.data() + text.size(), per_second);
-  terms["seconds"] = static_cast<double>(per_second);
-  return terms;
+  if (entry == origin.metadata.end()) return 0;
+  unsigned long long number = 0;
+  std::from_chars(entry->second.data(), entry->second.data() + entry->second.size(), number);
+  return static_cast<double>(number);
+}
+
+/// Self time adds up over threads that ran side by side, while the ceilings are those of a team.
+[[gnu::cold]] inline void note_team_seconds(Kernel& kernel, double busiest_thread_seconds,
+                                            const Origin& origin) {
+  const double team_size = calibrated(origin, team_size_key);
+  if (team_size == 0) return;
+  const double part =
+      std::max(ratio_or_zero(busiest_thread_seconds, kernel.seconds), ratio_or_zero(1, team_size));
+  for (Batch& batch : kernel.batches) batch.counts[team_seconds] = part * batch.seconds;
 }
 
 [[gnu::cold]] inline void derive_roofline(Kernel& kernel, const Counts& counts,
@@ -92,8 +97,11 @@ using Terms = Counts;
   const Terms bytes =
       is_declared ? first_present(counts, {bytes_count}) : cache_misses(counts, line_bytes);
   if (!is_declared) add_ratio(kernel, "roofline.intensity", flops, bytes);
-  add_ratio(kernel, "roofline.bandwidth_share", bytes, ceiling(origin, bandwidth_key));
-  add_ratio(kernel, "roofline.peak_share", flops, ceiling(origin, peak_key));
+  const auto ceiling = [&](const char* key) {
+    return first_present(counts, {team_seconds}, calibrated(origin, key));
+  };
+  add_ratio(kernel, "roofline.bandwidth_share", bytes, ceiling(bandwidth_key));
+  add_ratio(kernel, "roofline.peak_share", flops, ceiling(peak_key));
 }
 
 /// Replaces what was derived before. Imported values, which have no events behind them, stay.

@@ -10,6 +10,10 @@ namespace akin::detail {
 // Keys of `Origin::metadata`, which the calibration leaves.
 inline constexpr const char* bandwidth_key = "roofline.bytes_per_second";
 inline constexpr const char* peak_key = "roofline.flops_per_second";
+inline constexpr const char* team_size_key = "roofline.threads";
+
+/// The count of the time for which a kernel had the calibrated team.
+inline constexpr const char* team_seconds = "roofline.seconds";
 
 /// One flop per byte maps to a half, as does a tenth of the peak.
 inline constexpr std::array roofline_features{

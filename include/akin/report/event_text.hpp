@@ -2,49 +2,77 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <akin/model/event_counts.hpp>
-#include <akin/model/kernel.hpp>
+#include <akin/model/profile.hpp>
 #include <akin/report/table.hpp>
 
 namespace akin::detail {
 
-/// The least share of the kernel's time that the total of any of its events is scaled from.
-inline std::string counted_text(const Kernel& kernel) {
-  const Counts counts = kernel.counts();
-  std::vector<double> shares;
-  for (const std::string& event : events_in(counts)) {
-    if (find_count(counts, event) != nullptr) shares.push_back(counted_share(counts, event));
+/// Like calls and times, an event is shown as the mean of the runs that have it.
+class EventMeans {
+ public:
+  explicit EventMeans(const Profile& profile) {
+    for (const Run& run : profile.runs()) {
+      for (const Kernel& kernel : run.kernels) add(kernel.name, kernel.counts());
+    }
   }
-  if (shares.empty()) return "-";
-  return fmt::format("{:.1f}%", 100 * *std::min_element(shares.begin(), shares.end()));
-}
 
-/// The totals of the events that the user chose. Those of the topdown back end show as features.
-inline std::string event_table(const std::vector<const Kernel*>& kernels) {
-  std::set<std::string> events;
-  for (const Kernel* kernel : kernels) {
-    for (const std::string& event : events_in(kernel->counts())) {
-      if (set_name(event) != pmu_source) events.insert(event);
-    }
+  /// The least share of the kernel's time that the total of any of its events is scaled from.
+  [[nodiscard]] std::string counted_text(const Kernel& kernel) const {
+    const auto events = kernels_.find(kernel.name);
+    if (events == kernels_.end()) return "-";
+    double least = 1;
+    for (const auto& [event, sums] : events->second)
+      least = std::min(least, sums.share / sums.runs);
+    return fmt::format("{:.1f}%", 100 * least);
   }
-  if (events.empty()) return {};
-  Table table;
-  table.add_column("events", Align::left);
-  for (const std::string& event : events) table.add_column(event, Align::right);
-  for (const Kernel* kernel : kernels) {
-    const Counts counts = kernel->counts();
-    std::vector<std::string> row{kernel->name};
-    for (const std::string& event : events) {
+
+  /// The events that the user chose. Those of the topdown back end show as features.
+  [[nodiscard]] std::string table(const std::vector<const Kernel*>& kernels) const {
+    if (chosen_.empty()) return {};
+    Table table;
+    table.add_column("events", Align::left);
+    for (const std::string& event : chosen_) table.add_column(event, Align::right);
+    for (const Kernel* kernel : kernels) {
+      std::vector<std::string> row{kernel->name};
+      for (const std::string& event : chosen_) row.push_back(total_text(kernel->name, event));
+      table.add_row(row);
+    }
+    return table.folded_text();
+  }
+
+ private:
+  struct Sums {
+    double runs = 0;
+    double total = 0;
+    double share = 0;
+  };
+
+  void add(std::string_view kernel, const Counts& counts) {
+    for (const std::string& event : events_in(counts)) {
+      if (set_name(event) != pmu_source) chosen_.insert(event);
       const double* total = find_count(counts, event);
-      row.push_back(total != nullptr ? fmt::format("{:.0f}", *total) : "-");
+      if (total == nullptr) continue;
+      Sums& sums = kernels_[kernel][event];
+      sums = {sums.runs + 1, sums.total + *total, sums.share + counted_share(counts, event)};
     }
-    table.add_row(row);
   }
-  return table.folded_text();
-}
+
+  [[nodiscard]] std::string total_text(std::string_view kernel, const std::string& event) const {
+    const auto events = kernels_.find(kernel);
+    if (events == kernels_.end() || events->second.count(event) == 0) return "-";
+    const Sums& sums = events->second.at(event);
+    return fmt::format("{:.0f}", sums.total / sums.runs);
+  }
+
+  std::map<std::string_view, std::map<std::string, Sums>> kernels_;
+  std::set<std::string> chosen_;
+};
 
 }  // namespace akin::detail

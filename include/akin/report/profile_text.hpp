@@ -49,7 +49,7 @@ inline std::string rate_text(const Kernel& kernel, const char* count) {
 }
 
 /// Columns that no kernel has a value for are left out.
-inline std::string time_table(const ShownKernels& shown) {
+inline std::string time_table(const ShownKernels& shown, const EventMeans& events) {
   double total = 0;
   for (const ShownKernel& entry : shown) total += entry.kernel->seconds;
   const std::vector<std::string> headings{"kernel", "calls", "self",    "share", "inclusive",
@@ -62,7 +62,7 @@ inline std::string time_table(const ShownKernels& shown) {
                     fmt::format("{:.1f}%", 100 * ratio_or_zero(kernel.seconds, total)),
                     duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
                     quantile_text(kernel, 0.95), rate_text(kernel, flops_count),
-                    rate_text(kernel, bytes_count), counted_text(kernel)});
+                    rate_text(kernel, bytes_count), events.counted_text(kernel)});
   }
   constexpr std::size_t always_shown = 5;
   Table table;
@@ -152,13 +152,14 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureN
     return a.kernel->seconds > b.kernel->seconds;
   });
   std::string report = profile_heading(profile);
-  if (!shown.empty()) add_paragraph(report, time_table(shown));
+  const EventMeans events{profile};
+  if (!shown.empty()) add_paragraph(report, time_table(shown, events));
   for (const auto& [set, names] : feature_columns(shown)) {
     add_paragraph(report, feature_table(shown, set, names));
   }
   std::vector<const Kernel*> kernels;
   for (const ShownKernel& entry : shown) kernels.push_back(entry.kernel);
-  if (features.empty()) add_paragraph(report, event_table(kernels));
+  if (features.empty()) add_paragraph(report, events.table(kernels));
   add_paragraph(report, featureless_kernels(shown, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;

@@ -20,19 +20,19 @@ namespace akin::detail::counting {
 /// A back end that counts events. What derives from it chooses them and opens the meters.
 class CountingBackend : public Backend {
  public:
-  /// A thread whose counters don't open costs only its own counts.
   [[gnu::cold]] std::unique_ptr<Probe> attach() final {
+    std::unique_ptr<Meter> meter;
     try {
-      std::unique_ptr<Meter> meter = open_meter();
-      const double read_ticks = reads_every_call_ ? 0 : cost_of_reading(*meter);
-      return std::make_unique<CountingProbe>(std::move(meter), *books_, read_ticks,
-                                             clock_.seconds_per_tick());
+      meter = open_meter();
     } catch (const Error& error) {
+      meter = std::make_unique<BlindMeter>(goes_by_cpu_time());
       if (!has_complained_.exchange(true)) {
         log_line(fmt::format("some threads get no {} counts: {}", name(), error.what()));
       }
-      return nullptr;
     }
+    const double read_ticks = reads_every_call_ ? 0 : cost_of_reading(*meter);
+    return std::make_unique<CountingProbe>(std::move(meter), *books_, read_ticks,
+                                           clock_.seconds_per_tick());
   }
 
  protected:
@@ -46,6 +46,9 @@ class CountingBackend : public Backend {
   }
 
   virtual std::unique_ptr<Meter> open_meter() = 0;
+
+  /// Whether a lap's seconds are the thread's CPU time, or else elapsed time.
+  [[nodiscard]] virtual bool goes_by_cpu_time() const = 0;
 
  private:
   void finish(Kernel& kernel) const final { books_->finish(kernel); }

@@ -4,7 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
+
+#include <akin/collect/stopwatch.hpp>
 
 namespace akin::detail::counting {
 
@@ -43,6 +46,23 @@ class Meter {
   /// Called after a reading, by a meter's user that wants the next lap. If the groups have to take
   /// turns and Linux doesn't see to that, this starts the group whose turn it is.
   virtual void take_turn(std::uint64_t /*turn*/) {}
+};
+
+/// For a thread whose counters don't open. Its time then shows as time that wasn't counted.
+class BlindMeter final : public Meter {
+ public:
+  explicit BlindMeter(bool goes_by_cpu_time) : goes_by_cpu_time_{goes_by_cpu_time} {}
+
+  void read(Lap& lap, double wall_seconds) override {
+    const double before = std::exchange(cpu_seconds_, cpu_seconds(CLOCK_THREAD_CPUTIME_ID));
+    for (GroupLap& group : lap) {
+      group.seconds = goes_by_cpu_time_ ? cpu_seconds_ - before : wall_seconds;
+    }
+  }
+
+ private:
+  bool goes_by_cpu_time_;
+  double cpu_seconds_ = 0;
 };
 
 }  // namespace akin::detail::counting

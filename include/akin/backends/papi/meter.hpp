@@ -1,5 +1,9 @@
 #pragma once
 
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -45,6 +49,7 @@ class PapiMeter final : public counting::Meter {
  public:
   PapiMeter(SetPool& pool, const counting::Layout& layout) : pool_{pool} {
     pool.library.require_alive();
+    require_spare_descriptors();
     check(PAPI_register_thread(), "PAPI_register_thread");
     for (const counting::GroupLayout& group : layout) {
       now_.resize(std::max(now_.size(), group.events.size()));
@@ -95,6 +100,16 @@ class PapiMeter final : public counting::Meter {
   }
 
  private:
+  /// PAPI takes one for each event, and the host must keep half.
+  static void require_spare_descriptors() {
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    const int lowest_free = open("/", O_PATH | O_CLOEXEC);
+    if (lowest_free >= 0) close(lowest_free);
+    if (lowest_free >= 0 && static_cast<rlim_t>(lowest_free) < limit.rlim_cur / 2) return;
+    throw Error{"the process is short of file descriptors; raise `ulimit -n`"};
+  }
+
   void release() noexcept {
     if (!pool_.library.is_alive()) return;
     PAPI_register_thread();  // the application may have unregistered it

@@ -20,7 +20,7 @@ struct GenericEvent {
 };
 
 /// Context switches and migrations happen in kernel mode, so they would always count zero.
-inline constexpr std::array<GenericEvent, 13> generic_events{{
+inline constexpr std::array<GenericEvent, 14> generic_events{{
     {"cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
     {"instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
     {"cache-references", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_REFERENCES},
@@ -31,6 +31,7 @@ inline constexpr std::array<GenericEvent, 13> generic_events{{
     {"stalled-cycles-backend", PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_BACKEND},
     {"ref-cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_REF_CPU_CYCLES},
     {"task-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
+    {"cpu-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK},
     {"page-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
     {"minor-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN},
     {"major-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MAJ},
@@ -54,7 +55,10 @@ class NamedEventsBackend final : public PerfBackend {
   [[nodiscard]] std::string name() const override { return "perf"; }
 
   [[gnu::cold]] std::string start(Counters& counters) override {
-    const std::vector<std::string> names = list_items(environment("AKIN_PERF_EVENTS"));
+    std::vector<std::string> names = list_items(environment("AKIN_PERF_EVENTS"));
+    for (std::string& name : names) {
+      if (ends_with(name, ":u")) name.resize(name.size() - 2);  // all count user mode alone
+    }
     if (names.empty()) throw Error{"it runs only if AKIN_PERF_EVENTS names events"};
     const Plan plan = plan_for(names);
     if (!plan.left_out.empty()) log_line("AKIN_PERF_EVENTS: " + plan.left_out);

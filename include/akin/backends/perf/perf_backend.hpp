@@ -12,8 +12,6 @@
 
 namespace akin::detail::perf {
 
-inline constexpr const char* pmu_folder = "/sys/bus/event_source/devices/";
-
 /// A back end on `perf_event_open`. What derives from it makes the plan.
 class PerfBackend : public counting::CountingBackend {
  public:
@@ -24,18 +22,16 @@ class PerfBackend : public counting::CountingBackend {
  protected:
   [[nodiscard]] System& system() const { return *system_; }
 
-  /// Empty if Linux has no such PMU.
   [[nodiscard]] std::string pmu_entry(const std::string& path) const {
-    return system_->entry(pmu_folder + path, "");
+    return perf::pmu_entry(*system_, path);
   }
 
-  [[nodiscard]] bool is_hybrid() const { return !pmu_entry("cpu_atom/type").empty(); }
-
-  /// On a hybrid CPU an event rests while its thread is on the other kind of core. That looks like
-  /// taking turns, but scaling it would invent counts.
+  /// A hybrid CPU's rests look like turns, but scaling them would invent counts.
   [[gnu::cold]] std::string adopt(std::string_view source, const Plan& plan, Counters& counters) {
     plan_ = plan;
-    std::string note = open_books(source, plan.layout(), !is_hybrid(), counters);
+    const bool scales = !is_hybrid(*system_);
+    std::string note = open_books(source, plan.layout(), scales, counters);
+    if (!scales) note = "each event on its own kind of core only";
     if (!plan.left_out.empty()) append_item(note, plan.left_out, "; ");
     return note;
   }
@@ -64,6 +60,8 @@ class PerfBackend : public counting::CountingBackend {
   std::unique_ptr<counting::Meter> open_meter() final {
     return std::make_unique<PerfMeter>(plan_, *system_);
   }
+
+  [[nodiscard]] bool goes_by_cpu_time() const final { return true; }
 
   std::shared_ptr<System> system_;
   Plan plan_;

@@ -11,8 +11,16 @@
 
 namespace akin::detail::perf {
 
+/// Empty if Linux has no such PMU.
+inline std::string pmu_entry(System& system, const std::string& path) {
+  return system.entry("/sys/bus/event_source/devices/" + path, "");
+}
+
+/// There, an event rests while its thread is on the other kind of core.
+inline bool is_hybrid(System& system) { return !pmu_entry(system, "cpu_atom/type").empty(); }
+
 struct Trial {
-  std::string failure;  ///< empty if the group counted
+  std::string failure;  ///< empty if the group counted, or may only be resting
   counting::GroupLap lap;
 };
 
@@ -40,6 +48,7 @@ inline void spin() {
     if (trial.lap.counted_seconds > 0) return trial;
     waited += trial.lap.seconds;
   }
+  if (is_hybrid(system)) return trial;
   trial.failure = "it never gets a turn on the PMU; stop the program that holds the counters";
   return trial;
 }

@@ -24,7 +24,7 @@ class TopdownBackend final : public PerfBackend {
     const Request cycles = *find_event("cycles");
     const Trial trial = try_group({cycles}, system());
     if (!trial.failure.empty()) throw Error{trial.failure};
-    if (trial.lap.counts.front() == 0) {
+    if (trial.lap.counted_seconds > 0 && trial.lap.counts.front() == 0) {
       throw Error{"the PMU counts no cycles; if it is virtual, it doesn't work, so use bare metal"};
     }
     Plan plan;
@@ -78,7 +78,7 @@ class TopdownBackend final : public PerfBackend {
     const topdown::Cpu& cpu = this_cpu();
     has_smt_ = system().entry("/sys/devices/system/cpu/smt/active", "") == "1";
     Plan plan;
-    if (!is_hybrid()) {
+    if (!is_hybrid(system())) {
       // Without their own PMUs, as in a virtual machine, nothing tells the kinds of core apart.
       const bool has_one_kind = cpu.efficient_core == nullptr ||
                                 !pmu_entry("cpu/events/topdown-heavy-ops").empty() ||
@@ -144,9 +144,10 @@ class TopdownBackend final : public PerfBackend {
   }
 
   /// For runs that each count one group all the time, and are merged later.
-  [[gnu::cold]] static std::string keep_only_the_pass(Plan& plan) {
+  [[gnu::cold]] std::string keep_only_the_pass(Plan& plan) const {
     const std::string setting = environment("AKIN_TOPDOWN_PASS");
     if (setting.empty()) return {};
+    if (is_hybrid(system())) throw Error{"a hybrid CPU has no passes; unset AKIN_TOPDOWN_PASS"};
     const std::size_t passes = plan.groups.size();
     for (std::size_t pass = 1; pass <= passes; ++pass) {
       if (setting != std::to_string(pass)) continue;

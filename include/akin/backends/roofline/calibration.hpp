@@ -37,7 +37,7 @@ class CalibrationBackend final : public Backend {
  private:
   void annotate(Origin& origin) const override {
     origin.metadata[bandwidth_key] = fmt::format("{:.0f}", bytes_per_second_);
-    origin.metadata["roofline.threads"] = std::to_string(threads_);
+    origin.metadata[team_size_key] = std::to_string(threads_);
     if (flops_per_second_ > 0) origin.metadata[peak_key] = fmt::format("{:.0f}", flops_per_second_);
   }
 
@@ -64,7 +64,7 @@ class CalibrationBackend final : public Backend {
     constexpr std::size_t mebibyte = std::size_t{1} << 20U;
     const auto cache = static_cast<std::size_t>(std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 0L));
     const std::size_t all = std::clamp(4 * cache, 256 * mebibyte, 1024 * mebibyte);
-    return std::max(all / threads / mebibyte, std::size_t{32}) * mebibyte;
+    return std::max(all / threads / mebibyte, std::size_t{16}) * mebibyte;
   }
 
   [[gnu::cold]] static double measure_bandwidth(Team& team) {

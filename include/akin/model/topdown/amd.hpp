@@ -52,7 +52,7 @@ inline constexpr Core zen4{"Zen 4", cycles, 6, zen4_events, zen4_shares, true};
 inline constexpr Core zen5{"Zen 5", cycles, 8, zen5_events, zen5_shares, true};
 
 // The other models of these families are Zen 3 and Zen 6.
-inline constexpr std::array cpus{Cpu{0x19, 0x10, 0x1f, &zen4}, Cpu{0x19, 0x60, 0xaf, &zen4},
+inline constexpr std::array cpus{Cpu{0x19, 0x10, 0x1f, &zen4}, Cpu{0x19, 0x60, 0xff, &zen4},
                                  Cpu{0x1a, 0x00, 0x4f, &zen5}, Cpu{0x1a, 0x60, 0x7f, &zen5}};
 
 }  // namespace akin::detail::topdown::amd
