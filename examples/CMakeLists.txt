@@ -17,4 +17,5 @@ set_tests_properties(
   "Example: page_faults" PROPERTIES PASS_REGULAR_EXPRESSION
                                     "first touch: [1-9][0-9]+ .*second touch: [0-9] page")
 set_tests_properties("Example: transport" "Example: unit_test"
-                     PROPERTIES SKIP_REGULAR_EXPRESSION "x86-64 code only;built without Zydis")
+                     PROPERTIES SKIP_REGULAR_EXPRESSION "x86-64 code only;built without Zydis"
+                                ENVIRONMENT AKIN_BACKEND=sampler)

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <akin/collect/backend.hpp>
 #include <akin/similarity.hpp>
 
 class FaultProbe : public akin::Probe {

@@ -85,6 +85,8 @@ class FakePmu final : public akin::detail::perf::System {
     for (Event& event : events_) event.holds -= &event.page == page ? 1 : 0;
   }
 
+  bool allows_rdpmc() override { return true; }
+
   /// The hardware has 48 bits, which start just short of wrapping around.
   std::uint64_t rdpmc(std::uint32_t counter) override {
     ++direct_reads;

@@ -6,6 +6,7 @@
 
 #include "fake_pmu.hpp"
 #include "install.hpp"
+#include "live/seccomp.hpp"
 
 namespace real_papi {
 
@@ -118,6 +119,21 @@ TEST_CASE("The default presets count, or PAPI declines with the cause", "[papi]"
                Says("none of the default presets counts; ") &&
                    (Says("perf_event_open") || Says("is off") || Says("papi_avail")));
   }
+}
+
+TEST_CASE("Where perf is refused, PAPI declines with that cause", "[papi]") {
+  COUNT_WITH_PAPI(faults_event);
+  filter_call(SYS_perf_event_open, SECCOMP_RET_ERRNO | EPERM);
+  touch("touch", 10);
+  CHECK_FALSE(status_of("papi").available);
+  CHECK_THAT(status_of("papi").reason, Says("seccomp"));
+}
+
+TEST_CASE("A PAPI component that is off is named", "[papi]") {
+  COUNT_WITH_PAPI(faults_event);
+  setenv("LIBPFM_FORCE_PMU", "none", 1);
+  touch("touch", 10);
+  CHECK_THAT(status_of("papi").reason, Says("perf_event component is off"));
 }
 
 TEST_CASE("PAPI's sets take turns between calls", "[papi]") {

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include <akin/collect/backend.hpp>
+
 #include "live.hpp"
 
 namespace {

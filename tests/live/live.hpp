@@ -78,6 +78,8 @@ inline std::string why_no_sampler() {
   return outcome == 1 ? "this sample source can't run here; see `akin doctor`" : "";
 }
 
+/// A PMU's features would take the place of the sampler's, so only that is selected.
 #define NEEDS_SAMPLER()                        \
+  akin::select_backends("sampler");            \
   const std::string excuse = why_no_sampler(); \
   SKIP_IF(!excuse.empty(), excuse)

@@ -1,9 +1,5 @@
 // A host that forks, spawns, unloads code or runs confined. CTest runs each case with both sources.
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 
 #include <array>
 #include <cerrno>
@@ -17,23 +13,13 @@
 #include <thread>
 
 #include "live.hpp"
+#include "seccomp.hpp"
 
 namespace {
 
 void sample_divides(const char* kernel = "kernel") {
   AKIN_SCOPE(kernel);
   loads::divide_for();
-}
-
-/// Has seccomp answer a system call with `verdict`, from now on.
-void filter_call(unsigned call, unsigned verdict) {
-  std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-                                    BPF_STMT(BPF_RET | BPF_K, verdict),
-                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
-  const sock_fprog program{rules.size(), rules.data()};
-  REQUIRE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-  REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0);
 }
 
 long lines_with(const char* file, const char* text) {

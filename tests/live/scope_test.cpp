@@ -222,6 +222,7 @@ TEST_CASE("A scope takes a temporary name, and work in integers", "[scope]") {
 }
 
 TEST_CASE("Declared work too large for a file is left out", "[scope]") {
+  akin::select_backends("timer");
   { AKIN_SCOPE("kernel", akin::Work{1e308, 1}); }
   CHECK(akin::snapshot()["kernel"].counts() == akin::Counts{{"work.bytes", 1}});
 }

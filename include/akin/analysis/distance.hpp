@@ -16,7 +16,7 @@ struct Coordinate {
 using Point = std::vector<Coordinate>;
 
 /// The kernel's features as people read them.
-inline Point raw_point(const Counts& counts, const Axes& axes) {
+[[gnu::cold]] inline Point raw_point(const Counts& counts, const Axes& axes) {
   Point point(axes.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (const auto value = feature_value(counts, axes[i].feature)) point[i] = {*value, true};
@@ -24,7 +24,7 @@ inline Point raw_point(const Counts& counts, const Axes& axes) {
   return point;
 }
 
-inline Point fixed_point(const Counts& counts, const Axes& axes) {
+[[gnu::cold]] inline Point fixed_point(const Counts& counts, const Axes& axes) {
   Point point = raw_point(counts, axes);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     point[i].value = coordinate(axes[i].feature, point[i].value);

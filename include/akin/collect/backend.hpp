@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <akin/collect/ledger.hpp>
+#include <akin/collect/service.hpp>
 #include <akin/model/error.hpp>
 
 namespace akin {
@@ -113,6 +114,11 @@ class Backend {
   virtual void finish(Kernel& /*kernel*/) const {}
   virtual void annotate(Origin& /*origin*/) const {}
 };
+
+/// Adds a back end, which `auto` then includes. Call it before the first scope.
+inline void add_backend(std::unique_ptr<Backend> backend) {
+  detail::service().add_backend(std::move(backend));
+}
 
 inline detail::Ledger* detail::ledger_of(const Account& account) noexcept {
   return account.ledger_;

@@ -6,14 +6,15 @@
 #include <memory>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
-#include <akin/collect/backend.hpp>
 #include <akin/model/error.hpp>
 #include <akin/model/profile.hpp>
 #include <akin/scope.hpp>
 
 namespace akin {
+
+class Backend;
+
 namespace detail {
 
 /// A callable of any type.
@@ -67,11 +68,6 @@ template <class Callable>
 [[nodiscard]] Kernel measure(std::string_view name, Callable&& body) {
   auto call = [&]() -> decltype(auto) { return body(); };
   return detail::service().measure(name, {&call, detail::repeat_call<decltype(call)>});
-}
-
-/// Adds a back end, which `auto` then includes. Call it before the first scope.
-inline void add_backend(std::unique_ptr<Backend> backend) {
-  detail::service().add_backend(std::move(backend));
 }
 
 /// Chooses back ends as `AKIN_BACKEND` does, unless that is set: whoever runs the program has the

@@ -36,7 +36,7 @@ inline void add_counts(Counts& sum, const Counts& more, double factor = 1) {
   for (const auto& [name, value] : more) sum[name] += factor * value;
 }
 
-inline const double* find_count(const Counts& counts, std::string_view name) {
+[[gnu::noinline]] inline const double* find_count(const Counts& counts, std::string_view name) {
   const auto found = counts.find(name);
   return found == counts.end() ? nullptr : &found->second;
 }

@@ -31,7 +31,7 @@ inline const FeatureSet* find_set(std::string_view name) {
   return nullptr;
 }
 
-inline bool has_set(const Counts& counts, const FeatureSet& set) {
+[[gnu::cold, gnu::noinline]] inline bool has_set(const Counts& counts, const FeatureSet& set) {
   return feature_value(counts, *set.first).has_value() &&
          denominator(counts, *set.first) >= set.least_evidence;
 }

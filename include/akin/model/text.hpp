@@ -36,8 +36,8 @@ template <OnDemand = 0>
   return items;
 }
 
-inline void append_item(std::string& list, std::string_view item,
-                        std::string_view separator = ", ") {
+[[gnu::noinline]] inline void append_item(std::string& list, std::string_view item,
+                                          std::string_view separator = ", ") {
   if (!list.empty()) list += separator;
   list += item;
 }

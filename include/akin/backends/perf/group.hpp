@@ -137,7 +137,7 @@ class Group {
   std::vector<Event> events_;
   std::vector<std::uint64_t> now_;
   std::vector<std::uint64_t> before_;
-  bool may_read_directly_ = true;
+  bool may_read_directly_ = system_.allows_rdpmc();
 };
 
 }  // namespace akin::detail::perf

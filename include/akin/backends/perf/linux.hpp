@@ -63,6 +63,12 @@ class Linux final : public System {
   }
 
 #ifdef __x86_64__
+  /// valgrind doesn't know the instruction, and it faults if the thread has just moved to a kind of
+  /// core with fewer counters.
+  [[gnu::cold]] bool allows_rdpmc() override {
+    return environment("LD_PRELOAD").find("vgpreload") == std::string::npos && !is_hybrid(*this);
+  }
+
   std::uint64_t rdpmc(std::uint32_t counter) override {
     std::uint32_t low = 0;
     std::uint32_t high = 0;
@@ -71,7 +77,7 @@ class Linux final : public System {
   }
   std::uint64_t rdtsc() override { return __builtin_ia32_rdtsc(); }
 #else
-  // Elsewhere a page offers direct reads only to an event that asks for them, and akin's don't.
+  bool allows_rdpmc() override { return false; }
   std::uint64_t rdpmc(std::uint32_t /*counter*/) override { throw Error{"rdpmc needs x86-64"}; }
   std::uint64_t rdtsc() override { throw Error{"rdtsc needs x86-64"}; }
 #endif

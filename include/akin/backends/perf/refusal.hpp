@@ -20,14 +20,13 @@ namespace akin::detail::perf {
   if (error == EMFILE) return "the process is short of file descriptors; raise `ulimit -n`";
   if (error != EACCES && error != EPERM && error != ENOSYS) return std::strerror(error);
   const std::string level = system.entry("/proc/sys/kernel/perf_event_paranoid", "");
-  if (level.empty() && error == ENOSYS)
-    return "this Linux has no perf; it needs CONFIG_PERF_EVENTS";
   if (error == EACCES && (level == "3" || level == "4")) {
     return fmt::format("kernel.perf_event_paranoid is {}; set it to 2 with sysctl", level);
   }
   if (system.entry("/proc/self/status", "Seccomp:") == "2") {
     return "a seccomp filter refuses it; allow that call, as Docker's --cap-add PERFMON does";
   }
+  if (error == ENOSYS) return "this Linux or emulator has no perf; it needs CONFIG_PERF_EVENTS";
   return fmt::format("{}, by a security module's policy; grant CAP_PERFMON", std::strerror(error));
 }
 

@@ -26,6 +26,8 @@ class System {
   virtual const perf_event_mmap_page* map(int event) = 0;
   virtual void unmap(const perf_event_mmap_page* page) = 0;
 
+  /// Whether `rdpmc` is safe where a page offers it.
+  virtual bool allows_rdpmc() = 0;
   virtual std::uint64_t rdpmc(std::uint32_t counter) = 0;
   virtual std::uint64_t rdtsc() = 0;
 
@@ -35,5 +37,13 @@ class System {
   /// Closes what a forked child has inherited.
   virtual void forked() {}
 };
+
+/// Empty if Linux has no such PMU.
+inline std::string pmu_entry(System& system, const std::string& path) {
+  return system.entry("/sys/bus/event_source/devices/" + path, "");
+}
+
+/// There, an event rests while its thread is on the other kind of core.
+inline bool is_hybrid(System& system) { return !pmu_entry(system, "cpu_atom/type").empty(); }
 
 }  // namespace akin::detail::perf
