@@ -93,7 +93,8 @@ class TopdownBackend final : public PerfBackend {
     return plan;
   }
 
-  [[gnu::cold]] Requests requests_of(const topdown::Core& core, const std::string& pmu) const {
+  [[nodiscard, gnu::cold]] Requests requests_of(const topdown::Core& core,
+                                                const std::string& pmu) const {
     const std::string type_entry = pmu_entry(pmu + "/type");
     const std::uint32_t type = type_entry.empty() ? unsigned{PERF_TYPE_RAW} : number(type_entry);
     Requests requests{{std::string{core.clock.name}, type, core.clock.config}};
