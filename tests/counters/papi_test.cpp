@@ -8,6 +8,9 @@
 #include "install.hpp"
 #include "live/seccomp.hpp"
 
+/// PAPI_shutdown loses what PAPI holds for the sets of other threads.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libpapi"; }
+
 namespace real_papi {
 
 using akin::detail::papi::PapiBackend;
