@@ -1,6 +1,7 @@
 #include "loads.hpp"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -83,11 +84,13 @@ void guess(std::size_t steps) {
 
 void touch_pages(std::size_t pages) {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  void* memory =
-      mmap(nullptr, pages * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  madvise(memory, pages * page, MADV_NOHUGEPAGE);
-  for (std::size_t i = 0; i < pages; ++i) static_cast<volatile char*>(memory)[i * page] = 1;
-  munmap(memory, pages * page);
+  // Not through libc's names, where a sanitizer would fault in pages of its own.
+  const long memory = syscall(SYS_mmap, 0L, pages * page, long{PROT_READ | PROT_WRITE},
+                              long{MAP_PRIVATE | MAP_ANONYMOUS}, -1L, 0L);
+  syscall(SYS_madvise, memory, pages * page, long{MADV_NOHUGEPAGE});
+  auto* bytes = reinterpret_cast<volatile char*>(memory);  // NOLINT(performance-no-int-to-ptr)
+  for (std::size_t i = 0; i < pages; ++i) bytes[i * page] = 1;
+  syscall(SYS_munmap, memory, pages * page);
 }
 
 double thread_cpu_seconds() {
