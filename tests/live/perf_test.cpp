@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <array>
+#include <atomic>
 #include <filesystem>
 #include <thread>
 
@@ -39,10 +40,19 @@ long open_descriptors() {
 
 TEST_CASE("perf counts a scope's page faults, and none for its neighbour", "[perf]") {
   COUNT_EVENTS("task-clock,page-faults");
-  std::thread{[] {
+  std::atomic<bool> may_touch{false};
+  std::atomic<bool> has_touched{false};
+  std::thread toucher{[&] {
+    while (!may_touch) usleep(100);
+    touch("touch", 10'000);
+    has_touched = true;
+  }};
+  {
     AKIN_SCOPE("neighbour");
-    std::thread{touch, "touch", 10'000}.join();
-  }}.join();
+    may_touch = true;
+    while (!has_touched) usleep(100);
+  }
+  toucher.join();
   CHECK(total("touch") == about_faults(10'000));
   CHECK(total("neighbour") < 100);
   CHECK(total("touch", "perf.task-clock") ==
