@@ -64,10 +64,7 @@ void triad(double* a, const double* b, const double* c, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) a[i] = b[i] + 0.5 * c[i];
 }
 
-void sort(double* values, std::size_t size) {
-  // With a comparison of its own, so that the linker takes no other file's copy of the code.
-  std::sort(values, values + size, [](double a, double b) { return a < b; });
-}
+void sort(double* values, std::size_t size) { std::sort(values, values + size); }
 
 std::size_t chase(const std::size_t* next, std::size_t size) {
   std::size_t place = 0;
