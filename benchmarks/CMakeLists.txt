@@ -9,6 +9,12 @@ target_link_libraries(twins PRIVATE twin_kinds akin_collector)
 akin_add_program(stability stability.cpp)
 target_link_libraries(stability PRIVATE twin_kinds akin_collector)
 
+find_package(OpenMP QUIET)
+if(TARGET OpenMP::OpenMP_CXX)
+  akin_add_program(limits limits/study.cpp limits/core_kernels.cpp limits/memory_kernels.cpp)
+  target_link_libraries(limits PRIVATE akin_collector OpenMP::OpenMP_CXX)
+endif()
+
 akin_add_program(scope_cost scope_cost.cpp)
 target_link_libraries(scope_cost PRIVATE akin_collector)
 

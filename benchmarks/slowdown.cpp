@@ -1,5 +1,6 @@
-// How much akin slows a 10 s application down. Two copies of it, one with akin off, take short
-// turns on the same data and the same core, so that the machine's own drift falls on both alike.
+// How much akin slows an application down, which runs for 10 s or the seconds that are given. Two
+// copies of it, one with akin off, take short turns on the same data and the same core, so that the
+// machine's own drift falls on both alike.
 #include <sched.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -10,6 +11,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <exception>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -85,7 +87,8 @@ class Copy {
 
 }  // namespace
 
-int main() try {
+int main(int argc, char** argv) try {
+  const double seconds = argc > 1 ? std::stod(argv[1]) : 10;
   Application application;
   for (const twins::Kind& kind : twins::all_kinds()) {
     application.emplace_back(kind.name, kind.first());
@@ -98,7 +101,7 @@ int main() try {
   const Seconds profiled_start = profiled.step();
   Seconds without;
   Seconds with;
-  while (without.wall - plain_start.wall < 10) {
+  while (without.wall - plain_start.wall < seconds) {
     without = plain.step();
     with = profiled.step();
   }

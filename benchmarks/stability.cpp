@@ -5,10 +5,13 @@
 #include <cstddef>
 #include <exception>
 #include <future>
+#include <map>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
+#include <akin/collect/stopwatch.hpp>
 #include <akin/similarity.hpp>
 
 #include "twins/kinds.hpp"
@@ -51,21 +54,30 @@ void print_range(const char* title, Figures figures) {
              figures.back().first, figures.back().second);
 }
 
-void measure_each_again() {
-  Figures idle;
-  Figures busy;
+/// Each round takes a minute, and is compared with the rounds before it.
+void measure_each_again(int rounds) {
+  Figures again;
   Figures seconds;
-  for (const twins::Kind& kind : twins::all_kinds()) {
-    const twins::Body body = kind.first();
-    const auto start = std::chrono::steady_clock::now();
-    const akin::Kernel first = akin::measure(kind.name, body);
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    seconds.emplace_back(taken.count(), kind.name);
-    idle.emplace_back(akin::similarity(first, akin::measure(kind.name, body)), kind.name);
-    busy.emplace_back(akin::similarity(first, measure_beside_load(kind.name, body)), kind.name);
+  std::map<std::string_view, std::vector<akin::Kernel>> earlier;
+  for (int round = 0; round < rounds; ++round) {
+    const akin::detail::Stopwatch of_round;
+    for (const twins::Kind& kind : twins::all_kinds()) {
+      const twins::Body body = kind.first();
+      const akin::detail::Stopwatch stopwatch;
+      const akin::Kernel now =
+          round % 2 == 0 ? akin::measure(kind.name, body) : measure_beside_load(kind.name, body);
+      if (round % 2 == 0) seconds.emplace_back(stopwatch.seconds(), kind.name);
+      for (const akin::Kernel& before : earlier[kind.name])
+        again.emplace_back(akin::similarity(before, now), kind.name);
+      earlier[kind.name].push_back(now);
+    }
+    if (round + 1 < rounds)
+      std::this_thread::sleep_for(std::chrono::duration<double>{60 - of_round.seconds()});
   }
-  print_range("similarity to itself", idle);
-  print_range("the same, with another core busy", busy);
+  print_range("similarity to itself", again);
+  const auto is_low = [](const auto& figure) { return figure.first < 0.9; };
+  fmt::print("{:<38} {} of {}\n", "under 0.9", std::count_if(again.begin(), again.end(), is_low),
+             again.size());
   print_range("seconds that measure takes", seconds);
 }
 
@@ -84,7 +96,7 @@ void tell_apart() {
 }  // namespace
 
 int main() try {
-  measure_each_again();
+  measure_each_again(6);  // every other one beside a busy core
   tell_apart();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "stability: %s\n", error.what());

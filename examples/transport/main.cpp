@@ -1,11 +1,9 @@
-// Which kernels of the reference suite stand for those of a transport proxy?
+// What limits the kernels of a transport proxy, and which of the reference suite's stand for them?
 // Usage: transport [SUITE_PROFILE]
 #include <chrono>
 #include <exception>
 
 #include <akin/akin.hpp>
-#include <akin/analysis/explain.hpp>
-#include <akin/report/text.hpp>
 
 #include "solver.hpp"
 
@@ -15,6 +13,18 @@ template <class Step>
 void repeat(Step step, int seconds) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::seconds{seconds};
   while (std::chrono::steady_clock::now() < end) step();
+}
+
+void print_kernels(const akin::Profile& proxy, const akin::Profile& reference) {
+  constexpr const char* row = "{:<21}{:<18}{:<29}{}\n";
+  fmt::print(row, "kernel", "limit", "nearest", "similarity");
+  for (const akin::Match& match : akin::match(proxy, reference).kernels) {
+    const akin::Limit limit = akin::limit(proxy[match.name]);
+    const akin::Neighbour& nearest = match.nearest.front();
+    fmt::print(row, match.name, limit.name, nearest.name,
+               fmt::format("{:.2f}", nearest.similarity));
+    fmt::print("  {}\n", limit.evidence);
+  }
 }
 
 }  // namespace
@@ -28,10 +38,7 @@ int main(int argc, char** argv) try {
   fmt::print("mean scalar flux {:.6f}\n\n", solver.mean_flux());
   const akin::Profile proxy = akin::snapshot();
 
-  fmt::print("{}\n", akin::to_string(akin::match(proxy, argc > 1 ? suite : proxy)));
-  const akin::Kernel& reference = argc > 1 ? suite["Apps_LTIMES"] : proxy["ltimes"];
-  fmt::print("{}\n", akin::to_string(akin::explain(proxy["ltimes by direction"], reference)));
-  fmt::print("{}", akin::to_string(akin::cluster(proxy)));
+  print_kernels(proxy, argc > 1 ? suite : proxy);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "transport: %s\n", error.what());
   return 1;

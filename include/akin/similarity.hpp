@@ -4,4 +4,5 @@
 
 #include <akin/analysis/similarity.hpp>
 #include <akin/collect/service.hpp>
+#include <akin/model/limit.hpp>
 #include <akin/scope.hpp>

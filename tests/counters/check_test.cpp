@@ -69,7 +69,8 @@ TEST_CASE_METHOD(CheckedMachine, "The checks pass on a sound PMU, beside the sam
   CHECK(with(Result::failed, all, "topdown").empty());
   SKIP_IF(with(Result::passed, all, "sampler").empty(), "needs the sampler");
   CHECK(with(Result::passed, all, "topdown").size() == 5);
-  CHECK_THAT(text_of(all), Says("chase: sampled.memory_time") && Says("topdown.memory_bound 0.9"));
+  CHECK_THAT(text_of(all),
+             Says("chase: estimated.memory_bound") && Says("topdown.memory_bound 0.9"));
 }
 
 TEST_CASE_METHOD(CheckedMachine, "The checks fail on a PMU that miscounts") {

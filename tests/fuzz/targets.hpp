@@ -132,7 +132,10 @@ inline void machine_code(const std::string& input) {
   const std::string code = input + std::string(32, '\xcc');
   sample.ip = sample.rsi = sample.rdi = reinterpret_cast<akin::detail::Address>(code.data());
   sample.rsp = reinterpret_cast<akin::detail::Address>(&sample);
-  const auto walker = std::make_unique<Walker>();
+  CodeCache cache;
+  constexpr std::uint64_t steps = 3000;
+  WorkCounter{cache}.count_between(akin::detail::this_thread_id(), sample, sample, steps);
+  const auto walker = std::make_unique<Walker>(cache);
   const Trace& trace = walker->walk(akin::detail::this_thread_id(), sample);
   if (trace.steps.empty()) return;
   Tallier tallier;

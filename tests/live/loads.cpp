@@ -45,8 +45,10 @@ void hash_for(double cpu_seconds) {
 
 void divide_on_a_tiny_stack() { divide(500'000); }
 
-void call(void* code, std::size_t argument) {
-  reinterpret_cast<void (*)(std::size_t)>(code)(argument);
+std::uint64_t call(const void* code, std::uint64_t first, std::uint64_t second,
+                   std::uint64_t third) {
+  using Function = std::uint64_t (*)(std::uint64_t, std::uint64_t, std::uint64_t);
+  return reinterpret_cast<Function>(const_cast<void*>(code))(first, second, third);
 }
 
 #ifdef __x86_64__

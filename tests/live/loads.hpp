@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace loads {
 
@@ -18,7 +19,8 @@ void hash_for(double cpu_seconds = enough_seconds);
 void divide_on_a_tiny_stack();
 
 /// Calls generated code, which has none of the marks that a sanitizer would look for.
-void call(void* code, std::size_t argument);
+std::uint64_t call(const void* code, std::uint64_t first, std::uint64_t second = 0,
+                   std::uint64_t third = 0);
 
 /// Runs pushf, popf and rep movsb for a while, and returns every flag that was seen. x86-64 only.
 unsigned long flags_and_block_moves();

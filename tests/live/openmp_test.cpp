@@ -137,3 +137,31 @@ TEST_CASE("measure covers the workers, and the scopes that they open", "[openmp]
   CHECK(load_seen_in(kernel) == "both");
   CHECK(akin::snapshot().kernels().empty());
 }
+
+TEST_CASE("A scope around a parallel loop has the instructions of the whole team", "[openmp]") {
+  NEEDS_SAMPLER();
+  constexpr int rows = 64;
+  constexpr std::size_t steps = 2000;
+  const auto instructions_per_call = [](const char* name, auto loop) {
+    loads::repeat_for(0.4, [&] {
+      AKIN_SCOPE(name);
+      loop();
+    });
+    const akin::Kernel kernel = akin::snapshot()[name];
+    return count_of(kernel, "estimated.instructions") / kernel.calls;
+  };
+  const double serial = instructions_per_call("serial", [] {
+    for (int row = 0; row < rows; ++row) loads::hash(steps);
+  });
+  REQUIRE(serial > rows * steps);
+  const double in_blocks = instructions_per_call("static", [] {
+#pragma omp parallel for num_threads(2)
+    for (int row = 0; row < rows; ++row) loads::hash(steps);
+  });
+  const double on_demand = instructions_per_call("dynamic", [] {
+#pragma omp parallel for num_threads(2) schedule(dynamic, 4)
+    for (int row = 0; row < rows; ++row) loads::hash(steps);
+  });
+  CHECK(in_blocks == Approx(serial).epsilon(0.02));
+  CHECK(on_demand == Approx(serial).epsilon(0.02));
+}

@@ -10,13 +10,8 @@
 #include <akin/backends/sampler/analyser.hpp>
 #include <akin/backends/sampler/stream.hpp>
 
+#include "machine_code.hpp"
 #include "support/catch.hpp"
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a literal
-#define MACHINE_CODE(name, instructions) \
-  extern "C" const char name[];          \
-  asm(".pushsection .rodata\n" #name ":\n1:" instructions "\nud2\n.popsection")
-// NOLINTEND(bugprone-macro-parentheses)
 
 // rdi and rsi point to arrays, and rcx counts from zero.
 MACHINE_CODE(scalar_triad,
@@ -26,6 +21,13 @@ MACHINE_CODE(fused_unrolled_triad,
              "vmovupd (%rsi),%ymm0; vfmadd213pd 32768(%rsi),%ymm1,%ymm0; vmovupd %ymm0,(%rdi);"
              "vmovupd 32(%rsi),%ymm0; vfmadd213pd 32800(%rsi),%ymm1,%ymm0; vmovupd %ymm0,32(%rdi);"
              "add $64,%rsi; add $64,%rdi; add $8,%rcx; cmp $4000,%rcx; jne 1b");
+MACHINE_CODE(scalar_neighbours,
+             "movsd 8(%rsi),%xmm0; addsd %xmm0,%xmm1; movsd %xmm1,(%rdi); movapd %xmm0,%xmm1;"
+             "add $8,%rsi; add $8,%rdi; jmp 1b");
+MACHINE_CODE(overlapping_neighbours,
+             "vmovupd (%rsi),%ymm0; vaddpd 8(%rsi),%ymm0,%ymm0; vmovupd %ymm0,(%rdi);"
+             "add $32,%rsi; add $32,%rdi; jmp 1b");
+MACHINE_CODE(generator, "imul %rsi,%rax; inc %rax; jmp 1b");
 MACHINE_CODE(unit_sum, "addsd (%rsi),%xmm0; add $8,%rsi; jmp 1b");
 MACHINE_CODE(column_sum, "addsd (%rsi),%xmm0; add $512,%rsi; jmp 1b");
 MACHINE_CODE(indexed_sum, "mov (%rsi,%rcx,8),%rax; addsd (%rdi,%rax,8),%xmm0; inc %rcx; jmp 1b");
@@ -41,8 +43,6 @@ using namespace akin::detail::sampler;
 using akin::detail::Address;
 using akin::detail::Span;
 using Scores = std::map<std::string_view, double>;
-
-Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
 
 struct Arrays {
   Arrays() {
@@ -67,7 +67,8 @@ struct Arrays {
 
   std::vector<std::uint64_t> from = std::vector<std::uint64_t>(65'536);
   std::vector<std::uint64_t> to = from;
-  Walker walker;
+  CodeCache code_cache;
+  Walker walker{code_cache};
   Tallier tallier;
 };
 
@@ -78,7 +79,8 @@ double estimated_bytes(const std::vector<Span>& arrays) {
   for (int i = 0; i < 400; ++i) {
     const Span& array = arrays[random() % arrays.size()];
     const Address address = array.begin + random() % (array.end - array.begin);
-    if (const auto bytes = footprint.add(address)) sizes.push_back(*bytes);
+    if (const auto bytes = footprint.size_around(address)) sizes.push_back(*bytes);
+    footprint.add(address);
   }
   std::sort(sizes.begin(), sizes.end());
   return sizes.at(sizes.size() / 2);
@@ -98,6 +100,31 @@ TEST_CASE_METHOD(Arrays, "A triad has the same mix, scalar or fused and unrolled
     }
     CHECK(scores.at("vectorised") == (code == scalar_triad ? 0 : 1));
   }
+}
+
+TEST_CASE_METHOD(Arrays, "Vectors that overlap load each element once", "[walk]") {
+  for (const char* code : {scalar_neighbours, overlapping_neighbours}) {
+    CHECK(scores_at(code).at("loads") == Approx(1.0 / 3).margin(0.01));
+  }
+}
+
+TEST_CASE_METHOD(Arrays, "A generator's state is data, though it is never loaded", "[walk]") {
+  CHECK(scores_at(generator).at("integer_multiplies") == Approx(0.5));
+}
+
+TEST_CASE_METHOD(Arrays, "Arithmetic on subnormal numbers shows", "[walk]") {
+  std::fill(from.begin(), from.end(), 0x3ff0'0000'0000'0000);
+  CHECK(scores_at(unit_sum).at("subnormals") == 0);
+  std::fill(from.begin(), from.end(), 12345);
+  CHECK(scores_at(unit_sum).at("subnormals") == Approx(0.5));
+}
+
+TEST_CASE("Threads fill the last cache together, but each has its own small ones", "[walk]") {
+  const CacheScale caches;
+  constexpr double megabyte = 1 << 20;
+  CHECK(caches.level(6 * megabyte, 60'000 * megabyte, 10'000) > caches.level(6 * megabyte));
+  CHECK(caches.level(6 * megabyte, 6 * megabyte, 32) == caches.level(6 * megabyte));
+  CHECK(caches.level(megabyte / 16, 64 * megabyte, 1024) == caches.level(megabyte / 16));
 }
 
 TEST_CASE_METHOD(Arrays, "Unit, strided and irregular accesses are told apart", "[walk]") {

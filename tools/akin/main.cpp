@@ -308,7 +308,7 @@ void add_commands(CLI::App& app, Arguments& arguments, std::string& output) {
   };
   add("doctor", doctor, add_doctor, "Say which back ends run on this machine, and why");
   add("run", run, add_run, "Profile a program that has Kokkos kernels or scopes");
-  add("show", show, add_input, "List kernels with their times and features");
+  add("show", show, add_input, "List kernels with their times, limits and features");
   add("match", match, add_match, "Find each kernel's nearest kernels");
   add("coverage", coverage, add_coverage, "Say how much of an application a proxy stands for");
   add("cluster", cluster, add_cluster, "Sort kernels into kinds");

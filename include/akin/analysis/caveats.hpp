@@ -48,23 +48,30 @@ inline void warn_of_gpus(const Subjects& subjects, std::vector<Warning>& warning
   }
 }
 
-inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set,
+/// The redefined features of a set that an analysis goes without, as the end of a sentence.
+inline std::string left_out(const FeatureSet& set, const Axes& axes) {
+  std::string names;
+  for (const Feature& feature : set) {
+    const auto is_it = [&](const Axis& axis) { return axis.feature.name == feature.name; };
+    if (feature.since > 1 && std::none_of(axes.begin(), axes.end(), is_it))
+      append_item(names, feature.name);
+  }
+  return names.empty() ? names : ", so the comparison leaves out " + names;
+}
+
+inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set, const Axes& axes,
                                 std::vector<Warning>& warnings) {
   const std::string name{set.name};
   std::size_t imported = 0;
   for (const Subject& subject : subjects) {
-    const Origin* origin = subject.kernel->origin.get();
-    if (origin == nullptr) continue;
-    const auto recorded = origin->set_versions.find(name);
-    if (recorded == origin->set_versions.end() || recorded->second == set.version) continue;
-    if (recorded->second == imported_version) {
-      ++imported;
-      continue;
-    }
-    warnings.push_back({"different_definitions",
-                        fmt::format("'{}' was recorded with version {} of the {} features, and "
-                                    "this akin has version {}; measure it again",
-                                    subject.kernel->name, recorded->second, name, set.version)});
+    const int version = recorded_version(*subject.kernel, set);
+    if (version == imported_version) ++imported;
+    if (version == imported_version || version == set.version) continue;
+    warnings.push_back(
+        {"different_definitions",
+         fmt::format("'{}' was recorded with version {} of the {} features, and "
+                     "this akin has version {}{}; measure it again",
+                     subject.kernel->name, version, name, set.version, left_out(set, axes))});
     return;
   }
   if (imported == 0 || imported == subjects.size()) return;
@@ -170,13 +177,13 @@ inline std::vector<Warning> caveats(const Subjects& subjects, const Axes& axes) 
     const auto machine = [](const Origin& origin) { return origin.machine; };
     warn_of_machines(subjects, "machines", machine, warnings);
   }
-  if (axes.front().set->name == sampled_set.name) warn_of_unsampled_time(subjects, warnings);
+  if (axes.front().set->backend == sampled_set.backend) warn_of_unsampled_time(subjects, warnings);
   if (axes.back().set->device == Device::gpu) {
     warn_of_gpus(subjects, warnings);
     warn_of_uncounted_launches(subjects, warnings);
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (starts_a_set(axes, i)) warn_of_definitions(subjects, *axes[i].set, warnings);
+    if (starts_a_set(axes, i)) warn_of_definitions(subjects, *axes[i].set, axes, warnings);
   }
   warn_of_gaps(subjects, axes, warnings);
   warn_of_sizes(subjects, warnings);

@@ -88,6 +88,25 @@ namespace akin::detail {
   return kept;
 }
 
+/// Leaves out the features that some kernels have by an older definition, and others by the present
+/// one. Old kernels among themselves lose only the features that their version lacked.
+[[gnu::cold]] inline Axes of_shared_definitions(const Axes& axes, const Subjects& subjects) {
+  Axes kept;
+  for (const Axis& axis : axes) {
+    bool any_old = false;
+    bool any_new = false;
+    bool any_value = false;
+    for (std::size_t i = 0; axis.feature.since > 1 && i < subjects.size(); ++i) {
+      if (!has_set(subjects[i].counts, *axis.set)) continue;
+      (recorded_version(*subjects[i].kernel, *axis.set) < axis.feature.since ? any_old : any_new) =
+          true;
+      any_value = any_value || feature_value(subjects[i].counts, axis.feature);
+    }
+    if (axis.named || !any_old || (!any_new && any_value)) kept.push_back(axis);
+  }
+  return kept;
+}
+
 [[gnu::cold]] inline Axes together(const Axes& first, const Axes& second) {
   Axes both;
   for (const Axes* part : {&first, &second}) {
@@ -129,7 +148,8 @@ namespace akin::detail {
     fail_nothing_in_common(subjects, both);
   }
   const bool most_have_both = 2 * kernels_with(subjects, both) > std::max(on_cpu, on_gpu);
-  return without_overlap(most_have_both ? both : on_gpu > on_cpu ? gpu : cpu, subjects);
+  const Axes& best = most_have_both ? both : on_gpu > on_cpu ? gpu : cpu;
+  return of_shared_definitions(without_overlap(best, subjects), subjects);
 }
 
 template <OnDemand = 0>
@@ -137,7 +157,7 @@ template <OnDemand = 0>
   if (names.empty()) return choose_axes(subjects);
   const Axes axes = named_axes(names, subjects);
   if (kernels_with(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);
-  return without_overlap(axes, subjects);
+  return of_shared_definitions(without_overlap(axes, subjects), subjects);
 }
 
 }  // namespace akin::detail

@@ -79,7 +79,8 @@ Partition choose_partition(const Points& points, const Partitioner<>& partitione
 }
 
 template <OnDemand = 0>
-Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptions& options) {
+Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptions& options,
+                          const Profile* profile) {
   const Points& points = matrix.values;
   require_options_fit(points, options);
   const Partitioner<> partitioner{points, options};
@@ -101,7 +102,7 @@ Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptions& opt
   }
   result.k = partition.k;
   result.inertia = inertia(points, partition);
-  result.clusters = describe_clusters(matrix, partition);
+  result.clusters = describe_clusters(matrix, partition, profile);
   for (std::size_t i = 0; i < rows_of(points); ++i)
     result.labels[matrix.kernels[i]] = partition.labels[i];
   warn_of_structure(result);
@@ -114,7 +115,7 @@ Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptions& opt
 /// Groups the kernels that use the machine alike. The same options always give the same result.
 template <detail::OnDemand = 0>
 [[nodiscard]] Clustering cluster(const Profile& profile, const ClusterOptions& options = {}) {
-  return detail::cluster_matrix(feature_matrix(profile, options), options);
+  return detail::cluster_matrix(feature_matrix(profile, options), options, &profile);
 }
 
 /// The same for a matrix's rows. Rows and columns are named by their numbers, from "0" on.
@@ -129,7 +130,7 @@ template <detail::OnDemand = 0>
   matrix.metric = options.metric;
   for (Eigen::Index i = 0; i < points.rows(); ++i) matrix.kernels.push_back(std::to_string(i));
   for (Eigen::Index i = 0; i < points.cols(); ++i) matrix.features.push_back(std::to_string(i));
-  return detail::cluster_matrix(matrix, options);
+  return detail::cluster_matrix(matrix, options, nullptr);
 }
 
 }  // namespace akin

@@ -30,6 +30,17 @@ inline AnalysisOptions weighted_for_diff(AnalysisOptions options, const Axes& ax
   return options;
 }
 
+/// The estimates follow a kernel's speed, which a busy machine changes. So they are left out of a
+/// check unless they are named.
+inline AnalysisOptions without_estimates(AnalysisOptions options, const Axes& axes) {
+  std::vector<std::string> sets = set_names(axes);
+  const auto estimated = std::find(sets.begin(), sets.end(), estimated_set.name);
+  if (!options.features.empty() || estimated == sets.end() || sets.size() == 1) return options;
+  sets.erase(estimated);
+  options.features = std::move(sets);
+  return options;
+}
+
 class Differ {
  public:
   Differ(const Profile& baseline, const Profile& current, const DiffOptions& options)
@@ -42,7 +53,8 @@ class Differ {
     result_.current_runs = current_.runs().size();
     pair_kernels();
     if (const auto axes = shared_axes(conditions)) {
-      judge_characters(weighted_for_diff(options_, *axes, conditions.machines_differ));
+      judge_characters(
+          weighted_for_diff(without_estimates(options_, *axes), *axes, conditions.machines_differ));
     }
     put_first(conditions.warnings);
     count_failures();

@@ -33,4 +33,13 @@ inline std::optional<WorkRates> work_rates(const Kernel& kernel) {
   return WorkRates{ratio_or_zero(flops, seconds), ratio_or_zero(bytes, seconds)};
 }
 
+/// The sampler's. They count each load and store of an array, whichever cache serves it.
+inline std::optional<WorkRates> estimated_work_rates(const Kernel& kernel) {
+  const Counts counts = kernel.counts();
+  const auto flops = feature_value(counts, {estimated_flop_rate, {}});
+  const auto bytes = feature_value(counts, {estimated_byte_rate, {}});
+  if (!flops || !bytes || *flops < 0 || *bytes < 0) return std::nullopt;
+  return WorkRates{*flops, *bytes};
+}
+
 }  // namespace akin::detail

@@ -89,7 +89,11 @@ class Probe {
 
  private:
   friend class detail::ProbeSet;
-  virtual detail::Bypass* bypass() { return nullptr; }  // for akin's own probes
+  // For akin's own probes.
+  virtual detail::Bypass* bypass() { return nullptr; }
+  virtual detail::CallWatch* watch_first_call(const detail::Ledger& /*kernel*/) noexcept {
+    return nullptr;
+  }
 };
 
 /// An exception from any of these functions, or from a probe, switches the back end off and costs

@@ -15,8 +15,10 @@ struct Frame {
   std::size_t batch = 0;
   Ticks start = 0;
   Ticks children = 0;
-  bool is_plain = true;  // neither part of a measurement nor with declared work
+  bool is_plain = true;  // neither part of a measurement, nor watched, nor with declared work
+  // These two are set only in a frame that isn't plain.
   Work work;
+  CallWatch* watch = nullptr;
 
   [[nodiscard]] Account account() const noexcept {
     return {charged != nullptr ? &charged->ledger : nullptr, batch};

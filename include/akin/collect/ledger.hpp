@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <akin/collect/call_watch.hpp>
 #include <akin/model/counts.hpp>
 
 namespace akin::detail {
@@ -11,11 +12,14 @@ namespace akin::detail {
 /// The back ends' sums for one kernel on one thread. Any thread may add at any time.
 class Ledger {
  public:
-  Ledger(std::size_t number, std::size_t counters)
-      : number_{number}, sums_(counters * batch_count), used_(counters) {}
+  Ledger(std::size_t number, std::size_t counters, std::size_t name_hash = 0)
+      : number_{number}, sums_(counters * batch_count), used_(counters), name_hash_{name_hash} {}
 
   /// Its place among its thread's ledgers, for a probe to keep state by.
   [[nodiscard]] std::size_t number() const noexcept { return number_; }
+
+  /// The same for all threads' ledgers of one kernel.
+  [[nodiscard]] std::size_t name_hash() const noexcept { return name_hash_; }
 
   void add(std::size_t counter, std::size_t batch, double amount) noexcept {
     if (counter >= used_.size()) return;
@@ -52,11 +56,16 @@ class Ledger {
   /// seen to open inside a parallel region.
   std::atomic<Ledger*> team{this};
 
+  /// A coming call of the kernel takes the watch away, and reports to it.
+  std::atomic<CallWatch*>& call_watch() noexcept { return call_watch_; }
+
  private:
   std::atomic<unsigned> clearings_{0};
   std::size_t number_;
   std::vector<std::atomic<double>> sums_;
   std::vector<std::atomic<bool>> used_;
+  std::size_t name_hash_;
+  std::atomic<CallWatch*> call_watch_{nullptr};
 };
 
 }  // namespace akin::detail

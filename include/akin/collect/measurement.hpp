@@ -41,7 +41,7 @@ class Measurement {
 
   [[gnu::cold]] Kernel run(std::string_view name, Body body) {
     const std::size_t repeats = [&] {
-      const MeasuredScope scope;
+      const MeasuredScope scope{1};
       return warm_up(body);
     }();
     restart();
@@ -49,7 +49,7 @@ class Measurement {
     const WaitWatch wait_watch;
     for (double look = first_look_seconds;; look = stopwatch.seconds() + seconds_between_looks) {
       do {
-        const MeasuredScope scope;
+        const MeasuredScope scope{repeats};
         body.repeat(body.callable, repeats);
       } while (stopwatch.seconds() < look);
       Kernel kernel = read(name, repeats);
@@ -63,13 +63,18 @@ class Measurement {
  private:
   class MeasuredScope {
    public:
-    MeasuredScope() noexcept {
+    explicit MeasuredScope(std::size_t repeats) noexcept {
       const InsideAkin inside;
-      ticket_ = Registry::table()->begin_measured();
+      ticket_ = Registry::table()->begin_measured(repeats);
     }
+    /// It goes through the hook, since that is how the sampler knows the end of a call.
     ~MeasuredScope() {
-      const InsideAkin inside;
-      Registry::table()->end(ticket_);
+      if (const Hooks* hooks = current_hooks()) {
+        hooks->end(ticket_);
+      } else {
+        const InsideAkin inside;
+        Registry::table()->end(ticket_);
+      }
     }
     MeasuredScope(const MeasuredScope&) = delete;
     MeasuredScope& operator=(const MeasuredScope&) = delete;

@@ -53,6 +53,15 @@ class ProbeSet {
     }
   }
 
+  /// Null unless some probe wants to see the first call of a kernel.
+  [[gnu::cold]] CallWatch* watch_first_call(const Ledger& kernel) noexcept {
+    for (auto& [slot, probe] : probes_) {
+      if (CallWatch* watch = slot->running() ? probe->watch_first_call(kernel) : nullptr)
+        return watch;
+    }
+    return nullptr;
+  }
+
  private:
   Bypass own_bypass_;  // open without probes, and otherwise closed
   Bypass* bypass_ = &own_bypass_;

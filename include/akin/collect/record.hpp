@@ -99,7 +99,7 @@ struct Record {
   };
 
   Record(std::string_view kernel_name, std::size_t number, std::size_t counters)
-      : ledger{number, counters}, name{kernel_name} {
+      : ledger{number, counters, std::hash<std::string_view>{}(kernel_name)}, name{kernel_name} {
     parents.reserve(8);
   }
 

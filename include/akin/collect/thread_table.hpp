@@ -86,6 +86,13 @@ class ThreadTable {
     for (Frame* frame = frames_.data(); frame <= last; ++frame) frame->start += ticks;
   }
 
+  template <class Task>
+  void run_uncharged(const Edge& edge, Task task) noexcept {
+    const Ticks start = clock_.now();
+    task();
+    leave_out_probe(std::max(start, clock_.now()) - start, edge);
+  }
+
   void restart_open_scopes() noexcept {
     const Ticks now = clock_.now();
     for (Frame* frame = frames_.data(); frame <= top_; ++frame) {
@@ -96,18 +103,20 @@ class ThreadTable {
 
   [[gnu::always_inline]] Ticket begin(std::string_view name, const Work* work) noexcept {
     Record* record = records_.hinted(name);
-    const bool is_as_before = record != nullptr && record->last_parent == top_->named &&
-                              top_ != last_frame_ && shared_.measurement.load() == 0;
+    const bool is_as_before =
+        record != nullptr && record->last_parent == top_->named && top_ != last_frame_ &&
+        shared_.measurement.load() == 0 &&
+        record->ledger.call_watch().load(std::memory_order_relaxed) == nullptr;
     if (__builtin_expect(!is_as_before, false)) return begin_anew(name, work);
     return open(*record, false, work);
   }
 
   /// Opens the scope of `measure` itself, which also claims this thread's inner scopes for it.
-  Ticket begin_measured() noexcept {
+  Ticket begin_measured(std::size_t repeats) noexcept {
     if (top_ == last_frame_ && make_room({}, &measured_) == nullptr) return 0;
     last_measurement_seen_ = shared_.measurement.load();
     part_of_measurement_ = true;
-    return open(measured_, true, nullptr);
+    return open_for_watch(measured_, nullptr, {repeats, true});
   }
 
   [[gnu::always_inline]] void end(Ticket ticket) noexcept {
@@ -132,6 +141,7 @@ class ThreadTable {
   [[gnu::noinline]] Ticket begin_anew(std::string_view name, const Work* work) noexcept {
     const std::uint32_t measurement = shared_.measurement.load();
     Record* record = records_.find(name);
+    const bool is_first_call = record == nullptr;
     if (record == nullptr || top_ == last_frame_) record = make_room(name, record);
     if (record == nullptr) return 0;
     if (measurement != 0 && works_for_measurement(measurement)) {
@@ -142,12 +152,25 @@ class ThreadTable {
     const bool is_within_team = in_parallel_region();
     Ledger* outer = ledger_of(top_->account());
     record->ledger.team = is_within_team ? Ledger::team_of(outer) : &record->ledger;
-    return open(*record, false, work);
+    if (is_first_call) record->ledger.call_watch() = probes_.watch_first_call(record->ledger);
+    return open_for_watch(*record, work, {1, false});
+  }
+
+  [[gnu::noinline]] Ticket open_for_watch(Record& record, const Work* work,
+                                          CallWatch::Call call) noexcept {
+    std::atomic<CallWatch*>& request = record.ledger.call_watch();
+    CallWatch* watch = request.load();
+    if (watch != nullptr && watch->calls_to_pass-- > 0) watch = nullptr;
+    if (watch != nullptr) request = nullptr;
+    // The copy of the thread goes straight on to the kernel, with any ticket but zero.
+    if (watch != nullptr && watch->copy_thread(call)) return 1;
+    return open(record, &record == &measured_, work, watch);
   }
 
   // Probes come last on the way in and first on the way out, which keeps akin's own instructions
   // out of the counts of the inner kernel.
-  [[gnu::always_inline]] Ticket open(Record& named, bool is_measured, const Work* work) noexcept {
+  [[gnu::always_inline]] Ticket open(Record& named, bool is_measured, const Work* work,
+                                     CallWatch* watch = nullptr) noexcept {
     Record& charged = is_measured ? measured_ : named;
     const std::size_t batch = &named == &charged ? charged.open_call() : charged.last_batch;
     Frame* frame = ++top_;  // filled in place: copying a temporary costs 15 ns
@@ -156,8 +179,11 @@ class ThreadTable {
     frame->charged = &charged;
     frame->batch = batch;
     frame->children = 0;
-    frame->is_plain = !is_measured && work == nullptr;
-    if (!frame->is_plain) frame->work = work != nullptr ? Work{work->flops, work->bytes} : Work{};
+    frame->is_plain = !is_measured && work == nullptr && watch == nullptr;
+    if (!frame->is_plain) {
+      frame->work = work != nullptr ? Work{work->flops, work->bytes} : Work{};
+      frame->watch = watch;
+    }
     frame->start = clock_.now();
     pass_edge(frame[-1], *frame, true, frame->start);
     return last_ticket_;
@@ -175,6 +201,9 @@ class ThreadTable {
       record.enter_epoch((&record == &measured_ ? shared_.measurement : shared_.epoch).load());
       record.add_work(frame.batch, frame.work);
       if (frame.named != &record) return;
+      if (frame.watch != nullptr)
+        frame.watch->ticks =
+            std::max(now, frame.start + frame.children + 1) - frame.start - frame.children;
     }
     // After a move to another core, the clock may be a little behind.
     const Ticks elapsed = std::max(now, frame.start + frame.children) - frame.start;

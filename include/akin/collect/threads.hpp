@@ -43,6 +43,8 @@ static int weak_omp_get_level() __attribute__((weakref("omp_get_level")));
 static int weak_omp_get_ancestor_thread_num(int level)
     __attribute__((weakref("omp_get_ancestor_thread_num")));
 
+static int weak_omp_get_team_size(int level) __attribute__((weakref("omp_get_team_size")));
+
 inline bool has_openmp() noexcept { return &weak_omp_get_level != nullptr; }
 
 inline bool in_parallel_region() noexcept { return has_openmp() && weak_omp_get_level() > 0; }

@@ -8,7 +8,7 @@
 
 namespace akin::detail {
 
-struct Limit {
+struct InputLimit {
   std::size_t most;
   const char* what;
 
@@ -19,17 +19,17 @@ struct Limit {
 
 namespace limits {
 
-inline constexpr Limit kernels{1'000'000, "kernels"};
-inline constexpr Limit json_depth{64, "levels of nesting"};
-inline constexpr Limit json_values{50'000'000, "values"};
-inline constexpr Limit regions{kernels.most, "regions"};
-inline constexpr Limit region_depth{1000, "levels of regions"};
-inline constexpr Limit nodes{10'000'000, "nodes"};
-inline constexpr Limit launches{kernels.most, "launches"};
-inline constexpr Limit rows{kernels.most, "rows"};
-inline constexpr Limit columns{1000, "columns"};
-inline constexpr Limit cells{20'000'000, "cells"};
-inline constexpr Limit cells_in_line{100'000, "values in one line"};
+inline constexpr InputLimit kernels{1'000'000, "kernels"};
+inline constexpr InputLimit json_depth{64, "levels of nesting"};
+inline constexpr InputLimit json_values{50'000'000, "values"};
+inline constexpr InputLimit regions{kernels.most, "regions"};
+inline constexpr InputLimit region_depth{1000, "levels of regions"};
+inline constexpr InputLimit nodes{10'000'000, "nodes"};
+inline constexpr InputLimit launches{kernels.most, "launches"};
+inline constexpr InputLimit rows{kernels.most, "rows"};
+inline constexpr InputLimit columns{1000, "columns"};
+inline constexpr InputLimit cells{20'000'000, "cells"};
+inline constexpr InputLimit cells_in_line{100'000, "values in one line"};
 
 }  // namespace limits
 

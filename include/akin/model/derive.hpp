@@ -123,6 +123,30 @@ using Terms = Counts;
   add_ratio(kernel, "roofline.peak_share", flops, ceiling(peak_key));
 }
 
+/// In a sum of ranks, some may lack a count of instructions. Their time is taken to be like the
+/// others', unless it is too much of the whole.
+[[gnu::cold]] inline void complete_instructions(Kernel& kernel, const Counts& counts) {
+  constexpr double most_missing = 0.25;
+  const std::string covered = suffixed(estimated_flop_rate, weight_suffix);
+  if (find_count(counts, estimated_instructions) == nullptr) return;
+  double seconds = 0;
+  for (const Batch& batch : kernel.batches) seconds += batch.seconds;
+  const double missing = 1 - ratio_or_zero(count_or_zero(counts, covered), seconds);
+  if (missing < 0.001) return;
+  if (missing > most_missing) {
+    for (const char* name : {estimated_instructions, instructions_error}) erase_count(kernel, name);
+    return;
+  }
+  for (Batch& batch : kernel.batches) {
+    for (auto& [name, value] : batch.counts) {
+      const bool is_total =
+          starts_with(name, estimated_instructions) || starts_with(name, estimated_ipc) ||
+          starts_with(name, estimated_flop_rate) || starts_with(name, estimated_byte_rate);
+      if (is_total) value /= 1 - missing;
+    }
+  }
+}
+
 /// Replaces what was derived before. Imported values, which have no events behind them, stay.
 [[gnu::cold]] inline void derive_features(Kernel& kernel, const Origin& origin) {
   const Counts counts = kernel.counts();
@@ -133,6 +157,7 @@ using Terms = Counts;
   topdown::derive_slots(kernel, origin);
   derive_counters(kernel, counts, origin);
   derive_roofline(kernel, counts, origin);
+  complete_instructions(kernel, counts);
   if (!waits_for_gpu(kernel)) return;
   for (const auto& count : kernel.counts()) {
     const FeatureSet* set = find_set(set_name(count.first));

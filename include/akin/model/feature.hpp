@@ -22,6 +22,13 @@ struct Feature {
   std::string_view part_of = {};
   double most = 1;              // with a knee, the value that maps to 1
   std::string_view above = {};  // stands in for `name` as the count above the line
+  int since = 1;                // the version of its set that first had it as it is defined now
+
+  [[nodiscard]] constexpr Feature from_version(int version) const {
+    Feature feature = *this;
+    feature.since = version;
+    return feature;
+  }
 };
 
 /// When an analysis that names no features uses a set. A second choice stands in for the first

@@ -10,6 +10,7 @@
 
 #include <akin/model/counter_features.hpp>
 #include <akin/model/error.hpp>
+#include <akin/model/estimated_features.hpp>
 #include <akin/model/feature.hpp>
 #include <akin/model/gpu_features.hpp>
 #include <akin/model/kernel.hpp>
@@ -24,9 +25,9 @@ namespace akin {
 namespace detail {
 
 /// In order of preference.
-inline constexpr std::array feature_sets{topdown_set,  sampled_set,    counters_set,
-                                         roofline_set, table_set,      gpu_roofline_set,
-                                         gpu_sol_set,  gpu_traffic_set};
+inline constexpr std::array feature_sets{topdown_set,      sampled_set,  estimated_set,
+                                         counters_set,     roofline_set, table_set,
+                                         gpu_roofline_set, gpu_sol_set,  gpu_traffic_set};
 
 inline const FeatureSet* find_set(std::string_view name) {
   for (const FeatureSet& set : feature_sets) {
@@ -42,6 +43,13 @@ inline const FeatureSet* find_set(std::string_view name) {
   }
   return feature_value(counts, *set.first).has_value() &&
          denominator(counts, *set.first) >= set.least_evidence;
+}
+
+/// A kernel that doesn't say is taken to be of the present one.
+[[gnu::cold]] inline int recorded_version(const Kernel& kernel, const FeatureSet& set) {
+  if (kernel.origin == nullptr) return set.version;
+  const auto recorded = kernel.origin->set_versions.find(std::string{set.name});
+  return recorded != kernel.origin->set_versions.end() ? recorded->second : set.version;
 }
 
 [[gnu::cold]] inline std::string why_no_topdown(const Kernel& kernel, const std::string& note) {
@@ -83,6 +91,9 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
     if (set.name == topdown_set.name) return why_no_topdown(kernel, backend->reason);
     if (set.device == Device::gpu) {
       return fmt::format("no GPU launch of it was counted ({})", backend->reason);
+    }
+    if (set.name == estimated_set.name && has_set(kernel.counts(), sampled_set)) {
+      return "it was recorded by an akin that made no estimates; measure it again";
     }
     // Without the kernel's own count, so that a report can list all such kernels together.
     return fmt::format(

@@ -15,7 +15,7 @@ inline constexpr const char* sampled_seconds = "samples.seconds";
 /// What a compiler or a CPU model changes freely, like vectorising or the instruction that a sample
 /// lands on, weighs little.
 inline constexpr std::array sampled_features{
-    Feature{"sampled.loads", work_samples, 0.6},
+    Feature{"sampled.loads", work_samples, 0.6}.from_version(2),
     Feature{"sampled.stores", work_samples, 0.45, 0.3},
     Feature{"sampled.fp_adds", work_samples, 0.5, 0.25},
     Feature{"sampled.fp_multiplies", work_samples, 0.5, 0.25},
@@ -34,16 +34,17 @@ inline constexpr std::array sampled_features{
     Feature{"sampled.gathers", work_samples, 0.45, 0.3},
     Feature{"sampled.scatters", work_samples, 0.4, 0.2},
     Feature{"sampled.updates", work_samples, 0.35, 0.2},
-    Feature{"sampled.reuses", work_samples, 0.15, 0.3},
+    Feature{"sampled.subnormals", work_samples, 0.4, 0.1}.from_version(2),
+    Feature{"sampled.reuses", work_samples, 0.15, 0.3}.from_version(2),
     Feature{"sampled.chained", work_samples, 0.4},
     Feature{"sampled.chasing", work_samples, 0.4, 0.3},
     Feature{"sampled.memory_time", work_samples, 0.1},
     Feature{"sampled.divide_time", work_samples, 0.2},
     Feature{"sampled.branch_time", work_samples, 0.15},
-    Feature{"sampled.working_set", sized_samples, 0.65},
+    Feature{"sampled.working_set", sized_samples, 0.65}.from_version(2),
 };
 
 inline constexpr FeatureSet sampled_set{
-    "sampled", 1, Choice::second, "sampler", sampled_features.data(), sampled_features.size(), 12};
+    "sampled", 2, Choice::second, "sampler", sampled_features.data(), sampled_features.size(), 12};
 
 }  // namespace akin::detail

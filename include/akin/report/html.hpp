@@ -159,7 +159,7 @@ class ProfilePage {
       matrix_.reset();
       return "it takes two kernels with the same features to compare any";
     }
-    cast_.clustering = cluster_matrix(*matrix_, options_);
+    cast_.clustering = cluster_matrix(*matrix_, options_, &profile_);
     matching_ = match(profile_, options_like<MatchOptions>(options_));
     for (const Match& one : matching_.kernels) matches_[one.name] = &one;
     warn_of(cast_.clustering);
@@ -177,10 +177,13 @@ class ProfilePage {
     for (const Skipped& kernel : cast_.clustering.skipped) why_skipped[kernel.name] = kernel.reason;
     std::optional<Reasons> reasons;
     if (matrix_) reasons.emplace(*matrix_);
+    const bool has_limits = any_limit_is_known(cast_.kernels());
     for (const Kernel* kernel : cast_.kernels()) {
       const std::string& name = kernel->name;
       Markup card = element("h3", name) + element("p", duration_text(kernel->seconds) +
                                                            of_the_time(cast_.share_of(name)));
+      if (has_limits)
+        card = card + element("p", "Limit: " + Markup{limit_sentence(limit(*kernel))} + ".");
       if (matches_.count(name) != 0)
         card = card + neighbours_of(cast_, *matches_.at(name), *reasons);
       if (why_skipped.count(name) != 0)

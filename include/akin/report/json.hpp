@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <akin/model/join.hpp>
+#include <akin/model/limit.hpp>
 #include <akin/model/ranks.hpp>
 #include <akin/report/analysis_json.hpp>
 #include <akin/report/diff_json.hpp>
@@ -35,7 +36,9 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& v
                     {"p95", times.quantile(0.95)},
                     {"longest", times.longest}};
   }
+  const Limit found = limit(kernel);
   return {{"name", kernel.name},
+          {"limit", {{"name", found.name}, {"evidence", found.evidence}}},
           {"calls", kernel.calls > 0 ? nlohmann::json(kernel.calls) : nlohmann::json()},
           {"seconds", kernel.seconds},
           {"inclusive_seconds", kernel.inclusive_seconds},

@@ -13,6 +13,7 @@
 #include <akin/model/run_facts.hpp>
 #include <akin/report/event_text.hpp>
 #include <akin/report/gpu_text.hpp>
+#include <akin/report/limit_text.hpp>
 #include <akin/report/ranks_text.hpp>
 #include <akin/report/shown_features.hpp>
 #include <akin/report/table.hpp>
@@ -42,42 +43,56 @@ inline std::string quantile_text(const Kernel& kernel, double share) {
   return kernel.call_times.empty() ? "-" : duration_text(kernel.call_times.quantile(share));
 }
 
-/// Declared work in 10^9 per second of self time.
-inline std::string rate_text(const Kernel& kernel, const char* count) {
-  Batch total;
-  for (const Batch& batch : kernel.batches) add_batch(total, batch);
-  const double* work = find_count(total.counts, count);
-  if (work == nullptr || total.seconds <= 0) return "-";
-  return fmt::format("{:.2f}", ratio_or_zero(*work, total.seconds) / 1e9);
-}
-
 /// Columns that no kernel has a value for are left out.
-inline std::string time_table(const ShownKernels& shown, const EventMeans& events) {
+inline std::string time_table(const ShownKernels& shown, const EventMeans& events,
+                              bool has_limits) {
   double total = 0;
   for (const ShownKernel& entry : shown) total += entry.kernel->seconds;
-  const std::vector<std::string> headings{"kernel", "calls", "self",    "share", "inclusive",
-                                          "median", "p95",   "GFLOP/s", "GB/s",  "counted"};
+  const std::vector<std::string> headings{"kernel",    "self",    "share", "limit",
+                                          "IPC",       "GFLOP/s", "GB/s",  "calls",
+                                          "inclusive", "median",  "p95",   "counted"};
   std::vector<std::vector<std::string>> rows;
   for (const ShownKernel& entry : shown) {
     const Kernel& kernel = *entry.kernel;
-    rows.push_back({kernel.name, kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
-                    duration_text(kernel.seconds),
+    rows.push_back({kernel.name, duration_text(kernel.seconds),
                     percent_text(ratio_or_zero(kernel.seconds, total)),
+                    has_limits ? limit(kernel).name : "-", ipc_text(kernel),
+                    rate_text(kernel, flops_count, estimated_flop_rate),
+                    rate_text(kernel, bytes_count, estimated_byte_rate),
+                    kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
                     duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
-                    quantile_text(kernel, 0.95), rate_text(kernel, flops_count),
-                    rate_text(kernel, bytes_count), events.counted_text(kernel)});
+                    quantile_text(kernel, 0.95), events.counted_text(kernel)});
   }
-  constexpr std::size_t always_shown = 5;
   Table table;
   std::vector<std::vector<std::string>> kept(rows.size());
   for (std::size_t column = 0; column < headings.size(); ++column) {
     const auto lacks_it = [&](const auto& row) { return row[column] == "-"; };
-    if (column >= always_shown && std::all_of(rows.begin(), rows.end(), lacks_it)) continue;
-    table.add_column(headings[column], column == 0 ? Align::left : Align::right);
+    if (column > 0 && std::all_of(rows.begin(), rows.end(), lacks_it)) continue;
+    table.add_column(headings[column],
+                     column == 0 || headings[column] == "limit" ? Align::left : Align::right);
     for (std::size_t i = 0; i < rows.size(); ++i) kept[i].push_back(std::move(rows[i][column]));
   }
   for (const auto& row : kept) table.add_row(row);
   return table.text();
+}
+
+inline bool is_of_sampler(std::string_view set) {
+  return set == sampled_set.name || set == estimated_set.name;
+}
+
+inline std::string sampler_note(const ShownKernels& shown) {
+  const auto any_has = [&](const char* feature) {
+    return std::any_of(shown.begin(), shown.end(), [&](const ShownKernel& entry) {
+      return entry.features.count(feature) != 0;
+    });
+  };
+  const std::string note =
+      any_has(estimated_ipc)
+          ? "~ marks an estimate from samples, and ? one that may be off by over 10%.\n"
+          : "";
+  if (any_has("estimated.retiring"))
+    return note + "For the raw features, name them: --features sampled,estimated\n";
+  return any_has("sampled.stores") ? "For the raw features, name them: --features sampled\n" : "";
 }
 
 /// By set: the features that any kernel has, in the set's own order and then by name.
@@ -148,7 +163,8 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureN
 
 }  // namespace detail
 
-/// The kernels by self time, with all their features or only the named ones.
+/// The kernels by self time, with their limits. The named features follow, or else all but the
+/// sampler's.
 [[nodiscard]] inline std::string to_string(const Profile& profile,
                                            const FeatureNames& features = {}) {
   using namespace detail;
@@ -161,18 +177,21 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureN
   });
   std::string report = profile_heading(profile);
   const EventMeans events{profile};
-  if (!shown.empty()) add_paragraph(report, time_table(shown, events));
+  std::vector<const Kernel*> kernels;
+  for (const ShownKernel& entry : shown) kernels.push_back(entry.kernel);
+  if (!shown.empty()) add_paragraph(report, time_table(shown, events, any_limit_is_known(kernels)));
+  if (features.empty()) add_paragraph(report, evidence_lines(kernels));
   if (!shown.empty() && profile.runs().back().ranks != nullptr) {
     add_paragraph(report, (profile.runs().size() > 1 ? "in the last run:\n" : "") +
                               to_string(*profile.runs().back().ranks));
   }
-  std::vector<const Kernel*> kernels;
-  for (const ShownKernel& entry : shown) kernels.push_back(entry.kernel);
   add_paragraph(report, launch_table(profile, kernels));
   for (const auto& [set, names] : feature_columns(shown)) {
-    add_paragraph(report, feature_table(shown, set, names));
+    if (!features.empty() || !is_of_sampler(set))
+      add_paragraph(report, feature_table(shown, set, names));
   }
   if (features.empty()) add_paragraph(report, events.table(kernels));
+  if (features.empty()) add_paragraph(report, sampler_note(shown));
   add_paragraph(report, featureless_kernels(shown, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;

@@ -74,14 +74,15 @@ class Table {
         const Column& column = columns_[i];
         const std::string& cell = column.cells[row];
         const std::size_t width = display_width(cell);
+        const std::size_t padding = column.width - std::min(width, column.width);
         end += column.width + gap;
-        if (width > column.width) {
+        if (width > column.width && i + 1 < columns_.size()) {
           // A template's name may run to kilobytes. It stays whole, and the row goes on below it.
           text.append(cell).append(1, '\n').append(end, ' ');
         } else if (column.align == Align::right) {
-          text.append(column.width - width, ' ').append(cell).append(gap, ' ');
+          text.append(padding, ' ').append(cell).append(gap, ' ');
         } else {
-          text.append(cell).append(column.width - width + gap, ' ');
+          text.append(cell).append(padding + gap, ' ');
         }
       }
       text.erase(text.find_last_not_of(" \n") + 1);

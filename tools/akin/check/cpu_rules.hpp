@@ -66,9 +66,9 @@ inline Verdict compare_with_sampler(const Evidence& real, const Evidence& sample
   std::string detail;
   bool agrees = true;
   for (const Pair& pair :
-       {Pair{"chase", "sampled.memory_time", share_of(real, "topdown.memory_bound")},
-        {"divides", "sampled.divide_time", share_of(real, "topdown.core_bound")},
-        {"branches", "sampled.branch_time", "topdown.bad_speculation"}}) {
+       {Pair{"chase", "estimated.memory_bound", share_of(real, "topdown.memory_bound")},
+        {"divides", "estimated.core_bound", share_of(real, "topdown.core_bound")},
+        {"branches", "estimated.branch_bound", "topdown.bad_speculation"}}) {
     const double estimate = sampled.feature(pair.kernel, pair.estimate);
     const double share = real.feature(pair.kernel, pair.share);
     // Both must tell the kernel from one that nothing holds up.

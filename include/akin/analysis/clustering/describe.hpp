@@ -10,13 +10,14 @@
 #include <vector>
 
 #include <akin/analysis/cluster_scores.hpp>
+#include <akin/analysis/clustering/kinds.hpp>
 #include <akin/analysis/clustering/names.hpp>
 
 namespace akin {
 
 /// Its distances are Euclidean, on the analysis's scale.
 struct Cluster {
-  std::string name;                     ///< From its features, such as "memory bound".
+  std::string name;                     ///< Such as "reduction, core bound".
   std::vector<std::string> kernels;     ///< In the profile's order.
   std::string typical;                  ///< The kernel nearest to the centroid.
   std::map<std::string, double> means;  ///< The centroid, unscaled.
@@ -26,8 +27,20 @@ struct Cluster {
 
 namespace detail {
 
+inline std::string name_of_cluster(const Cluster& cluster, const Profile* profile) {
+  std::string by_counters = Bottleneck{cluster.means}.name();
+  if (profile == nullptr || !has_set((*profile)[cluster.typical].counts(), sampled_set))
+    return by_counters;
+  std::vector<const Kernel*> kernels;
+  kernels.reserve(cluster.kernels.size());
+  for (const std::string& name : cluster.kernels) kernels.push_back(&(*profile)[name]);
+  return kind_of_kernels(kernels, by_counters);
+}
+
+/// `profile` holds the matrix's kernels, unless its rows are mere points.
 template <OnDemand = 0>
-std::vector<Cluster> describe_clusters(const FeatureMatrix& matrix, const Partition& partition) {
+std::vector<Cluster> describe_clusters(const FeatureMatrix& matrix, const Partition& partition,
+                                       const Profile* profile) {
   const Points centres = centroids(matrix.values, partition);
   const Points means = centroids(matrix.unscaled, partition);
   const std::vector<double> radius = radii(matrix.values, partition, centres);
@@ -53,7 +66,7 @@ std::vector<Cluster> describe_clusters(const FeatureMatrix& matrix, const Partit
       if (other != label) least = std::min(least, squared_distance(centres, label, centres, other));
     }
     if (partition.k > 1) cluster.separation = std::sqrt(least);
-    names.push_back(Bottleneck{cluster.means}.name());
+    names.push_back(name_of_cluster(cluster, profile));
   }
   tell_apart(names, centres, matrix.features);
   for (std::size_t label = 0; label < partition.k; ++label) clusters[label].name = names[label];

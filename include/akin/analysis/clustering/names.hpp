@@ -1,4 +1,4 @@
-// Names a cluster by what holds its kernels back, or else by what sets them apart.
+// Names a cluster by what counters say holds its kernels back, or else by what sets them apart.
 #pragma once
 
 #include <algorithm>
@@ -32,12 +32,13 @@ class Bottleneck {
   /// Each name with its evidence, over the level at which that counts.
   using Evidence = std::vector<std::pair<const char*, std::optional<double>>>;
 
-  /// The strongest, if there is evidence for the first and for another.
-  static std::string strongest(const Evidence& all) {
+  /// The strongest, if there is evidence for the first and for another, and it reaches `least`.
+  static std::string strongest(const Evidence& all, double least = 0) {
     const auto is_known = [](const auto& one) { return one.second.has_value(); };
     if (!is_known(all.front()) || std::none_of(all.begin() + 1, all.end(), is_known)) return {};
     const auto is_weaker = [](const auto& a, const auto& b) { return a.second < b.second; };
-    return std::max_element(all.begin(), all.end(), is_weaker)->first;
+    const auto& [name, strength] = *std::max_element(all.begin(), all.end(), is_weaker);
+    return least <= 0 || strength >= least ? name : "";
   }
 
   [[nodiscard]] std::optional<double> over(const std::string& feature, double level) const {
@@ -57,23 +58,15 @@ class Bottleneck {
          {"frontend bound", over(set + "frontend_bound", 0.3)}});
   }
 
-  /// Large data alone holds no kernel back.
-  [[nodiscard]] std::optional<double> by_sampled_memory() const {
-    const auto size = over("sampled.working_set", 0.6);
-    const auto time = over("sampled.memory_time", 0.5);
-    return size && time ? std::min(size, time) : std::max(size, time);
-  }
-
   [[nodiscard]] std::string on_cpu() const {
     return first_of({by_topdown("topdown."), by_topdown(std::string{table_prefix}),
                      strongest({{"memory bound", over("counters.cache_misses", 0.005)},
                                 {"branch bound", over("counters.branch_misses", 0.01)},
-                                {"compute bound", 1}}),
-                     strongest({{"memory bound", by_sampled_memory()},
-                                {"branch bound", over("sampled.branches", 0.3)},
-                                {"compute bound", 1}}),
+                                {"compute bound", over("counters.ipc", 1.5)}},
+                               1),
                      strongest({{"memory bound", over("roofline.bandwidth_share", 1)},
-                                {"compute bound", over("roofline.peak_share", 1)}})});
+                                {"compute bound", over("roofline.peak_share", 1)}},
+                               0.3)});
   }
 
   /// Nsight Compute too blames latency where nothing reaches 60% of its peak.
@@ -135,7 +128,7 @@ void tell_apart(std::vector<std::string>& names, const Points& centres,
     }
   }
   for (std::string& name : names) {
-    if (name.empty()) name = "all kernels";
+    if (name.empty()) name = names.size() == 1 ? "all kernels" : "other kernels";
   }
 }
 

@@ -10,11 +10,17 @@
 #include <utility>
 #include <vector>
 
+#include <akin/backends/sampler/estimates.hpp>
+#include <akin/backends/sampler/pace.hpp>
+#include <akin/backends/sampler/rate/kernel_meter.hpp>
+#include <akin/backends/sampler/scope_code.hpp>
 #include <akin/backends/sampler/scores.hpp>
 #include <akin/backends/sampler/stream.hpp>
 #include <akin/backends/sampler/tally.hpp>
 #include <akin/backends/sampler/walk.hpp>
 #include <akin/backends/sampler/working_set.hpp>
+#include <akin/backends/sampler/x86_64/core_speed.hpp>
+#include <akin/backends/sampler/x86_64/spinning.hpp>
 #include <akin/collect/backend.hpp>
 #include <akin/collect/threads.hpp>
 
@@ -28,13 +34,22 @@ struct SampleCounters {
         runtime{counters.declare("samples.openmp")},
         unreadable{counters.declare("samples.unreadable")},
         sized{counters.declare(sized_samples)},
-        working_set{counters.declare("sampled.working_set")} {
-    for (const Score& score : scores_of({})) {
+        working_set{counters.declare("sampled.working_set")},
+        working_seconds{counters.declare(work_seconds)},
+        cycles{counters.declare(work_cycles)},
+        core_checks{counters.declare(checks_of_core)},
+        shared_cores{counters.declare(checks_with_core_shared)},
+        scopes{counters.declare("samples.scopes")},
+        rates{counters} {
+    for (const Score& score : scores_of(Tally{}))
       scores.push_back(counters.declare(std::string{score.feature}));
-    }
+    for (const Score& score : scores_of(Stalls{}))
+      scores.push_back(counters.declare(std::string{score.feature}));
   }
 
-  Counter work, seconds, spinning, runtime, unreadable, sized, working_set;
+  Counter work, seconds, spinning, runtime, unreadable, sized, working_set, working_seconds, cycles,
+      core_checks, shared_cores, scopes;
+  RateCounters rates;
   std::vector<Counter> scores;
 };
 
@@ -42,20 +57,85 @@ class Analyser {
  public:
   explicit Analyser(SampleCounters counters) : counters_{std::move(counters)} {}
 
-  void add(Ledger& ledger, const Stream& stream, const Sample& sample, bool in_openmp_runtime) {
+  struct Sighting {
+    pid_t reader;  // the calling thread
+    const Sample& sample;
+    const Sample* previous;
+    bool in_openmp_runtime;
+  };
+
+  /// Returns whether the sample shows the kernel's own work.
+  bool add(Ledger& ledger, Stream& stream, const Sighting& seen) {
     History& history = histories_[{&ledger, &stream}];  // each thread has caches of its own
-    if (history.clearings != ledger.clearings()) history = {ledger.clearings(), 0, 0, {}};
+    if (history.team == nullptr || history.clearings != ledger.clearings())
+      start_afresh(history, ledger);
     const Account account{&ledger, history.walks % batch_count};
+    const double period = stream.period.count();
     account.add(counters_.work, 0);  // so that `measure` knows that samples are coming
-    account.add(counters_.seconds, stream.period.count());
+    account.add(counters_.seconds, period);
+    const pid_t reader = seen.reader;
+    const bool spins = is_spinning(reader, seen.sample.ip);
+    if (spins || seen.in_openmp_runtime) {
+      account.add(spins ? counters_.spinning : counters_.runtime, stream.weight);
+      return false;
+    }
+    if (scope_code_.holds(reader, seen.sample.ip)) {
+      account.add(counters_.scopes, stream.weight);
+      return false;
+    }
+    account.add(counters_.working_seconds, period);
+    account.add(counters_.cycles, period * cycles_per_second());
+    throttle_.note_sample(++history.samples, period);
+    history.waiting_weight += stream.weight;
+    describe(reader, seen.sample, history, account);
+    meters_.try_emplace(&ledger, tools_, ledger)
+        .first->second.add_sample(reader, stream, seen.previous, seen.sample);
+    return true;
+  }
+
+  Throttle& throttle() { return throttle_; }
+
+  void follow_calls() {
+    const QuietFloatingPoint quiet;
     const pid_t reader = this_thread_id();
-    if (is_spinning(reader, sample.ip)) return account.add(counters_.spinning, 1);
-    if (in_openmp_runtime) return account.add(counters_.runtime, 1);
+    for (auto& entry : meters_) entry.second.follow_calls(reader);
+  }
+
+  void set_pace(Pace pace, bool measuring) {
+    thorough_ = measuring;
+    tools_.budget.set_effort(std::max(static_cast<double>(pace.rate) / Pace::usual_rate, 1.0));
+  }
+
+ private:
+  /// All the threads that work on one kernel.
+  struct Team {
+    unsigned round = 0;  // rises with each reset of the profile
+    std::size_t threads = 0;
+    Footprint footprint;
+  };
+
+  struct History {
+    unsigned clearings = 0;
+    std::uint64_t samples = 0;
+    std::uint64_t walks = 0;
+    std::uint64_t waiting = 0;  // samples since the last walk
+    double waiting_weight = 0;
+    Footprint footprint;
+    Team* team = nullptr;
+    unsigned team_round = 0;
+    double last_level = 0.5;  // of the working set
+  };
+
+  void describe(pid_t reader, const Sample& sample, History& history, const Account& account) {
     // A walk costs far more than a sample. The better a kernel is known, the more samples one walk
     // stands for, so the cost grows with the square root of the kernel's time.
-    constexpr std::uint64_t walks_per_step = 28;
-    if (++history.waiting <= history.walks / walks_per_step && !thorough_) return;
-    const auto weight = static_cast<double>(std::exchange(history.waiting, 0));
+    constexpr std::uint64_t first_walks = 20;
+    constexpr std::uint64_t walks_per_step = 4;
+    const std::uint64_t to_pass_over =
+        (std::max(history.walks, first_walks) - first_walks) / walks_per_step;
+    if (++history.waiting <= to_pass_over && !thorough_) return;
+    history.waiting = 0;
+    const double weight = std::exchange(history.waiting_weight, 0);
     ++history.walks;
     const Trace& trace = walker_.walk(reader, sample);
     if (trace.steps.empty()) return account.add(counters_.unreadable, weight);
@@ -63,47 +143,68 @@ class Analyser {
     account.add(counters_.work, weight);
     auto counter = counters_.scores.begin();
     for (const Score& score : scores_of(tally)) account.add(*counter++, weight * score.value);
-    if (const auto bytes = working_set(tally, history.footprint)) {
-      account.add(counters_.sized, weight);
-      account.add(counters_.working_set, weight * caches_.level(*bytes));
-    }
+    const std::optional<double> level = working_set_level(tally, history);
+    for (const Score& score :
+         scores_of(expected_stalls(trace, tally, level.value_or(history.last_level))))
+      account.add(*counter++, weight * score.value);
+    if (!level) return;
+    history.last_level = *level;
+    account.add(counters_.sized, weight);
+    account.add(counters_.working_set, weight * *level);
   }
 
-  void set_thorough(bool thorough) { thorough_ = thorough; }
-
- private:
-  struct History {
-    unsigned clearings = 0;
-    std::uint64_t walks = 0;
-    std::uint64_t waiting = 0;  // samples since the last walk
-    Footprint footprint;
-  };
-
-  /// A waiting thread's samples land next to a `pause`, or in libc's few bytes for `sched_yield`.
-  static bool is_spinning(pid_t reader, Address ip) {
-    constexpr std::string_view pause{"\xf3\x90"};
-    constexpr std::string_view yield{"\xb8\x18\0\0\0\x0f\x05", 7};  // mov $24,%eax; syscall
-    constexpr std::size_t before = 15;
-    std::array<char, before + yield.size()> bytes{};
-    read_memory(reader, ip - before, bytes.data(), bytes.size());
-    const std::string_view code{bytes.data(), bytes.size()};
-    return code.substr(before - pause.size(), pause.size()) == pause ||
-           code.substr(before, pause.size()) == pause || code.find(yield) != std::string_view::npos;
+  void start_afresh(History& history, const Ledger& ledger) {
+    Team& team = teams_[ledger.name_hash()];
+    if (history.team != nullptr && history.team_round == team.round) team = {team.round + 1, 0, {}};
+    ++team.threads;
+    history = {};
+    history.clearings = ledger.clearings();
+    history.team = &team;
+    history.team_round = team.round;
   }
 
-  std::optional<double> working_set(const Tally& tally, Footprint& footprint) {
+  /// Follows the clock as it changes with the load.
+  double cycles_per_second() {
+    constexpr std::uint64_t samples_per_look = 64;
+    if (samples_++ % samples_per_look != 0) return cycles_per_second_;
+    const double now = measure_cycles_per_second();
+    // A core that has just woken up runs slowly, so a lower reading counts for less.
+    cycles_per_second_ = std::max(now, 0.9 * cycles_per_second_ + 0.1 * now);
+    return cycles_per_second_;
+  }
+
+  /// Looks around the address that the thread waited for, so that the large table which takes the
+  /// time counts for more than the small ones beside it.
+  std::optional<double> working_set_level(const Tally& tally, History& history) {
     if (tally.accesses() == 0) return 0;
     if (tally.addresses.empty()) return std::nullopt;
-    return footprint.add(tally.addresses[random_.below(tally.addresses.size())]);
+    const Address any = tally.addresses[random_.below(tally.addresses.size())];
+    const Address address = tally.awaited ? *tally.awaited : any;
+    Team& team = *history.team;
+    const std::optional<double> own = history.footprint.size_around(address);
+    const std::optional<double> all = team.threads > 1 ? team.footprint.size_around(address) : own;
+    history.footprint.add(any);
+    team.footprint.add(any);
+    if (!all) return std::nullopt;
+    return caches_.level(own.value_or(*all / static_cast<double>(team.threads)), *all,
+                         team.threads);
   }
 
   SampleCounters counters_;
-  Walker walker_;
+  CodeCache code_;
+  Walker walker_{code_};
+  ScopeCode scope_code_{code_};
+  MeterTools tools_{code_, counters_.rates};
+  std::map<const Ledger*, KernelMeter> meters_;
+  std::uint64_t samples_ = 0;
+  double cycles_per_second_ = 0;
   Tallier tallier_;
   CacheScale caches_;
   Random random_;
+  Throttle throttle_;
   bool thorough_ = false;
   std::map<std::pair<const Ledger*, const Stream*>, History> histories_;
+  std::map<std::size_t, Team> teams_;
 };
 
 }  // namespace akin::detail::sampler

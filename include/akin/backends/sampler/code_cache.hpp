@@ -1,13 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <unordered_map>
 
 #include <akin/backends/memory.hpp>
-#include <akin/backends/sampler/decoder.hpp>
+#include <akin/backends/sampler/x86_64/decoder.hpp>
 
 namespace akin::detail::sampler {
 
@@ -15,29 +17,36 @@ namespace akin::detail::sampler {
 struct Code : Instruction {
   std::array<unsigned char, ZYDIS_MAX_INSTRUCTION_LENGTH> bytes{};
   Code* following = nullptr;
+  Code* target_code = nullptr;
   std::uint64_t hits = 0;       // samples that were taken here
   std::uint64_t last_walk = 0;  // the last one that came by, which knows it as `site`
   std::uint32_t site = 0;
+  /// For each of the long walks that run side by side, its step count when it last came by.
+  std::array<std::uint64_t, 3> last_step{};
+  std::uint64_t last_search = 0;
+  Address last_address = 0;  // of its memory operand
+  /// Of a loop's test: whether the loop has another way out, which depends on data.
+  std::optional<bool> loop_ends_early;
+  /// Of a branch: whether one of its ways leaves a loop.
+  std::optional<bool> leaves_a_loop;
 };
 
 /// Decodes each instruction once.
 class CodeCache {
  public:
-  /// Starts on a new sample, after which earlier pointers are void. The bytes are read again,
-  /// since a library may have been unloaded and another put in its place.
-  Code* at_sample(pid_t reader, Address address) {
+  /// Starts a new walk, after which earlier pointers are void. The bytes are read again, since a
+  /// library may have been unloaded and another put in its place.
+  Code* start_at(pid_t reader, Address address) {
     reader_ = reader;
+    window_size_ = 0;
     Code now;
-    const std::size_t size = read_memory(reader_, address, now.bytes.data(), now.bytes.size());
-    if (size == 0) return nullptr;
+    if (fetch(address, now) == 0) return nullptr;
     const auto known = by_address_.find(address);
     const bool replaced =
         known != by_address_.end() &&
         std::memcmp(now.bytes.data(), known->second.bytes.data(), known->second.length) != 0;
     if (replaced || by_address_.size() > most_instructions) by_address_.clear();
-    Code* code = at(address);
-    if (code != nullptr) ++code->hits;
-    return code;
+    return at(address);
   }
 
   /// Null where there is no readable, valid instruction.
@@ -45,7 +54,7 @@ class CodeCache {
     const auto known = by_address_.find(address);
     if (known != by_address_.end()) return &known->second;
     Code code;
-    const std::size_t size = read_memory(reader_, address, code.bytes.data(), code.bytes.size());
+    const std::size_t size = fetch(address, code);
     const auto instruction = Decoder::decode(address, code.bytes.data(), size);
     if (!instruction) return nullptr;
     static_cast<Instruction&>(code) = *instruction;
@@ -57,10 +66,34 @@ class CodeCache {
     return code.following;
   }
 
+  std::uint64_t start_search() { return ++searches_; }
+
+  /// Of a direct branch.
+  Code* target_of(Code& code) {
+    if (code.target_code == nullptr) code.target_code = at(code.left.constant);
+    return code.target_code;
+  }
+
  private:
-  static constexpr std::size_t most_instructions = 100'000;  // 18 MB
+  static constexpr std::size_t most_instructions = 100'000;  // 25 MB
+
+  /// Returns the number of bytes. The code that follows is read with them, to save system calls.
+  std::size_t fetch(Address address, Code& code) {
+    const Address offset = address - window_start_;
+    if (offset >= window_size_ || window_size_ - offset < code.bytes.size()) {
+      window_start_ = address;
+      window_size_ = read_memory(reader_, address, window_.data(), window_.size());
+    }
+    const std::size_t size = std::min(code.bytes.size(), window_size_ - (address - window_start_));
+    std::memcpy(code.bytes.data(), &window_[address - window_start_], size);
+    return size;
+  }
 
   pid_t reader_ = 0;
+  std::uint64_t searches_ = 0;
+  std::array<unsigned char, 512> window_{};
+  Address window_start_ = 0;
+  std::size_t window_size_ = 0;
   std::unordered_map<Address, Code> by_address_;
 };
 

@@ -12,14 +12,18 @@ namespace akin::detail::sampler {
 
 /// Where a value comes from.
 struct Lineage {
+  std::uint16_t cycles = 0;      // along its longest chain of operations on data
+  std::uint16_t loads = 0;       // along its longest chain of loads that wait for one another
+  std::uint16_t all_cycles = 0;  // the same as `cycles`, with counters and addresses
+  std::uint16_t multiplies = 0;  // of integers, in one chain
   bool is_data = false;
-  std::uint32_t cycles = 0;  // along its longest chain of operations on data
-  std::uint32_t loads = 0;   // along its longest chain of loads that wait for one another
 
   void join(const Lineage& other) {
     is_data = is_data || other.is_data;
     cycles = std::max(cycles, other.cycles);
     loads = std::max(loads, other.loads);
+    all_cycles = std::max(all_cycles, other.all_cycles);
+    multiplies = std::max(multiplies, other.multiplies);
   }
 };
 
@@ -53,7 +57,12 @@ class Dataflow {
     const Lineage address = joined(instruction.memory.inputs());
     Lineage value = joined(instruction.inputs);
     if (instruction.memory.loads) value.join(loaded(step, motion, address));
-    value.is_data = value.is_data || (instruction.outputs >> first_vector_register) != 0 ||
+    // No index takes this many multiplications in a row, but a generator or a hash does.
+    constexpr std::uint32_t most_for_an_index = 3;
+    if (instruction.kind == Kind::integer_multiply) ++value.multiplies;
+    value.all_cycles += latency(instruction.kind);
+    value.is_data = value.is_data || value.multiplies > most_for_an_index ||
+                    (instruction.outputs >> first_vector_register) != 0 ||
                     instruction.kind == Kind::bit_mixing || instruction.kind == Kind::divide;
     if (value.is_data) value.cycles += latency(instruction.kind);
     for (RegisterSet left = instruction.outputs & ~only(rsp); left != 0; left &= left - 1) {
@@ -76,7 +85,7 @@ class Dataflow {
   };
 
   /// Typical of recent x86 cores; only the proportions matter.
-  static std::uint32_t latency(Kind kind) {
+  static std::uint16_t latency(Kind kind) {
     switch (kind) {
       case Kind::move:
         return 0;
@@ -110,9 +119,16 @@ class Dataflow {
   }
 
   Lineage loaded(const Step& step, Motion motion, const Lineage& address) {
-    constexpr std::uint32_t load_latency = 5;
+    constexpr std::uint16_t load_latency = 5;
     Lineage value;
-    if (motion != Motion::fixed) value = {true, address.cycles + load_latency, address.loads + 1};
+    if (motion != Motion::fixed) {
+      value = address;
+      value.is_data = true;
+      value.multiplies = 0;
+      value.cycles += load_latency;
+      value.all_cycles += load_latency;
+      ++value.loads;
+    }
     if (step.address && slot_at(*step.address).address == *step.address) {
       value.join(slot_at(*step.address).value);
     }

@@ -23,7 +23,9 @@ namespace akin::detail::sampler {
 class Engine {
  public:
   Engine(std::unique_ptr<Source> source, const SampleCounters& counters, Pace pace)
-      : roster_{std::move(source), pace.period()}, analyser_{counters}, usual_pace_{pace} {}
+      : roster_{std::move(source), pace.period()}, analyser_{counters}, usual_pace_{pace} {
+    analyser_.set_pace(pace, false);
+  }
 
   Stream& add_this_thread() {
     const std::lock_guard<std::mutex> guard{lock_};
@@ -51,9 +53,10 @@ class Engine {
     const std::lock_guard<std::mutex> guard{lock_};
     catch_up();
     throw_if_failed();
-    pace_ = Pace{std::max(usual_pace_.rate, measuring ? Pace::measuring_rate : 0)};
+    pace_ = measuring ? Pace{std::max(usual_pace_.rate, Pace::measuring_rate)} : usual_pace_;
+    slowed_by_ = pause_factor_ = 1;
     roster_.set_period(pace_.period());
-    analyser_.set_thorough(measuring);
+    analyser_.set_pace(pace_, measuring);
   }
 
  private:
@@ -72,7 +75,7 @@ class Engine {
     Engine& engine = *static_cast<Engine*>(erased);
     std::unique_lock<std::mutex> guard{engine.lock_};
     while (engine.is_needed()) {
-      const auto pause = engine.pace_.between_drains();
+      const auto pause = engine.pause_factor_ * engine.pace_.between_drains();
       guard.unlock();
       std::this_thread::sleep_for(pause);
       guard.lock();
@@ -93,17 +96,30 @@ class Engine {
     attempt([&] {
       roster_.check_source();
       for (Stream* stream : roster_.streams()) drain(*stream);
+      analyser_.follow_calls();
+      throttle();
       roster_.age_threads();
       roster_.follow_workers();
     });
     if (failure_ != nullptr) attempt([&] { roster_.disarm_all(); });
   }
 
+  void throttle() {
+    const QuietFloatingPoint quiet;
+    if (!pace_.may_slow_down) return;
+    const Throttle::Factors factors = analyser_.throttle().factors(roster_.streams().size());
+    pause_factor_ = factors.between_drains;
+    if (std::exchange(slowed_by_, factors.period) != factors.period)
+      roster_.set_period(pace_.period(), factors.period);
+  }
+
   void drain(Stream& stream) {
-    stream.drain([&](Ledger& ledger, const Sample& sample) {
+    const QuietFloatingPoint quiet;
+    const pid_t reader = this_thread_id();
+    stream.drain([&](Ledger& ledger, const Sample& sample, const Sample* previous) {
       const bool in_runtime = roster_.runtime().holds(sample.ip);
       stream.seen_in_runtime = stream.seen_in_runtime || in_runtime;
-      analyser_.add(ledger, stream, sample, in_runtime);
+      return analyser_.add(ledger, stream, {reader, sample, previous, in_runtime});
     });
   }
 
@@ -126,6 +142,8 @@ class Engine {
   Analyser analyser_;
   Pace usual_pace_;
   Pace pace_ = usual_pace_;
+  long slowed_by_ = 1;
+  long pause_factor_ = 1;
   bool has_thread_ = false;
   std::exception_ptr failure_;
 };

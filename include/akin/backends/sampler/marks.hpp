@@ -34,6 +34,9 @@ class Marks {
     return running;
   }
 
+  /// Rises with each edge that `owner_of` has passed.
+  [[nodiscard]] std::size_t edges_passed() const noexcept { return first_.load(); }
+
   void clear() noexcept {
     first_ = end_.load();
     settled_ = 0;

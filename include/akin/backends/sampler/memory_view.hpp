@@ -5,87 +5,148 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include <akin/backends/memory.hpp>
+#include <akin/backends/sampler/value.hpp>
 
 namespace akin::detail::sampler {
 
-/// An integer that may not be known.
-using Value = std::optional<std::uint64_t>;
+/// The part of a thread's stack that was copied with its registers.
+struct StackCopy {
+  Address address = 0;
+  const unsigned char* bytes = nullptr;
+  std::size_t size = 0;
+};
 
-/// Memory as one walk sees it: its own stores, then the sample's copy of the stack, then the host's
-/// memory as it is now. Nothing is ever written to the host.
+/// Memory as one walk sees it: its own stores, then the copy of the stack, then the host's memory
+/// as it is now. Nothing is ever written to the host.
 class MemoryView {
  public:
-  void start(pid_t reader, const Sample& sample) {
+  /// Reading a block of the host's costs a system call. Past `most_blocks`, memory is unknown.
+  explicit MemoryView(std::size_t most_blocks)
+      : most_blocks_{most_blocks}, table_(2 * most_blocks) {}
+
+  void start(pid_t reader, StackCopy stack) {
     reader_ = reader;
-    sample_ = &sample;
-    blocks_used_ = 0;
-    stores_.fill({});
+    stack_ = stack;
+    for (std::size_t i = 0; i < used_; ++i) table_[blocks_[i]->place] = nullptr;
+    used_ = 0;
   }
 
+  /// Of at most 8 bytes, as is `load`.
   void store(Address address, std::size_t bytes, Value value) {
-    for (std::size_t done = 0; done < bytes; done += 8) {
-      stores_[slot_of(address + done)] = {address + done, bytes, bytes <= 8 ? value : Value{}};
-    }
+    const std::size_t offset = address % Block::size;
+    const std::size_t fitting = std::min(bytes, Block::size - offset);
+    if (fitting < bytes)
+      store(address + fitting, bytes - fitting, value ? *value >> 8 * fitting : value);
+    Block* block = block_at(address - offset);
+    if (block == nullptr) return;
+    put(&block->bytes[offset], fitting, value.or_zero());
+    put(&block->states[offset], fitting, value ? every_byte(known) : every_byte(unknown));
   }
 
   Value load(Address address, std::size_t bytes) {
-    const Store& stored = stores_[slot_of(address)];
-    if (stored.address == address) return stored.bytes >= bytes ? stored.value : Value{};
-    constexpr Address red_zone = 128;  // a leaf function's own, below the copy of the stack
-    if (bytes > 8 || sample_->rsp - address - 1 < red_zone) return {};
-    const std::size_t copied = std::min<std::size_t>(sample_->stack_size, sample_->stack.size());
-    if (const Value value = pick(sample_->stack.data(), copied, address - sample_->rsp, bytes)) {
-      return value;
+    const std::size_t offset = address % Block::size;
+    if (const std::size_t fitting = Block::size - offset; fitting < bytes) {
+      const Value low = load(address, fitting);
+      const Value high = load(address + fitting, bytes - fitting);
+      return low && high ? *low | *high << 8 * fitting : Value{};
     }
-    const Block* block = block_at(address - address % Block::size);
+    Block* block = block_at(address - offset);
     if (block == nullptr) return {};
-    return pick(block->bytes.data(), block->valid, address - block->address, bytes);
+    const auto is_known = [&] {
+      return get(&block->states[offset], bytes) == (every_byte(known) & mask(bytes));
+    };
+    if (!block->was_read && !is_known()) read(*block);
+    return is_known() ? get(&block->bytes[offset], bytes) : Value{};
   }
 
+  /// Whether some store or load may have been dropped.
+  [[nodiscard]] bool is_full() const { return used_ == most_blocks_; }
+
  private:
-  struct Store {
-    Address address = 0;
-    std::size_t bytes = 0;
-    Value value;
-  };
+  enum State : std::uint8_t { unread, known, unknown };
 
   struct Block {
     static constexpr std::size_t size = 512;
-    Address address;
-    std::size_t valid;
-    std::array<unsigned char, size> bytes;
+    Address address = 0;
+    std::size_t place = 0;  // in the table
+    bool was_read = false;
+    // The spare bytes let any access move a whole word.
+    std::array<unsigned char, size + 8> bytes{};
+    std::array<unsigned char, size + 8> states{};
   };
 
-  static std::size_t slot_of(Address address) { return (address >> 2U ^ address >> 12U) % 256; }
+  static constexpr std::uint64_t every_byte(State state) { return state * 0x0101'0101'0101'0101U; }
 
-  static Value pick(const unsigned char* from, std::size_t size, Address at, std::size_t bytes) {
-    if (at > size || size - at < bytes) return {};
-    std::uint64_t value = 0;
-    std::memcpy(&value, from + at, bytes);
-    return value;
+  static constexpr std::uint64_t mask(std::size_t bytes) {
+    return bytes >= 8 ? ~std::uint64_t{0} : (std::uint64_t{1} << 8 * bytes) - 1;
   }
 
-  /// Each block costs a system call, so a walk gets only a few.
-  const Block* block_at(Address address) {
-    for (std::size_t i = 0; i < blocks_used_; ++i) {
-      if (blocks_[i].address == address) return &blocks_[i];
+  static std::uint64_t get(const unsigned char* from, std::size_t bytes) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, from, sizeof word);
+    return word & mask(bytes);
+  }
+
+  static void put(unsigned char* to, std::size_t bytes, std::uint64_t value) {
+    const std::uint64_t word = (get(to, 8) & ~mask(bytes)) | (value & mask(bytes));
+    std::memcpy(to, &word, sizeof word);
+  }
+
+  Block* block_at(Address address) {
+    constexpr std::uint64_t golden_ratio = 0x9e37'79b9'7f4a'7c15;
+    std::size_t place = ((address * golden_ratio >> 32U) * table_.size()) >> 32U;
+    for (; table_[place] != nullptr; place = place + 1 == table_.size() ? 0 : place + 1) {
+      if (table_[place]->address == address) return table_[place];
     }
-    if (blocks_used_ == blocks_.size()) return nullptr;
-    Block& block = blocks_[blocks_used_++];
+    return is_full() ? nullptr : add_block(address, place);
+  }
+
+  Block* add_block(Address address, std::size_t place) {
+    if (used_ == blocks_.size()) blocks_.push_back(std::make_unique<Block>());
+    Block& block = *blocks_[used_++];
     block.address = address;
-    block.valid = read_memory(reader_, address, block.bytes.data(), block.bytes.size());
+    block.place = place;
+    block.was_read = false;
+    block.states.fill(unread);
+    table_[place] = &block;
     return &block;
   }
 
+  /// Fills in the bytes that the walk hasn't stored to.
+  void read(Block& block) const {
+    block.was_read = true;
+    std::array<unsigned char, Block::size> bytes{};
+    std::array<unsigned char, Block::size> states{};
+    const Span whole{block.address, block.address + Block::size};
+    const Span copied{stack_.address, stack_.address + stack_.size};
+    const bool is_readable =
+        (copied.begin <= whole.begin && whole.end <= copied.end) ||
+        read_memory(reader_, block.address, bytes.data(), bytes.size()) == bytes.size();
+    states.fill(is_readable ? known : unknown);
+    constexpr Address red_zone = 128;  // a leaf function's own, below the copy of the stack
+    const Address end = std::min(whole.end, copied.end);
+    for (Address at = std::max(whole.begin, copied.begin - red_zone); at < end; ++at) {
+      states[at - whole.begin] = at >= copied.begin ? known : unknown;
+      if (at >= copied.begin) bytes[at - whole.begin] = stack_.bytes[at - copied.begin];
+    }
+    for (std::size_t i = 0; i < Block::size; i += 8) {
+      const std::uint64_t own = get(&block.states[i], 8);
+      const std::uint64_t stored = ((own | own >> 1U) & every_byte(known)) * 0xffU;
+      put(&block.bytes[i], 8, (get(&block.bytes[i], 8) & stored) | (get(&bytes[i], 8) & ~stored));
+      put(&block.states[i], 8, own | (get(&states[i], 8) & ~stored));
+    }
+  }
+
+  std::size_t most_blocks_;
   pid_t reader_ = 0;
-  const Sample* sample_ = nullptr;
-  std::array<Store, 256> stores_{};  // a later store may push an earlier one out
-  std::array<Block, 16> blocks_{};
-  std::size_t blocks_used_ = 0;
+  StackCopy stack_;
+  std::vector<Block*> table_;  // hashed by address, and never over half full
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::size_t used_ = 0;
 };
 
 }  // namespace akin::detail::sampler

@@ -50,8 +50,10 @@ class Roster {
     }
   }
 
-  void set_period(std::chrono::nanoseconds period) {
-    period_ = period;
+  /// With a `factor`, samples are that much rarer, and each counts for more.
+  void set_period(std::chrono::nanoseconds period, long factor = 1) {
+    usual_period_ = period;
+    period_ = factor * period;
     for (Stream* stream : streams_) arm(*stream);
   }
 
@@ -107,6 +109,9 @@ class Roster {
     try {
       const std::chrono::nanoseconds period = period_for(stream);
       stream.period = std::max(period, source_->shortest_period());
+      stream.weight =
+          std::max(stream.period / std::max(usual_period_, source_->shortest_period()), 1.0);
+      stream.previous.reset();
       source_->arm(stream, period);
     } catch (const Error& error) {
       if (!contains(list_threads(), stream.thread) || std::exchange(has_complained_, true)) return;
@@ -154,6 +159,7 @@ class Roster {
 
   std::unique_ptr<Source> source_;
   std::chrono::nanoseconds period_;
+  std::chrono::nanoseconds usual_period_ = period_;
   std::vector<Stream*> streams_;
   Census census_;
   Random random_;

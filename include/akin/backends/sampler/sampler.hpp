@@ -6,12 +6,15 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <akin/backends/per_process.hpp>
 #include <akin/backends/sampler/engine.hpp>
+#include <akin/backends/sampler/estimates.hpp>
 #include <akin/backends/sampler/ring_source.hpp>
 #include <akin/backends/sampler/signal_source.hpp>
 #include <akin/collect/backend.hpp>
+#include <akin/collect/thread_table.hpp>
 
 namespace akin::detail::sampler {
 
@@ -25,10 +28,13 @@ class SamplerBackend final : public Backend {
     pace_ = parse_pace(environment("AKIN_SAMPLER_HZ"));
     std::string note = choose_source(environment("AKIN_SAMPLER"));
     counters_.emplace(counters);
+    width_ = issue_width();
     return note;
   }
 
-  std::unique_ptr<Probe> attach() override { return std::make_unique<StreamProbe>(engine()); }
+  std::unique_ptr<Probe> attach() override {
+    return std::make_unique<StreamProbe>(engine(), *counters_, width_);
+  }
   void flush() override { engine().flush(); }
   void focus(bool measuring) override { engine().focus(measuring); }
 
@@ -39,20 +45,46 @@ class SamplerBackend final : public Backend {
   }
 
  private:
+  void finish(Kernel& kernel) const override { add_estimates(kernel); }
+
   class StreamProbe final : public Probe {
    public:
-    explicit StreamProbe(Engine& engine) : engine_{engine}, stream_{engine.add_this_thread()} {}
+    StreamProbe(Engine& engine, const SampleCounters& counters, std::uint64_t width)
+        : engine_{engine}, stream_{engine.add_this_thread()}, counters_{counters}, width_{width} {}
     ~StreamProbe() override { engine_.remove_this_thread(stream_); }
     StreamProbe(const StreamProbe&) = delete;
     StreamProbe& operator=(const StreamProbe&) = delete;
 
-    void on_edge(const Edge& edge) override { stream_.on_edge(edge); }
+    void on_edge(const Edge& edge) override {
+      stream_.on_edge(edge);
+      if (edge.opening || !edge.from) return;
+      const std::uint64_t head = stream_.ring.head();
+      if (std::exchange(head_at_last_check_, head) != head) check_core(edge);
+    }
 
    private:
+    /// Only this thread can tell whether it has its core to itself. It looks at the end of a call
+    /// that had a sample, and no scope is charged for the time.
+    [[gnu::cold]] void check_core(const Edge& edge) const noexcept {
+      ThreadTable* table = ThreadState::here().ready_table;
+      if (table == nullptr) return;
+      table->run_uncharged(edge, [&] {
+        const QuietFloatingPoint quiet;
+        edge.from.add(counters_.core_checks, 1);
+        edge.from.add(counters_.shared_cores, core_is_shared(width_) ? 1 : 0);
+      });
+    }
+
     Bypass* bypass() override { return &stream_.bypass; }
+    CallWatch* watch_first_call(const Ledger& kernel) noexcept override {
+      return stream_.first_calls.offer(kernel);
+    }
 
     Engine& engine_;
     Stream& stream_;
+    const SampleCounters& counters_;
+    std::uint64_t width_;
+    std::uint64_t head_at_last_check_ = 0;
   };
 
   static void require_readable_memory() {
@@ -95,6 +127,7 @@ class SamplerBackend final : public Backend {
   }
 
   bool uses_ring_ = false;
+  std::uint64_t width_ = 0;
   Pace pace_{Pace::usual_rate};
   std::optional<SampleCounters> counters_;
   PerProcess<Engine> engine_;

@@ -42,6 +42,7 @@ inline auto scores_of(const Tally& tally) {
       Score{"sampled.gathers", of_operations(tally.gathers)},
       Score{"sampled.scatters", of_operations(tally.scatters)},
       Score{"sampled.updates", of_operations(tally.updates)},
+      Score{"sampled.subnormals", of_operations(tally.subnormals)},
       Score{"sampled.reuses", share(tally.reuses, tally.reuses + tally.operations())},
       Score{"sampled.chained", share(tally.chain_cycles, tally.chain_cycles + tally.operations())},
       Score{"sampled.chasing", of_operations(tally.chain_loads)},

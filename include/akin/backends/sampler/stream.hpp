@@ -8,8 +8,10 @@
 #include <ctime>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include <akin/backends/sampler/marks.hpp>
+#include <akin/backends/sampler/rate/first_calls.hpp>
 #include <akin/backends/sampler/ring.hpp>
 #include <akin/collect/backend.hpp>
 #include <akin/collect/bypass.hpp>
@@ -37,7 +39,9 @@ struct Stream {
     bypass.close();
   }
 
-  /// Calls `use(ledger, sample)` for each new sample that some kernel owns.
+  /// Calls `use(ledger, sample, previous)` for each new sample that some kernel owns, and which
+  /// says whether the sample shows work. `previous` is the sample before it, if that showed work
+  /// too and no scope began or ended between them.
   template <class Use>
   void drain(Use use) {
     const std::uint64_t head = ring.head();
@@ -47,7 +51,12 @@ struct Stream {
     ring.read_up_to(head, [&](std::uint64_t position, const Sample& sample) {
       Ledger* own = own_marks.owner_of(position, own_now, ring);
       Ledger* team = team_marks.owner_of(position, team_now, ring);
-      if (own != nullptr || team != nullptr) use(own != nullptr ? *own : *team, sample);
+      const std::size_t edges = own_marks.edges_passed() + team_marks.edges_passed();
+      if (std::exchange(edges_at_previous_, edges) != edges) previous.reset();
+      Ledger* owner = own != nullptr ? own : team;
+      const bool shows_work =
+          owner != nullptr && use(*owner, sample, previous ? &*previous : nullptr);
+      previous = shows_work ? std::optional{sample} : std::nullopt;
     });
   }
 
@@ -62,6 +71,7 @@ struct Stream {
     leader = nullptr;
     leads = has_led_ = has_scopes = seen_in_runtime = is_young = is_hurried = false;
     stack = {};
+    previous.reset();
     worker_argument.reset();
   }
 
@@ -71,6 +81,7 @@ struct Stream {
   std::atomic<Stream*> leader{nullptr};  // of an OpenMP worker
   std::atomic<bool> leads{false};
   Bypass bypass;
+  FirstCalls first_calls;
   std::atomic<std::uint64_t> settled_for_team{0};
   Marks own_marks{bypass.seen};
   Marks team_marks{settled_for_team};
@@ -81,7 +92,9 @@ struct Stream {
   bool is_young = false;  // its thread has yet to live through a round of draining
   bool is_hurried = false;
   std::chrono::duration<double> period{};  // the CPU time that a sample stands for
+  double weight = 1;                       // how many samples at the usual rate one stands for
   Span stack;
+  std::optional<Sample> previous;
   std::optional<Address> worker_argument;  // what an OpenMP worker was started with
   std::optional<timer_t> timer;
   std::unique_ptr<char[]> signal_stack;  // NOLINT(*-avoid-c-arrays): left untouched until used
@@ -106,6 +119,7 @@ struct Stream {
     running_for_team_.store(ledger_of(edge.to), std::memory_order_release);
   }
 
+  std::size_t edges_at_previous_ = 0;
   std::atomic<bool> has_led_{false};  // through an edge
   std::atomic<Ledger*> running_for_team_{nullptr};
 };

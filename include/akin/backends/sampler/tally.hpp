@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <akin/backends/sampler/dataflow.hpp>
@@ -21,14 +22,18 @@ struct Tally {
   double integer_ops = 0, integer_multiplies = 0, decisions = 0, calls = 0, atomics = 0;
   // Parts of those.
   double vector_words = 0, branches = 0;
-  double narrow = 0, strided = 0, gathers = 0, scatters = 0, updates = 0;
+  double narrow = 0, strided = 0, gathers = 0, scatters = 0, updates = 0, subnormals = 0;
   /// Loads of a word that was just used. They are no part of `loads`: another compiler would have
   /// kept the word in a register.
   double reuses = 0;
+  double turnabouts = 0;  // of branches on data
   // What one more pass would add to the longest chains.
-  double chain_cycles = 0, chain_loads = 0;
+  double chain_cycles = 0, chain_loads = 0, chain_cycles_with_counters = 0;
   /// What the thread was most likely waiting for when the sample was taken.
   enum class Wait { other, memory, divide, branch } wait = Wait::other;
+  /// The access that it waited for, and whether a prefetcher can foresee it.
+  Value awaited;
+  bool awaits_stream = false;
   std::vector<Address> addresses;
 
   [[nodiscard]] double accesses() const { return loads + stores; }
@@ -55,11 +60,14 @@ class Tallier {
     }
     const Lineage before = flow_.longest();
     seen_.assign(trace.sites, 0);
+    decides_on_data_.assign(trace.sites, 0);
     for (const Step& step : trace.steps) count(step);
     if (!trace.is_cycle) tally_.wait = Tally::Wait::other;
     tally_.chain_cycles = flow_.longest().cycles - before.cycles;
     tally_.chain_loads = flow_.longest().loads - before.loads;
+    tally_.chain_cycles_with_counters = flow_.longest().all_cycles - before.all_cycles;
     extend_patterns();
+    count_turnabouts(trace);
     return tally_;
   }
 
@@ -71,7 +79,7 @@ class Tallier {
   };
 
   struct Neighbours {
-    bool same = false;
+    double shared = 0;  // the part of the access's bytes that was just used
     bool same_loaded = false;
     bool adjacent = false;
   };
@@ -81,6 +89,8 @@ class Tallier {
     tally_.stores = step.instruction->memory.stores ? 1 : 0;
     tally_.vector_words = tally_.accesses();
     tally_.wait = Tally::Wait::memory;
+    tally_.awaited = step.address;
+    tally_.awaits_stream = true;
     if (step.address) tally_.addresses.push_back(*step.address);
   }
 
@@ -90,7 +100,9 @@ class Tallier {
     const Dataflow::Flow flow = flow_.follow(step, motion);
     const double before = tally_.operations();
     const bool moves_data = instruction.memory.happens() && motion != Motion::fixed;
+    tally_.awaited = moves_data ? step.address : Value{};
     if (moves_data) count_access(step, motion, flow.address_from_data);
+    if (step.meets_subnormal) tally_.subnormals += instruction.words;
     if (flow.on_data) count_operation(instruction);
     if (instruction.kind == Kind::call) ++tally_.calls;
     if (instruction.atomic) ++tally_.atomics;
@@ -103,6 +115,7 @@ class Tallier {
       tally_.wait = Tally::Wait::divide;
     }
     if (instruction.kind == Kind::branch && flow.on_data) tally_.wait = Tally::Wait::branch;
+    decides_on_data_[step.site] = flow.on_data ? 1 : 0;
   }
 
   void count_operation(const Instruction& instruction) {
@@ -162,16 +175,26 @@ class Tallier {
       tally_.gathers += loads;
       tally_.scatters += stores;
     }
+    tally_.awaits_stream = motion == Motion::creeping || (motion == Motion::even && near.adjacent);
     if (seen_[step.site] == 0) return;  // on its first pass, an access has no neighbours yet
     later_accesses_ += loads + stores;
-    if (near.same) tally_.reuses += loads;
+    tally_.reuses += near.shared * loads;
     if (motion == Motion::even && !near.adjacent) tally_.strided += loads + stores;
+  }
+
+  /// A bit for each byte of `access` that `other` has too. The vectors of a stencil overlap in
+  /// part.
+  static std::uint64_t bytes_in_common(const Access& access, const Access& other) {
+    const Address first = std::max(access.address, other.address);
+    const Address end = std::min(access.address + access.bytes, other.address + other.bytes);
+    return first < end ? ~std::uint64_t{0} >> (64 - (end - first)) << (first - access.address) : 0;
   }
 
   /// An unrolled stream takes large steps at each instruction, but leaves no holes.
   Neighbours remember(Address address, const MemoryAccess& access) {
     constexpr std::size_t recent = 48;
     Neighbours near;
+    std::uint64_t shared_bytes = 0;
     const std::size_t oldest = history_.size() - std::min(history_.size(), recent);
     for (std::size_t i = oldest; i < history_.size(); ++i) {
       const Access& earlier = history_[i];
@@ -179,12 +202,28 @@ class Tallier {
       const Address width = std::max<Address>(earlier.bytes, access.bytes);
       if (distance > 2 * width) continue;
       near.adjacent = true;
-      near.same = near.same || distance < width;
-      near.same_loaded = near.same_loaded || (distance < width && earlier.loads);
+      const std::uint64_t overlap = bytes_in_common({address, access.bytes, false}, earlier);
+      shared_bytes |= overlap;
+      near.same_loaded = near.same_loaded || (overlap != 0 && earlier.loads);
     }
+    near.shared = static_cast<double>(__builtin_popcountll(shared_bytes)) / access.bytes;
     history_.push_back({address, access.bytes, access.loads});
     tally_.addresses.push_back(address);
     return near;
+  }
+
+  /// A branch on data that goes another way than it did one and two passes ago is hard to predict.
+  void count_turnabouts(const Trace& trace) {
+    ways_.assign(trace.sites, {});
+    for (std::size_t i = 0; i + 1 < trace.steps.size(); ++i) {
+      const Step& step = trace.steps[i];
+      const Kind kind = step.instruction->kind;
+      if (kind < Kind::branch || kind > Kind::call || decides_on_data_[step.site] == 0) continue;
+      auto& [last, before_last] = ways_[step.site];
+      const Instruction* way = trace.steps[i + 1].instruction;
+      if (last != nullptr && way != last && way != before_last) ++tally_.turnabouts;
+      before_last = std::exchange(last, way);
+    }
   }
 
   /// From the accesses that could show a pattern, to all of them.
@@ -202,6 +241,8 @@ class Tallier {
   Tally tally_;
   std::vector<Access> history_;
   std::vector<char> seen_;
+  std::vector<char> decides_on_data_;
+  std::vector<std::array<const Instruction*, 2>> ways_;
   double later_accesses_ = 0;
 };
 

@@ -5,9 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include <akin/backends/random.hpp>
-#include <akin/backends/sampler/code_cache.hpp>
-#include <akin/backends/sampler/machine.hpp>
+#include <akin/backends/sampler/branch_guess.hpp>
+#include <akin/backends/sampler/x86_64/machine.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail::sampler {
@@ -16,6 +15,7 @@ struct Step {
   const Instruction* instruction;
   std::uint32_t site;  // the same for each pass of one instruction
   Value address;       // of its memory operand
+  bool meets_subnormal = false;
 };
 
 struct Trace {
@@ -28,14 +28,17 @@ struct Trace {
 
 class Walker {
  public:
+  explicit Walker(CodeCache& cache) : cache_{cache} {}
+
   /// The trace is empty if the code is gone, and lasts until the next walk.
   const Trace& walk(pid_t reader, const Sample& sample) {
     trace_.steps.clear();
     trace_.sites = 0;
     trace_.stack_pointer = sample.rsp;
     ++walks_;
-    machine_.start(reader, sample);
-    Code* const start = cache_.at_sample(reader, sample.ip);
+    machine_.start(reader, snapshot_of(sample));
+    Code* const start = cache_.start_at(reader, sample.ip);
+    if (start != nullptr) ++start->hits;
     std::size_t turns = 0;
     std::size_t whole_turns_end = 0;
     for (Code* code = start; code != nullptr && !is_long_enough(turns);) {
@@ -53,7 +56,7 @@ class Walker {
  private:
   /// Strides need three turns to show, which a long loop body takes more steps to make.
   [[nodiscard]] bool is_long_enough(std::size_t turns) const {
-    constexpr std::size_t usual_steps = 192;
+    constexpr std::size_t usual_steps = 144;
     constexpr std::size_t most_steps = 768;
     const std::size_t steps = trace_.steps.size();
     const bool is_in_a_loop = turns >= 3 || 3 * trace_.sites <= steps;
@@ -76,7 +79,8 @@ class Walker {
     const Value address = has_address ? machine_.address_of(code.memory) : Value{};
     // A block move has samples of its own, in proportion to its time.
     if (code.kind == Kind::block_move && !trace_.steps.empty()) return nullptr;
-    trace_.steps.push_back({&code, code.site, address});
+    trace_.steps.push_back(
+        {&code, code.site, address, code.flops > 0 && machine_.meets_subnormal(code, address)});
     switch (code.kind) {
       case Kind::boundary:
       case Kind::block_move:
@@ -104,42 +108,16 @@ class Walker {
     return cache_.at(*destination);
   }
 
-  /// A branch on floating-point data can't be computed. It goes where samples have been seen, and
-  /// otherwise away from a call, which keeps walks out of error paths.
   Code* follow_branch(Code& branch) {
-    const Address target = branch.left.constant;
-    if (const auto taken = machine_.holds(branch.condition)) {
-      return *taken ? cache_.at(target) : cache_.after(branch);
-    }
-    Code* const jumped = cache_.at(target);
-    Code* const fallen = cache_.after(branch);
-    const Block there = block_at(jumped);
-    const Block here = block_at(fallen);
-    if (there.hits + here.hits > 0) {
-      return random_.below(there.hits + here.hits) < there.hits ? jumped : fallen;
-    }
-    if (there.calls != here.calls) return here.calls ? jumped : fallen;
-    return target < branch.address ? jumped : fallen;
+    const std::optional<bool> known = machine_.holds(branch.condition);
+    const bool is_taken = known ? *known : guess_if_taken(cache_, branch, random_);
+    return is_taken ? cache_.target_of(branch) : cache_.after(branch);
   }
 
-  struct Block {
-    std::uint64_t hits = 0;
-    bool calls = false;
-  };
+  static constexpr std::size_t most_blocks = 32;
 
-  Block block_at(Code* code) {
-    constexpr int longest_block = 16;
-    Block block;
-    for (int i = 0; i < longest_block && code != nullptr; ++i, code = cache_.after(*code)) {
-      block.hits += code->hits;
-      block.calls = code->kind == Kind::call;
-      if (code->kind >= Kind::branch && code->kind <= Kind::return_) break;
-    }
-    return block;
-  }
-
-  CodeCache cache_;
-  Machine machine_;
+  CodeCache& cache_;
+  Machine machine_{most_blocks};
   Trace trace_;
   Random random_;
   std::uint64_t walks_ = 0;

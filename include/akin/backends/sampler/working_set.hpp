@@ -2,6 +2,8 @@
 // lie. Unlike their span, that is not misled by two small arrays that are far apart.
 #pragma once
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -31,7 +33,25 @@ class CacheScale {
     return 1;
   }
 
+  /// Each of a kernel's `threads` has small caches of its own, but they fill the last level
+  /// together.
+  [[nodiscard]] double level(double own_bytes, double all_bytes, std::size_t threads) const {
+    if (threads <= 1 || own_bytes <= second_) return level(own_bytes);
+    const double last_levels =
+        std::ceil(std::min(static_cast<double>(threads), cpus_) / cpus_per_last_);
+    return level(std::max(own_bytes, all_bytes / last_levels));
+  }
+
  private:
+  [[gnu::cold]] static double count_cpus_per_last_level() {
+    double cpus = 0;
+    for (const char digit :
+         system_file_entry("/sys/devices/system/cpu/cpu0/cache/index3/shared_cpu_map")) {
+      cpus += __builtin_popcountl(std::strtoul(std::string{digit}.c_str(), nullptr, 16));
+    }
+    return std::max(cpus, 1.0);
+  }
+
   /// From sysfs, as sysconf gives some virtual machines the whole host's last level.
   [[gnu::cold]] static double cache_bytes(int index, double typical_kilobytes) {
     const std::string size =
@@ -43,18 +63,21 @@ class CacheScale {
   double first_ = cache_bytes(0, 32);
   double second_ = cache_bytes(2, 1024);
   double last_ = cache_bytes(3, 32768);
+  double cpus_per_last_ = count_cpus_per_last_level();
+  double cpus_ = static_cast<double>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
 };
 
 /// One address from each of a kernel's latest samples.
 class Footprint {
  public:
-  /// Adds the address, and returns the size in bytes that its neighbours suggest.
-  std::optional<double> add(Address address) {
+  void add(Address address) { recent_[added_++ % recent_.size()] = address; }
+
+  /// The size in bytes that the neighbours of an address suggest.
+  [[nodiscard]] std::optional<double> size_around(Address address) const {
     const std::size_t known = std::min(added_, recent_.size());
+    if (known < least_known) return std::nullopt;
     std::array<Address, capacity> gaps{};
     for (std::size_t i = 0; i < known; ++i) gaps[i] = gap(address, recent_[i]);
-    recent_[added_++ % recent_.size()] = address;
-    if (known < least_known) return std::nullopt;
     // With few addresses, only the nearest is likely to lie in the same array.
     const std::size_t rank = known < capacity / 2 ? 1 : 2;
     std::nth_element(gaps.begin(), gaps.begin() + rank - 1, gaps.begin() + known);

@@ -12,37 +12,44 @@
 
 namespace akin::detail::svg {
 
-/// The parts of a bar, by top-down or by the sampler.
+/// The parts of a bar: top-down shares, their estimates, or else the sampled operations.
 struct Stack {
-  explicit Stack(bool by_topdown) : is_topdown{by_topdown} {}
+  explicit Stack(const FeatureSet& shown) : set{&shown} {}
 
-  /// Top-down, unless more kernels were sampled.
+  /// The first of those sets that no other has for more kernels.
   static Stack for_kernels(const std::vector<const Kernel*>& kernels) {
-    int lead = 0;
-    for (const Kernel* kernel : kernels) {
-      const Counts counts = kernel->counts();
-      lead += int{has_set(counts, topdown_set)} - int{has_set(counts, sampled_set)};
+    const FeatureSet* best = &topdown_set;
+    std::ptrdiff_t most = 0;
+    for (const FeatureSet* set : {&topdown_set, &estimated_set, &sampled_set}) {
+      const auto has_it = [&](const Kernel* kernel) { return has_set(kernel->counts(), *set); };
+      const std::ptrdiff_t count = std::count_if(kernels.begin(), kernels.end(), has_it);
+      if (count > most) best = set;
+      most = std::max(most, count);
     }
-    return Stack{lead >= 0};
+    return Stack{*best};
   }
 
+  [[nodiscard]] bool is(const FeatureSet& other) const { return set->name == other.name; }
+
   [[nodiscard]] std::vector<std::string> names() const {
-    if (is_topdown) {
-      return {"retiring",     "frontend bound", "bad speculation",
-              "memory bound", "core bound",     "backend bound"};
+    if (is(sampled_set)) {
+      return {"loads",     "stores", "FP adds", "FP multiplies", "integer", "divides and roots",
+              "decisions", "other"};
     }
-    return {"loads",     "stores", "FP adds", "FP multiplies", "integer", "divides and roots",
-            "decisions", "other"};
+    return {"retiring",     "frontend bound", is(topdown_set) ? "bad speculation" : "branch bound",
+            "memory bound", "core bound",     "backend bound"};
   }
 
   /// Empty for a kernel without the features.
   [[nodiscard]] std::vector<double> parts(const Kernel& kernel) const {
-    if (!has_set(kernel.counts(), is_topdown ? topdown_set : sampled_set)) return {};
+    if (!has_set(kernel.counts(), *set)) return {};
     std::map<std::string, double> values = features(kernel);
     const auto of = [&](const std::string& name) {
-      return std::max(values[(is_topdown ? "topdown." : "sampled.") + name], 0.0);
+      return std::max(values[fmt::format("{}.{}", set->name, name)], 0.0);
     };
-    if (!is_topdown) {
+    if (is(estimated_set))
+      return {of("retiring"), 0, of("branch_bound"), of("memory_bound"), of("core_bound"), 0};
+    if (is(sampled_set)) {
       return {of("loads") + of("reuses"),
               of("stores"),
               of("fp_adds"),
@@ -91,10 +98,17 @@ struct Stack {
   }
 
   [[nodiscard]] std::string unit() const {
-    return is_topdown ? "share of the pipeline's slots" : "share of the sampled operations";
+    if (is(sampled_set)) return "share of the sampled operations";
+    return is(topdown_set) ? "share of the pipeline's slots"
+                           : "estimated share of the pipeline's slots";
   }
 
-  bool is_topdown;
+  [[nodiscard]] std::string title() const {
+    if (is(sampled_set)) return "Sampled operations";
+    return is(topdown_set) ? "Top-down shares" : "Estimated top-down shares";
+  }
+
+  const FeatureSet* set;
 };
 
 inline std::optional<Figure> stacked_shares(const Cast& cast, const std::vector<Row>& order) {
@@ -113,9 +127,9 @@ inline std::optional<Figure> stacked_shares(const Cast& cast, const std::vector<
   const Column column = chart.column(Axis::linear(stack.unit(), {0, 1}, 0, percent_label));
   chart.draw(
       [&](std::size_t row, double y) { stack.draw_bar(canvas, chart, column, y, bars[row]); });
-  const std::string title = stack.is_topdown ? "Top-down shares" : "Sampled operations";
+  const std::string title = stack.title();
   return Figure{"shares", title,
-                stack.is_topdown
+                stack.is(topdown_set)
                     ? "Memory bound and core bound are drawn as parts of backend bound."
                     : "Estimates from samples of the running code, and no hardware counts.",
                 chart.document(title)};

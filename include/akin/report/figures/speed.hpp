@@ -16,9 +16,13 @@ inline std::optional<Figure> roofline(const Cast& cast, const Origin& origin) {
   std::vector<Dot> dots;
   WorkRates best{0, 0};
   bool any_unclustered = false;
+  bool any_estimate = false;
   for (const Kernel* kernel : cast.kernels()) {
-    const auto rates = work_rates(*kernel);
+    auto rates = work_rates(*kernel);
+    const bool is_estimate = !rates;
+    if (is_estimate) rates = estimated_work_rates(*kernel);
     if (!rates) continue;
+    any_estimate = any_estimate || is_estimate;
     best = {std::max(best.flops, rates->flops), std::max(best.bytes, rates->bytes)};
     if (std::min(rates->flops, rates->bytes) < 1e-9) continue;
     dots.push_back(cast.dot(kernel->name, {rates->flops / rates->bytes, rates->flops / 1e9}));
@@ -51,11 +55,14 @@ inline std::optional<Figure> roofline(const Cast& cast, const Origin& origin) {
       "roofline", title,
       fmt::format(
           "The roof is {:.3g} GB/s and {:.3g} GFLOP/s: {}. A kernel needs both flops and bytes to "
-          "appear.",
+          "appear.{}",
           bandwidth, peak,
           is_calibrated
               ? "the run's calibration"
-              : "the best that any of these kernels reached, as the run has no calibration"),
+              : "the best that any of these kernels reached, as the run has no calibration",
+          any_estimate ? " Where no work was declared, these are estimates, and the bytes are "
+                         "those of all loads and stores of arrays."
+                       : ""),
       canvas.document(title, frame.bottom())};
 }
 

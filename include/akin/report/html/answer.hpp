@@ -11,6 +11,7 @@
 #include <akin/analysis/size_stability.hpp>
 #include <akin/report/diff_words.hpp>
 #include <akin/report/html/neighbours.hpp>
+#include <akin/report/limit_text.hpp>
 #include <akin/report/ranks_text.hpp>
 
 namespace akin::detail::html {
@@ -46,6 +47,9 @@ inline void say_longest(Page& page, const Cast& cast, const Match* match) {
   if (cast.share_of(name) <= 0) return;
   Markup sentence =
       "The longest kernel is " + link_to(cast, name) + of_the_time(cast.share_of(name)) + ".";
+  if (const Limit found = limit(cast[name]); found.name != unknown_limit) {
+    sentence = sentence + " Its limit is " + Markup{limit_sentence(found)} + ".";
+  }
   if (match != nullptr && match->close) {
     sentence = sentence + " It is most like " + link_to(cast, match->nearest.front().name) +
                fmt::format(" (similarity {:.2f}).", match->nearest.front().similarity);

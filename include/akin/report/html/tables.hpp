@@ -9,6 +9,7 @@
 
 #include <akin/report/figures/comparisons.hpp>
 #include <akin/report/html/neighbours.hpp>
+#include <akin/report/limit_text.hpp>
 #include <akin/report/ranks_text.hpp>
 
 namespace akin::detail::html {
@@ -16,6 +17,8 @@ namespace akin::detail::html {
 inline Table kernel_table(const Cast& cast,
                           const std::map<std::string_view, const Match*>& matches) {
   std::vector<std::string> headings{"kernel", "#calls", "#self time", "#share"};
+  const bool has_limits = any_limit_is_known(cast.kernels());
+  if (has_limits) headings.emplace_back("limit");
   if (!matches.empty()) headings.insert(headings.end(), {"cluster", "nearest", "#similarity"});
   Table table{headings};
   for (const Kernel* kernel : cast.kernels()) {
@@ -23,6 +26,7 @@ inline Table kernel_table(const Cast& cast,
                           kernel->calls > 0 ? count_cell(kernel->calls) : Cell{},
                           time_cell(kernel->seconds),
                           share_cell(cast.share_of(kernel->name))};
+    if (has_limits) row.push_back({limit(*kernel).name});
     if (matches.count(kernel->name) != 0) {
       const Neighbour& nearest = matches.at(kernel->name)->nearest.front();
       row.push_back({cast.clustering.clusters[cast.clustering.labels.at(kernel->name)].name});

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <optional>
 
-#include <akin/backends/sampler/instruction_kinds.hpp>
+#include <akin/backends/sampler/x86_64/operations.hpp>
 
 namespace akin::detail::sampler {
 
@@ -37,8 +37,7 @@ class Decoder {
       return;
     }
     for (std::size_t i = 0; i < decoded_.operand_count; ++i) note_operand(operands_[i]);
-    const bool uses_vectors = ((result_.inputs | result_.outputs) >> first_vector_register) != 0;
-    result_.kind = kind_of(decoded_, uses_vectors);
+    result_.kind = kind_of(decoded_, result_.uses_vectors());
     result_.operation = operation_of(decoded_);
     result_.condition = decoded_.opcode & 0xfU;
     result_.atomic = (decoded_.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0 ||
@@ -46,11 +45,56 @@ class Decoder {
     result_.packed = widest_vector_ >= 16 && !Mnemonic{decoded_.mnemonic}.is_scalar_fp();
     if (result_.packed) result_.words = static_cast<std::uint8_t>(widest_vector_ / 8);
     arrange_operands();
+    if (result_.uses_vectors()) describe_vector_operation();
     if (clears_register()) {
       result_.kind = Kind::move;
       result_.inputs = 0;
       result_.left = result_.right = constant(0);
     }
+    // `sbb eax, eax` turns the carry into a mask, whatever the register held.
+    if (result_.operation == Operation::subtract_with_borrow && has_one_register_twice()) {
+      result_.left = result_.right = constant(0);
+    }
+  }
+
+  void describe_vector_operation() {
+    const Mnemonic name{decoded_.mnemonic};
+    result_.single_precision = name.ends("ss") || name.ends("ps") || name.has("ss2si");
+    const Kind kind = result_.kind;
+    if (kind >= Kind::fp_add && kind <= Kind::root) {
+      const int elements = result_.words * (result_.packed && result_.single_precision ? 2 : 1);
+      result_.flops = static_cast<std::uint8_t>(elements * (kind == Kind::fp_fused ? 2 : 1));
+    }
+    if (is_masked() || result_.target.type == Operand::Type::other) return;
+    result_.vector_operation = vector_operation_of(name);
+    result_.fusion = fusion_of(name);
+    const ZydisDecodedOperand& last = visible(visible_count() - 1);
+    if (last.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
+      result_.condition = static_cast<std::uint8_t>(last.imm.value.u);
+    } else if (result_.vector_operation == VectorOperation::permute) {
+      result_.vector_operation = VectorOperation::unknown;  // its control is in a register
+    } else if (result_.vector_operation == VectorOperation::blend) {
+      result_.condition =
+          visible_count() == 4 ? number_of(last.reg.value) : std::uint8_t{first_vector_register};
+    }
+  }
+
+  [[nodiscard]] bool is_masked() const {
+    return has_mask_operand() && decoded_.avx.mask.reg != ZYDIS_REGISTER_K0;
+  }
+
+  /// Zydis lists AVX-512's write mask as the second operand, even where it masks nothing.
+  [[nodiscard]] bool has_mask_operand() const {
+    return decoded_.operand_count_visible > 1 &&
+           operands_[1].encoding == ZYDIS_OPERAND_ENCODING_MASK;
+  }
+
+  [[nodiscard]] std::size_t visible_count() const {
+    return std::max(decoded_.operand_count_visible - (has_mask_operand() ? 1U : 0U), 1U);
+  }
+
+  [[nodiscard]] const ZydisDecodedOperand& visible(std::size_t index) const {
+    return operands_[index > 0 && has_mask_operand() ? index + 1 : index];
   }
 
   static std::uint8_t number_of(ZydisRegister name) {
@@ -118,7 +162,7 @@ class Decoder {
 
   [[nodiscard]] Operand operand(std::size_t index) const {
     if (index >= decoded_.operand_count) return {};
-    const ZydisDecodedOperand& from = operands_[index];
+    const ZydisDecodedOperand& from = visible(index);
     const auto bytes = static_cast<std::uint8_t>(std::min(from.size / 8, 64));
     if (from.type == ZYDIS_OPERAND_TYPE_MEMORY) return {Operand::Type::memory, no_register, bytes};
     if (from.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
@@ -127,13 +171,19 @@ class Decoder {
     const bool is_high_byte =
         from.reg.value >= ZYDIS_REGISTER_AH && from.reg.value <= ZYDIS_REGISTER_BH;
     const std::uint8_t number = number_of(from.reg.value);
+    if (number >= first_vector_register && number < first_mask_register) {
+      return {Operand::Type::vector_register, number, bytes};
+    }
     if (number >= integer_registers || is_high_byte) return {Operand::Type::other};
     return {Operand::Type::integer_register, number, bytes};
   }
 
   /// Brings one-, two- and three-operand forms to `target = left OPERATION right`.
   void arrange_operands() {
-    const std::size_t first_source = decoded_.operand_count_visible == 3 ? 1 : 0;
+    std::size_t count = visible_count();
+    // A vector instruction's constant is a mode, and no operand.
+    if (result_.uses_vectors() && visible(count - 1).type == ZYDIS_OPERAND_TYPE_IMMEDIATE) --count;
+    const std::size_t first_source = count >= 3 ? 1 : 0;
     result_.left = operand(first_source);
     result_.right = operand(first_source + 1);
     if ((operands_[0].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0) result_.target = operand(0);
@@ -156,8 +206,12 @@ class Decoder {
 
   /// `xor eax, eax` and its like, whose result owes nothing to the register.
   [[nodiscard]] bool clears_register() const {
+    return Mnemonic{decoded_.mnemonic}.starts({"xor", "pxor"}) && has_one_register_twice();
+  }
+
+  [[nodiscard]] bool has_one_register_twice() const {
     const std::size_t count = decoded_.operand_count_visible;
-    if (count < 2 || !Mnemonic{decoded_.mnemonic}.starts({"xor", "pxor"})) return false;
+    if (count < 2) return false;
     const ZydisDecodedOperand& left = operands_[count - 2];
     const ZydisDecodedOperand& right = operands_[count - 1];
     return right.type == ZYDIS_OPERAND_TYPE_REGISTER && left.type == right.type &&

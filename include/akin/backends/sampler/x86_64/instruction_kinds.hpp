@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include <akin/backends/sampler/instruction.hpp>
+#include <akin/backends/sampler/x86_64/instruction.hpp>
 #include <akin/model/text.hpp>
 
 namespace akin::detail::sampler {
@@ -27,6 +27,11 @@ class Mnemonic {
 
   [[nodiscard]] bool is_scalar_fp() const {
     return !starts({"p"}) && (ends_with(text_, "ss") || ends_with(text_, "sd"));
+  }
+
+  [[nodiscard]] bool ends(std::string_view suffix) const { return ends_with(text_, suffix); }
+  [[nodiscard]] bool has(std::string_view part) const {
+    return text_.find(part) != std::string_view::npos;
   }
 
  private:
@@ -90,62 +95,6 @@ inline Kind kind_of(const ZydisDecodedInstruction& decoded, bool uses_vectors) {
       return Kind::boundary;
     default:
       return uses_vectors ? vector_kind(name) : integer_kind(name);
-  }
-}
-
-inline Operation operation_of(const ZydisDecodedInstruction& decoded) {
-  if (decoded.meta.category == ZYDIS_CATEGORY_CMOV) return Operation::copy_if;
-  if (decoded.meta.category == ZYDIS_CATEGORY_SETCC) return Operation::set_if;
-  switch (decoded.mnemonic) {
-    case ZYDIS_MNEMONIC_MOV:
-    case ZYDIS_MNEMONIC_MOVZX:
-      return Operation::copy;
-    case ZYDIS_MNEMONIC_CDQE:
-    case ZYDIS_MNEMONIC_MOVSX:
-    case ZYDIS_MNEMONIC_MOVSXD:
-      return Operation::sign_extend;
-    case ZYDIS_MNEMONIC_LEA:
-      return Operation::address;
-    case ZYDIS_MNEMONIC_INC:
-    case ZYDIS_MNEMONIC_ADD:
-      return Operation::add;
-    case ZYDIS_MNEMONIC_DEC:
-    case ZYDIS_MNEMONIC_NEG:
-    case ZYDIS_MNEMONIC_CMP:
-    case ZYDIS_MNEMONIC_SUB:
-      return Operation::subtract;
-    case ZYDIS_MNEMONIC_IMUL:
-      return decoded.operand_count_visible > 1 ? Operation::multiply : Operation::unknown;
-    case ZYDIS_MNEMONIC_TEST:
-    case ZYDIS_MNEMONIC_AND:
-      return Operation::and_;
-    case ZYDIS_MNEMONIC_OR:
-      return Operation::or_;
-    case ZYDIS_MNEMONIC_NOT:
-    case ZYDIS_MNEMONIC_XOR:
-      return Operation::xor_;
-    case ZYDIS_MNEMONIC_SHLX:
-    case ZYDIS_MNEMONIC_SHL:
-      return Operation::shift_left;
-    case ZYDIS_MNEMONIC_SHRX:
-    case ZYDIS_MNEMONIC_SHR:
-      return Operation::shift_right;
-    case ZYDIS_MNEMONIC_SARX:
-    case ZYDIS_MNEMONIC_SAR:
-      return Operation::shift_signed;
-    case ZYDIS_MNEMONIC_ROL:
-      return Operation::rotate_left;
-    case ZYDIS_MNEMONIC_RORX:
-    case ZYDIS_MNEMONIC_ROR:
-      return Operation::rotate_right;
-    case ZYDIS_MNEMONIC_PUSH:
-      return Operation::push;
-    case ZYDIS_MNEMONIC_POP:
-      return Operation::pop;
-    case ZYDIS_MNEMONIC_LEAVE:
-      return Operation::leave;
-    default:
-      return Operation::unknown;
   }
 }
 

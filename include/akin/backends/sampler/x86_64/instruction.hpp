@@ -13,10 +13,14 @@ enum Register : std::uint8_t {
   rax = 0,
   rcx = 1,
   rdx = 2,
+  rbx = 3,
   rsp = 4,
   rbp = 5,
   rsi = 6,
   rdi = 7,
+  r8 = 8,
+  r9 = 9,
+  r12 = 12,
   integer_registers = 16,
   flags_register = 16,
   first_vector_register = 17,  // 32 of them
@@ -78,10 +82,84 @@ enum class Operation : std::uint8_t {
   push,
   pop,
   leave,
+  add_with_carry,
+  subtract_with_borrow,
+  and_not,
+  test_bit,
+  set_bit,
+  clear_bit,
+  flip_bit,
+  count_bits,  // from here to `spread_sign`, only the right operand is read
+  lowest_bit,
+  highest_bit,
+  leading_zeros,
+  spread_sign,  // cdq and cqo
+  wide_multiply,
+  wide_signed_multiply,
+  divide,
+  signed_divide,
+  exchange,
+  compare_exchange,
+  system_call,
+};
+
+/// The same for an instruction on vector registers.
+enum class VectorOperation : std::uint8_t {
+  unknown,
+  copy,
+  copy_low,   // movsd and movlpd, which keep the other lane
+  copy_high,  // movhpd
+  broadcast,
+  join_lows,
+  join_highs,
+  shuffle,  // shufpd
+  permute,  // vpermilpd
+  high_to_low,
+  insert,
+  extract,
+  shuffle_halves,  // this and the next two are of 32-bit elements
+  interleave_halves,
+  add_halves,
+  and_,
+  and_not,
+  or_,
+  xor_,
+  blend,
+  add_integers,
+  subtract_integers,
+  // The rest is floating-point arithmetic.
+  add,
+  subtract,
+  multiply,
+  divide,
+  root,
+  minimum,
+  maximum,
+  fused,
+  compare_to_mask,
+  compare_to_flags,
+  round,
+  from_integer,
+  to_integer,
+  change_precision,
+};
+
+/// Of a fused multiply-add: which operand is added, and the signs.
+struct Fusion {
+  std::uint8_t addend = 0;  // 0 is the target, 1 the left operand and 2 the right one
+  bool negates_product = false;
+  bool negates_addend = false;
 };
 
 struct Operand {
-  enum class Type : std::uint8_t { none, integer_register, memory, constant, other };
+  enum class Type : std::uint8_t {
+    none,
+    integer_register,
+    vector_register,
+    memory,
+    constant,
+    other
+  };
   Type type = Type::none;
   std::uint8_t number = no_register;
   std::uint8_t bytes = 8;
@@ -107,9 +185,15 @@ struct Instruction {
   std::uint8_t length = 0;
   Kind kind = Kind::move;
   Operation operation = Operation::unknown;
-  std::uint8_t condition = 0;  // x86's own code, the low bits of the opcode
-  std::uint8_t words = 1;      // of 8 bytes, that a packed instruction handles at once
+  VectorOperation vector_operation = VectorOperation::unknown;
+  Fusion fusion;
+  /// x86's own code: the low bits of a branch's opcode, a comparison's predicate, a rounding mode,
+  /// or the register that holds a blend's mask.
+  std::uint8_t condition = 0;
+  std::uint8_t flops = 0;
+  std::uint8_t words = 1;  // of 8 bytes, that a packed instruction handles at once
   bool packed = false;
+  bool single_precision = false;
   bool atomic = false;
   Operand target, left, right;
   MemoryAccess memory;
@@ -117,6 +201,9 @@ struct Instruction {
   RegisterSet outputs = 0;
 
   [[nodiscard]] Address next() const { return address + length; }
+  [[nodiscard]] bool uses_vectors() const {
+    return ((inputs | outputs) >> first_vector_register) != 0;
+  }
 };
 
 }  // namespace akin::detail::sampler

@@ -1,0 +1,104 @@
+// The two ways to count a stretch of a kernel's work.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <akin/backends/sampler/rate/long_walk.hpp>
+#include <akin/backends/sampler/x86_64/call_start.hpp>
+#include <akin/model/arithmetic.hpp>
+
+namespace akin::detail::sampler {
+
+struct Counted {
+  enum class Outcome { counted, lost, out_of_steps, went_backwards };
+  Outcome outcome;
+  WorkDone work = {};
+};
+
+class WorkCounter {
+ public:
+  explicit WorkCounter(CodeCache& cache)
+      : cache_{cache}, call_{cache, 0}, earlier_{cache, 1}, later_{cache, 2} {}
+
+  /// From the start of a call to the end of its scope.
+  Counted count_call(pid_t reader, const CallStart& start, std::uint64_t most_steps,
+                     LongWalk::Options options) {
+    const ThreadSnapshot snapshot = start.snapshot();
+    if (cache_.start_at(reader, snapshot.ip) == nullptr) return {Counted::Outcome::lost};
+    options.team = start.team();
+    options.counts_inner_scopes = start.call().holds_inner_scopes;
+    call_.start(reader, snapshot, options);
+    const LongWalk::Status status = call_.run(most_steps);
+    if (status == LongWalk::Status::walking) return {Counted::Outcome::out_of_steps};
+    if (status == LongWalk::Status::lost) return {Counted::Outcome::lost};
+    return {Counted::Outcome::counted, call_.work()};
+  }
+
+  /// Walks on from both samples in turn, outwards through their loops, until they share one.
+  Counted count_between(pid_t reader, const Sample& first, const Sample& second,
+                        std::uint64_t most_steps) {
+    if (cache_.start_at(reader, first.ip) == nullptr) return {Counted::Outcome::lost};
+    LongWalk::Options options;
+    options.is_from_sample = true;
+    options.fakes_allocator = true;
+    earlier_.start(reader, snapshot_of(first), options);
+    later_.start(reader, snapshot_of(second), options);
+    for (std::uint64_t steps = 0, stride = 64; steps < most_steps;
+         steps += 2 * stride, stride += stride / 4) {
+      const std::size_t old_earlier = earlier_.landmarks().size();
+      const std::size_t old_later = later_.landmarks().size();
+      const bool earlier_goes_on = earlier_.run(stride) == LongWalk::Status::walking;
+      const bool later_goes_on = later_.run(stride) == LongWalk::Status::walking;
+      if (const auto counted = meet(old_earlier, old_later)) return *counted;
+      if (!earlier_goes_on && !later_goes_on) return {Counted::Outcome::lost};
+    }
+    return {Counted::Outcome::out_of_steps};
+  }
+
+  struct Coverage {
+    double by_last_walk = 0;
+    double by_any_walk = 0;
+  };
+
+  /// The share of these addresses that walks of whole calls have come by.
+  Coverage coverage_of(const std::vector<Address>& addresses) {
+    Coverage coverage;
+    const double each = ratio_or_zero(1, static_cast<double>(addresses.size()));
+    for (const Address address : addresses) {
+      const Code* code = cache_.at(address);
+      if (code != nullptr && call_.has_run(*code)) coverage.by_last_walk += each;
+      if (code != nullptr && call_.has_ever_run(*code)) coverage.by_any_walk += each;
+    }
+    return coverage;
+  }
+
+ private:
+  /// Looks at the pairs of landmarks that are new.
+  [[nodiscard]] std::optional<Counted> meet(std::size_t old_earlier, std::size_t old_later) const {
+    for (std::size_t i = 0; i < earlier_.landmarks().size(); ++i) {
+      const Landmark& from = earlier_.landmarks()[i];
+      for (std::size_t j = i < old_earlier ? old_later : 0; j < later_.landmarks().size(); ++j) {
+        const std::optional<WorkDone> work = from.work_up_to(later_.landmarks()[j]);
+        if (!work) continue;
+        // A small difference of two large estimates is mostly their noise.
+        if (from.work().instructions > 32 * std::abs(work->instructions))
+          return Counted{Counted::Outcome::lost};
+        return Counted{
+            work->instructions > 0 ? Counted::Outcome::counted : Counted::Outcome::went_backwards,
+            *work};
+      }
+    }
+    return std::nullopt;
+  }
+
+  CodeCache& cache_;
+  LongWalk call_;
+  LongWalk earlier_;
+  LongWalk later_;
+};
+
+}  // namespace akin::detail::sampler

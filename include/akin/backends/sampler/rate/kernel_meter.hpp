@@ -1,0 +1,269 @@
+// Picks the calls and the pairs of samples of one kernel whose work is counted, and records them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <akin/backends/sampler/rate/budget.hpp>
+#include <akin/backends/sampler/rate/total.hpp>
+#include <akin/backends/sampler/stream.hpp>
+#include <akin/collect/backend.hpp>
+
+namespace akin::detail::sampler {
+
+struct RateCounters {
+  using Sums = std::array<Counter, Readings::sum_count>;
+
+  [[gnu::cold]] explicit RateCounters(Counters& counters)
+      : paired{counters.declare(paired_samples)} {
+    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
+      calls[i] = counters.declare(reading_name(call_readings, i));
+      pairs[i] = counters.declare(reading_name(pair_readings, i));
+    }
+  }
+
+  Counter paired;
+  Sums calls{}, pairs{};
+};
+
+/// What the meters of all kernels share.
+struct MeterTools {
+  MeterTools(CodeCache& cache, const RateCounters& declared) : counters{declared}, counter{cache} {}
+
+  RateCounters counters;
+  WorkCounter counter;
+  Budget budget;
+  Clock clock;
+  Random random;
+};
+
+class KernelMeter {
+ public:
+  KernelMeter(MeterTools& tools, Ledger& ledger) : tools_{tools}, ledger_{ledger} {}
+
+  /// `previous` is the thread's sample before this one, unless a scope's edge or waiting lay
+  /// between.
+  void add_sample(pid_t reader, Stream& stream, const Sample* previous, const Sample& sample) {
+    forget_if_reset();
+    if (seen_.samples == 0 && watched_ == nullptr) {
+      first_call_ = stream.first_calls.claim(ledger_);
+      if (first_call_ != nullptr) watch(first_call_->start);
+    }
+    confirm_calls();
+    tools_.budget.note_sample(stream.period.count());
+    seen_.seconds += stream.period.count();
+    note_place(sample.ip);
+    seen_.calls.waiting_samples += stream.weight;
+    if (previous != nullptr) add_pair(reader, stream, *previous, sample);
+  }
+
+  /// Counts the call that has begun since the last time, and asks for another.
+  void follow_calls(pid_t reader) {
+    forget_if_reset();
+    if (watched_ != nullptr) follow_watched_call(reader);
+    if (watched_ != nullptr || seen_.calls.waiting_samples <= 0 || steps_for(seen_.calls) == 0)
+      return;
+    if (start_ == nullptr) start_ = std::make_unique<CallStart>();
+    start_->clear();
+    // The next call would always be the first of a burst, such as the finest level of a multigrid.
+    constexpr double burst_seconds = 0.004;
+    const double burst =
+        std::clamp(ratio_or_zero(burst_seconds, seen_.last_call_seconds), 2.0, 48.0);
+    start_->calls_to_pass =
+        static_cast<int>(tools_.random.below(static_cast<std::uint64_t>(burst)));
+    watch(*start_);
+    ledger_.call_watch() = start_.get();
+  }
+
+ private:
+  static constexpr std::size_t least_samples = 4;
+
+  /// All that a reset of the profile makes void.
+  struct Seen {
+    double seconds = 0;
+    std::size_t samples = 0;
+    std::vector<Address> places;  // where some of the samples were taken
+    Attempts calls, pairs;
+    std::vector<Readings> unconfirmed;
+    double missed = 0;
+    double last_call_seconds = 0;
+  };
+
+  void forget_if_reset() {
+    const unsigned now = ledger_.clearings();
+    if (std::exchange(clearings_, now) != now) seen_ = {};
+  }
+
+  [[nodiscard]] double error() const {
+    const Readings& pairs = seen_.pairs.readings;
+    return std::min(seen_.calls.readings.instructions_per_stretch().error,
+                    pairs.instructions_per_second().error + pairs.failed_share() +
+                        doubt_of_rate(pairs, paired_so_far()));
+  }
+
+  [[nodiscard]] double paired_so_far() const {
+    return seen_.pairs.readings.sums[Readings::samples] + seen_.pairs.waiting_samples;
+  }
+
+  [[nodiscard]] std::uint64_t steps_for(const Attempts& attempts) const {
+    return seen_.samples >= least_samples
+               ? tools_.budget.steps_for(attempts, seen_.seconds, error())
+               : 0;
+  }
+
+  /// Reservoir sampling, so that the places are of all the kernel's phases.
+  void note_place(Address ip) {
+    constexpr std::size_t most_places = 48;
+    const std::size_t slot = tools_.random.below(++seen_.samples);
+    if (seen_.places.size() < most_places) return seen_.places.push_back(ip);
+    if (slot < most_places) seen_.places[slot] = ip;
+  }
+
+  void add_pair(pid_t reader, const Stream& stream, const Sample& first, const Sample& second) {
+    Account{&ledger_, 0}.add(tools_.counters.paired, stream.weight);
+    Attempts& pairs = seen_.pairs;
+    pairs.waiting_samples += stream.weight;
+    const std::uint64_t steps = steps_for(pairs);
+    if (steps == 0) return;
+    const Counted counted = tools_.budget.spend(
+        pairs, steps, [&] { return tools_.counter.count_between(reader, first, second, steps); });
+    const double samples = std::exchange(pairs.waiting_samples, 0);
+    // A loop that starts over unseen goes backwards only now and then, but spoils all its pairs.
+    Readings readings =
+        Readings::failure(samples, counted.outcome == Counted::Outcome::went_backwards ? 4 : 1);
+    if (counted.outcome == Counted::Outcome::counted) {
+      readings =
+          Readings::of(counted.work * (1 / stream.weight), stream.period.count() / stream.weight,
+                       samples, doubt_of(counted.work));
+    }
+    record(pairs, tools_.counters.pairs, readings);
+  }
+
+  void watch(CallStart& start) {
+    watched_ = &start;
+    watched_clearings_ = clearings_;
+    samples_at_request_ = seen_.samples;
+    walks_.clear();
+  }
+
+  /// A long call is walked while it runs, and several times, as each walk surveys other turns.
+  void follow_watched_call(pid_t reader) {
+    constexpr std::size_t most_walks = 12;
+    constexpr std::size_t samples_to_wait = 8;
+    if (!watched_->is_filled()) {
+      if (seen_.samples >= samples_at_request_ + samples_to_wait) watched_->calls_to_pass = 0;
+      return;
+    }
+    if (watched_->ticks == 0) {
+      if (walks_.size() >= most_walks || walks_agree()) return;
+      walk_call(reader);
+      if (watched_->ticks == 0) return;
+    }
+    const bool was_walked_in_time = !walks_.empty();
+    if (!was_walked_in_time) walk_call(reader);
+    if (watched_clearings_ == clearings_) read_walks();
+    if (was_walked_in_time) confirm_calls();
+    watched_ = nullptr;
+    if (FirstCalls::Slot* slot = std::exchange(first_call_, nullptr))
+      slot->state = FirstCalls::Slot::free;
+  }
+
+  [[nodiscard]] bool walks_agree() const {
+    constexpr std::size_t enough = 3;
+    const auto is_like_first = [&](const Counted& walk) {
+      return walk.outcome != Counted::Outcome::out_of_steps &&
+             is_same_work(walk.work, walks_.front().work);
+    };
+    return walks_.size() >= enough && std::all_of(walks_.begin(), walks_.end(), is_like_first);
+  }
+
+  void walk_call(pid_t reader) {
+    const std::uint64_t steps = steps_for(seen_.calls);
+    if (steps == 0) return;
+    LongWalk::Options options;
+    options.fakes_allocator = fakes_allocator_;
+    options.is_thorough = walks_.size() >= 2;
+    Counted counted = tools_.budget.spend(seen_.calls, steps, [&] {
+      return tools_.counter.count_call(reader, *watched_, steps, options);
+    });
+    // A walk that meets none of the kernel's samples has strayed into other code.
+    if (counted.outcome == Counted::Outcome::counted &&
+        tools_.counter.coverage_of(seen_.places).by_last_walk <= 0) {
+      counted = {Counted::Outcome::lost};
+    }
+    if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
+    walks_.push_back(counted);
+  }
+
+  void read_walks() {
+    if (walks_.empty()) return;
+    seen_.missed = std::max(1 - tools_.counter.coverage_of(seen_.places).by_any_walk, 0.0);
+    const double share = 1 / static_cast<double>(watched_->call().repeats);
+    const double seconds =
+        share * static_cast<double>(watched_->ticks.load()) * tools_.clock.seconds_per_tick();
+    seen_.last_call_seconds = seconds / share;
+    const double waiting = std::max(std::exchange(seen_.calls.waiting_samples, 0), 1.0);
+    const double samples = ratio_or_zero(waiting, static_cast<double>(walks_.size()));
+    for (const Counted& walk : walks_) {
+      if (walk.outcome == Counted::Outcome::lost) continue;
+      const WorkDone work = walk.work * share;
+      const bool is_usable =
+          walk.outcome == Counted::Outcome::counted && !is_outlier(work, seconds);
+      seen_.unconfirmed.push_back(is_usable ? Readings::of(work, seconds, samples, doubt_of(work))
+                                            : Readings::failure(samples));
+    }
+  }
+
+  /// Such a call was interrupted, or its data had changed by the time of its walk.
+  [[nodiscard]] bool is_outlier(const WorkDone& work, double seconds) const {
+    constexpr double factor = 8;
+    const Estimate rate = seen_.calls.readings.instructions_per_second();
+    const double expected = rate.value * seconds;
+    return rate.error < 0.15 &&
+           (work.instructions > factor * expected || factor * work.instructions < expected);
+  }
+
+  /// The walk of a kernel's last call may have read data that was freed by then. So a walk counts
+  /// only once the kernel is seen to run on.
+  void confirm_calls() {
+    const std::array<double, Readings::sum_count>& sums = seen_.calls.readings.sums;
+    for (Readings& readings : seen_.unconfirmed) {
+      const double weight = sums[Readings::weight] + readings.sums[Readings::weight];
+      readings.sums[Readings::missed] = seen_.missed * weight - sums[Readings::missed];
+      record(seen_.calls, tools_.counters.calls, readings);
+    }
+    seen_.unconfirmed.clear();
+  }
+
+  /// Each guess may add or drop a few instructions.
+  static double doubt_of(const WorkDone& work) {
+    return std::min(2 * ratio_or_zero(std::abs(work.guesses), work.instructions), 1.0);
+  }
+
+  void record(Attempts& attempts, const RateCounters::Sums& counters, const Readings& more) {
+    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
+      attempts.readings.sums[i] += more.sums[i];
+      Account{&ledger_, 0}.add(counters[i], more.sums[i]);
+    }
+  }
+
+  MeterTools& tools_;
+  Ledger& ledger_;
+  unsigned clearings_ = ledger_.clearings();
+  Seen seen_;
+  std::unique_ptr<CallStart> start_;  // never freed, as an open scope may point to it
+  FirstCalls::Slot* first_call_ = nullptr;
+  CallStart* watched_ = nullptr;
+  unsigned watched_clearings_ = 0;
+  std::size_t samples_at_request_ = 0;
+  std::vector<Counted> walks_;  // of the watched call
+  bool fakes_allocator_ = false;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,123 @@
+// From the stretches that were counted to the work of a whole kernel.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include <akin/backends/sampler/rate/readings.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/sampled_features.hpp>
+
+namespace akin::detail::sampler {
+
+// These counts exist only in the collector. A profile has what is derived from them.
+inline constexpr const char* raw_prefix = "sampler.";
+inline constexpr const char* call_readings = "sampler.calls.";
+inline constexpr const char* pair_readings = "sampler.pairs.";
+inline constexpr const char* paired_samples = "sampler.paired";
+inline constexpr const char* work_seconds = "sampler.work_seconds";
+
+inline constexpr const char* work_cycles = "sampler.work_cycles";
+
+inline std::string reading_name(const char* method, std::size_t sum) {
+  return method + std::to_string(sum);
+}
+
+inline Readings readings_in(const Counts& counts, const char* method) {
+  Readings readings;
+  for (std::size_t i = 0; i < Readings::sum_count; ++i)
+    readings.sums[i] = count_or_zero(counts, reading_name(method, i));
+  return readings;
+}
+
+struct Total {
+  Estimate instructions;
+  double flops = 0;
+  double bytes = 0;
+};
+
+inline Total total_of(const Readings& readings, Estimate each, double amount, double more_error) {
+  const double instructions = each.value * amount;
+  const double scale = ratio_or_zero(instructions, readings.sums[Readings::instructions]);
+  return {{instructions, each.error + more_error},
+          std::max(scale * readings.sums[Readings::flops], 0.0),
+          std::max(scale * readings.sums[Readings::bytes], 0.0)};
+}
+
+/// Whether the calls differ no more than the machine's own noise can make them.
+inline bool calls_last_alike(const Kernel& kernel) {
+  if (kernel.call_times.empty()) return false;
+  const double usual_longest =
+      std::max(kernel.call_times.quantile(0.95), ratio_or_zero(kernel.seconds, kernel.calls));
+  return usual_longest < 3 * kernel.call_times.quantile(0.05);
+}
+
+/// The mean of the counted calls, times the number of calls. No time enters, so a busy neighbour
+/// can't move it; but the counted calls have to be like the others, which their times show.
+inline Total by_calls(const Kernel& kernel, const Readings& calls) {
+  const double typical = ratio_or_zero(kernel.seconds, kernel.calls);
+  const double counted = calls.mean(Readings::seconds);
+  constexpr double disturbance = 100e-9;  // of a call, by the copy of its stack
+  const double unlike = ratio_or_zero(std::max(std::abs(counted - typical) - disturbance, 0.0),
+                                      std::min(counted, typical));
+  const double doubt = calls_last_alike(kernel) ? 0 : unlike + calls.failed_share() / 4;
+  return total_of(calls, calls.instructions_per_stretch(), kernel.calls, doubt);
+}
+
+/// A rate changes with the kernel's phases and with its neighbours, so it is in doubt for the part
+/// of the kernel's `samples` that came after its last reading.
+inline double doubt_of_rate(const Readings& readings, double samples) {
+  return 0.02 + 0.2 * std::max(1 - ratio_or_zero(readings.sums[Readings::samples], samples), 0.0);
+}
+
+/// The rate of the counted calls, times the time of all calls.
+inline Total by_rate_of_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
+  constexpr double disturbance = 300e-9;
+  constexpr double for_brief_readings = 0.04;
+  const double doubt =
+      for_brief_readings + doubt_of_rate(calls, count_or_zero(counts, work_samples)) +
+      calls.failed_share() / 4 + ratio_or_zero(disturbance, calls.mean(Readings::seconds));
+  return total_of(calls, calls.instructions_per_second(), kernel.seconds, doubt);
+}
+
+/// The rate between samples, times the time that all samples stand for.
+inline Total by_pairs(const Counts& counts, const Readings& pairs) {
+  const double paired = count_or_zero(counts, paired_samples);
+  const double unpaired = 1 - ratio_or_zero(paired, count_or_zero(counts, work_samples));
+  const double failed = pairs.failed_share();
+  const double doubt =
+      doubt_of_rate(pairs, paired) + failed * (0.25 + failed) + unpaired * unpaired / 3;
+  return total_of(pairs, pairs.instructions_per_second(), count_or_zero(counts, work_seconds),
+                  doubt);
+}
+
+/// The best of the three ways, unless even that is too unsure, or more than a core can do.
+inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& counts,
+                                           double cycles) {
+  constexpr double largest_error = 0.25;
+  constexpr double most_per_cycle = 9;
+  const auto is_usable = [&](const Estimate& estimate) {
+    return estimate.value > 0 && estimate.value <= most_per_cycle * cycles &&
+           estimate.error < largest_error;
+  };
+  const Readings calls = readings_in(counts, call_readings);
+  const Total paired = by_pairs(counts, readings_in(counts, pair_readings));
+  std::optional<Total> best;
+  if (is_usable(paired.instructions)) best = paired;
+  for (const Total& total : {by_calls(kernel, calls), by_rate_of_calls(kernel, counts, calls)}) {
+    const Estimate& estimate = total.instructions;
+    if (!is_usable(estimate) || (best && best->instructions.error <= estimate.error)) continue;
+    // Pairs rest on progress that was seen, while a call may have been cut short, as by an
+    // exception.
+    const double gap = std::abs(ratio_or_zero(estimate.value, paired.instructions.value) - 1);
+    if (!is_usable(paired.instructions) ||
+        gap < 0.1 + 2 * (estimate.error + paired.instructions.error))
+      best = total;
+  }
+  return best;
+}
+
+}  // namespace akin::detail::sampler

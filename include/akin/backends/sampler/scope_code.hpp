@@ -1,0 +1,42 @@
+// Knows the code that begins and ends a scope. It is a good part of a very short kernel's time, but
+// none of its work.
+#pragma once
+
+#include <cstddef>
+#include <unordered_set>
+
+#include <akin/backends/sampler/code_search.hpp>
+#include <akin/scope.hpp>
+
+namespace akin::detail::sampler {
+
+class ScopeCode {
+ public:
+  explicit ScopeCode(CodeCache& cache) : cache_{cache} {}
+
+  /// Not to be called during a walk, as the first call starts one of its own.
+  bool holds(pid_t reader, Address address) {
+    const Hooks* hooks = current_hooks();
+    if (addresses_.empty() && hooks != nullptr) {
+      add_function(reader, reinterpret_cast<Address>(hooks->begin));
+      add_function(reader, reinterpret_cast<Address>(hooks->end));
+      add_function(reader, reinterpret_cast<Address>(hooks->end_named));
+    }
+    return addresses_.count(address) != 0;
+  }
+
+ private:
+  void add_function(pid_t reader, Address entry) {
+    constexpr std::size_t most_instructions = 512;
+    addresses_.insert(entry);
+    search_code(cache_, cache_.start_at(reader, entry), most_instructions, [&](const Code& code) {
+      addresses_.insert(code.address);
+      return Search::go_on;
+    });
+  }
+
+  CodeCache& cache_;
+  std::unordered_set<Address> addresses_;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,132 @@
+// What the code at one sample could lose its cycles to. These are expectations for a typical core:
+// only their proportions are used, as the measured rate says how many cycles were really lost.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
+
+#include <akin/backends/sampler/scores.hpp>
+#include <akin/backends/sampler/tally.hpp>
+
+namespace akin::detail::sampler {
+
+/// In cycles per instruction.
+struct Stalls {
+  double issue = 0;  // from the busiest port, if nothing ever waited
+  double floor = 0;  // the same, or else from dependences or slow instructions, if that is more
+  double branches = 0;
+  double streams = 0;
+  double scattered = 0;  // accesses that no prefetcher foresees
+  double assists = 0;
+
+  /// For all that the model lacks.
+  static constexpr double other = 0.08;
+
+  [[nodiscard]] double total() const {
+    return floor + branches + streams + scattered + assists + other;
+  }
+};
+
+/// The cycles that an access adds, on the scale of `sampled.working_set`.
+inline double access_cycles(double level, const std::array<double, 3>& in_l2_l3_memory) {
+  constexpr std::array<double, 4> levels{0.15, 0.4, 0.8, 0.9};
+  const auto [in_l2, in_l3, in_memory] = in_l2_l3_memory;
+  const std::array<double, 4> cycles{0, in_l2, in_l3, in_memory};
+  if (level <= levels.front()) return 0;
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    if (level > levels[i]) continue;
+    return cycles[i - 1] +
+           (cycles[i] - cycles[i - 1]) * (level - levels[i - 1]) / (levels[i] - levels[i - 1]);
+  }
+  return in_memory;
+}
+
+inline double cycles_to_issue(const Trace& trace) {
+  double loads = 0, stores = 0, multiplies = 0, adds = 0, jumps = 0;
+  const Instruction* previous = trace.steps.back().instruction;
+  for (const Step& step : trace.steps) {
+    const Instruction& instruction = *step.instruction;
+    if (instruction.memory.loads) ++loads;
+    if (instruction.memory.stores) ++stores;
+    if (instruction.kind == Kind::fp_multiply || instruction.kind == Kind::fp_fused) ++multiplies;
+    if (instruction.kind == Kind::fp_add) ++adds;
+    if (std::exchange(previous, &instruction)->next() != instruction.address) ++jumps;
+  }
+  const auto all = static_cast<double>(trace.steps.size());
+  return std::max({all / 4.5, loads / 2, stores, multiplies / 2, adds / 2, jumps});
+}
+
+/// The cycles for which divisions, roots and atomic operations block their units.
+inline double cycles_of_slow_instructions(const Trace& trace) {
+  double cycles = 0;
+  for (const Step& step : trace.steps) {
+    const Instruction& instruction = *step.instruction;
+    if (instruction.kind == Kind::divide) cycles += instruction.uses_vectors() ? 4.5 : 8;
+    if (instruction.kind == Kind::root) cycles += 8;
+    if (instruction.atomic) cycles += 18;
+  }
+  return cycles;
+}
+
+/// Memory is blamed only at samples that follow an access, since a sample lands behind the
+/// instruction that held the thread up. After a misprediction, samples land anywhere.
+inline Stalls expected_stalls(const Trace& trace, const Tally& tally, double level) {
+  constexpr double per_turnabout = 70;  // about three mispredictions come to each
+  constexpr double per_subnormal = 30;
+  constexpr double per_contended_atomic = 20;
+  const double each = 1 / static_cast<double>(trace.steps.size());
+  const double chain = trace.is_cycle ? tally.chain_cycles_with_counters : 0;
+  Stalls stalls;
+  stalls.issue = each * cycles_to_issue(trace);
+  stalls.floor = std::max({stalls.issue, each * chain, each * cycles_of_slow_instructions(trace)});
+  stalls.branches = each * tally.turnabouts * per_turnabout;
+  stalls.assists = each * tally.subnormals * per_subnormal;
+  if (trace.is_cycle && trace.steps.back().instruction->atomic) {
+    stalls.scattered = each * tally.atomics * per_contended_atomic;
+  }
+  if (trace.steps.front().instruction->kind == Kind::block_move) {
+    constexpr double per_block_move = 1e6;  // one instruction may move any amount
+    stalls.streams = per_block_move;
+  } else if (tally.wait == Tally::Wait::memory && tally.awaits_stream) {
+    stalls.streams = each * tally.accesses() * access_cycles(level, {0.12, 0.5, 1.5});
+  } else if (tally.wait == Tally::Wait::memory) {
+    const double overlapped = std::max(tally.gathers + tally.scatters + tally.strided, 1.0);
+    stalls.scattered += each * (overlapped * access_cycles(level, {2, 10, 30}) +
+                                tally.chain_loads * access_cycles(level, {8, 40, 250}));
+  }
+  return stalls;
+}
+
+// A sample stands for an amount of time, so it adds the shares of its cycles, and the instructions
+// of one.
+inline constexpr const char* expected_ipc = "sampler.expected_ipc";
+inline constexpr const char* issue_share = "sampler.issue";
+inline constexpr const char* floor_share = "sampler.floor";
+inline constexpr const char* branch_share = "sampler.branches";
+inline constexpr const char* stream_share = "sampler.streams";
+inline constexpr const char* scattered_share = "sampler.scattered";
+inline constexpr const char* assist_share = "sampler.assists";
+
+inline auto scores_of(const Stalls& stalls) {
+  const double ipc = 1 / stalls.total();
+  return std::array{Score{expected_ipc, ipc},
+                    Score{issue_share, ipc * stalls.issue},
+                    Score{floor_share, ipc * stalls.floor},
+                    Score{branch_share, ipc * stalls.branches},
+                    Score{stream_share, ipc * stalls.streams},
+                    Score{scattered_share, ipc * stalls.scattered},
+                    Score{assist_share, ipc * stalls.assists}};
+}
+
+/// The mean over the instructions of the samples that these counts are of.
+inline Stalls mean_stalls(const Counts& counts) {
+  const auto mean = [&](const char* share) {
+    return ratio_or_zero(count_or_zero(counts, share), count_or_zero(counts, expected_ipc));
+  };
+  return {mean(issue_share),  mean(floor_share),     mean(branch_share),
+          mean(stream_share), mean(scattered_share), mean(assist_share)};
+}
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+namespace akin::detail::sampler {
+
+/// An integer that may not be known. It is used like std::optional, which GCC passes through memory
+/// in a way that makes a walk half as fast.
+class Value {
+ public:
+  constexpr Value() = default;
+  constexpr Value(std::uint64_t bits) : bits_{bits}, is_known_{1} {}
+
+  constexpr explicit operator bool() const { return is_known_ != 0; }
+  constexpr std::uint64_t operator*() const { return bits_; }
+  [[nodiscard]] constexpr std::uint64_t or_zero() const { return bits_; }
+
+  /// The sum stays unknown if this is.
+  constexpr Value& operator+=(std::uint64_t more) {
+    bits_ += more * is_known_;
+    return *this;
+  }
+
+  friend constexpr bool operator==(Value a, Value b) {
+    return a.bits_ == b.bits_ && a.is_known_ == b.is_known_;
+  }
+  friend constexpr bool operator!=(Value a, Value b) { return !(a == b); }
+
+ private:
+  std::uint64_t bits_ = 0;  // zero while unknown
+  std::uint64_t is_known_ = 0;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,70 @@
+// How fast the core runs at this moment, from timed loops.
+#pragma once
+
+#include <cpuid.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+
+namespace akin::detail::sampler {
+
+/// A chain of multiplications, which take 3 cycles each on all current cores.
+inline void wait_for_cycles(std::uint64_t cycles) noexcept {
+  std::uint64_t turns = cycles / 24;
+  std::uint64_t product = 3;
+  asm volatile("1: .rept 8; imul %1, %1; .endr; dec %0; jnz 1b"
+               : "+r"(turns), "+r"(product)
+               :
+               : "cc", "memory");
+}
+
+/// Instructions that wait for nothing but an issue slot.
+inline void fill_issue_slots(std::uint64_t slots) noexcept {
+  std::uint64_t turns = slots / 24;
+  asm volatile(".p2align 6; 1: .rept 23; xor %%ecx, %%ecx; .endr; dec %0; jnz 1b"
+               : "+r"(turns)
+               :
+               : "rcx", "cc", "memory");
+}
+
+template <class Loop>
+std::chrono::nanoseconds time_of(Loop loop, std::uint64_t length) noexcept {
+  const auto start = std::chrono::steady_clock::now();
+  loop(length);
+  return std::chrono::steady_clock::now() - start;
+}
+
+/// The core's own clock, which is not that of the time-stamp counter. This takes 20 µs.
+inline double measure_cycles_per_second() {
+  constexpr std::uint64_t cycles = 24 * 512UL;
+  std::chrono::nanoseconds shortest = std::chrono::seconds{1};
+  for (int attempt = 0; attempt < 4; ++attempt)
+    shortest = std::min(shortest, time_of(wait_for_cycles, cycles));
+  return 1e9 * cycles / static_cast<double>(std::max<std::int64_t>(shortest.count(), 1));
+}
+
+/// The instructions that the core issues in a cycle. Its generation shows in its extensions.
+inline std::uint64_t issue_width() noexcept {
+  unsigned vendor = 0, unused = 0, ecx = 0, edx = 0;
+  __get_cpuid(0, &unused, &vendor, &unused, &unused);
+  __get_cpuid_count(7, 0, &unused, &unused, &ecx, &edx);
+  const auto has = [](unsigned bits, unsigned place) { return (bits >> place & 1U) != 0; };
+  if (vendor == signature_AMD_ebx) {
+    if (has(edx, 8)) return 8;   // VP2INTERSECT: Zen 5
+    return has(ecx, 9) ? 6 : 5;  // VAES: Zen 3
+  }
+  if (has(edx, 14)) return 6;  // SERIALIZE: Golden Cove
+  return has(ecx, 8) ? 5 : 4;  // GFNI: Ice Lake
+}
+
+/// Whether the core's other hardware thread is at work, which then takes some of the issue slots.
+/// This takes 2 µs.
+inline bool core_is_shared(std::uint64_t width) noexcept {
+  constexpr std::uint64_t cycles = 24 * 96UL;
+  time_of(fill_issue_slots, 240);  // brings the code into the caches
+  const std::chrono::nanoseconds issuing = time_of(fill_issue_slots, width * cycles);
+  return 8 * issuing > 9 * time_of(wait_for_cycles, cycles);
+}
+
+}  // namespace akin::detail::sampler

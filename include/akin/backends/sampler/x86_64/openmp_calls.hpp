@@ -1,0 +1,224 @@
+// Stands in for OpenMP's runtime in a walk. The walk runs a parallel region as a team of one, and
+// so counts the work of all its threads.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+#include <akin/backends/sampler/x86_64/machine.hpp>
+
+namespace akin::detail::sampler {
+
+enum class OpenMpCall : std::uint8_t {
+  nothing,
+  yes,
+  thread_number,
+  team_size,
+  gnu_parallel,
+  gnu_parallel_loop,
+  gnu_first_chunk,
+  gnu_next_chunk,
+  gnu_first_unsigned_chunk,
+  llvm_parallel,
+  llvm_static_4,
+  llvm_static_8,
+  llvm_dynamic,
+  llvm_next_chunk_4,
+  llvm_next_chunk_8,
+};
+
+// The entry points of libgomp and of LLVM's runtime that loops use.
+// clang-format off
+#define AKIN_DETAIL_OPENMP_CALLS(X) \
+  X(GOMP_barrier, nothing) \
+  X(GOMP_loop_end, nothing) \
+  X(GOMP_loop_end_nowait, nothing) \
+  X(GOMP_atomic_start, nothing) \
+  X(GOMP_atomic_end, nothing) \
+  X(GOMP_critical_start, nothing) \
+  X(GOMP_critical_end, nothing) \
+  X(__kmpc_barrier, nothing) \
+  X(__kmpc_for_static_fini, nothing) \
+  X(__kmpc_end_reduce, nothing) \
+  X(__kmpc_end_reduce_nowait, nothing) \
+  X(__kmpc_global_thread_num, nothing) \
+  X(__kmpc_push_num_threads, nothing) \
+  X(__kmpc_critical, nothing) \
+  X(__kmpc_end_critical, nothing) \
+  X(__kmpc_end_single, nothing) \
+  X(__kmpc_end_master, nothing) \
+  X(__kmpc_dispatch_deinit, nothing) \
+  X(GOMP_single_start, yes) \
+  X(__kmpc_reduce, yes) \
+  X(__kmpc_reduce_nowait, yes) \
+  X(__kmpc_single, yes) \
+  X(__kmpc_master, yes) \
+  X(omp_get_thread_num, thread_number) \
+  X(omp_get_num_threads, team_size) \
+  X(GOMP_parallel, gnu_parallel) \
+  X(GOMP_parallel_loop_nonmonotonic_dynamic, gnu_parallel_loop) \
+  X(GOMP_parallel_loop_nonmonotonic_guided, gnu_parallel_loop) \
+  X(GOMP_loop_nonmonotonic_dynamic_start, gnu_first_chunk) \
+  X(GOMP_loop_nonmonotonic_guided_start, gnu_first_chunk) \
+  X(GOMP_loop_nonmonotonic_dynamic_next, gnu_next_chunk) \
+  X(GOMP_loop_nonmonotonic_guided_next, gnu_next_chunk) \
+  X(GOMP_loop_ull_nonmonotonic_dynamic_start, gnu_first_unsigned_chunk) \
+  X(GOMP_loop_ull_nonmonotonic_guided_start, gnu_first_unsigned_chunk) \
+  X(GOMP_loop_ull_nonmonotonic_dynamic_next, gnu_next_chunk) \
+  X(GOMP_loop_ull_nonmonotonic_guided_next, gnu_next_chunk) \
+  X(__kmpc_fork_call, llvm_parallel) \
+  X(__kmpc_for_static_init_4, llvm_static_4) \
+  X(__kmpc_for_static_init_4u, llvm_static_4) \
+  X(__kmpc_for_static_init_8, llvm_static_8) \
+  X(__kmpc_for_static_init_8u, llvm_static_8) \
+  X(__kmpc_dispatch_init_4, llvm_dynamic) \
+  X(__kmpc_dispatch_init_4u, llvm_dynamic) \
+  X(__kmpc_dispatch_init_8, llvm_dynamic) \
+  X(__kmpc_dispatch_init_8u, llvm_dynamic) \
+  X(__kmpc_dispatch_next_4, llvm_next_chunk_4) \
+  X(__kmpc_dispatch_next_4u, llvm_next_chunk_4) \
+  X(__kmpc_dispatch_next_8, llvm_next_chunk_8) \
+  X(__kmpc_dispatch_next_8u, llvm_next_chunk_8)
+// clang-format on
+
+// A weak reference is null where the program lacks the function.
+#define AKIN_DETAIL_DECLARE(name, call) static void weak##name() __attribute__((weakref(#name)));
+AKIN_DETAIL_OPENMP_CALLS(AKIN_DETAIL_DECLARE)  // NOLINT(*-reserved-identifier, *-identifier-naming)
+#undef AKIN_DETAIL_DECLARE
+
+inline std::unordered_map<Address, OpenMpCall> openmp_entry_points() {
+#define AKIN_DETAIL_LIST(name, call) {reinterpret_cast<Address>(&weak##name), OpenMpCall::call},
+  return {AKIN_DETAIL_OPENMP_CALLS(AKIN_DETAIL_LIST)};
+#undef AKIN_DETAIL_LIST
+}
+#undef AKIN_DETAIL_OPENMP_CALLS
+
+/// A thread's place in the parallel region in which a walk starts.
+struct TeamPlace {
+  std::uint64_t number = 0;
+  std::uint64_t size = 1;
+};
+
+class OpenMpModel {
+ public:
+  /// Without a place, a walk counts one thread's work, and ends at any call that it depends on.
+  void start(std::optional<TeamPlace> place) {
+    place_ = place;
+    chunk_.reset();
+    has_unshared_region_ = false;
+  }
+
+  [[nodiscard]] std::optional<OpenMpCall> find(Address function) const {
+    const auto found = entry_points_.find(function);
+    return function != 0 && found != entry_points_.end() ? std::optional{found->second}
+                                                         : std::nullopt;
+  }
+
+  /// Does what the function would, with the machine at its entry. Returns where the walk goes on.
+  Value run(OpenMpCall call, Machine& machine) {
+    const Registers in = machine.registers;
+    const auto give = [&](Value result) {
+      machine.registers[rax] = result;
+      return machine.pop();
+    };
+    if (call == OpenMpCall::nothing) return give(0);
+    if (!place_) return {};
+    if (call == OpenMpCall::thread_number) return give(place_->number);
+    if (call == OpenMpCall::team_size) {
+      has_unshared_region_ = false;
+      return give(place_->size);
+    }
+    if (place_->size != 1) return {};
+    switch (call) {
+      case OpenMpCall::gnu_parallel_loop:
+        chunk_ = {in[rcx], in[r8]};
+        [[fallthrough]];
+      case OpenMpCall::gnu_parallel:
+        machine.registers[rdi] = in[rsi];
+        return enter_region(in[rdi]);
+      case OpenMpCall::llvm_parallel:
+        arrange_llvm_arguments(machine);
+        return enter_region(in[rdx]);
+      case OpenMpCall::gnu_first_chunk:
+        chunk_ = {in[rdi], in[rsi]};
+        return give(hand_out(machine, in[r8], in[r9], 8));
+      case OpenMpCall::gnu_first_unsigned_chunk:
+        chunk_ = {in[rsi], in[rdx]};
+        return give(hand_out(machine, in[r9], stack_argument(machine, 0), 8));
+      case OpenMpCall::gnu_next_chunk:
+        return give(hand_out(machine, in[rdi], in[rsi], 8));
+      case OpenMpCall::llvm_dynamic:
+        chunk_ = {in[rcx], in[r8]};
+        return give(0);
+      case OpenMpCall::llvm_next_chunk_4:
+      case OpenMpCall::llvm_next_chunk_8:
+        return give(
+            hand_out(machine, in[rcx], in[r8], call == OpenMpCall::llvm_next_chunk_4 ? 4 : 8));
+      case OpenMpCall::llvm_static_4:
+      case OpenMpCall::llvm_static_8:
+        keep_whole_range(machine, call == OpenMpCall::llvm_static_4 ? 4 : 8);
+        return give(0);
+      default:
+        return give(1);
+    }
+  }
+
+  /// A region that never asks how to share its work may repeat it on each thread.
+  [[nodiscard]] bool counted_all_threads() const { return !has_unshared_region_; }
+
+ private:
+  Value enter_region(Value body) {
+    return std::exchange(has_unshared_region_, true) ? Value{} : body;
+  }
+
+  static Value stack_argument(Machine& machine, std::size_t index) {
+    const Value top = machine.registers[rsp];
+    return top ? machine.memory.load(*top + 8 + 8 * index, 8) : top;
+  }
+
+  /// The body takes two pointers to thread numbers where the call had three arguments.
+  static void arrange_llvm_arguments(Machine& machine) {
+    Registers& registers = machine.registers;
+    const std::uint64_t shared = std::min<std::uint64_t>(registers[rsi].or_zero() & 0xffffU, 256);
+    registers[rdx] = registers[rcx];
+    registers[rcx] = registers[r8];
+    registers[r8] = registers[r9];
+    registers[r9] = stack_argument(machine, 0);
+    registers[rsi] = registers[rdi];  // any readable memory will do for the numbers
+    for (std::uint64_t i = 0; i + 4 < shared; ++i) {
+      machine.memory.store(registers[rsp].or_zero() + 8 + 8 * i, 8, stack_argument(machine, i + 1));
+    }
+  }
+
+  /// The first chunk is the whole loop.
+  Value hand_out(Machine& machine, Value to_first, Value to_last, std::size_t bytes) {
+    has_unshared_region_ = false;
+    const auto chunk = std::exchange(chunk_, std::nullopt);
+    if (!chunk) return 0;
+    if (!to_first || !to_last) return {};
+    machine.memory.store(*to_first, bytes, chunk->first);
+    machine.memory.store(*to_last, bytes, chunk->second);
+    return 1;
+  }
+
+  /// The bounds stay as they are, and the stride to the next chunk leads past them.
+  void keep_whole_range(Machine& machine, std::size_t bytes) {
+    has_unshared_region_ = false;
+    const Value to_last = machine.registers[r9];
+    const Value to_stride = stack_argument(machine, 0);
+    const Value last = to_last ? machine.memory.load(*to_last, bytes) : to_last;
+    if (to_stride) machine.memory.store(*to_stride, bytes, last ? *last + 1 : last);
+  }
+
+  std::unordered_map<Address, OpenMpCall> entry_points_ = openmp_entry_points();
+  std::optional<TeamPlace> place_;
+  std::optional<std::pair<Value, Value>> chunk_;
+  bool has_unshared_region_ = false;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+#include <akin/collect/clock.hpp>
+
+namespace akin::detail {
+
+/// A back end's request to see one call of a kernel from its start.
+class CallWatch {
+ public:
+  struct Call {
+    std::size_t repeats;      // of the body, in a scope of `measure`
+    bool holds_inner_scopes;  // their work is this kernel's too
+  };
+
+  virtual ~CallWatch() = default;
+
+  /// Called on the kernel's thread, before the call's time starts. Like `fork`, it returns twice:
+  /// false to the thread itself, and true to whoever later runs a copy of the thread's state.
+  virtual bool copy_thread(Call call) noexcept = 0;
+
+  /// The calls that go by before the watched one. The back end may lower it meanwhile.
+  std::atomic<int> calls_to_pass{0};
+
+  /// The self time of that call, or zero until it ends.
+  std::atomic<Ticks> ticks{0};
+};
+
+}  // namespace akin::detail

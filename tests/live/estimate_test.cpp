@@ -1,0 +1,86 @@
+// The estimates for running code whose instructions are known. CTest runs each case with both
+// sample sources. None of the assertions depends on the machine's speed.
+#include <cfenv>
+#include <vector>
+
+#include "live.hpp"
+#include "machine_code.hpp"
+
+// 4 instructions and one flop for each of `rdi` turns.
+MACHINE_CODE(chain_of_sums, "pxor %xmm0,%xmm0; 2: addsd %xmm0,%xmm0; nop; dec %rdi; jnz 2b; ret");
+// Squares those of the `rdi` doubles at `rsi` that are larger than the first.
+MACHINE_CODE(guarded_squares,
+             "2: movsd -8(%rsi,%rdi,8),%xmm0; comisd (%rsi),%xmm0; jbe 3f; mulsd %xmm0,%xmm0; 3: "
+             "dec %rdi; jnz 2b; ret");
+
+namespace {
+
+void check_instructions(const akin::Kernel& kernel, double per_call, double tolerance = 0.01) {
+  CHECK(count_of(kernel, "estimated.instructions") ==
+        Approx(per_call * kernel.calls).epsilon(tolerance));
+}
+
+void check_calls_of(std::uint64_t turns) {
+  akin::reset();
+  loads::repeat_for(0.4, [&] {
+    AKIN_SCOPE("chain");
+    loads::call(chain_of_sums, turns);
+  });
+  const akin::Kernel kernel = akin::snapshot()["chain"];
+  check_instructions(kernel, 4.0 * static_cast<double>(turns), turns > 1'000'000 ? 0.15 : 0.02);
+  const auto features = akin::features(kernel);
+  CHECK(features.at("estimated.flops_per_second") * kernel.seconds ==
+        Approx(count_of(kernel, "estimated.instructions") / 4).epsilon(0.02));
+  CHECK(features.at("estimated.retiring") + features.at("estimated.branch_bound") +
+            features.at("estimated.memory_bound") + features.at("estimated.core_bound") ==
+        Approx(1));
+  CHECK(features.at("estimated.memory_bound") < 0.1);
+  for (const auto& count : kernel.counts()) CHECK(count.first.rfind("sampler.", 0) != 0);
+}
+
+}  // namespace
+
+TEST_CASE("Calls of any length get their instructions, flops and shares", "[sampler]") {
+  NEEDS_SAMPLER();
+  for (const std::uint64_t turns : {20'000U, 1'000'000U, 100'000'000U}) check_calls_of(turns);
+}
+
+TEST_CASE("A kernel's instructions leave out those of the scopes inside it", "[sampler]") {
+  NEEDS_SAMPLER();
+  loads::repeat_for(0.6, [] {
+    AKIN_SCOPE("outer");
+    loads::call(chain_of_sums, 300'000);
+    for (int i = 0; i < 10; ++i) {
+      AKIN_SCOPE("inner");
+      loads::call(chain_of_sums, 40'000);
+    }
+  });
+  check_instructions(akin::snapshot()["outer"], 1'200'000);
+  check_instructions(akin::snapshot()["inner"], 160'000);
+}
+
+TEST_CASE("measure counts the instructions of one call of its body, inner scopes too",
+          "[sampler]") {
+  NEEDS_SAMPLER();
+  const akin::Kernel kernel = akin::measure("body", [] {
+    loads::call(chain_of_sums, 2000);
+    AKIN_SCOPE("inner");
+    loads::call(chain_of_sums, 3000);
+  });
+  check_instructions(kernel, 20'000, 0.03);
+}
+
+TEST_CASE("A walk's arithmetic neither traps nor sets a flag in the host", "[sampler]") {
+  NEEDS_SAMPLER();
+  std::vector<double> values(10'000, 1e300);
+  const int outcome = outcome_in_child([&] {
+    feenableexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO);
+    loads::repeat_for(0.2, [&] {
+      AKIN_SCOPE("squares");
+      loads::call(guarded_squares, values.size(), address_of(values.data()));
+    });
+    values.front() = 0;  // from now on, a walk would overflow
+    return akin::snapshot()["squares"].calls > 0 && std::fetestexcept(FE_OVERFLOW) == 0;
+  });
+  CHECK(outcome == 0);
+}

@@ -1,0 +1,140 @@
+// Counting the instructions of known machine code, which is read and never run.
+#include <algorithm>
+#include <random>
+#include <vector>
+
+#include <akin/backends/sampler/rate/counting.hpp>
+
+#include "machine_code.hpp"
+#include "support/catch.hpp"
+
+// rsi points to an array, rdi holds a number, and r15 is the end of the scope.
+#define KERNEL(name, instructions) MACHINE_CODE(name, instructions ";call *%r15")
+
+KERNEL(stream,
+       "xor %ecx,%ecx; 2: vmovupd (%rsi,%rcx,8),%ymm0; vfmadd231pd %ymm0,%ymm1,%ymm2; add $4,%rcx; "
+       "cmp %rdi,%rcx; jb 2b");
+// Three loops of `rdi` turns, whose outer counter is on the stack.
+KERNEL(nest,
+       "movq $0,8(%rsp); 2: mov %edi,%edx; 3: xor %ecx,%ecx; 4: inc %ecx; cmp %ecx,%edi; jg 4b;"
+       "dec %edx; jnz 3b; incq 8(%rsp); cmp 8(%rsp),%rdi; jne 2b");
+KERNEL(triangle,
+       "xor %edx,%edx; 2: inc %rdx; mov %rdx,%rcx; 3: dec %rcx; jnz 3b; cmp %rdx,%rdi; jne 2b");
+// Compressed rows, whose start is carried over from the row before.
+KERNEL(rows,
+       "xor %edx,%edx; xor %ecx,%ecx; 2: mov (%rsi,%rdx,8),%rax; 3: inc %rcx; cmp %rax,%rcx; jb "
+       "3b; inc %rdx; cmp %rdx,%rdi; jne 2b");
+KERNEL(count_positive,
+       "pxor %xmm1,%xmm1; xor %ecx,%ecx; 2: comisd (%rsi,%rcx,8),%xmm1; jae 3f; inc %rax; nop; "
+       "nop; nop; 3: inc %rcx; cmp %rcx,%rdi; jne 2b");
+KERNEL(search,
+       "xor %ecx,%ecx; 2: cmpq $0,(%rsi,%rcx,8); jne 3f; inc %rcx; cmp %rcx,%rdi; jne 2b; 3: nop");
+KERNEL(until_converged,
+       "2: pxor %xmm0,%xmm0; xor %ecx,%ecx; 3: addsd (%rsi,%rcx,8),%xmm0; inc %rcx; cmp %rcx,%rdi; "
+       "jne 3b;"
+       "pxor %xmm1,%xmm1; comisd %xmm1,%xmm0; ja 2b");
+KERNEL(of_unknown_length, "rdtsc; 2: mov %rdi,%rcx; 3: dec %rcx; jnz 3b; dec %eax; jnz 2b");
+// For samples: rdx counts the rows, and rcx the columns.
+KERNEL(grid, "inc %rcx; cmp %rcx,%rdi; jne 1b; xor %ecx,%ecx; inc %rdx; cmp $1000000,%rdx; jne 1b");
+
+namespace {
+
+using namespace akin::detail::sampler;
+using akin::detail::this_thread_id;
+
+struct Walks {
+  Sample sample_at(const char* code, std::uint64_t number) {
+    Sample sample{};
+    sample.ip = address_of(code);
+    sample.rdi = number;
+    sample.rsi = address_of(array.data());
+    sample.rsp = address_of(&stack[64]);
+    sample.r8_to_r15.back() =
+        reinterpret_cast<akin::detail::Address>(akin::detail::current_hooks()->end);
+    return sample;
+  }
+
+  /// The mean of some walks, or zero if one of them loses its way.
+  WorkDone work_of(const char* code, std::uint64_t number, int walks = 1) {
+    WorkDone sum;
+    for (int i = 0; i < walks; ++i) {
+      const Sample sample = sample_at(code, number);
+      cache.start_at(this_thread_id(), sample.ip);
+      walk.start(this_thread_id(), snapshot_of(sample), {});
+      if (walk.run(50'000) != LongWalk::Status::at_scope_end) return {};
+      sum = sum + walk.work();
+    }
+    return sum * (1.0 / walks);
+  }
+
+  Counted between(std::uint64_t row, std::uint64_t column, std::uint64_t later_row,
+                  std::uint64_t later_column) {
+    Sample first = sample_at(grid, 1000);
+    Sample second = first;
+    first.rdx = row;
+    first.rcx = column;
+    second.rdx = later_row;
+    second.rcx = later_column;
+    return WorkCounter{cache}.count_between(this_thread_id(), first, second, 10'000);
+  }
+
+  std::vector<std::uint64_t> array = std::vector<std::uint64_t>(100'000);
+  std::vector<std::uint64_t> stack = std::vector<std::uint64_t>(256);
+  std::mt19937_64 random{1};
+  CodeCache cache;
+  LongWalk walk{cache, 0};
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Walks, "A stream of any length is counted exactly", "[walk]") {
+  const std::uint64_t turns = GENERATE(1, 2, 3, 4, 5, 1000, 1'000'000'000);
+  const WorkDone work = work_of(stream, 4 * turns);
+  CHECK(work.instructions == static_cast<double>(5 * turns + 2));
+  CHECK(work.flops == static_cast<double>(8 * turns));
+  CHECK(work.bytes == static_cast<double>(32 * turns));
+}
+
+TEST_CASE_METHOD(Walks, "So is a nest, with a counter in memory", "[walk]") {
+  const std::uint64_t n = GENERATE(1, 3, 7, 8, 20, 3000);
+  CHECK(work_of(nest, n).instructions == static_cast<double>(2 + n * (4 + n * (3 + n * 3))));
+}
+
+TEST_CASE_METHOD(Walks, "Turns of unequal length are surveyed", "[walk]") {
+  CHECK(work_of(triangle, 10'000, 20).instructions == Approx(1e8).epsilon(0.05));
+
+  std::uint64_t entries = 0;
+  for (std::uint64_t& end : array) end = entries += 1 + random() % 40;
+  CHECK(work_of(rows, array.size(), 20).instructions ==
+        Approx(3 * entries + 4 * array.size()).epsilon(0.05));
+}
+
+TEST_CASE_METHOD(Walks, "A branch on floating-point data goes as the data says", "[walk]") {
+  constexpr std::uint64_t one = 0x3ff0'0000'0000'0000;
+  SECTION("at random") {
+    for (std::uint64_t& value : array) value = random() % 4 == 0 ? one : 0;
+  }
+  SECTION("sorted") { std::fill(array.begin() + 75'000, array.end(), one); }
+  const WorkDone work = work_of(count_positive, array.size(), 20);
+  CHECK(work.instructions == Approx(6e5).epsilon(0.03));
+  CHECK(work.guesses == 0);
+}
+
+TEST_CASE_METHOD(Walks, "A search isn't taken to run to its bound", "[walk]") {
+  array[1000] = 1;
+  CHECK(work_of(search, array.size()).instructions == 5 * 1000 + 5);
+}
+
+TEST_CASE_METHOD(Walks, "A loop that ends on a sum or on an unknown value gets no count",
+                 "[walk]") {
+  array[50'000] = 0x3ff0'0000'0000'0000;
+  CHECK(work_of(until_converged, array.size()).instructions == 0);
+  CHECK(work_of(of_unknown_length, 100).instructions == 0);
+}
+
+TEST_CASE_METHOD(Walks, "The instructions between two samples are counted across rows", "[walk]") {
+  CHECK(between(5, 100, 5, 700).work.instructions == 3 * 600);
+  CHECK(between(5, 100, 6, 50).work.instructions == 3 * 950 + 4);
+  CHECK(between(5, 100, 905, 700).work.instructions == 900 * 3004 + 3 * 600);
+  CHECK(between(905, 100, 5, 700).outcome == Counted::Outcome::went_backwards);
+}
