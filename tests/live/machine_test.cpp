@@ -49,13 +49,16 @@ OF_DOUBLES(
     halves,
     "punpckldq %xmm1,%xmm0; pshufd $0x39,%xmm0,%xmm3; paddd %xmm3,%xmm0; pinsrd $2,%edx,%xmm0;"
     "pextrd $3,%xmm0,%eax; pshufd $0x26,%xmm0,%xmm0; movq %rax,%xmm1; pxor %xmm1,%xmm0");
+OF_DOUBLES(widening,
+           "punpcklqdq %xmm1,%xmm0; pxor %xmm3,%xmm3; pcmpgtd %xmm0,%xmm3; punpckhdq %xmm3,%xmm0;"
+           "pmovsxdq %xmm2,%xmm2; paddq %xmm2,%xmm0; movhlps %xmm0,%xmm1; paddq %xmm1,%xmm0");
 
 using namespace akin::detail::sampler;
 
 TEST_CASE("The machine computes what the CPU does", "[walk]") {
-  const char* function = GENERATE(as<const char*>{}, high_product, signed_high_product,
-                                  signed_division, carries, bit_places, spills, arithmetic,
-                                  conversions, comparisons, pairs, bit_changes, shuffles, halves);
+  const char* function = GENERATE(
+      as<const char*>{}, high_product, signed_high_product, signed_division, carries, bit_places,
+      spills, arithmetic, conversions, comparisons, pairs, bit_changes, shuffles, halves, widening);
   std::mt19937_64 random{1};
   CodeCache cache;
   Machine machine{8};

@@ -91,8 +91,7 @@ class LimitFinder {
       return fmt::format("{}{:.0f}% of slots {}", shares.is_estimate ? "an estimated " : "",
                          100 * largest, cause);
     };
-    if (largest >= (lacks_rate ? clear_stall_without_rate : clear_stall) &&
-        largest >= shares.working - 0.1) {
+    if (largest >= (lacks_rate ? clear_stall_without_rate : clear_stall)) {
       if (largest <= shares.memory) return by_memory(lost("wait for memory"));
       if (largest <= shares.core) return {core_limit, lost(facts_.cause_in_core())};
       return {branch_limit,

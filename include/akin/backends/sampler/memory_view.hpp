@@ -63,6 +63,8 @@ class MemoryView {
     return is_known() ? get(&block->bytes[offset], bytes) : Value{};
   }
 
+  [[nodiscard]] bool is_half_full() const { return 2 * used_ >= most_blocks_; }
+
   /// Whether some store or load may have been dropped.
   [[nodiscard]] bool is_full() const { return used_ == most_blocks_; }
 

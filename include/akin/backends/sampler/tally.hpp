@@ -60,9 +60,15 @@ class Tallier {
     }
     const Lineage before = flow_.longest();
     seen_.assign(trace.sites, 0);
+    last_addresses_.assign(trace.sites, {});
     decides_on_data_.assign(trace.sites, 0);
     for (const Step& step : trace.steps) count(step);
-    if (!trace.is_cycle) tally_.wait = Tally::Wait::other;
+    if (tally_.wait == Tally::Wait::memory && trace.last_address)
+      tally_.awaited = trace.last_address;
+    if (!trace.is_cycle) {
+      tally_.wait = Tally::Wait::other;
+      tally_.awaited = {};
+    }
     tally_.chain_cycles = flow_.longest().cycles - before.cycles;
     tally_.chain_loads = flow_.longest().loads - before.loads;
     tally_.chain_cycles_with_counters = flow_.longest().all_cycles - before.all_cycles;
@@ -100,7 +106,8 @@ class Tallier {
     const Dataflow::Flow flow = flow_.follow(step, motion);
     const double before = tally_.operations();
     const bool moves_data = instruction.memory.happens() && motion != Motion::fixed;
-    tally_.awaited = moves_data ? step.address : Value{};
+    if (step.address) last_addresses_[step.site] = step.address;
+    tally_.awaited = moves_data ? last_addresses_[step.site] : Value{};
     if (moves_data) count_access(step, motion, flow.address_from_data);
     if (step.meets_subnormal) tally_.subnormals += instruction.words;
     if (flow.on_data) count_operation(instruction);
@@ -171,11 +178,15 @@ class Tallier {
     if (access.bytes < 4) tally_.narrow += loads + stores;
     const Neighbours near = step.address ? remember(*step.address, access) : Neighbours{};
     if (access.stores && (access.loads || near.same_loaded)) tally_.updates += stores;
-    if (motion == Motion::erratic || (motion == Motion::unknown && address_from_data)) {
+    // Its neighbours decide, and not its own steps, which depend on how the loop was unrolled.
+    const bool may_leap =
+        motion == Motion::erratic || (motion != Motion::even && address_from_data);
+    const bool is_too_early = motion == Motion::creeping && seen_[step.site] == 0;
+    if (may_leap && !near.adjacent && !is_too_early) {
       tally_.gathers += loads;
       tally_.scatters += stores;
     }
-    tally_.awaits_stream = motion == Motion::creeping || (motion == Motion::even && near.adjacent);
+    tally_.awaits_stream = motion == Motion::creeping || near.adjacent;
     if (seen_[step.site] == 0) return;  // on its first pass, an access has no neighbours yet
     later_accesses_ += loads + stores;
     tally_.reuses += near.shared * loads;
@@ -240,7 +251,9 @@ class Tallier {
   Dataflow flow_;
   Tally tally_;
   std::vector<Access> history_;
+  // These four have an entry for each site.
   std::vector<char> seen_;
+  std::vector<Value> last_addresses_;
   std::vector<char> decides_on_data_;
   std::vector<std::array<const Instruction*, 2>> ways_;
   double later_accesses_ = 0;

@@ -24,6 +24,8 @@ struct Trace {
   /// Whether the steps are whole turns of a loop, so that the first one follows the last.
   bool is_cycle = false;
   Address stack_pointer = 0;
+  /// What the instruction before the sample really accessed, if the registers still show it.
+  Value last_address;
 };
 
 class Walker {
@@ -50,10 +52,18 @@ class Walker {
     trace_.is_cycle = turns > 0;
     if (turns > 1) trace_.steps.resize(whole_turns_end);
     if (turns == 1) trace_.is_cycle = close_single_turn(whole_turns_end);
+    trace_.last_address = trace_.is_cycle ? address_just_used(reader, sample) : Value{};
     return trace_;
   }
 
  private:
+  Value address_just_used(pid_t reader, const Sample& sample) {
+    const Instruction& last = *trace_.steps.back().instruction;
+    if ((last.outputs & last.memory.inputs()) != 0) return {};
+    machine_.start(reader, snapshot_of(sample));
+    return machine_.address_of(last.memory);
+  }
+
   /// Strides need three turns to show, which a long loop body takes more steps to make.
   [[nodiscard]] bool is_long_enough(std::size_t turns) const {
     constexpr std::size_t usual_steps = 144;
@@ -114,7 +124,7 @@ class Walker {
     return is_taken ? cache_.target_of(branch) : cache_.after(branch);
   }
 
-  static constexpr std::size_t most_blocks = 32;
+  static constexpr std::size_t most_blocks = 24;
 
   CodeCache& cache_;
   Machine machine_{most_blocks};

@@ -76,8 +76,8 @@ class Budget {
     constexpr double at_the_start = 0.03;
     constexpr double for_all_kernels = 0.008;  // these two in the first second
     constexpr double for_one_kernel = 0.1;
-    constexpr double well_known = 0.04;
-    constexpr double own_share = 0.012;
+    constexpr double well_known = 0.06;
+    constexpr double own_share = 0.015;
     const double of_all = at_the_start + for_all_kernels * std::sqrt(seconds_) + extra_ - spent_;
     const double of_its_own = effort_ * for_one_kernel * std::sqrt(kernel_seconds);
     if (error < well_known || attempts.are_hopeless())

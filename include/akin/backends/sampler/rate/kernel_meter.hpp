@@ -220,13 +220,11 @@ class KernelMeter {
     }
   }
 
-  /// Such a call was interrupted, or its data had changed by the time of its walk.
+  /// The data of such a call had changed by the time of its walk.
   [[nodiscard]] bool is_outlier(const WorkDone& work, double seconds) const {
     constexpr double factor = 8;
     const Estimate rate = seen_.calls.readings.instructions_per_second();
-    const double expected = rate.value * seconds;
-    return rate.error < 0.15 &&
-           (work.instructions > factor * expected || factor * work.instructions < expected);
+    return rate.error < 0.15 && work.instructions > factor * rate.value * seconds;
   }
 
   /// The walk of a kernel's last call may have read data that was freed by then. So a walk counts

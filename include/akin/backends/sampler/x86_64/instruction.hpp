@@ -117,9 +117,13 @@ enum class VectorOperation : std::uint8_t {
   high_to_low,
   insert,
   extract,
-  shuffle_halves,  // this and the next two are of 32-bit elements
-  interleave_halves,
+  // The next six are of 32-bit elements.
+  shuffle_halves,
+  interleave_low_halves,
+  interleave_high_halves,
+  widen_halves,
   add_halves,
+  compare_halves,
   and_,
   and_not,
   or_,

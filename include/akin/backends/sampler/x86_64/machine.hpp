@@ -245,6 +245,8 @@ class Machine {
   Value read_lane(const Operand& operand, Value address, std::size_t lane) {
     if (operand.type == Operand::Type::vector_register) return vector(operand.number).get(lane);
     if (operand.type == Operand::Type::constant) return 0;  // the register is cleared
+    // The rest of the blocks are kept for indices and pointers.
+    if (operand.type == Operand::Type::memory && memory.is_half_full()) return {};
     if (operand.bytes <= 8) return lane == 0 ? read(operand, address) : Value{};
     const bool is_loaded =
         operand.type == Operand::Type::memory && address && 8 * lane < operand.bytes;

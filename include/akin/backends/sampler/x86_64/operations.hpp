@@ -119,7 +119,10 @@ inline VectorOperation rearrangement_of(const Mnemonic& name) {
   if (name.starts({"pinsrq", "pinsrd", "insertf128", "inserti128"})) return Is::insert;
   if (name.starts({"pextrq", "pextrd", "extractf128", "extracti128"})) return Is::extract;
   if (name.starts({"pshufd"})) return Is::shuffle_halves;
-  if (name.starts({"punpckldq"})) return Is::interleave_halves;
+  if (name.starts({"punpckldq"})) return Is::interleave_low_halves;
+  if (name.starts({"punpckhdq"})) return Is::interleave_high_halves;
+  if (name.starts({"pmovsxdq"})) return Is::widen_halves;
+  if (name.starts({"pcmpgtd"})) return Is::compare_halves;
   if (name.starts({"paddd"})) return Is::add_halves;
   if (name.starts({"andnp", "pandn"})) return Is::and_not;
   if (name.starts({"andp", "pand"})) return Is::and_;

@@ -53,6 +53,14 @@ inline Value bitwise_lane(VectorOperation operation, Value a, Value b) {
       return *a ^ *b;
     case VectorOperation::add_halves:
       return ((*a + *b) & low_bytes(4)) | ((*a >> 32U) + (*b >> 32U)) << 32U;
+    case VectorOperation::compare_halves: {
+      const auto mask = [&](unsigned shift) {
+        return static_cast<std::int32_t>(*a >> shift) > static_cast<std::int32_t>(*b >> shift)
+                   ? low_bytes(4) << shift
+                   : 0;
+      };
+      return mask(0) | mask(32);
+    }
     case VectorOperation::add_integers:
       return *a + *b;
     default:
@@ -119,7 +127,13 @@ Value lane_result(const Instruction& instruction, const Operands& in, std::size_
       return lane == low ? in.left(low + 1) : in.right(low + 1);
     case VectorOperation::high_to_low:
       return lane == 0 ? in.right(1) : in.left(lane);
-    case VectorOperation::interleave_halves:
+    case VectorOperation::widen_halves: {
+      const Value narrow = half_of(in.right(lane / 2), lane);
+      return narrow ? sign_extended(*narrow, 4) : narrow;
+    }
+    case VectorOperation::interleave_high_halves:
+      return pair_of_halves(half_of(in.left(low + 1), lane), half_of(in.right(low + 1), lane));
+    case VectorOperation::interleave_low_halves:
       return pair_of_halves(half_of(in.left(low), lane), half_of(in.right(low), lane));
     case VectorOperation::shuffle:
     case VectorOperation::permute:
