@@ -1,3 +1,4 @@
+// Lets a back end copy a thread's state at the start of a call, and learn how long that call took.
 #pragma once
 
 #include <atomic>
