@@ -45,7 +45,7 @@ TEST_CASE("Named features are the only ones compared", "[similarity]") {
   const akin::Kernel b = kernel_at("b", 0.4, 0.1);
   CHECK(akin::distance(a, b, {"topdown.retiring"}) == Approx(0.3));
   CHECK(akin::similarity(a, b, {"topdown"}) == akin::similarity(a, b));
-  CHECK_THROWS_WITH(akin::distance(a, b, {"retiring"}), Says("did you mean topdown.retiring?"));
+  CHECK_THROWS_WITH(akin::distance(a, b, {"retiring"}), Says("did you mean topdown.retiring,"));
   CHECK_THROWS_WITH(akin::distance(a, without(b, {"topdown.core_bound"}), {"topdown.core_bound"}),
                     Says("topdown.core_bound was not recorded"));
 }

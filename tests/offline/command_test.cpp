@@ -191,9 +191,9 @@ TEST_CASE_METHOD(Command, "akin show prints times and features", "[command]") {
       text("show --kernel sweep --kernel io --features topdown.retiring,topdown.core_bound app") ==
       "2 kernels in 1 run\n"
       "\n"
-      "kernel  calls  self  share  inclusive\n"
-      "sweep      10   1 s  50.0%        1 s\n"
-      "io         10   1 s  50.0%        1 s\n"
+      "kernel  self  share  limit         calls  inclusive\n"
+      "sweep    1 s  50.0%  instructions     10        1 s\n"
+      "io       1 s  50.0%  unknown          10        1 s\n"
       "\n"
       "topdown  retiring  core_bound\n"
       "sweep       0.900       0.000\n"

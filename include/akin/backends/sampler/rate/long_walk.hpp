@@ -246,8 +246,8 @@ class LongWalk {
   bool is_leaving_akin_ = false;
   std::uint64_t first_step_ = 0;
   std::uint64_t last_openmp_call_ = 0;
-  std::uint64_t last_turn_ =
-      0;  // the earlier pass of the branch at which the walk entered new code
+  /// The earlier pass of the branch at which the walk entered new code.
+  std::uint64_t last_turn_ = 0;
   const Code* last_test_ = nullptr;  // the last instruction that set the flags
   std::size_t open_scopes_ = 0;
   std::uint64_t guesses_in_a_row_ = 0;

@@ -41,34 +41,27 @@ class CallStart final : public CallWatch {
   }
 
   [[nodiscard]] ThreadSnapshot snapshot() const {
-    const auto [b, stack_pointer, frame_pointer, twelve, thirteen, fourteen, fifteen, thread, ip] =
-        saved_;
-    return {ip,
-            {1,
-             {},
-             {},
-             b,
-             stack_pointer,
-             frame_pointer,
-             {},
-             {},
-             {},
-             {},
-             {},
-             {},
-             twelve,
-             thirteen,
-             fourteen,
-             fifteen},
+    Registers registers;
+    registers[rax] = 1;  // `is_copy`
+    for (std::size_t i = 0; i < kept_registers.size(); ++i)
+      registers[kept_registers[i]] = saved_[i];
+    return {saved_[ip_slot],
+            registers,
             {},
-            thread,
-            {stack_pointer, stack_.data(), stack_size_}};
+            saved_[thread_slot],
+            {saved_[rsp_slot], stack_.data(), stack_size_}};
   }
 
   [[nodiscard]] const Call& call() const { return call_; }
   [[nodiscard]] const TeamPlace& team() const { return team_; }
 
  private:
+  // The layout of `saved_`: these registers, the thread pointer and the instruction pointer.
+  static constexpr std::array<std::size_t, 7> kept_registers{rbx, rsp, rbp, 12, 13, 14, 15};
+  static constexpr std::size_t rsp_slot = 1;
+  static constexpr std::size_t thread_slot = 7;
+  static constexpr std::size_t ip_slot = 8;
+
   [[gnu::noinline]] void copy_surroundings(Call call) noexcept {
     const KeepErrno keep_errno;
     call_ = call;
@@ -79,7 +72,7 @@ class CallStart final : public CallWatch {
       team_ = {static_cast<std::uint64_t>(weak_omp_get_ancestor_thread_num(level)),
                static_cast<std::uint64_t>(weak_omp_get_team_size(level))};
     }
-    stack_size_ = read_memory(this_thread_id(), saved_[1], stack_.data(), stack_.size());
+    stack_size_ = read_memory(this_thread_id(), saved_[rsp_slot], stack_.data(), stack_.size());
     is_filled_ = true;
   }
 
