@@ -63,6 +63,7 @@ class LimitEvidence {
   [[nodiscard]] std::string latency_text() const {
     if (!has_set(counts, sampled_set))
       return fmt::format(", while only {:.2g} GB/s move", bytes_per_second() / 1e9);
+    if (sampled("atomics") > 0.05) return ", in atomic operations";
     const double irregular = sampled("gathers") + sampled("scatters");
     const char* accesses =
         sampled("strided") > irregular ? "strided accesses" : "irregular accesses";

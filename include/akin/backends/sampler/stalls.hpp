@@ -91,6 +91,8 @@ inline Stalls expected_stalls(const Trace& trace, const Tally& tally, double lev
     stalls.streams = per_block_move;
   } else if (tally.wait == Tally::Wait::memory && tally.awaits_stream) {
     stalls.streams = each * tally.accesses() * access_cycles(level, {0.12, 0.5, 1.5});
+    // A store that misses draws no sample itself, but fills the buffers that the stream needs.
+    stalls.scattered += each * tally.leaping_stores * access_cycles(level, {2, 10, 30});
   } else if (tally.wait == Tally::Wait::memory) {
     const double overlapped = std::max(tally.gathers + tally.scatters + tally.strided, 1.0);
     stalls.scattered += each * (overlapped * access_cycles(level, {2, 10, 30}) +

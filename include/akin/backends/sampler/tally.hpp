@@ -26,7 +26,8 @@ struct Tally {
   /// Loads of a word that was just used. They are no part of `loads`: another compiler would have
   /// kept the word in a register.
   double reuses = 0;
-  double turnabouts = 0;  // of branches on data
+  double leaping_stores = 0;  // that are strided or scattered
+  double turnabouts = 0;      // of branches on data
   // What one more pass would add to the longest chains.
   double chain_cycles = 0, chain_loads = 0, chain_cycles_with_counters = 0;
   /// What the thread was most likely waiting for when the sample was taken.
@@ -191,6 +192,8 @@ class Tallier {
     later_accesses_ += loads + stores;
     tally_.reuses += near.shared * loads;
     if (motion == Motion::even && !near.adjacent) tally_.strided += loads + stores;
+    if (motion != Motion::creeping && motion != Motion::unknown && !near.adjacent)
+      tally_.leaping_stores += stores;
   }
 
   /// A bit for each byte of `access` that `other` has too. The vectors of a stencil overlap in

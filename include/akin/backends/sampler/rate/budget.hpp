@@ -19,6 +19,7 @@ struct Attempts {
   double waiting_samples = 0;       // since the last one
   double spent = 0;                 // seconds
   std::uint64_t too_few_steps = 0;  // that the last one ran out of
+  std::uint64_t enough_steps = 0;   // for the last one that succeeded
 
   [[nodiscard]] bool are_hopeless() const {
     return count >= 6 && readings.sums[Readings::weight] <= 0;
@@ -50,7 +51,9 @@ class Budget {
     const auto steps =
         static_cast<std::uint64_t>(std::clamp(usable * steps_per_second, fewest_steps, most_steps));
     if (attempts.too_few_steps > 0) return steps >= 2 * attempts.too_few_steps ? steps : 0;
-    return seconds > 0 || attempts.count < sure_attempts ? steps : 0;
+    if (seconds <= 0 && attempts.count >= sure_attempts) return 0;
+    // A walk that stops short is wasted, so it is better to overdraw.
+    return std::max(steps, 3 * attempts.enough_steps / 2);
   }
 
   /// Calls `count()`. The first attempt decodes the kernel's code, which isn't held against it.
@@ -64,9 +67,12 @@ class Budget {
       spent_ += cost;
       attempts.spent += cost;
     }
+    if (counted.outcome == Counted::Outcome::counted) attempts.enough_steps = counted.steps;
     // After some success, it was only an unusually long stretch.
     attempts.too_few_steps =
-        needs_more && attempts.readings.sums[Readings::weight] <= 0 ? steps : 0;
+        needs_more && attempts.enough_steps == 0 && attempts.readings.sums[Readings::weight] <= 0
+            ? steps
+            : 0;
     return counted;
   }
 

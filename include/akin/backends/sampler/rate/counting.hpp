@@ -17,6 +17,7 @@ struct Counted {
   enum class Outcome { counted, lost, out_of_steps, went_backwards };
   Outcome outcome;
   WorkDone work = {};
+  std::uint64_t steps = 0;  // of the walk of a whole call
 };
 
 class WorkCounter {
@@ -35,7 +36,7 @@ class WorkCounter {
     const LongWalk::Status status = call_.run(most_steps);
     if (status == LongWalk::Status::walking) return {Counted::Outcome::out_of_steps};
     if (status == LongWalk::Status::lost) return {Counted::Outcome::lost};
-    return {Counted::Outcome::counted, call_.work()};
+    return {Counted::Outcome::counted, call_.work(), call_.steps()};
   }
 
   /// Walks on from both samples in turn, outwards through their loops, until they share one.

@@ -64,6 +64,7 @@ class LongWalk {
   }
 
   [[nodiscard]] const WorkDone& work() const { return state_.work; }
+  [[nodiscard]] std::uint64_t steps() const { return state_.step + 1 - first_step_; }
   [[nodiscard]] const std::vector<Landmark>& landmarks() const { return loops_.landmarks(); }
   [[nodiscard]] bool has_run(const Code& code) const {
     return code.last_step[number_] >= first_step_;

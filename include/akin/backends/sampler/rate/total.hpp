@@ -98,7 +98,7 @@ inline Total by_pairs(const Counts& counts, const Readings& pairs) {
 inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& counts,
                                            double cycles) {
   constexpr double largest_error = 0.25;
-  constexpr double most_per_cycle = 9;
+  constexpr double most_per_cycle = 11;
   const auto is_usable = [&](const Estimate& estimate) {
     return estimate.value > 0 && estimate.value <= most_per_cycle * cycles &&
            estimate.error < largest_error;
