@@ -86,7 +86,9 @@ class Budget {
     constexpr double own_share = 0.015;
     const double of_all = at_the_start + for_all_kernels * std::sqrt(seconds_) + extra_ - spent_;
     const double of_its_own = effort_ * for_one_kernel * std::sqrt(kernel_seconds);
-    if (error < well_known || attempts.are_hopeless())
+    // A few calls may agree by chance.
+    const bool is_known = error < well_known && attempts.count >= 5;
+    if (is_known || attempts.are_hopeless())
       return std::min(of_its_own / 60 - attempts.spent, of_all);
     // However much the others have spent, a kernel that is still unknown gets a part of its own
     // time.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -69,7 +70,12 @@ class LoopSurvey {
       const WorkDone measured =
           (walk.work - work_before_measured_) * (1 / static_cast<double>(turn - first_measured_));
       saw_even_turns_ = saw_even_turns_ && is_same_work(measured, per_turn_);
+      const double difference =
+          std::min(std::abs(measured.instructions - per_turn_.instructions), measured.instructions);
       per_turn_ = measured;
+      // The errors of the parts are independent, so their sum grows with the root of their number.
+      per_turn_.spread =
+          std::hypot(measured.spread, difference / 2) / std::sqrt(static_cast<double>(plan_.parts));
     }
     settle(part_ < plan_.parts ? end_of_part(part_) : plan_.turns);
     if (part_ == plan_.parts && !is_at_end_of_turn_ && turn < plan_.turns) {

@@ -33,6 +33,7 @@ struct Readings {
     instructions_by_seconds,
     flops,
     bytes,
+    own_variance,  // of a stretch's instructions, as its walk saw it
     sum_count
   };
 
@@ -43,7 +44,7 @@ struct Readings {
     const double count = work.instructions;
     const double root = std::sqrt(new_samples);
     Readings one{{1, root, own_doubt, 0, root, 0, count, count * count, time, time * time,
-                  count * time, work.flops, work.bytes}};
+                  count * time, work.flops, work.bytes, work.spread * work.spread}};
     for (double& sum : one.sums) sum *= root;
     return one;
   }
@@ -80,7 +81,8 @@ struct Readings {
   [[nodiscard]] Estimate estimate(double value, double variance) const {
     if (sums[instructions] <= 0) return {};
     const double stretches = ratio_or_zero(sums[weight] * sums[weight], sums[weight_squared]);
-    const double spread = ratio_or_zero(std::sqrt(std::max(variance, 0.0)), mean(instructions));
+    const double spread =
+        ratio_or_zero(std::sqrt(std::max({variance, mean(own_variance), 0.0})), mean(instructions));
     const double standard_error = ratio_or_zero(spread, std::sqrt(std::max(stretches - 1, 0.25)));
     const double for_few = ratio_or_zero(0.2, stretches * stretches);
     return {value, standard_error * (1 + 4 * for_few) + for_few + mean(doubt) + mean(missed)};

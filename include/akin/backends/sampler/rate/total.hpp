@@ -39,10 +39,11 @@ struct Total {
   double bytes = 0;
 };
 
+/// `more_error` has other causes than the error of `each`, so their squares add.
 inline Total total_of(const Readings& readings, Estimate each, double amount, double more_error) {
   const double instructions = each.value * amount;
   const double scale = ratio_or_zero(instructions, readings.sums[Readings::instructions]);
-  return {{instructions, each.error + more_error},
+  return {{instructions, std::hypot(each.error, more_error)},
           std::max(scale * readings.sums[Readings::flops], 0.0),
           std::max(scale * readings.sums[Readings::bytes], 0.0)};
 }
@@ -63,8 +64,12 @@ inline Total by_calls(const Kernel& kernel, const Readings& calls) {
   constexpr double disturbance = 100e-9;  // of a call, by the copy of its stack
   const double unlike = ratio_or_zero(std::max(std::abs(counted - typical) - disturbance, 0.0),
                                       std::min(counted, typical));
-  const double doubt = calls_last_alike(kernel) ? 0 : unlike + calls.failed_share() / 4;
-  return total_of(calls, calls.instructions_per_stretch(), kernel.calls, doubt);
+  const Estimate each = calls.instructions_per_stretch();
+  // Where the counted calls all did the same work, unlike times are as likely to be noise.
+  const double share_of_unlike = each.error < 0.05 ? 0.5 : 1;
+  const double doubt =
+      calls_last_alike(kernel) ? 0 : share_of_unlike * unlike + calls.failed_share() / 4;
+  return total_of(calls, each, kernel.calls, doubt);
 }
 
 /// A rate changes with the kernel's phases and with its neighbours, so it is in doubt for the part

@@ -10,13 +10,15 @@ struct WorkDone {
   double flops = 0;
   double bytes = 0;    // of arrays, and not of variables
   double guesses = 0;  // branches whose direction wasn't known
+  double spread = 0;   // of the instructions, where a few turns stand for others that differ
 
   WorkDone operator+(const WorkDone& more) const {
     return {instructions + more.instructions, flops + more.flops, bytes + more.bytes,
-            guesses + more.guesses};
+            guesses + more.guesses, spread + more.spread};
   }
   WorkDone operator*(double factor) const {
-    return {instructions * factor, flops * factor, bytes * factor, guesses * factor};
+    return {instructions * factor, flops * factor, bytes * factor, guesses * factor,
+            spread * factor};
   }
   WorkDone operator-(const WorkDone& less) const { return *this + less * -1; }
 };
