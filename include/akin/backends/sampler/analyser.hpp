@@ -129,8 +129,8 @@ class Analyser {
   void describe(pid_t reader, const Sample& sample, History& history, const Account& account) {
     // A walk costs far more than a sample. The better a kernel is known, the more samples one walk
     // stands for, so the cost grows with the square root of the kernel's time.
-    constexpr std::uint64_t first_walks = 20;
-    constexpr std::uint64_t walks_per_step = 4;
+    constexpr std::uint64_t first_walks = 16;
+    constexpr std::uint64_t walks_per_step = 3;
     const std::uint64_t to_pass_over =
         (std::max(history.walks, first_walks) - first_walks) / walks_per_step;
     if (++history.waiting <= to_pass_over && !thorough_) return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -45,27 +46,39 @@ class Throttle {
 
   /// `samples` is how many the sample's kernel has had on its thread.
   void note_sample(std::uint64_t samples, double seconds) {
-    constexpr std::uint64_t to_know_a_kernel = 64;
-    constexpr std::uint64_t to_meet_a_kernel = 16;
     constexpr double memory = 16;  // in samples
-    little_known_ += ((samples < to_know_a_kernel ? 1 : 0) - little_known_) / memory;
-    unknown_ += ((samples < to_meet_a_kernel ? 1 : 0) - unknown_) / memory;
+    for (std::size_t i = 0; i < steps.size(); ++i)
+      little_known_[i] += ((samples < steps[i].samples ? 1 : 0) - little_known_[i]) / memory;
     seconds_ += seconds;
   }
 
   Factors factors(std::size_t threads) {
     const double seconds = seconds_ / static_cast<double>(std::max<std::size_t>(threads, 1));
-    is_slow_ = seconds >= 4 && little_known_ < (is_slow_ ? 0.35 : 0.1);
-    if (is_slow_) return seconds < 16 ? Factors{2, 4} : Factors{5, 6};
-    return {1, seconds >= 1 && unknown_ < 0.1 ? 2 : 1};
+    // A step that was taken is given up less readily, so that the rate doesn't flutter.
+    const auto is_due = [&](std::size_t i) {
+      return seconds >= steps[i].seconds && little_known_[i] < (i < steps_taken_ ? 0.35 : 0.1);
+    };
+    std::size_t due = 0;
+    while (due < steps.size() && is_due(due)) ++due;
+    steps_taken_ = due;
+    return due == 0 ? Factors{1, 1} : steps[due - 1].factors;
   }
 
  private:
-  // Shares of the latest samples.
-  double little_known_ = 1;
-  double unknown_ = 1;
+  /// Is taken after these seconds of each thread, once nearly all samples are of kernels that have
+  /// had this many.
+  struct Step {
+    double seconds;
+    std::uint64_t samples;
+    Factors factors;
+  };
+
+  static constexpr std::array<Step, 4> steps{
+      {{0.5, 12, {1, 2}}, {2, 24, {2, 4}}, {4, 48, {3, 5}}, {16, 64, {6, 8}}}};
+
+  std::array<double, steps.size()> little_known_{1, 1, 1, 1};  // shares of the latest samples
   double seconds_ = 0;
-  bool is_slow_ = false;
+  std::size_t steps_taken_ = 0;
 };
 
 [[gnu::cold]] inline Pace parse_pace(const std::string& setting) {
