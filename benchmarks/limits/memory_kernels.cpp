@@ -1,8 +1,10 @@
 // Kernels that wait for memory: streams through more than any cache holds, and accesses that no
 // prefetcher foresees.
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "kernels.hpp"
@@ -121,6 +123,17 @@ Body naive_product() {
   };
 }
 
+/// Its sums form chains, but those are shorter than the wait for the data.
+Body dot() {
+  return [a = Doubles(large, 1), b = Doubles(large, 2)] {
+    std::array<double, 8> sums{};
+    for (std::size_t i = 0; i < large; i += sums.size()) {
+      for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += a[i + j] * b[i + j];
+    }
+    keep(std::accumulate(sums.begin(), sums.end(), 0.0));
+  };
+}
+
 Body transpose() {
   constexpr std::size_t side = 512;
   return [to = Doubles(side * side), from = Doubles(side * side, 1)]() mutable {
@@ -138,6 +151,7 @@ std::vector<KnownKernel> memory_kernels() {
   return {{"triad", bandwidth, triad},
           {"axpy", bandwidth, axpy},
           {"three_points", bandwidth, three_points},
+          {"dot", bandwidth, dot},
           {"fill", bandwidth, fill},
           {"library_copy", bandwidth, library_copy},
           {"triad_of_a_team", bandwidth, triad_of_a_team},

@@ -18,6 +18,8 @@ KERNEL(stream,
 KERNEL(nest,
        "movq $0,8(%rsp); 2: mov %edi,%edx; 3: xor %ecx,%ecx; 4: inc %ecx; cmp %ecx,%edi; jg 4b;"
        "dec %edx; jnz 3b; incq 8(%rsp); cmp 8(%rsp),%rdi; jne 2b");
+// It begins in the middle of a turn, as a sample may, after the store to its counter.
+KERNEL(from_mid_turn, "add $8,%rsi; cmp 8(%rsp),%rdi; je 3f; incq 8(%rsp); jmp 1b; 3: nop");
 KERNEL(triangle,
        "xor %edx,%edx; 2: inc %rdx; mov %rdx,%rcx; 3: dec %rcx; jnz 3b; cmp %rdx,%rdi; jne 2b");
 // Compressed rows, whose start is carried over from the row before.
@@ -100,6 +102,10 @@ TEST_CASE_METHOD(Walks, "So is a nest, with a counter in memory", "[walk]") {
   CHECK(work_of(nest, n).instructions == static_cast<double>(2 + n * (4 + n * (3 + n * 3))));
 }
 
+TEST_CASE_METHOD(Walks, "So is a loop that the walk enters in the middle of a turn", "[walk]") {
+  CHECK(work_of(from_mid_turn, 1'000'000).instructions == 5'000'005);
+}
+
 TEST_CASE_METHOD(Walks, "Turns of unequal length are surveyed", "[walk]") {
   CHECK(work_of(triangle, 10'000, 20).instructions == Approx(1e8).epsilon(0.05));
 
@@ -107,6 +113,8 @@ TEST_CASE_METHOD(Walks, "Turns of unequal length are surveyed", "[walk]") {
   for (std::uint64_t& end : array) end = entries += 1 + random() % 40;
   CHECK(work_of(rows, array.size(), 20).instructions ==
         Approx(3 * entries + 4 * array.size()).epsilon(0.05));
+  CHECK(work_of(rows, array.size()).spread > 0);
+  CHECK(work_of(nest, 3000).spread == 0);
 }
 
 TEST_CASE_METHOD(Walks, "A branch on floating-point data goes as the data says", "[walk]") {

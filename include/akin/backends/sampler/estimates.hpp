@@ -44,6 +44,15 @@ inline double retiring_share(double cycles_per_instruction) {
   return 1 / std::sqrt(std::sqrt(1 + std::pow(width * cycles_per_instruction, 4)));
 }
 
+/// Work goes on while loads are in flight. So a floor that is far below the measured cycles holds
+/// nothing back, and this share of it is hidden behind the wait for memory.
+inline double hidden_share_of_floor(double floor, double memory) {
+  constexpr double binding = 0.9;
+  constexpr double slack = 0.55;
+  const double looseness = std::clamp((binding - floor) / (binding - slack), 0.0, 1.0);
+  return looseness * ratio_or_zero(memory, 1 - floor);
+}
+
 /// What isn't retiring goes first to the floor that the code sets, and then to the expected stalls.
 inline void add_shares(Counts& counts, double cycles_per_instruction) {
   const double slots = count_or_zero(counts, work_samples);
@@ -58,16 +67,19 @@ inline void add_shares(Counts& counts, double cycles_per_instruction) {
   constexpr double most_times_expected = 12;
   const double branches =
       std::min(scale, ratio_or_zero(most_times_expected, cycles_per_instruction)) * stalls.branches;
-  const double memory = scale * (stalls.streams + stalls.scattered);
+  const double accesses = stalls.streams + stalls.scattered;
+  const double hidden = hidden_share_of_floor(floor, scale * accesses);
+  const double memory = scale * accesses + hidden * (floor - retiring);
   const double core = std::max(1 - retiring - branches - memory, 0.0);
   counts[estimated_slots] = slots;
   counts["estimated.retiring"] = slots * retiring;
   counts["estimated.branch_bound"] = slots * branches;
   counts["estimated.memory_bound"] = slots * memory;
   counts["estimated.core_bound"] = slots * core;
-  counts[slots_needed_to_issue] = slots * issue;
-  counts[slots_lost_to_streams] = slots * scale * stalls.streams;
-  counts[slots_lost_to_dependences] = slots * (floor - issue + scale * stalls.assists);
+  counts[slots_needed_to_issue] = slots * (issue - hidden * (issue - retiring));
+  counts[slots_lost_to_streams] = slots * memory * ratio_or_zero(stalls.streams, accesses);
+  counts[slots_lost_to_dependences] =
+      slots * ((1 - hidden) * (floor - issue) + scale * stalls.assists);
 }
 
 /// Each batch gets its `share` of the totals.

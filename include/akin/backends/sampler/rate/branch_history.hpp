@@ -22,9 +22,9 @@ class BranchHistory {
  public:
   /// Returns the new pass, to be filled in. `distance` is empty unless integers were compared.
   Pass& add(std::optional<std::int64_t> distance, bool taken, Value stack_pointer) {
-    constexpr std::int64_t farthest = std::int64_t{1}
-                                      << 48U;  // no loop is longer, and nothing overflows
-    const bool is_usable = distance && *distance<farthest&& * distance> - farthest;
+    // No loop is longer than this, and nothing overflows within it.
+    constexpr std::int64_t farthest = std::int64_t{1} << 48U;
+    const bool is_usable = distance && -farthest < *distance && *distance < farthest;
     const std::int64_t change = is_usable ? *distance - pass(0).distance : 0;
     if (!is_usable || taken != is_taken || stack_pointer != frame) even_passes = 0;
     if (even_passes >= 2 && change != stride) even_passes = 1;

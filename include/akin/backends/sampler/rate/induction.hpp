@@ -83,6 +83,7 @@ class Induction {
     for (const auto& [address, history] : stored) {
       variables.push_back({address, history.bytes, stride_of(history.values, history.bytes),
                            static_cast<bool>(history.values[1])});
+      lacks_a_pass = lacks_a_pass || (!history.values[0] && history.values[1]);
     }
   }
 
@@ -132,6 +133,8 @@ class Induction {
 
   std::array<Value, integer_registers> strides;
   std::vector<Variable> variables;
+  /// A walk that began within the first turn has missed that turn's earlier stores.
+  bool lacks_a_pass = false;
 
  private:
   static std::uint64_t magnitude(std::uint64_t value) {

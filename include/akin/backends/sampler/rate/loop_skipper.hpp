@@ -46,7 +46,8 @@ class LoopSkipper {
     const std::optional<SurveyPlan> plan = plan_for(test, work_counts);
     if (!plan) return true;
     Induction induction = induction_of(test);
-    if (!induction.explains(test.stride)) return true;
+    if (!induction.explains(test.stride) || (induction.lacks_a_pass && test.even_passes == 3))
+      return true;
     surveys_.emplace_back(test, std::move(induction), *plan);
     return go_on_with_survey();
   }
