@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include <akin/backends/sampler/code_search.hpp>
+#include <akin/backends/sampler/stream.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail::sampler {
@@ -21,6 +22,7 @@ class ScopeCode {
       add_function(reader, reinterpret_cast<Address>(hooks->begin));
       add_function(reader, reinterpret_cast<Address>(hooks->end));
       add_function(reader, reinterpret_cast<Address>(hooks->end_named));
+      add_function(reader, reinterpret_cast<Address>(&Stream::settle_workers));
     }
     return addresses_.count(address) != 0;
   }

@@ -60,6 +60,14 @@ struct Stream {
     });
   }
 
+  /// With many workers, this is most of a scope's cost. It is a function of its own, so that the
+  /// samples in it can be told from the kernel's.
+  [[gnu::noinline]] static void settle_workers(const Stream* led_by, Ledger* kernel) noexcept {
+    for (Stream* other = first.load(); other != nullptr; other = other->next) {
+      if (other->leader.load() == led_by) other->team_marks.settle(other->ring, kernel);
+    }
+  }
+
   /// Makes the stream spare.
   void vacate() noexcept {
     thread = 0;
@@ -113,9 +121,7 @@ struct Stream {
     }
     Ledger* team = running_for_team_.load(std::memory_order_relaxed);
     if (in_parallel_region()) return;
-    for (Stream* other = first.load(); other != nullptr; other = other->next) {
-      if (other->leader.load() == this) other->team_marks.settle(other->ring, team);
-    }
+    settle_workers(this, team);
     running_for_team_.store(ledger_of(edge.to), std::memory_order_release);
   }
 

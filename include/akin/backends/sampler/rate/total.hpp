@@ -82,9 +82,14 @@ inline double doubt_of_rate(const Readings& readings, double samples) {
 inline Total by_rate_of_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
   constexpr double disturbance = 300e-9;
   constexpr double for_brief_readings = 0.04;
-  const double doubt =
-      for_brief_readings + doubt_of_rate(calls, count_or_zero(counts, work_samples)) +
-      calls.failed_share() / 4 + ratio_or_zero(disturbance, calls.mean(Readings::seconds));
+  // The counted calls may have had more or less than their part of any sleep or preemption.
+  const double samples = count_or_zero(counts, work_samples);
+  const double unsampled =
+      ratio_or_zero(kernel.seconds, count_or_zero(counts, sampled_seconds)) - 1;
+  const double for_waiting = std::max(unsampled - ratio_or_zero(1, std::sqrt(samples)), 0.0) / 2;
+  const double doubt = for_brief_readings + for_waiting + doubt_of_rate(calls, samples) +
+                       calls.failed_share() / 4 +
+                       ratio_or_zero(disturbance, calls.mean(Readings::seconds));
   return total_of(calls, calls.instructions_per_second(), kernel.seconds, doubt);
 }
 
