@@ -45,6 +45,35 @@ TEST_CASE("Calls of any length get their instructions, flops and shares", "[samp
   for (const std::uint64_t turns : {20'000U, 1'000'000U, 100'000'000U}) check_calls_of(turns);
 }
 
+TEST_CASE("A few long calls or rows never give a sure count that is wrong", "[sampler]") {
+  NEEDS_SAMPLER();
+  const auto check_unless_unsure = [](const char* name, double truth) {
+    const akin::Kernel kernel = akin::snapshot()[name];
+    const double total = count_of(kernel, "estimated.instructions");
+    const bool is_sure = count_of(kernel, "estimated.instructions_error") < 0.1 * total;
+    CHECK((!is_sure || total == Approx(truth).epsilon(0.3)));
+  };
+  // In both, one loop in 200 has half of all turns.
+  std::vector<std::uint64_t> lengths(20'000, 100);
+  for (std::size_t i = 199; i < lengths.size(); i += 200) lengths[i] = 20'000;
+  double turns = 0;
+  loads::repeat_for(0.4, [&] {
+    turns += 3'990'000;
+    AKIN_SCOPE("rows");
+    for (const std::uint64_t length : lengths) loads::call(chain_of_sums, length);
+  });
+  check_unless_unsure("rows", 4 * turns);
+  turns = 0;
+  loads::repeat_for(0.4, [&] {
+    turns += 3'990'000;
+    for (std::size_t i = 0; i < 200; ++i) {
+      AKIN_SCOPE("calls");
+      loads::call(chain_of_sums, 100 * lengths[i]);
+    }
+  });
+  check_unless_unsure("calls", 4 * turns);
+}
+
 TEST_CASE("A kernel's instructions leave out those of the scopes inside it", "[sampler]") {
   NEEDS_SAMPLER();
   loads::repeat_for(0.6, [] {

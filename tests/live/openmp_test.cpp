@@ -162,6 +162,17 @@ TEST_CASE("A scope around a parallel loop has the instructions of the whole team
 #pragma omp parallel for num_threads(2) schedule(dynamic, 4)
     for (int row = 0; row < rows; ++row) loads::hash(steps);
   });
+  const double with_private_part = instructions_per_call("private", [] {
+#pragma omp parallel num_threads(2)
+    {
+      for (int row = 0; row < rows; ++row) loads::hash(steps);
+#pragma omp for
+      for (int row = 0; row < rows; ++row) loads::hash(steps);
+#pragma omp single
+      for (int row = 0; row < rows; ++row) loads::hash(steps);
+    }
+  });
+  CHECK(with_private_part == Approx(4 * serial).epsilon(0.02));
   CHECK(in_blocks == Approx(serial).epsilon(0.02));
   CHECK(on_demand == Approx(serial).epsilon(0.02));
 }

@@ -143,15 +143,17 @@ TEST_CASE("Reports lead with the limit, and mark the estimates", "[limit]") {
 }
 
 TEST_CASE("A rank without a count of instructions doesn't lower the total", "[limit]") {
-  const auto total_if_counted_on = [](int counted) {
+  const auto counts_if_counted_on = [](int counted) {
     std::vector<akin::Run> runs;
     for (int rank = 0; rank < 10; ++rank) {
       runs.push_back(run_of({fast("k", rank < counted ? 1 : 0)}));
       runs.back().origin.metadata["rank"] = std::to_string(rank);
     }
-    return akin::detail::count_or_zero(akin::merge(akin::Profile{runs})["k"].counts(),
-                                       "estimated.instructions");
+    return akin::merge(akin::Profile{runs})["k"].counts();
   };
-  CHECK(total_if_counted_on(9) == Approx(total_if_counted_on(10)));
-  CHECK(total_if_counted_on(5) == 0);
+  const double total = counts_if_counted_on(10).at("estimated.instructions");
+  CHECK(counts_if_counted_on(9).at("estimated.instructions") == Approx(total));
+  CHECK(counts_if_counted_on(9).at("estimated.instructions_error") > 0.04 * total);
+  CHECK(counts_if_counted_on(5).count("estimated.instructions") == 0);
+  CHECK(counts_if_counted_on(5).count("estimated.ipc") == 0);
 }

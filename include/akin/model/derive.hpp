@@ -133,17 +133,18 @@ using Terms = Counts;
   for (const Batch& batch : kernel.batches) seconds += batch.seconds;
   const double missing = 1 - ratio_or_zero(count_or_zero(counts, covered), seconds);
   if (missing < 0.001) return;
-  if (missing > most_missing) {
-    for (const char* name : {estimated_instructions, instructions_error}) erase_count(kernel, name);
-    return;
-  }
+  const auto is_total = [](const std::string& name) {
+    return starts_with(name, estimated_instructions) || starts_with(name, estimated_ipc) ||
+           starts_with(name, estimated_flop_rate) || starts_with(name, estimated_byte_rate);
+  };
   for (Batch& batch : kernel.batches) {
+    if (missing > most_missing)
+      keep_keys(batch.counts, [&](const std::string& name) { return !is_total(name); });
     for (auto& [name, value] : batch.counts) {
-      const bool is_total =
-          starts_with(name, estimated_instructions) || starts_with(name, estimated_ipc) ||
-          starts_with(name, estimated_flop_rate) || starts_with(name, estimated_byte_rate);
-      if (is_total) value /= 1 - missing;
+      if (is_total(name)) value /= 1 - missing;
     }
+    if (const double* total = find_count(batch.counts, estimated_instructions))
+      batch.counts[instructions_error] += missing / 2 * *total;
   }
 }
 

@@ -53,6 +53,8 @@ class LimitEvidence {
     const double speed = bytes_per_second();
     if (speed <= 0) return fmt::format(" in streams{}", place_text());
     std::string text = fmt::format(", streaming {:.1f} GB/s{}", speed / 1e9, place_text());
+    if (count_or_zero(counts, bytes_count) <= 0 && sampled("reuses") > 0.05)
+      return text + ", cache hits included";
     if (const double ceiling = calibrated_bandwidth(); ceiling > 0) {
       text +=
           fmt::format(", {:.0f}% of the calibrated bandwidth", 100 * ratio_or_zero(speed, ceiling));

@@ -14,6 +14,11 @@ namespace akin::detail {
 
 inline std::string limit_sentence(const Limit& limit) { return limit.name + ": " + limit.evidence; }
 
+inline bool can_have_limit(const Kernel* kernel) {
+  const Counts counts = kernel->counts();
+  return has_set(counts, topdown_set) || has_set(counts, sampled_set);
+}
+
 inline bool any_limit_is_known(const std::vector<const Kernel*>& kernels) {
   return std::any_of(kernels.begin(), kernels.end(),
                      [](const Kernel* kernel) { return limit(*kernel).name != unknown_limit; });
@@ -49,8 +54,7 @@ inline std::string evidence_lines(const std::vector<const Kernel*>& kernels) {
   Table table = table_of({"kernel", "evidence for its limit"}, {});
   std::size_t lines = 0;
   for (const Kernel* kernel : kernels) {
-    const Counts counts = kernel->counts();
-    if (!has_set(counts, topdown_set) && !has_set(counts, sampled_set)) continue;
+    if (!can_have_limit(kernel)) continue;
     if (++lines <= most_lines) table.add_row({kernel->name, limit(*kernel).evidence});
   }
   if (lines <= most_lines) return lines > 0 ? table.text() : "";

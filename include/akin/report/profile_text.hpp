@@ -86,10 +86,10 @@ inline std::string sampler_note(const ShownKernels& shown) {
       return entry.features.count(feature) != 0;
     });
   };
-  const std::string note =
-      any_has(estimated_ipc)
-          ? "~ marks an estimate from samples, and ? one that may be off by over 10%.\n"
-          : "";
+  const std::string note = any_has(estimated_ipc)
+                               ? "~ marks an estimate from samples, and ? one whose count of "
+                                 "instructions may be off by over 10%.\n"
+                               : "";
   if (any_has("estimated.retiring"))
     return note + "For the raw features, name them: --features sampled,estimated\n";
   return any_has("sampled.stores") ? "For the raw features, name them: --features sampled\n" : "";
@@ -179,7 +179,8 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureN
   const EventMeans events{profile};
   std::vector<const Kernel*> kernels;
   for (const ShownKernel& entry : shown) kernels.push_back(entry.kernel);
-  if (!shown.empty()) add_paragraph(report, time_table(shown, events, any_limit_is_known(kernels)));
+  const bool has_limits = std::any_of(kernels.begin(), kernels.end(), can_have_limit);
+  if (!shown.empty()) add_paragraph(report, time_table(shown, events, has_limits));
   if (features.empty()) add_paragraph(report, evidence_lines(kernels));
   if (!shown.empty() && profile.runs().back().ranks != nullptr) {
     add_paragraph(report, (profile.runs().size() > 1 ? "in the last run:\n" : "") +

@@ -87,9 +87,9 @@ class Analyser {
     account.add(counters_.cycles, period * cycles_per_second());
     throttle_.note_sample(++history.samples, period);
     history.waiting_weight += stream.weight;
-    describe(reader, seen.sample, history, account);
-    meters_.try_emplace(&ledger, tools_, ledger)
-        .first->second.add_sample(reader, stream, seen.previous, seen.sample);
+    KernelMeter& meter = meters_.try_emplace(&ledger, tools_, ledger).first->second;
+    meter.add_sample(reader, stream, seen.previous, seen.sample);
+    describe(reader, seen.sample, history, account, meter);
     return true;
   }
 
@@ -126,7 +126,8 @@ class Analyser {
     double last_level = 0.5;  // of the working set
   };
 
-  void describe(pid_t reader, const Sample& sample, History& history, const Account& account) {
+  void describe(pid_t reader, const Sample& sample, History& history, const Account& account,
+                KernelMeter& meter) {
     // A walk costs far more than a sample. The better a kernel is known, the more samples one walk
     // stands for, so the cost grows with the square root of the kernel's time.
     constexpr std::uint64_t first_walks = 16;
@@ -139,6 +140,7 @@ class Analyser {
     ++history.walks;
     const Trace& trace = walker_.walk(reader, sample);
     if (trace.steps.empty()) return account.add(counters_.unreadable, weight);
+    meter.note_loop(trace.loop);
     const Tally& tally = tallier_.tally(trace);
     account.add(counters_.work, weight);
     auto counter = counters_.scores.begin();

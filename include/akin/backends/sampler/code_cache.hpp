@@ -27,6 +27,9 @@ struct Code : Instruction {
   Address last_address = 0;  // of its memory operand
   /// Of a loop's test: whether the loop has another way out, which depends on data.
   std::optional<bool> loop_ends_early;
+  /// Of a loop's test: the most turns that it had within a survey of an outer loop, and elsewhere.
+  std::int64_t most_surveyed_turns = 0;
+  std::int64_t most_other_turns = 0;
   /// Of a branch: whether one of its ways leaves a loop.
   std::optional<bool> leaves_a_loop;
 };

@@ -70,14 +70,18 @@ inline double cycles_of_slow_instructions(const Trace& trace) {
   return cycles;
 }
 
-/// Memory is blamed only at samples that follow an access, since a sample lands behind the
-/// instruction that held the thread up. After a misprediction, samples land anywhere.
+/// Memory is blamed only at samples that follow an access or a branch on one, since a sample lands
+/// behind the instruction that held the thread up. After a misprediction, samples land anywhere.
 inline Stalls expected_stalls(const Trace& trace, const Tally& tally, double level) {
   constexpr double per_turnabout = 70;  // about three mispredictions come to each
   constexpr double per_subnormal = 30;
+  constexpr std::array<double, 3> serial_load_cycles{8, 40, 250};
   constexpr double per_contended_atomic = 20;
   const double each = 1 / static_cast<double>(trace.steps.size());
   const double chain = trace.is_cycle ? tally.chain_cycles_with_counters : 0;
+  // Nothing overlaps with a load that decides a mispredicted branch, as in a binary search.
+  const double deciding_loads = std::min(tally.gathers, 3 * tally.turnabouts);
+  const double serial_loads = std::max(tally.chain_loads, deciding_loads);
   Stalls stalls;
   stalls.issue = each * cycles_to_issue(trace);
   stalls.floor = std::max({stalls.issue, each * chain, each * cycles_of_slow_instructions(trace)});
@@ -96,7 +100,9 @@ inline Stalls expected_stalls(const Trace& trace, const Tally& tally, double lev
   } else if (tally.wait == Tally::Wait::memory) {
     const double overlapped = std::max(tally.gathers + tally.scatters + tally.strided, 1.0);
     stalls.scattered += each * (overlapped * access_cycles(level, {2, 10, 30}) +
-                                tally.chain_loads * access_cycles(level, {8, 40, 250}));
+                                serial_loads * access_cycles(level, serial_load_cycles));
+  } else if (tally.wait == Tally::Wait::branch) {
+    stalls.scattered += each * deciding_loads * access_cycles(level, serial_load_cycles);
   }
   return stalls;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <akin/backends/sampler/branch_guess.hpp>
+#include <akin/backends/sampler/rate/branch_history.hpp>
 #include <akin/backends/sampler/x86_64/machine.hpp>
 #include <akin/scope.hpp>
 
@@ -18,6 +19,12 @@ struct Step {
   bool meets_subnormal = false;
 };
 
+/// The innermost counted loop at a sample. Without one, no turns are left.
+struct RunningLoop {
+  Address test = 0;
+  std::int64_t turns_left = 0;
+};
+
 struct Trace {
   std::vector<Step> steps;
   std::size_t sites = 0;
@@ -26,6 +33,7 @@ struct Trace {
   Address stack_pointer = 0;
   /// What the instruction before the sample really accessed, if the registers still show it.
   Value last_address;
+  RunningLoop loop;
 };
 
 class Walker {
@@ -37,6 +45,8 @@ class Walker {
     trace_.steps.clear();
     trace_.sites = 0;
     trace_.stack_pointer = sample.rsp;
+    trace_.loop = {};
+    loop_test_ = {};
     ++walks_;
     machine_.start(reader, snapshot_of(sample));
     Code* const start = cache_.start_at(reader, sample.ip);
@@ -121,7 +131,18 @@ class Walker {
   Code* follow_branch(Code& branch) {
     const std::optional<bool> known = machine_.holds(branch.condition);
     const bool is_taken = known ? *known : guess_if_taken(cache_, branch, random_);
+    note_loop(branch, is_taken);
     return is_taken ? cache_.target_of(branch) : cache_.after(branch);
+  }
+
+  /// The first branch that goes back is taken for the test of the innermost loop.
+  void note_loop(Code& branch, bool is_taken) {
+    if (loop_test_.code == nullptr && is_taken && branch.left.constant <= branch.address)
+      loop_test_.code = &branch;
+    if (loop_test_.code != &branch || trace_.loop.test != 0) return;
+    loop_test_.add(machine_.flags ? machine_.flags->result : std::nullopt, is_taken,
+                   machine_.registers[rsp]);
+    if (loop_test_.even_passes == 3) trace_.loop = {branch.address, loop_test_.passes_left()};
   }
 
   static constexpr std::size_t most_blocks = 24;
@@ -129,6 +150,7 @@ class Walker {
   CodeCache& cache_;
   Machine machine_{most_blocks};
   Trace trace_;
+  BranchHistory loop_test_;
   Random random_;
   std::uint64_t walks_ = 0;
 };

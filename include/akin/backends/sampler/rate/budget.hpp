@@ -1,5 +1,5 @@
-// How much time counting may take. The allowances grow with the square root of the time that was
-// sampled, so a long run pays next to nothing.
+// How much time counting may take. For kernels that can be counted, the allowances grow with the
+// square root of the time that was sampled. All the rest gets a small share of that time.
 #pragma once
 
 #include <algorithm>
@@ -45,6 +45,7 @@ class Budget {
     constexpr double steps_per_second = 1e7;
     constexpr double fewest_steps = 60'000;
     constexpr double most_steps = 1'000'000;
+    if (is_exhausted()) return 0;
     const double seconds = seconds_in_hand(attempts, kernel_seconds, error);
     // At first, half is kept for the others, in case this kernel can't be counted at all.
     const double usable = attempts.count == 0 ? seconds / 2 : seconds;
@@ -62,6 +63,7 @@ class Budget {
     const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
     const Counted counted = count();
     const double cost = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+    all_spent_ += cost;
     const bool needs_more = counted.outcome == Counted::Outcome::out_of_steps;
     if (attempts.count++ > 0 || needs_more) {
       spent_ += cost;
@@ -77,6 +79,9 @@ class Budget {
   }
 
  private:
+  /// Each kernel has attempts that are its due, but those of very many kernels would add up.
+  [[nodiscard]] bool is_exhausted() const { return all_spent_ > 0.1 + 0.012 * seconds_ + extra_; }
+
   [[nodiscard]] double seconds_in_hand(const Attempts& attempts, double kernel_seconds,
                                        double error) const {
     constexpr double at_the_start = 0.03;
@@ -100,6 +105,7 @@ class Budget {
   double seconds_ = 0;
   double extra_ = 0;
   double spent_ = 0;
+  double all_spent_ = 0;  // first attempts too
 };
 
 }  // namespace akin::detail::sampler

@@ -17,7 +17,8 @@ struct Counted {
   enum class Outcome { counted, lost, out_of_steps, went_backwards };
   Outcome outcome;
   WorkDone work = {};
-  std::uint64_t steps = 0;  // of the walk of a whole call
+  std::uint64_t steps = 0;    // of the walk of a whole call
+  std::uint64_t threads = 1;  // of the largest team that the call started
 };
 
 class WorkCounter {
@@ -36,7 +37,7 @@ class WorkCounter {
     const LongWalk::Status status = call_.run(most_steps);
     if (status == LongWalk::Status::walking) return {Counted::Outcome::out_of_steps};
     if (status == LongWalk::Status::lost) return {Counted::Outcome::lost};
-    return {Counted::Outcome::counted, call_.work(), call_.steps()};
+    return {Counted::Outcome::counted, call_.work(), call_.steps(), call_.largest_team()};
   }
 
   /// Walks on from both samples in turn, outwards through their loops, until they share one.
@@ -75,6 +76,22 @@ class WorkCounter {
       if (code != nullptr && call_.has_ever_run(*code)) coverage.by_any_walk += each;
     }
     return coverage;
+  }
+
+  /// The share of these loops that are far longer than surveys have found them. A few
+  /// long rows of a matrix may hold much of the work, and yet escape every survey.
+  double share_of_unmet(const std::vector<RunningLoop>& loops) {
+    const auto is_unmet = [&](const RunningLoop& loop) {
+      const Code* test = loop.turns_left > 0 ? cache_.at(loop.test) : nullptr;
+      if (test == nullptr || test->most_surveyed_turns == 0) return false;
+      // A long run outside all surveys explains the samples only if it is a real part of the call.
+      const bool is_large =
+          200 * static_cast<double>(test->most_other_turns) > call_.work().instructions;
+      return loop.turns_left / 4 >
+             16 + std::max(test->most_surveyed_turns, is_large ? test->most_other_turns : 0);
+    };
+    return ratio_or_zero(static_cast<double>(std::count_if(loops.begin(), loops.end(), is_unmet)),
+                         static_cast<double>(loops.size()));
   }
 
  private:

@@ -58,10 +58,12 @@ class KernelMeter {
     confirm_calls();
     tools_.budget.note_sample(stream.period.count());
     seen_.seconds += stream.period.count();
-    note_place(sample.ip);
+    keep_some(seen_.places, sample.ip, ++seen_.samples);
     seen_.calls.waiting_samples += stream.weight;
     if (previous != nullptr) add_pair(reader, stream, *previous, sample);
   }
+
+  void note_loop(const RunningLoop& loop) { keep_some(seen_.loops, loop, ++seen_.loops_noted); }
 
   /// Counts the call that has begun since the last time, and asks for another.
   void follow_calls(pid_t reader) {
@@ -89,9 +91,12 @@ class KernelMeter {
     double seconds = 0;
     std::size_t samples = 0;
     std::vector<Address> places;  // where some of the samples were taken
+    std::size_t loops_noted = 0;
+    std::vector<RunningLoop> loops;
     Attempts calls, pairs;
     std::vector<Readings> unconfirmed;
     double missed = 0;
+    double in_unmet_loops = 0;  // the part of that which pairs miss too
     double last_call_seconds = 0;
   };
 
@@ -117,12 +122,13 @@ class KernelMeter {
                : 0;
   }
 
-  /// Reservoir sampling, so that the places are of all the kernel's phases.
-  void note_place(Address ip) {
-    constexpr std::size_t most_places = 48;
-    const std::size_t slot = tools_.random.below(++seen_.samples);
-    if (seen_.places.size() < most_places) return seen_.places.push_back(ip);
-    if (slot < most_places) seen_.places[slot] = ip;
+  /// Reservoir sampling, so that what is kept is of all the kernel's phases.
+  template <class Item>
+  void keep_some(std::vector<Item>& kept, const Item& item, std::size_t items_so_far) {
+    constexpr std::size_t most_kept = 48;
+    const std::size_t slot = tools_.random.below(items_so_far);
+    if (kept.size() < most_kept) return kept.push_back(item);
+    if (slot < most_kept) kept[slot] = item;
   }
 
   void add_pair(pid_t reader, const Stream& stream, const Sample& first, const Sample& second) {
@@ -142,7 +148,7 @@ class KernelMeter {
           Readings::of(counted.work * (1 / stream.weight), stream.period.count() / stream.weight,
                        samples, doubt_of(counted.work));
     }
-    record(pairs, tools_.counters.pairs, readings);
+    record(pairs, tools_.counters.pairs, readings, seen_.in_unmet_loops);
   }
 
   void watch(CallStart& start) {
@@ -188,12 +194,15 @@ class KernelMeter {
     if (steps == 0) return;
     LongWalk::Options options;
     options.fakes_allocator = fakes_allocator_;
+    // Steps of the golden ratio spread the walks evenly over a team's threads.
+    options.which_thread = std::fmod(0.618 * seen_.calls.count, 1.0);
     options.is_thorough = walks_.size() >= 2;
     Counted counted = tools_.budget.spend(seen_.calls, steps, [&] {
       return tools_.counter.count_call(reader, *watched_, steps, options);
     });
-    // A walk that meets none of the kernel's samples has strayed into other code.
-    if (counted.outcome == Counted::Outcome::counted &&
+    // A walk that meets none of the kernel's samples has strayed into other code, unless the work
+    // fell to other threads.
+    if (counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
         tools_.counter.coverage_of(seen_.places).by_last_walk <= 0) {
       counted = {Counted::Outcome::lost};
     }
@@ -203,7 +212,10 @@ class KernelMeter {
 
   void read_walks() {
     if (walks_.empty()) return;
-    seen_.missed = std::max(1 - tools_.counter.coverage_of(seen_.places).by_any_walk, 0.0);
+    // Long loops run faster than short ones, so they hold more of the work than of the samples.
+    seen_.in_unmet_loops = 2 * tools_.counter.share_of_unmet(seen_.loops);
+    seen_.missed = std::max(1 - tools_.counter.coverage_of(seen_.places).by_any_walk, 0.0) +
+                   seen_.in_unmet_loops;
     const double share = 1 / static_cast<double>(watched_->call().repeats);
     const double seconds =
         share * static_cast<double>(watched_->ticks.load()) * tools_.clock.seconds_per_tick();
@@ -215,8 +227,11 @@ class KernelMeter {
       const WorkDone work = walk.work * share;
       const bool is_usable =
           walk.outcome == Counted::Outcome::counted && !is_outlier(work, seconds);
-      seen_.unconfirmed.push_back(is_usable ? Readings::of(work, seconds, samples, doubt_of(work))
-                                            : Readings::failure(samples));
+      Readings& readings = seen_.unconfirmed.emplace_back(
+          is_usable ? Readings::of(work, seconds, samples, doubt_of(work))
+                    : Readings::failure(samples));
+      readings.sums[Readings::threads] =
+          static_cast<double>(walk.threads) * readings.sums[Readings::weight];
     }
   }
 
@@ -230,12 +245,8 @@ class KernelMeter {
   /// The walk of a kernel's last call may have read data that was freed by then. So a walk counts
   /// only once the kernel is seen to run on.
   void confirm_calls() {
-    const std::array<double, Readings::sum_count>& sums = seen_.calls.readings.sums;
-    for (Readings& readings : seen_.unconfirmed) {
-      const double weight = sums[Readings::weight] + readings.sums[Readings::weight];
-      readings.sums[Readings::missed] = seen_.missed * weight - sums[Readings::missed];
-      record(seen_.calls, tools_.counters.calls, readings);
-    }
+    for (const Readings& readings : seen_.unconfirmed)
+      record(seen_.calls, tools_.counters.calls, readings, seen_.missed);
     seen_.unconfirmed.clear();
   }
 
@@ -244,7 +255,12 @@ class KernelMeter {
     return std::min(2 * ratio_or_zero(std::abs(work.guesses), work.instructions), 1.0);
   }
 
-  void record(Attempts& attempts, const RateCounters::Sums& counters, const Readings& more) {
+  /// `missed` replaces the earlier value, where all else is added.
+  void record(Attempts& attempts, const RateCounters::Sums& counters, Readings more,
+              double missed) {
+    const std::array<double, Readings::sum_count>& sums = attempts.readings.sums;
+    more.sums[Readings::missed] =
+        missed * (sums[Readings::weight] + more.sums[Readings::weight]) - sums[Readings::missed];
     for (std::size_t i = 0; i < Readings::sum_count; ++i) {
       attempts.readings.sums[i] += more.sums[i];
       Account{&ledger_, 0}.add(counters[i], more.sums[i]);

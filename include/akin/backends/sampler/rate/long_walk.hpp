@@ -24,6 +24,7 @@ class LongWalk {
 
   struct Options {
     std::optional<TeamPlace> team;
+    double which_thread = 0;  // of a team that the call starts, from 0 up to 1
     bool counts_inner_scopes = false;
     bool is_from_sample = false;  // and so leaves landmarks
     bool is_thorough = false;     // surveys more turns of a loop
@@ -41,7 +42,7 @@ class LongWalk {
     loops_.start(options.is_from_sample ? Value{stack_ + snapshot.stack.size} : Value{},
                  options.is_thorough);
     allocator_.start();
-    openmp_.start(options.team);
+    openmp_.start(options.team, options.which_thread);
     options_ = options;
     first_step_ = state_.step + 1;
     last_test_ = nullptr;
@@ -66,6 +67,7 @@ class LongWalk {
   [[nodiscard]] const WorkDone& work() const { return state_.work; }
   [[nodiscard]] std::uint64_t steps() const { return state_.step + 1 - first_step_; }
   [[nodiscard]] const std::vector<Landmark>& landmarks() const { return loops_.landmarks(); }
+  [[nodiscard]] std::uint64_t largest_team() const { return openmp_.largest_team(); }
   [[nodiscard]] bool has_run(const Code& code) const {
     return code.last_step[number_] >= first_step_;
   }
@@ -118,8 +120,9 @@ class LongWalk {
 
   void count(Code& code, Value address) {
     WorkDone& work = state_.work;
-    ++work.instructions;
-    work.flops += code.flops;
+    const double threads = openmp_.threads();
+    work.instructions += threads;
+    work.flops += threads * code.flops;
     const MemoryAccess& access = code.memory;
     if (!access.happens() || code.kind == Kind::block_move) return;
     constexpr Address nearby_frames = 16'384;
@@ -129,7 +132,7 @@ class LongWalk {
     if (stays || is_local || (is_plain && access.base == no_register)) return;
     const bool is_gather = (only(access.index) >> first_vector_register) != 0;
     const int bytes = is_gather ? 8 * code.words : access.bytes;
-    work.bytes += access.loads && access.stores ? 2 * bytes : bytes;
+    work.bytes += threads * (access.loads && access.stores ? 2 * bytes : bytes);
   }
 
   Code* follow_branch(Code& branch, bool is_new) {
@@ -167,7 +170,7 @@ class LongWalk {
   /// A loop in which no branch is known would have any length. A walk from a sample meets one where
   /// it lacks the vector registers, and leaves it at random. Any other walk ends.
   std::optional<bool> guess(Code& branch) {
-    if (work_counts()) ++state_.work.guesses;
+    if (work_counts()) state_.work.guesses += openmp_.threads();
     // Brent's search for a cycle compares with the branch at the last power of two.
     is_in_cycle_ = guesses_in_a_row_ > 0 && (is_in_cycle_ || &branch == marked_guess_);
     ++guesses_in_a_row_;
@@ -192,13 +195,15 @@ class LongWalk {
 
   Code* move_block(Code& code) {
     const Value bytes = run_block_move(state_.machine, code);
-    if (bytes && work_counts()) state_.work.bytes += static_cast<double>(*bytes);
+    if (bytes && work_counts())
+      state_.work.bytes += openmp_.threads() * static_cast<double>(*bytes);
     return bytes ? cache_.after(code) : nullptr;
   }
 
   Code* enter(Value destination) {
     Machine& machine = state_.machine;
     if (!destination || *destination == reinterpret_cast<Address>(&std::abort)) return nullptr;
+    openmp_.note_stack(machine.registers[rsp]);
     const Hooks* hooks = current_hooks();
     const auto is = [&](auto* hook) { return reinterpret_cast<Address>(hook) == *destination; };
     if (hooks != nullptr && is(hooks->begin)) {
@@ -213,7 +218,8 @@ class LongWalk {
     }
     if (run_clock_call(machine, *destination)) return enter(machine.pop());
     if (allocator_.run(machine, *destination, options_.fakes_allocator)) {
-      if (work_counts()) state_.work.instructions += AllocatorModel::instructions_per_call;
+      if (work_counts())
+        state_.work.instructions += openmp_.threads() * AllocatorModel::instructions_per_call;
       return enter(machine.pop());
     }
     Code* code = cache_.at(*destination);
@@ -228,7 +234,7 @@ class LongWalk {
       --open_scopes_;
       return enter(state_.machine.pop());
     }
-    if (loops_.finish() && openmp_.counted_all_threads()) status_ = Status::at_scope_end;
+    if (loops_.finish()) status_ = Status::at_scope_end;
     return nullptr;
   }
 

@@ -42,6 +42,10 @@ class LoopSkipper {
       return go_on_with_survey();
     }
     if (test.even_passes < 3 || test.stride == 0) return true;
+    if (!stack_end_) {
+      std::int64_t& most = surveys_.empty() ? branch.most_other_turns : branch.most_surveyed_turns;
+      most = std::max(most, test.passes_left() + 3);
+    }
     if (stack_end_ && surveys_.empty() && test.even_passes == 3) leave_landmark(test);
     const std::optional<SurveyPlan> plan = plan_for(test, work_counts);
     if (!plan) return true;

@@ -34,6 +34,7 @@ struct Readings {
     flops,
     bytes,
     own_variance,  // of a stretch's instructions, as its walk saw it
+    threads,
     sum_count
   };
 
@@ -60,6 +61,10 @@ struct Readings {
 
   [[nodiscard]] double failed_share() const {
     return ratio_or_zero(sums[failures], sums[failures] + sums[weight]);
+  }
+
+  [[nodiscard]] double spread_of_seconds() const {
+    return std::sqrt(std::max(mean(seconds_squared) - mean(seconds) * mean(seconds), 0.0));
   }
 
   [[nodiscard]] Estimate instructions_per_stretch() const {

@@ -48,27 +48,36 @@ inline Total total_of(const Readings& readings, Estimate each, double amount, do
           std::max(scale * readings.sums[Readings::bytes], 0.0)};
 }
 
-/// Whether the calls differ no more than the machine's own noise can make them.
-inline bool calls_last_alike(const Kernel& kernel) {
-  if (kernel.call_times.empty()) return false;
-  const double usual_longest =
-      std::max(kernel.call_times.quantile(0.95), ratio_or_zero(kernel.seconds, kernel.calls));
-  return usual_longest < 3 * kernel.call_times.quantile(0.05);
+/// How much longer or shorter the counted calls took than the mean call, as a share. That mean lies
+/// between a thread's CPU time and the elapsed time, which has sleep and preemption too.
+inline double unlikeness(const Kernel& kernel, const Counts& counts, const Readings& calls,
+                         double noise) {
+  const double elapsed = ratio_or_zero(kernel.seconds, kernel.calls);
+  const double working =
+      std::min(elapsed, ratio_or_zero(count_or_zero(counts, work_seconds),
+                                      kernel.calls * calls.mean(Readings::threads)));
+  const CallTimes& times = kernel.call_times;
+  // The machine alone can make calls differ by a factor of 2. A few long calls show in the mean.
+  if (!times.empty() && times.quantile(0.95) < 2 * times.quantile(0.05) &&
+      working < 1.1 * times.quantile(0.95))
+    return 0;
+  const double counted = calls.mean(Readings::seconds);
+  const double typical = std::clamp(counted, working, elapsed);
+  constexpr double disturbance = 100e-9;  // of a call, by the copy of its stack
+  return calls.failed_share() / 4 +
+         ratio_or_zero(std::max(std::abs(counted - typical) - disturbance - noise, 0.0),
+                       std::min(counted, typical));
 }
 
 /// The mean of the counted calls, times the number of calls. No time enters, so a busy neighbour
 /// can't move it; but the counted calls have to be like the others, which their times show.
-inline Total by_calls(const Kernel& kernel, const Readings& calls) {
-  const double typical = ratio_or_zero(kernel.seconds, kernel.calls);
-  const double counted = calls.mean(Readings::seconds);
-  constexpr double disturbance = 100e-9;  // of a call, by the copy of its stack
-  const double unlike = ratio_or_zero(std::max(std::abs(counted - typical) - disturbance, 0.0),
-                                      std::min(counted, typical));
+inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
   const Estimate each = calls.instructions_per_stretch();
-  // Where the counted calls all did the same work, unlike times are as likely to be noise.
-  const double share_of_unlike = each.error < 0.05 ? 0.5 : 1;
-  const double doubt =
-      calls_last_alike(kernel) ? 0 : share_of_unlike * unlike + calls.failed_share() / 4;
+  // Where the counted calls all did the same work, their times differ by noise, and others' may
+  // too.
+  const double doubt = each.error < 0.05
+                           ? unlikeness(kernel, counts, calls, calls.spread_of_seconds()) / 2
+                           : unlikeness(kernel, counts, calls, 0);
   return total_of(calls, each, kernel.calls, doubt);
 }
 
@@ -117,7 +126,8 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
   const Total paired = by_pairs(counts, readings_in(counts, pair_readings));
   std::optional<Total> best;
   if (is_usable(paired.instructions)) best = paired;
-  for (const Total& total : {by_calls(kernel, calls), by_rate_of_calls(kernel, counts, calls)}) {
+  for (const Total& total :
+       {by_calls(kernel, counts, calls), by_rate_of_calls(kernel, counts, calls)}) {
     const Estimate& estimate = total.instructions;
     if (!is_usable(estimate) || (best && best->instructions.error <= estimate.error)) continue;
     // Pairs rest on progress that was seen, while a call may have been cut short, as by an

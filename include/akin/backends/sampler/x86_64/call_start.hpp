@@ -72,6 +72,8 @@ class CallStart final : public CallWatch {
       team_ = {static_cast<std::uint64_t>(weak_omp_get_ancestor_thread_num(level)),
                static_cast<std::uint64_t>(weak_omp_get_team_size(level))};
     }
+    if (&weak_omp_get_max_threads != nullptr && !in_parallel_region())
+      team_.size_of_new_teams = static_cast<std::uint64_t>(weak_omp_get_max_threads());
     stack_size_ = read_memory(this_thread_id(), saved_[rsp_slot], stack_.data(), stack_.size());
     is_filled_ = true;
   }

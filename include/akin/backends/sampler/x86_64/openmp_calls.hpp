@@ -1,5 +1,5 @@
-// Stands in for OpenMP's runtime in a walk. The walk runs a parallel region as a team of one, and
-// so counts the work of all its threads.
+// Stands in for OpenMP's runtime in a walk. The walk runs a parallel region as one of its threads,
+// which stands for them all. A loop that the runtime shares out is run whole, and counts once.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,9 @@ namespace akin::detail::sampler {
 enum class OpenMpCall : std::uint8_t {
   nothing,
   yes,
+  single,
+  end_of_sharing,
+  llvm_team_size,
   thread_number,
   team_size,
   gnu_parallel,
@@ -35,7 +38,7 @@ enum class OpenMpCall : std::uint8_t {
 // The entry points of libgomp and of LLVM's runtime that loops use.
 // clang-format off
 #define AKIN_DETAIL_OPENMP_CALLS(X) \
-  X(GOMP_barrier, nothing) \
+  X(GOMP_barrier, end_of_sharing) \
   X(GOMP_loop_end, nothing) \
   X(GOMP_loop_end_nowait, nothing) \
   X(GOMP_atomic_start, nothing) \
@@ -43,21 +46,21 @@ enum class OpenMpCall : std::uint8_t {
   X(GOMP_critical_start, nothing) \
   X(GOMP_critical_end, nothing) \
   X(__kmpc_barrier, nothing) \
-  X(__kmpc_for_static_fini, nothing) \
+  X(__kmpc_for_static_fini, end_of_sharing) \
   X(__kmpc_end_reduce, nothing) \
   X(__kmpc_end_reduce_nowait, nothing) \
   X(__kmpc_global_thread_num, nothing) \
-  X(__kmpc_push_num_threads, nothing) \
+  X(__kmpc_push_num_threads, llvm_team_size) \
   X(__kmpc_critical, nothing) \
   X(__kmpc_end_critical, nothing) \
-  X(__kmpc_end_single, nothing) \
-  X(__kmpc_end_master, nothing) \
+  X(__kmpc_end_single, end_of_sharing) \
+  X(__kmpc_end_master, end_of_sharing) \
   X(__kmpc_dispatch_deinit, nothing) \
-  X(GOMP_single_start, yes) \
+  X(GOMP_single_start, single) \
   X(__kmpc_reduce, yes) \
   X(__kmpc_reduce_nowait, yes) \
-  X(__kmpc_single, yes) \
-  X(__kmpc_master, yes) \
+  X(__kmpc_single, single) \
+  X(__kmpc_master, single) \
   X(omp_get_thread_num, thread_number) \
   X(omp_get_num_threads, team_size) \
   X(GOMP_parallel, gnu_parallel) \
@@ -102,15 +105,36 @@ inline std::unordered_map<Address, OpenMpCall> openmp_entry_points() {
 struct TeamPlace {
   std::uint64_t number = 0;
   std::uint64_t size = 1;
+  std::uint64_t size_of_new_teams = 1;
 };
 
 class OpenMpModel {
  public:
   /// Without a place, a walk counts one thread's work, and ends at any call that it depends on.
-  void start(std::optional<TeamPlace> place) {
+  /// `which_thread`, from 0 up to 1, picks the thread of a new team that the walk follows.
+  void start(std::optional<TeamPlace> place, double which_thread) {
     place_ = place;
+    which_thread_ = which_thread;
     chunk_.reset();
-    has_unshared_region_ = false;
+    region_frame_ = {};
+    requested_size_ = 0;
+    is_sharing_ = false;
+    largest_team_ = 1;
+  }
+
+  /// How many threads run the instruction that the walk is at.
+  [[nodiscard]] double threads() const {
+    return region_frame_ && !is_sharing_ ? static_cast<double>(place_->size) : 1;
+  }
+
+  [[nodiscard]] std::uint64_t largest_team() const { return largest_team_; }
+
+  /// Called after each call or return. The region ends when its body's frame is gone.
+  void note_stack(Value stack_pointer) {
+    if (!region_frame_ || stack_pointer.or_zero() <= *region_frame_) return;
+    region_frame_ = {};
+    place_->number = 0;
+    place_->size = 1;
   }
 
   [[nodiscard]] std::optional<OpenMpCall> find(Address function) const {
@@ -126,24 +150,29 @@ class OpenMpModel {
       machine.registers[rax] = result;
       return machine.pop();
     };
-    if (call == OpenMpCall::nothing) return give(0);
+    if (call == OpenMpCall::end_of_sharing || call == OpenMpCall::team_size) is_sharing_ = false;
+    if (call == OpenMpCall::nothing || call == OpenMpCall::end_of_sharing) return give(0);
     if (!place_) return {};
     if (call == OpenMpCall::thread_number) return give(place_->number);
-    if (call == OpenMpCall::team_size) {
-      has_unshared_region_ = false;
-      return give(place_->size);
-    }
-    if (place_->size != 1) return {};
+    if (call == OpenMpCall::team_size) return give(place_->size);
+    // In a region that began before the walk, it isn't known which work fell to this thread.
+    if (place_->size != 1 && !region_frame_) return {};
     switch (call) {
+      case OpenMpCall::single:
+        is_sharing_ = true;
+        return give(1);
+      case OpenMpCall::llvm_team_size:
+        requested_size_ = in[rdx];
+        return give(0);
       case OpenMpCall::gnu_parallel_loop:
         chunk_ = {in[rcx], in[r8]};
         [[fallthrough]];
       case OpenMpCall::gnu_parallel:
         machine.registers[rdi] = in[rsi];
-        return enter_region(in[rdi]);
+        return enter_region(in[rdi], in[rdx], in[rsp]);
       case OpenMpCall::llvm_parallel:
         arrange_llvm_arguments(machine);
-        return enter_region(in[rdx]);
+        return enter_region(in[rdx], std::exchange(requested_size_, 0), in[rsp]);
       case OpenMpCall::gnu_first_chunk:
         chunk_ = {in[rdi], in[rsi]};
         return give(hand_out(machine, in[r8], in[r9], 8));
@@ -168,12 +197,17 @@ class OpenMpModel {
     }
   }
 
-  /// A region that never asks how to share its work may repeat it on each thread.
-  [[nodiscard]] bool counted_all_threads() const { return !has_unshared_region_; }
-
  private:
-  Value enter_region(Value body) {
-    return std::exchange(has_unshared_region_, true) ? Value{} : body;
+  /// A `size` of zero asks for the usual team.
+  Value enter_region(Value body, Value size, Value stack_pointer) {
+    if (region_frame_ || !size || !stack_pointer) return {};
+    const std::uint64_t wanted = *size & low_bytes(4);
+    place_->size = wanted != 0 ? wanted : place_->size_of_new_teams;
+    place_->number = static_cast<std::uint64_t>(which_thread_ * static_cast<double>(place_->size));
+    region_frame_ = stack_pointer;
+    is_sharing_ = false;
+    largest_team_ = std::max(largest_team_, place_->size);
+    return body;
   }
 
   static Value stack_argument(Machine& machine, std::size_t index) {
@@ -197,8 +231,8 @@ class OpenMpModel {
 
   /// The first chunk is the whole loop.
   Value hand_out(Machine& machine, Value to_first, Value to_last, std::size_t bytes) {
-    has_unshared_region_ = false;
     const auto chunk = std::exchange(chunk_, std::nullopt);
+    is_sharing_ = chunk.has_value();
     if (!chunk) return 0;
     if (!to_first || !to_last) return {};
     machine.memory.store(*to_first, bytes, chunk->first);
@@ -208,7 +242,7 @@ class OpenMpModel {
 
   /// The bounds stay as they are, and the stride to the next chunk leads past them.
   void keep_whole_range(Machine& machine, std::size_t bytes) {
-    has_unshared_region_ = false;
+    is_sharing_ = true;
     const Value to_last = machine.registers[r9];
     const Value to_stride = stack_argument(machine, 0);
     const Value last = to_last ? machine.memory.load(*to_last, bytes) : to_last;
@@ -218,7 +252,11 @@ class OpenMpModel {
   std::unordered_map<Address, OpenMpCall> entry_points_ = openmp_entry_points();
   std::optional<TeamPlace> place_;
   std::optional<std::pair<Value, Value>> chunk_;
-  bool has_unshared_region_ = false;
+  double which_thread_ = 0;
+  Value region_frame_;  // the stack pointer at the entry of the open region's body
+  Value requested_size_;
+  bool is_sharing_ = false;  // whether the walk is in work that the team does only once
+  std::uint64_t largest_team_ = 1;
 };
 
 }  // namespace akin::detail::sampler
