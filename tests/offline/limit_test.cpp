@@ -66,6 +66,19 @@ TEST_CASE("The largest stall with a known cause is the limit", "[limit]") {
   CHECK(akin::limit(fast()).name == "instructions");
 }
 
+TEST_CASE("A fast stream from memory is bound by bandwidth, however few its stalls", "[limit]") {
+  const auto limit_at = [](double working_set, double ipc) {
+    akin::Kernel kernel = fast("product", ipc);
+    akin::Counts& counts = kernel.batches.at(0).counts;
+    counts["samples.sized"] = 1000;
+    counts["sampled.working_set"] = 1000 * working_set;
+    return akin::limit(kernel).name;
+  };
+  CHECK(limit_at(0.95, 2) == "memory_bandwidth");
+  CHECK(limit_at(0.6, 2) == "instructions");
+  CHECK(limit_at(0.95, 4.5) == "instructions");
+}
+
 TEST_CASE("No limit is a fallback", "[limit]") {
   CHECK(limit_of({{"retiring", 0.2}, {"issue_slots", 0.2}, {"core_bound", 0.8}}) == "unknown");
   CHECK(akin::limit(fast("no rate", 0)).name == "unknown");

@@ -105,6 +105,8 @@ class LimitFinder {
         shares.is_estimate
             ? fmt::format("an estimated {:.1f} instructions a cycle", facts_.ipc().value_or(0))
             : fmt::format("{:.0f}% of slots retire", 100 * shares.working);
+    if (shares.is_estimate && facts_.streams_at_full_speed())
+      return {bandwidth_limit, pace + facts_.stream_text()};
     if (shares.working >= few_stalls) {
       return {instruction_limit, fmt::format("{}, and no stall takes over {:.0f}% of slots", pace,
                                              std::max(100 * largest, 1.0))};

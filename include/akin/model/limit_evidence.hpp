@@ -49,6 +49,21 @@ class LimitEvidence {
     return speed > 0 ? std::optional{speed >= 2e9} : std::nullopt;
   }
 
+  /// A wide core issues many instructions even while it waits for a stream, so the shares show
+  /// little of that wait. Such a kernel still draws about as much from memory as one core can.
+  [[nodiscard]] bool streams_at_full_speed() const {
+    constexpr double beyond_caches = 0.85;
+    constexpr double bytes_per_cycle = 3.5;
+    constexpr double ipc_of_busy_core = 3.5;
+    const double new_share =
+        ratio_or_zero(sampled("loads") - sampled("gathers") + sampled("stores"),
+                      sampled("loads") + sampled("reuses") + sampled("stores"));
+    const double cycles = count_or_zero(counts, std::string{estimated_ipc} + weight_suffix);
+    return value("sampled.working_set", sized_samples) > beyond_caches &&
+           ipc() < ipc_of_busy_core &&
+           new_share * count_or_zero(counts, estimated_byte_rate) > bytes_per_cycle * cycles;
+  }
+
   [[nodiscard]] std::string stream_text() const {
     const double speed = bytes_per_second();
     if (speed <= 0) return fmt::format(" in streams{}", place_text());
