@@ -3,6 +3,8 @@
 #include <cfenv>
 #include <vector>
 
+#include <akin/collect/stopwatch.hpp>
+
 #include "live.hpp"
 #include "machine_code.hpp"
 
@@ -97,6 +99,20 @@ TEST_CASE("measure counts the instructions of one call of its body, inner scopes
     loads::call(chain_of_sums, 3000);
   });
   check_instructions(kernel, 20'000, 0.03);
+}
+
+TEST_CASE("measure loses no samples once the sampler has slowed down", "[sampler]") {
+  NEEDS_SAMPLER();
+  loads::repeat_for(4.5, [] {
+    AKIN_SCOPE("known");
+    loads::call(chain_of_sums, 100'000);
+  });
+  const double start = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+  const akin::Kernel kernel = akin::measure("body", [] { loads::call(chain_of_sums, 100'000); });
+  const double cpu = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+  const bool uses_ring =
+      count_of(kernel, "samples.work") > 1000 * count_of(kernel, "samples.seconds");
+  if (uses_ring) CHECK(count_of(kernel, "samples.seconds") > 0.8 * cpu);
 }
 
 TEST_CASE("A walk's arithmetic neither traps nor sets a flag in the host", "[sampler]") {

@@ -25,14 +25,14 @@ inline constexpr const char* estimated_byte_rate = "estimated.bytes_per_second";
 /// An estimate is sure if its error is at most this share of it.
 inline constexpr double error_of_sure_estimate = 0.1;
 
-/// Below 1, since a kernel's speed on a shared machine varies by half even after it is corrected.
-inline constexpr double estimate_weight = 0.7;
-
+/// The weights are low, since a kernel's speed on a shared machine varies by a factor of 2 even
+/// after it is corrected. That moves how much it waits for memory far more than whether it does,
+/// hence the knee.
 inline constexpr std::array estimated_features{
-    Feature{"estimated.retiring", estimated_slots, estimate_weight},
-    Feature{"estimated.branch_bound", estimated_slots, estimate_weight},
-    Feature{"estimated.memory_bound", estimated_slots, estimate_weight},
-    Feature{"estimated.core_bound", estimated_slots, estimate_weight},
+    Feature{"estimated.retiring", estimated_slots, 0.4},
+    Feature{"estimated.branch_bound", estimated_slots, 0.45},
+    Feature{"estimated.memory_bound", estimated_slots, 0.6, 0.6},
+    Feature{"estimated.core_bound", estimated_slots, 0.4},
 };
 
 inline constexpr FeatureSet estimated_set{

@@ -19,7 +19,6 @@
 #include <akin/backends/sampler/tally.hpp>
 #include <akin/backends/sampler/walk.hpp>
 #include <akin/backends/sampler/working_set.hpp>
-#include <akin/backends/sampler/x86_64/core_speed.hpp>
 #include <akin/backends/sampler/x86_64/spinning.hpp>
 #include <akin/collect/backend.hpp>
 #include <akin/collect/threads.hpp>
@@ -36,7 +35,7 @@ struct SampleCounters {
         sized{counters.declare(sized_samples)},
         working_set{counters.declare("sampled.working_set")},
         working_seconds{counters.declare(work_seconds)},
-        cycles{counters.declare(work_cycles)},
+        clock_rates{counters.declare(checked_clock_rates)},
         core_checks{counters.declare(checks_of_core)},
         shared_cores{counters.declare(checks_with_core_shared)},
         scopes{counters.declare("samples.scopes")},
@@ -47,8 +46,8 @@ struct SampleCounters {
       scores.push_back(counters.declare(std::string{score.feature}));
   }
 
-  Counter work, seconds, spinning, runtime, unreadable, sized, working_set, working_seconds, cycles,
-      core_checks, shared_cores, scopes;
+  Counter work, seconds, spinning, runtime, unreadable, sized, working_set, working_seconds,
+      clock_rates, core_checks, shared_cores, scopes;
   RateCounters rates;
   std::vector<Counter> scores;
 };
@@ -84,7 +83,6 @@ class Analyser {
       return false;
     }
     account.add(counters_.working_seconds, period);
-    account.add(counters_.cycles, period * cycles_per_second());
     throttle_.note_sample(++history.samples, period);
     history.waiting_weight += stream.weight;
     KernelMeter& meter = meters_.try_emplace(&ledger, tools_, ledger).first->second;
@@ -165,16 +163,6 @@ class Analyser {
     history.team_round = team.round;
   }
 
-  /// Follows the clock as it changes with the load.
-  double cycles_per_second() {
-    constexpr std::uint64_t samples_per_look = 64;
-    if (samples_++ % samples_per_look != 0) return cycles_per_second_;
-    const double now = measure_cycles_per_second();
-    // A core that has just woken up runs slowly, so a lower reading counts for less.
-    cycles_per_second_ = std::max(now, 0.9 * cycles_per_second_ + 0.1 * now);
-    return cycles_per_second_;
-  }
-
   /// Looks around the address that the thread waited for, so that the large table which takes the
   /// time counts for more than the small ones beside it.
   std::optional<double> working_set_level(const Tally& tally, History& history) {
@@ -198,8 +186,6 @@ class Analyser {
   ScopeCode scope_code_{code_};
   MeterTools tools_{code_, counters_.rates};
   std::map<const Ledger*, KernelMeter> meters_;
-  std::uint64_t samples_ = 0;
-  double cycles_per_second_ = 0;
   Tallier tallier_;
   CacheScale caches_;
   Random random_;

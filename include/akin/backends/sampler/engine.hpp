@@ -4,11 +4,11 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <exception>
 #include <memory>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <utility>
 
 #include <akin/backends/quiet_thread.hpp>
@@ -57,6 +57,7 @@ class Engine {
     slowed_by_ = pause_factor_ = 1;
     roster_.set_period(pace_.period());
     analyser_.set_pace(pace_, measuring);
+    pace_changed_.notify_one();  // the rings would overflow in what is left of a long pause
   }
 
  private:
@@ -75,10 +76,7 @@ class Engine {
     Engine& engine = *static_cast<Engine*>(erased);
     std::unique_lock<std::mutex> guard{engine.lock_};
     while (engine.is_needed()) {
-      const auto pause = engine.pause_factor_ * engine.pace_.between_drains();
-      guard.unlock();
-      std::this_thread::sleep_for(pause);
-      guard.lock();
+      engine.pace_changed_.wait_for(guard, engine.pause_factor_ * engine.pace_.between_drains());
       engine.catch_up();
     }
     engine.has_thread_ = false;
@@ -138,6 +136,7 @@ class Engine {
   }
 
   std::mutex lock_;
+  std::condition_variable pace_changed_;
   Roster roster_;
   Analyser analyser_;
   Pace usual_pace_;

@@ -8,11 +8,13 @@
 
 #include <akin/backends/sampler/rate/total.hpp>
 #include <akin/backends/sampler/stalls.hpp>
+#include <akin/backends/sampler/x86_64/core_speed.hpp>
 #include <akin/model/estimated_features.hpp>
 
 namespace akin::detail::sampler {
 
 inline constexpr const char* checks_of_core = "sampler.core_checks";
+inline constexpr const char* checked_clock_rates = "sampler.clock_rates";
 inline constexpr const char* checks_with_core_shared = "sampler.core_shared";
 
 /// The cycles in which a kernel's threads worked. The samples of many short calls are a matter of
@@ -22,7 +24,10 @@ inline double working_cycles(const Kernel& kernel, const Counts& counts) {
   const double all_seconds = count_or_zero(counts, sampled_seconds);
   const double chance = ratio_or_zero(2 * all_seconds, std::sqrt(std::max(samples, 0.0)));
   const bool agrees = kernel.calls > samples && std::abs(kernel.seconds - all_seconds) < chance;
-  return count_or_zero(counts, work_cycles) *
+  const double checks = count_or_zero(counts, checks_of_core);
+  const double clock = checks > 0 ? count_or_zero(counts, checked_clock_rates) / checks
+                                  : measure_cycles_per_second();
+  return clock * count_or_zero(counts, work_seconds) *
          (agrees ? ratio_or_zero(kernel.seconds, all_seconds) : 1);
 }
 

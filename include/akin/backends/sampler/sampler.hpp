@@ -63,14 +63,15 @@ class SamplerBackend final : public Backend {
     }
 
    private:
-    /// Only this thread can tell whether it has its core to itself. It looks at the end of a call
-    /// that had a sample, and no scope is charged for the time.
+    /// Only this thread can tell its core's clock, and whether it has the core to itself. It looks
+    /// at the end of a call that had a sample, and no scope is charged for the time.
     [[gnu::cold]] void check_core(const Edge& edge) const noexcept {
       ThreadTable* table = ThreadState::here().ready_table;
       if (table == nullptr) return;
       table->run_uncharged(edge, [&] {
         const QuietFloatingPoint quiet;
         edge.from.add(counters_.core_checks, 1);
+        edge.from.add(counters_.clock_rates, measure_cycles_per_second());
         edge.from.add(counters_.shared_cores, core_is_shared(width_) ? 1 : 0);
       });
     }

@@ -20,8 +20,6 @@ inline constexpr const char* pair_readings = "sampler.pairs.";
 inline constexpr const char* paired_samples = "sampler.paired";
 inline constexpr const char* work_seconds = "sampler.work_seconds";
 
-inline constexpr const char* work_cycles = "sampler.work_cycles";
-
 inline std::string reading_name(const char* method, std::size_t sum) {
   return method + std::to_string(sum);
 }

@@ -35,13 +35,16 @@ std::chrono::nanoseconds time_of(Loop loop, std::uint64_t length) noexcept {
   return std::chrono::steady_clock::now() - start;
 }
 
-/// The core's own clock, which is not that of the time-stamp counter. This takes 20 µs.
-inline double measure_cycles_per_second() {
-  constexpr std::uint64_t cycles = 24 * 512UL;
-  std::chrono::nanoseconds shortest = std::chrono::seconds{1};
-  for (int attempt = 0; attempt < 4; ++attempt)
-    shortest = std::min(shortest, time_of(wait_for_cycles, cycles));
-  return 1e9 * cycles / static_cast<double>(std::max<std::int64_t>(shortest.count(), 1));
+/// The clock of the calling thread's core, which is not that of the time-stamp counter. This
+/// takes 3 µs.
+inline double measure_cycles_per_second() noexcept {
+  constexpr std::uint64_t cycles = 24 * 192UL;
+  const auto shorter_of_two = [](std::uint64_t length) {
+    return std::min(time_of(wait_for_cycles, length), time_of(wait_for_cycles, length));
+  };
+  const std::chrono::nanoseconds of_reading = shorter_of_two(24);
+  const std::chrono::nanoseconds of_chain = shorter_of_two(24 + cycles) - of_reading;
+  return 1e9 * cycles / static_cast<double>(std::max<std::int64_t>(of_chain.count(), cycles / 8));
 }
 
 /// The instructions that the core issues in a cycle. Its generation shows in its extensions.
