@@ -21,7 +21,11 @@ DUMP = re.compile(r"^desc: Trigger: Client Request: (\S+)$.*?^totals: (\d+)", re
 def exact_counts(build: Path, size: str) -> dict[str, float]:
     """The mean instructions of a call, by kernel."""
     with tempfile.NamedTemporaryFile("r") as dumps:
-        options = ["--instr-atstart=no", "--combine-dumps=yes", f"--callgrind-out-file={dumps.name}"]
+        options = [
+            "--instr-atstart=no",
+            "--combine-dumps=yes",
+            f"--callgrind-out-file={dumps.name}",
+        ]
         program = build / "benchmarks/suite/suite_count"
         subprocess.run(["valgrind", "-q", "--tool=callgrind", *options, program, size], check=True)
         calls = defaultdict(list)
@@ -31,7 +35,7 @@ def exact_counts(build: Path, size: str) -> dict[str, float]:
 
 
 def estimates(build: Path, size: str) -> dict[str, tuple[float, float]]:
-    """The instructions of a call and the error that akin admits to, for the kernels that have them."""
+    """The instructions of a call and the error that akin admits to, by kernel."""
     with tempfile.TemporaryDirectory() as folder:
         profile = Path(folder) / "suite.json"
         suite = build / "benchmarks/suite/akin-suite"
@@ -56,7 +60,7 @@ def report(exact: dict[str, float], found: dict[str, tuple[float, float]]) -> No
     close = sum(abs(error) <= 0.1 for error in errors.values())
     sure = [abs(errors[name]) for name in errors if found[name][1] <= SURE]
     print(f"  within 10%: {close} of {len(exact)} ({close / len(exact):.0%})")
-    print(f"  median error: {statistics.median(map(abs, errors.values())):.1%}")
+    print(f"  median error: {statistics.median(abs(error) for error in errors.values()):.1%}")
     print(f"  sure: {len(sure)}, of which the worst is off by {max(sure, default=0):.0%}")
 
 

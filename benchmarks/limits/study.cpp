@@ -47,7 +47,7 @@ void judge_all(const char* condition) {
 int main() try {
   judge_all("alone");
   std::atomic<bool> done{false};
-  const std::future<void> load = std::async(std::launch::async, [&] {
+  [[maybe_unused]] const std::future<void> load = std::async(std::launch::async, [&] {
     for (const twins::Body stream = limits::memory_kernels().front().make(); !done;) stream();
   });
   judge_all("beside a busy core");

@@ -140,8 +140,8 @@ TEST_CASE("measure covers the workers, and the scopes that they open", "[openmp]
 
 TEST_CASE("A scope around a parallel loop has the instructions of the whole team", "[openmp]") {
   NEEDS_SAMPLER();
-  constexpr int rows = 64;
-  constexpr std::size_t steps = 2000;
+  static constexpr int rows = 64;
+  static constexpr std::size_t steps = 2000;
   const auto instructions_per_call = [](const char* name, auto loop) {
     loads::repeat_for(0.4, [&] {
       AKIN_SCOPE(name);
