@@ -43,8 +43,10 @@ static int weak_omp_get_level() __attribute__((weakref("omp_get_level")));
 static int weak_omp_get_ancestor_thread_num(int level)
     __attribute__((weakref("omp_get_ancestor_thread_num")));
 
-static int weak_omp_get_max_threads() __attribute__((weakref("omp_get_max_threads")));
-static int weak_omp_get_team_size(int level) __attribute__((weakref("omp_get_team_size")));
+[[maybe_unused]] static int weak_omp_get_max_threads()
+    __attribute__((weakref("omp_get_max_threads")));
+[[maybe_unused]] static int weak_omp_get_team_size(int level)
+    __attribute__((weakref("omp_get_team_size")));
 
 inline bool has_openmp() noexcept { return &weak_omp_get_level != nullptr; }
 

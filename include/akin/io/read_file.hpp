@@ -28,7 +28,8 @@ inline std::string read_text(const std::string& path) {
   }
   std::string text;
   std::string chunk(std::size_t{1} << 16, '\0');
-  while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+  while (std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+    const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get());
     // Stopping here spares reading gigabytes of a file that was named by mistake.
     if (chunk.find('\0') < size) {
       if (starts_with(chunk, "NVR")) {
