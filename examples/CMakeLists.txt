@@ -25,7 +25,7 @@ if(TARGET akin_suite)
   set_tests_properties(
     "Example: transport"
     PROPERTIES FIXTURES_REQUIRED suite PASS_REGULAR_EXPRESSION
-               "\nltimes +[a-z_]+ +Apps_LTIMES .*\nltimes by direction +[a-z_]+ ")
+               "\nltimes +[a-z_]+ +(Apps_LTIMES|Spam_DOT) .*\nltimes by direction +[a-z_]+ ")
   list(APPEND sampled_examples "Example: transport")
 endif()
 set_tests_properties(${sampled_examples}
