@@ -170,7 +170,9 @@ TEST_CASE("A kernel is like itself, unlike a sort, and unlike itself out of cach
   NEEDS_SAMPLER();
   const akin::Kernel small = measure_triad(std::size_t{16} << 10U);
   CHECK(akin::similarity(small, measure_triad(std::size_t{16} << 10U)) > 0.9);
-  CHECK(akin::similarity(small, measure_sort()) < 0.3);
+  const akin::Kernel sort = measure_sort();
+  CHECK(akin::similarity(small, sort, {"sampled"}) < 0.3);
+  CHECK(akin::similarity(small, sort) < 0.5);  // neither waits for memory
   const akin::Kernel large = measure_triad(std::size_t{128} << 20U);
   CHECK(akin::features(small).at("sampled.working_set") < 0.2);
   CHECK(akin::features(large).at("sampled.working_set") > 0.6);
