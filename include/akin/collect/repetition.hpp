@@ -47,7 +47,7 @@ inline constexpr double seconds_between_looks = 0.05;
 [[gnu::cold]] inline bool measured_enough(const Kernel& kernel, double seconds) {
   constexpr double patience_seconds = 4;
   constexpr double samples_wanted = 120;  // half a second of the signal source
-  constexpr double error_wanted = 0.03;  // two such measurements have a similarity of 0.99
+  constexpr double error_wanted = 0.03;   // two such measurements have a similarity of 0.99
   const Counts counts = kernel.counts();
   const bool sampled = find_count(counts, work_samples) != nullptr;
   if (!sampled || seconds >= patience_seconds) return true;
