@@ -90,7 +90,7 @@ struct Walks {
 }  // namespace
 
 TEST_CASE_METHOD(Walks, "A stream of any length is counted exactly", "[walk]") {
-  const std::uint64_t turns = GENERATE(1, 2, 3, 4, 5, 1000, 1'000'000'000);
+  const std::uint64_t turns = GENERATE(1U, 2U, 3U, 4U, 5U, 1000U, 1'000'000'000U);
   const WorkDone work = work_of(stream, 4 * turns);
   CHECK(work.instructions == static_cast<double>(5 * turns + 2));
   CHECK(work.flops == static_cast<double>(8 * turns));
@@ -98,7 +98,7 @@ TEST_CASE_METHOD(Walks, "A stream of any length is counted exactly", "[walk]") {
 }
 
 TEST_CASE_METHOD(Walks, "So is a nest, with a counter in memory", "[walk]") {
-  const std::uint64_t n = GENERATE(1, 3, 7, 8, 20, 3000);
+  const std::uint64_t n = GENERATE(1U, 3U, 7U, 8U, 20U, 3000U);
   CHECK(work_of(nest, n).instructions == static_cast<double>(2 + n * (4 + n * (3 + n * 3))));
 }
 
