@@ -1,8 +1,12 @@
 // Whose work OpenMP's threads do. CTest runs each case with both sample sources.
 #include <omp.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <future>
 #include <thread>
+
+#include <akin/backends/census.hpp>
 
 #include "live.hpp"
 
@@ -175,4 +179,25 @@ TEST_CASE("A scope around a parallel loop has the instructions of the whole team
   CHECK(with_private_part == Approx(4 * serial).epsilon(0.02));
   CHECK(in_blocks == Approx(serial).epsilon(0.02));
   CHECK(on_demand == Approx(serial).epsilon(0.02));
+}
+
+TEST_CASE("A thread that was too young for the census gets another look soon", "[openmp]") {
+  std::promise<void> started;
+  std::promise<void> done;
+  const std::future<void> has_started = started.get_future();
+  std::thread newborn{[&started, end = done.get_future()] {
+    syscall(SYS_set_robust_list, nullptr, 3 * sizeof(void*));  // as before its first instruction
+    started.set_value();
+    end.wait();
+  }};
+  has_started.wait();
+  akin::detail::Census census;
+  CHECK(census.may_be_outdated());
+  census.take();
+  CHECK(census.may_be_outdated());
+  int listings = 0;
+  for (int look = 0; look < 160; ++look) listings += census.may_be_outdated() ? 1 : 0;
+  CHECK(listings < 32);  // a thread may never register a list
+  done.set_value();
+  newborn.join();
 }

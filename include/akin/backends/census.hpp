@@ -38,7 +38,10 @@ class Census {
     struct stat folder {};
     stat("/proc/self/task", &folder);
     const bool changed = std::exchange(thread_links_, folder.st_nlink) != folder.st_nlink;
-    return changed || ++looks_ % looks_between_listings == 0;
+    if (changed) looks_ = 0;
+    // A thread that was too young to be examined is tried again at once, but not for ever.
+    const bool awaits_one = examined_.size() < threads_.size() && looks_ < looks_between_listings;
+    return looks_++ % looks_between_listings == 0 || awaits_one;
   }
 
   /// Returns the workers that are new.
