@@ -1,9 +1,12 @@
 // The estimates for running code whose instructions are known. CTest runs each case with both
 // sample sources. None of the assertions depends on the machine's speed.
+#include <sched.h>
+
 #include <cfenv>
 #include <vector>
 
 #include <akin/collect/stopwatch.hpp>
+#include <akin/collect/threads.hpp>
 
 #include "live.hpp"
 #include "machine_code.hpp"
@@ -38,6 +41,25 @@ void check_calls_of(std::uint64_t turns) {
         Approx(1));
   CHECK(features.at("estimated.memory_bound") < 0.1);
   for (const auto& count : kernel.counts()) CHECK(count.first.rfind("sampler.", 0) != 0);
+}
+
+/// Meanwhile the sampler's thread runs only when this one leaves their core idle.
+template <class Body>
+void with_sampler_starved(Body body) {
+  cpu_set_t all;
+  cpu_set_t one;
+  sched_getaffinity(0, sizeof all, &all);
+  CPU_ZERO(&one);
+  CPU_SET(static_cast<unsigned>(sched_getcpu()), &one);
+  const sched_param no_priority{};
+  for (const pid_t thread : akin::detail::list_threads()) {
+    sched_setaffinity(thread, sizeof one, &one);
+    if (thread != akin::detail::this_thread_id())
+      sched_setscheduler(thread, SCHED_IDLE, &no_priority);
+  }
+  body();
+  for (const pid_t thread : akin::detail::list_threads())
+    sched_setaffinity(thread, sizeof all, &all);
 }
 
 }  // namespace
@@ -110,9 +132,24 @@ TEST_CASE("measure loses no samples once the sampler has slowed down", "[sampler
   const double start = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
   const akin::Kernel kernel = akin::measure("body", [] { loads::call(chain_of_sums, 100'000); });
   const double cpu = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
-  const bool uses_ring =
-      count_of(kernel, "samples.work") > 1000 * count_of(kernel, "samples.seconds");
-  if (uses_ring) CHECK(count_of(kernel, "samples.seconds") > 0.8 * cpu);
+  const double rate = uses_ring() ? 2500 : 100;  // Linux ticks at least that often
+  CHECK(count_of(kernel, "samples.work") > 0.8 * rate * cpu);
+}
+
+TEST_CASE("A full ring loses none of a kernel's time or instructions", "[sampler]") {
+  NEEDS_SAMPLER();
+  constexpr std::uint64_t turns = 2'000'000'000;
+  setenv("AKIN_SAMPLER_HZ", "2000", 1);
+  { AKIN_SCOPE("start"); }
+  const double start = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+  with_sampler_starved([] {
+    AKIN_SCOPE("chain");
+    loads::call(chain_of_sums, turns);
+  });
+  const double cpu = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+  const akin::Kernel kernel = akin::snapshot()["chain"];
+  CHECK(count_of(kernel, "samples.seconds") == Approx(cpu).epsilon(0.25));
+  if (count_of(kernel, "estimated.instructions") > 0) check_instructions(kernel, 4.0 * turns, 0.3);
 }
 
 TEST_CASE("A walk's arithmetic neither traps nor sets a flag in the host", "[sampler]") {

@@ -35,6 +35,7 @@ struct SampleCounters {
         sized{counters.declare(sized_samples)},
         working_set{counters.declare("sampled.working_set")},
         working_seconds{counters.declare(work_seconds)},
+        dropped{counters.declare(unsampled_seconds)},
         clock_rates{counters.declare(checked_clock_rates)},
         core_checks{counters.declare(checks_of_core)},
         shared_cores{counters.declare(checks_with_core_shared)},
@@ -47,7 +48,7 @@ struct SampleCounters {
   }
 
   Counter work, seconds, spinning, runtime, unreadable, sized, working_set, working_seconds,
-      clock_rates, core_checks, shared_cores, scopes;
+      dropped, clock_rates, core_checks, shared_cores, scopes;
   RateCounters rates;
   std::vector<Counter> scores;
 };
@@ -69,7 +70,7 @@ class Analyser {
     if (history.team == nullptr || history.clearings != ledger.clearings())
       start_afresh(history, ledger);
     const Account account{&ledger, history.walks % batch_count};
-    const double period = stream.period.count();
+    const double period = stream.period.count() + stream.dropped_seconds;
     account.add(counters_.work, 0);  // so that `measure` knows that samples are coming
     account.add(counters_.seconds, period);
     const pid_t reader = seen.reader;
@@ -83,6 +84,7 @@ class Analyser {
       return false;
     }
     account.add(counters_.working_seconds, period);
+    account.add(counters_.dropped, stream.dropped_seconds);
     throttle_.note_sample(++history.samples, period);
     history.waiting_weight += stream.weight;
     KernelMeter& meter = meters_.try_emplace(&ledger, tools_, ledger).first->second;

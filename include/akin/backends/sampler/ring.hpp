@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include <akin/backends/sampler/sample.hpp>
 #include <akin/model/error.hpp>
@@ -62,9 +63,24 @@ class Ring {
         use(position, sample);
       }
       position = sample.header.size > 0 ? position + sample.header.size : end;
+      was_full_ = was_full_ || is_full();
       __atomic_store_n(&page_->data_tail, position, __ATOMIC_RELEASE);
     }
   }
+
+  [[nodiscard]] std::size_t samples_up_to(std::uint64_t end) const noexcept {
+    std::size_t samples = 0;
+    for (std::uint64_t position = page_->data_tail; position < end;) {
+      perf_event_header header{};
+      copy_out(position, &header, sizeof header);
+      if (header.type == PERF_RECORD_SAMPLE) ++samples;
+      position = header.size > 0 ? position + header.size : end;
+    }
+    return samples;
+  }
+
+  /// Whether samples may have been dropped since the last call.
+  bool has_overflowed() noexcept { return std::exchange(was_full_, false) || is_full(); }
 
  private:
   static constexpr std::size_t page_size = 4096;
@@ -81,6 +97,10 @@ class Ring {
     fail("can't map a sample buffer ({}); raise `ulimit -l`", std::strerror(errno));
   }
 
+  [[nodiscard]] bool is_full() const noexcept {
+    return head() - page_->data_tail + slot_size > data_size;
+  }
+
   [[nodiscard]] unsigned char* data() const noexcept {
     return reinterpret_cast<unsigned char*>(page_) + page_size;
   }
@@ -93,6 +113,7 @@ class Ring {
   }
 
   perf_event_mmap_page* page_;
+  bool was_full_ = false;
 };
 
 }  // namespace akin::detail::sampler

@@ -90,6 +90,7 @@ class Roster {
       Stream::first = stream;
     }
     stream->thread = thread;
+    stream->note_cpu_time();
     streams_.push_back(stream);
     return *stream;
   }

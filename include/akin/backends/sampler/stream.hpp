@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -15,7 +16,9 @@
 #include <akin/backends/sampler/ring.hpp>
 #include <akin/collect/backend.hpp>
 #include <akin/collect/bypass.hpp>
+#include <akin/collect/stopwatch.hpp>
 #include <akin/collect/threads.hpp>
+#include <akin/model/arithmetic.hpp>
 
 namespace akin::detail::sampler {
 
@@ -41,23 +44,33 @@ struct Stream {
 
   /// Calls `use(ledger, sample, previous)` for each new sample that some kernel owns, and which
   /// says whether the sample shows work. `previous` is the sample before it, if that showed work
-  /// too and no scope began or ended between them.
+  /// too and neither a scope's edge nor dropped samples lay between them.
   template <class Use>
   void drain(Use use) {
     const std::uint64_t head = ring.head();
     const Stream* led_by = leader.load();
     Ledger* own_now = bypass.running.load();
     Ledger* team_now = led_by != nullptr ? led_by->team_kernel() : nullptr;
+    const bool has_gaps = ring.has_overflowed();
+    const double ran = note_cpu_time();
+    const double samples = has_gaps ? static_cast<double>(ring.samples_up_to(head)) : 0;
+    dropped_seconds = std::max(ratio_or_zero(ran, samples) - period.count(), 0.0);
     ring.read_up_to(head, [&](std::uint64_t position, const Sample& sample) {
       Ledger* own = own_marks.owner_of(position, own_now, ring);
       Ledger* team = team_marks.owner_of(position, team_now, ring);
       const std::size_t edges = own_marks.edges_passed() + team_marks.edges_passed();
-      if (std::exchange(edges_at_previous_, edges) != edges) previous.reset();
+      if (std::exchange(edges_at_previous_, edges) != edges || has_gaps) previous.reset();
       Ledger* owner = own != nullptr ? own : team;
       const bool shows_work =
           owner != nullptr && use(*owner, sample, previous ? &*previous : nullptr);
       previous = shows_work ? std::optional{sample} : std::nullopt;
     });
+  }
+
+  /// Returns how long the thread has run since the last call.
+  double note_cpu_time() {
+    const double now = cpu_seconds(cpu_clock_of(thread));
+    return now - std::exchange(cpu_time_, now);
   }
 
   /// With many workers, this is most of a scope's cost. It is a function of its own, so that the
@@ -101,6 +114,7 @@ struct Stream {
   bool is_hurried = false;
   std::chrono::duration<double> period{};  // the CPU time that a sample stands for
   double weight = 1;                       // how many samples at the usual rate one stands for
+  double dropped_seconds = 0;  // each sample's part of the time for which the ring had no room
   Span stack;
   std::optional<Sample> previous;
   std::optional<Address> worker_argument;  // what an OpenMP worker was started with
@@ -126,6 +140,7 @@ struct Stream {
   }
 
   std::size_t edges_at_previous_ = 0;
+  double cpu_time_ = 0;
   std::atomic<bool> has_led_{false};  // through an edge
   std::atomic<Ledger*> running_for_team_{nullptr};
 };

@@ -19,6 +19,7 @@ inline constexpr const char* call_readings = "sampler.calls.";
 inline constexpr const char* pair_readings = "sampler.pairs.";
 inline constexpr const char* paired_samples = "sampler.paired";
 inline constexpr const char* work_seconds = "sampler.work_seconds";
+inline constexpr const char* unsampled_seconds = "sampler.unsampled_seconds";  // a part of those
 
 inline std::string reading_name(const char* method, std::size_t sum) {
   return method + std::to_string(sum);
@@ -105,10 +106,12 @@ inline Total by_pairs(const Counts& counts, const Readings& pairs) {
   const double paired = count_or_zero(counts, paired_samples);
   const double unpaired = 1 - ratio_or_zero(paired, count_or_zero(counts, work_samples));
   const double failed = pairs.failed_share();
-  const double doubt =
-      doubt_of_rate(pairs, paired) + failed * (0.25 + failed) + unpaired * unpaired / 3;
-  return total_of(pairs, pairs.instructions_per_second(), count_or_zero(counts, work_seconds),
-                  doubt);
+  const double seconds = count_or_zero(counts, work_seconds);
+  // While a ring was full, its thread may have gone on to another kernel.
+  const double unseen = ratio_or_zero(count_or_zero(counts, unsampled_seconds), seconds);
+  const double doubt = doubt_of_rate(pairs, paired) + failed * (0.25 + failed) +
+                       unpaired * unpaired / 3 + unseen / 2;
+  return total_of(pairs, pairs.instructions_per_second(), seconds, doubt);
 }
 
 /// The best of the three ways, unless even that is too unsure, or more than a core can do.
