@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <akin/backends/cupti/counting.hpp>
 #include <akin/backends/cupti/owners.hpp>
@@ -208,16 +209,24 @@ class Tracer final : public Listener {
   /// Returns whether all work has ended. It has far more patience than a launch, but only once.
   bool wait_for_all() {
     std::list<Marker> markers;
+    std::vector<std::shared_ptr<CountedLaunch>> counted;
     {
       const Gate::Share no_new_capture = counting_.gate.share();
       if (counting_.captures > 0) return false;
-      for (const auto& context : devices_.contexts()) markers.emplace_back(driver_, context);
+      for (const auto& context : devices_.contexts()) {
+        markers.emplace_back(driver_, context);
+        if (auto launch = context->gpu.counted_launch()) counted.push_back(std::move(launch));
+      }
     }
     const double patience = settings_.patience_seconds * (was_left_running_ ? 1 : 15);
     const Stopwatch stopwatch;
     Progress worst = Progress::done;
     for (const Marker& marker : markers) {
       worst = std::max(worst, marker.wait(patience - stopwatch.seconds()));
+    }
+    // A marker that is a waiting thread may wake later than a newer one.
+    for (const auto& launch : counted) {
+      if (worst == Progress::done) worst = launch->end->wait(patience - stopwatch.seconds());
     }
     was_left_running_ = worst == Progress::running;
     if (worst == Progress::failed) remarks_.add(work_has_failed);
