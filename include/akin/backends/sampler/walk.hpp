@@ -140,7 +140,7 @@ class Walker {
     if (loop_test_.code == nullptr && is_taken && branch.left.constant <= branch.address)
       loop_test_.code = &branch;
     if (loop_test_.code != &branch || trace_.loop.test != 0) return;
-    loop_test_.add(machine_.flags ? machine_.flags->result : std::nullopt, is_taken,
+    loop_test_.add(machine_.flags ? machine_.flags->result : Value{}, is_taken,
                    machine_.registers[rsp]);
     if (loop_test_.even_passes == 3) trace_.loop = {branch.address, loop_test_.passes_left()};
   }

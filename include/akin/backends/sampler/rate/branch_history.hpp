@@ -20,12 +20,13 @@ struct Pass : Checkpoint {
 
 class BranchHistory {
  public:
-  /// Returns the new pass, to be filled in. `distance` is empty unless integers were compared.
-  Pass& add(std::optional<std::int64_t> distance, bool taken, Value stack_pointer) {
+  /// Returns the new pass, to be filled in. `difference` is unknown unless integers were compared.
+  Pass& add(Value difference, bool taken, Value stack_pointer) {
     // No loop is longer than this, and nothing overflows within it.
     constexpr std::int64_t farthest = std::int64_t{1} << 48U;
-    const bool is_usable = distance && -farthest < *distance && *distance < farthest;
-    const std::int64_t change = is_usable ? *distance - pass(0).distance : 0;
+    const auto distance = static_cast<std::int64_t>(difference.or_zero());
+    const bool is_usable = difference && -farthest < distance && distance < farthest;
+    const std::int64_t change = is_usable ? distance - pass(0).distance : 0;
     if (!is_usable || taken != is_taken || stack_pointer != frame) even_passes = 0;
     if (even_passes >= 2 && change != stride) even_passes = 1;
     even_passes += is_usable ? 1 : 0;
@@ -33,7 +34,7 @@ class BranchHistory {
     is_taken = taken;
     frame = stack_pointer;
     latest_ = (latest_ + 1) % passes_.size();
-    passes_[latest_].distance = is_usable ? *distance : 0;
+    passes_[latest_].distance = is_usable ? distance : 0;
     return passes_[latest_];
   }
 

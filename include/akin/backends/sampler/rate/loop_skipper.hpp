@@ -72,7 +72,7 @@ class LoopSkipper {
         latest_ != nullptr && latest_->code == &branch ? *latest_ : histories_[&branch];
     history.code = &branch;
     const Machine& machine = walk_.machine;
-    Pass& pass = history.add(machine.flags ? machine.flags->result : std::nullopt, is_taken,
+    Pass& pass = history.add(machine.flags ? machine.flags->result : Value{}, is_taken,
                              machine.registers[rsp]);
     if (history.even_passes > 0) pass.registers = machine.registers;
     pass.stores = walk_.stores.size();

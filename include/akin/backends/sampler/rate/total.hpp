@@ -47,14 +47,26 @@ inline Total total_of(const Readings& readings, Estimate each, double amount, do
           std::max(scale * readings.sums[Readings::bytes], 0.0)};
 }
 
+/// A thread's CPU time in the mean call.
+inline double working_seconds(const Kernel& kernel, const Counts& counts, const Readings& calls) {
+  return std::min(ratio_or_zero(kernel.seconds, kernel.calls),
+                  ratio_or_zero(count_or_zero(counts, work_seconds),
+                                kernel.calls * calls.mean(Readings::threads)));
+}
+
+/// The work of a few long calls, as a share of the rest. The times of the counted calls can't show
+/// that they lack these, since one that was preempted looks as long.
+inline double share_of_rare_calls(const Kernel& kernel, double working) {
+  if (kernel.call_times.empty()) return 0;
+  return std::max(ratio_or_zero(working, 1.1 * kernel.call_times.quantile(0.95)) - 1, 0.0);
+}
+
 /// How much longer or shorter the counted calls took than the mean call, as a share. That mean lies
 /// between a thread's CPU time and the elapsed time, which has sleep and preemption too.
 inline double unlikeness(const Kernel& kernel, const Counts& counts, const Readings& calls,
                          double noise) {
   const double elapsed = ratio_or_zero(kernel.seconds, kernel.calls);
-  const double working =
-      std::min(elapsed, ratio_or_zero(count_or_zero(counts, work_seconds),
-                                      kernel.calls * calls.mean(Readings::threads)));
+  const double working = working_seconds(kernel, counts, calls);
   const CallTimes& times = kernel.call_times;
   // The machine alone can make calls differ by a factor of 2. A few long calls show in the mean.
   if (!times.empty() && times.quantile(0.95) < 2 * times.quantile(0.05) &&
@@ -77,7 +89,8 @@ inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings
   const double doubt = each.error < 0.05
                            ? unlikeness(kernel, counts, calls, calls.spread_of_seconds()) / 2
                            : unlikeness(kernel, counts, calls, 0);
-  return total_of(calls, each, kernel.calls, doubt);
+  const double rare = share_of_rare_calls(kernel, working_seconds(kernel, counts, calls));
+  return total_of(calls, each, kernel.calls, std::max(doubt, rare));
 }
 
 /// A rate changes with the kernel's phases and with its neighbours, so it is in doubt for the part

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <akin/backends/sampler/value.hpp>
 #include <akin/backends/sampler/x86_64/instruction.hpp>
 
 namespace akin::detail::sampler {
@@ -26,7 +27,7 @@ struct Flags {
   /// Known after a floating-point comparison, where it means that an operand was NaN.
   std::optional<bool> parity = {};
   /// The result of the integer operation that set the flags. A counted loop ends where it is zero.
-  std::optional<std::int64_t> result = {};
+  Value result = {};
 
   static Flags from_register(std::uint64_t bits) {
     const auto bit = [&](unsigned place) { return (bits >> place & 1U) != 0; };
@@ -35,7 +36,12 @@ struct Flags {
 
   /// As after a comparison of two numbers that differ by this much.
   static Flags from_difference(std::int64_t difference) {
-    return {difference < 0, difference == 0, difference < 0, false, {}, difference};
+    return {difference < 0,
+            difference == 0,
+            difference < 0,
+            false,
+            {},
+            static_cast<std::uint64_t>(difference)};
   }
 
   /// Conditions come in pairs, the odd one being the opposite of the even one.
@@ -121,7 +127,12 @@ inline Calculation calculate(Operation operation, std::uint64_t a, std::uint64_t
     value &= low_bytes(bytes);
     const auto result = static_cast<std::int64_t>(sign_extended(value, bytes));
     return Calculation{value,
-                       {carry, value == 0, result < 0, is_negative(overflow, bytes), {}, result}};
+                       {carry,
+                        value == 0,
+                        result < 0,
+                        is_negative(overflow, bytes),
+                        {},
+                        static_cast<std::uint64_t>(result)}};
   };
   switch (operation) {
     case Operation::add:
