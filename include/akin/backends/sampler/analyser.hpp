@@ -35,7 +35,7 @@ struct SampleCounters {
         sized{counters.declare(sized_samples)},
         working_set{counters.declare("sampled.working_set")},
         working_seconds{counters.declare(work_seconds)},
-        dropped{counters.declare(unsampled_seconds)},
+        dropped{counters.declare(dropped_seconds)},
         clock_rates{counters.declare(checked_clock_rates)},
         core_checks{counters.declare(checks_of_core)},
         shared_cores{counters.declare(checks_with_core_shared)},

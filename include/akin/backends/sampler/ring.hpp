@@ -55,27 +55,21 @@ class Ring {
   /// Calls `use(position, sample)` for the samples before `end`, and frees their room.
   template <class Use>
   void read_up_to(std::uint64_t end, Use use) {
-    for (std::uint64_t position = page_->data_tail; position < end;) {
-      Sample sample;
-      copy_out(position, &sample.header, sizeof sample.header);
-      if (sample.header.type == PERF_RECORD_SAMPLE && sample.header.size >= sizeof sample) {
+    for_each_record(end, [&](std::uint64_t position, std::uint64_t next, bool is_sample) {
+      if (is_sample) {
+        Sample sample;
         copy_out(position, &sample, sizeof sample);
         use(position, sample);
       }
-      position = sample.header.size > 0 ? position + sample.header.size : end;
       was_full_ = was_full_ || is_full();
-      __atomic_store_n(&page_->data_tail, position, __ATOMIC_RELEASE);
-    }
+      __atomic_store_n(&page_->data_tail, next, __ATOMIC_RELEASE);
+    });
   }
 
   [[nodiscard]] std::size_t samples_up_to(std::uint64_t end) const noexcept {
     std::size_t samples = 0;
-    for (std::uint64_t position = page_->data_tail; position < end;) {
-      perf_event_header header{};
-      copy_out(position, &header, sizeof header);
-      if (header.type == PERF_RECORD_SAMPLE) ++samples;
-      position = header.size > 0 ? position + header.size : end;
-    }
+    for_each_record(
+        end, [&](std::uint64_t, std::uint64_t, bool is_sample) { samples += is_sample ? 1 : 0; });
     return samples;
   }
 
@@ -95,6 +89,18 @@ class Ring {
     void* memory = mmap(place, mapped_size, PROT_READ | PROT_WRITE, flags, descriptor, 0);
     if (memory != MAP_FAILED) return memory;
     fail("can't map a sample buffer ({}); raise `ulimit -l`", std::strerror(errno));
+  }
+
+  /// Calls `visit(position, next_position, is_sample)`.
+  template <class Visit>
+  void for_each_record(std::uint64_t end, Visit visit) const {
+    for (std::uint64_t position = page_->data_tail; position < end;) {
+      perf_event_header header{};
+      copy_out(position, &header, sizeof header);
+      const std::uint64_t next = header.size > 0 ? position + header.size : end;
+      visit(position, next, header.type == PERF_RECORD_SAMPLE && header.size >= sizeof(Sample));
+      position = next;
+    }
   }
 
   [[nodiscard]] bool is_full() const noexcept {

@@ -19,7 +19,7 @@ inline constexpr const char* call_readings = "sampler.calls.";
 inline constexpr const char* pair_readings = "sampler.pairs.";
 inline constexpr const char* paired_samples = "sampler.paired";
 inline constexpr const char* work_seconds = "sampler.work_seconds";
-inline constexpr const char* unsampled_seconds = "sampler.unsampled_seconds";  // a part of those
+inline constexpr const char* dropped_seconds = "sampler.dropped_seconds";  // a part of those
 
 inline std::string reading_name(const char* method, std::size_t sum) {
   return method + std::to_string(sum);
@@ -56,24 +56,22 @@ inline double working_seconds(const Kernel& kernel, const Counts& counts, const 
 
 /// The work of a few long calls, as a share of the rest. The times of the counted calls can't show
 /// that they lack these, since one that was preempted looks as long.
-inline double share_of_rare_calls(const Kernel& kernel, double working) {
-  if (kernel.call_times.empty()) return 0;
-  return std::max(ratio_or_zero(working, 1.1 * kernel.call_times.quantile(0.95)) - 1, 0.0);
+inline double share_of_rare_calls(const CallTimes& times, double working) {
+  if (times.empty()) return 0;
+  return std::max(ratio_or_zero(working, 1.1 * times.quantile(0.95)) - 1, 0.0);
+}
+
+/// The machine alone can make calls differ by a factor of 2.
+inline bool are_alike(const CallTimes& times) {
+  return !times.empty() && times.quantile(0.95) < 2 * times.quantile(0.05);
 }
 
 /// How much longer or shorter the counted calls took than the mean call, as a share. That mean lies
-/// between a thread's CPU time and the elapsed time, which has sleep and preemption too.
-inline double unlikeness(const Kernel& kernel, const Counts& counts, const Readings& calls,
+/// between a thread's `working` time and the elapsed time, which has sleep and preemption too.
+inline double unlikeness(const Kernel& kernel, const Readings& calls, double working,
                          double noise) {
-  const double elapsed = ratio_or_zero(kernel.seconds, kernel.calls);
-  const double working = working_seconds(kernel, counts, calls);
-  const CallTimes& times = kernel.call_times;
-  // The machine alone can make calls differ by a factor of 2. A few long calls show in the mean.
-  if (!times.empty() && times.quantile(0.95) < 2 * times.quantile(0.05) &&
-      working < 1.1 * times.quantile(0.95))
-    return 0;
   const double counted = calls.mean(Readings::seconds);
-  const double typical = std::clamp(counted, working, elapsed);
+  const double typical = std::clamp(counted, working, ratio_or_zero(kernel.seconds, kernel.calls));
   constexpr double disturbance = 100e-9;  // of a call, by the copy of its stack
   return calls.failed_share() / 4 +
          ratio_or_zero(std::max(std::abs(counted - typical) - disturbance - noise, 0.0),
@@ -84,12 +82,14 @@ inline double unlikeness(const Kernel& kernel, const Counts& counts, const Readi
 /// can't move it; but the counted calls have to be like the others, which their times show.
 inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
   const Estimate each = calls.instructions_per_stretch();
+  const double working = working_seconds(kernel, counts, calls);
+  const double rare = share_of_rare_calls(kernel.call_times, working);
+  if (rare <= 0 && are_alike(kernel.call_times)) return total_of(calls, each, kernel.calls, 0);
   // Where the counted calls all did the same work, their times differ by noise, and others' may
   // too.
   const double doubt = each.error < 0.05
-                           ? unlikeness(kernel, counts, calls, calls.spread_of_seconds()) / 2
-                           : unlikeness(kernel, counts, calls, 0);
-  const double rare = share_of_rare_calls(kernel, working_seconds(kernel, counts, calls));
+                           ? unlikeness(kernel, calls, working, calls.spread_of_seconds()) / 2
+                           : unlikeness(kernel, calls, working, 0);
   return total_of(calls, each, kernel.calls, std::max(doubt, rare));
 }
 
@@ -121,7 +121,7 @@ inline Total by_pairs(const Counts& counts, const Readings& pairs) {
   const double failed = pairs.failed_share();
   const double seconds = count_or_zero(counts, work_seconds);
   // While a ring was full, its thread may have gone on to another kernel.
-  const double unseen = ratio_or_zero(count_or_zero(counts, unsampled_seconds), seconds);
+  const double unseen = ratio_or_zero(count_or_zero(counts, dropped_seconds), seconds);
   const double doubt = doubt_of_rate(pairs, paired) + failed * (0.25 + failed) +
                        unpaired * unpaired / 3 + unseen / 2;
   return total_of(pairs, pairs.instructions_per_second(), seconds, doubt);
