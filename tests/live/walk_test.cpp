@@ -27,6 +27,14 @@ MACHINE_CODE(scalar_neighbours,
 MACHINE_CODE(overlapping_neighbours,
              "vmovupd (%rsi),%ymm0; vaddpd 8(%rsi),%ymm0,%ymm0; vmovupd %ymm0,(%rdi);"
              "add $32,%rsi; add $32,%rdi; jmp 1b");
+// Each adds three rows into a fourth. Only the first has rows so close that they are read again.
+MACHINE_CODE(near_rows,
+             "movsd (%rsi),%xmm0; addsd 4096(%rsi),%xmm0; addsd 8192(%rsi),%xmm0;"
+             "movsd %xmm0,(%rdi); add $8,%rsi; add $8,%rdi; jmp 1b");
+MACHINE_CODE(far_rows,
+             "movsd (%rsi),%xmm0; addsd 0x4000000(%rsi),%xmm0; addsd 0x8000000(%rsi),%xmm0;"
+             "movsd %xmm0,(%rdi); add $8,%rsi; add $8,%rdi; jmp 1b");
+MACHINE_CODE(unrolled_sum, "addsd (%rsi),%xmm0; addsd 8(%rsi),%xmm1; add $16,%rsi; jmp 1b");
 MACHINE_CODE(generator, "imul %rsi,%rax; inc %rax; jmp 1b");
 MACHINE_CODE(unit_sum, "addsd (%rsi),%xmm0; add $8,%rsi; jmp 1b");
 MACHINE_CODE(column_sum, "addsd (%rsi),%xmm0; add $512,%rsi; jmp 1b");
@@ -100,6 +108,12 @@ TEST_CASE_METHOD(Arrays, "A triad has the same mix, scalar or fused and unrolled
     }
     CHECK(scores.at("vectorised") == (code == scalar_triad ? 0 : 1));
   }
+}
+
+TEST_CASE_METHOD(Arrays, "Of a stencil's rows, only the foremost is new data", "[walk]") {
+  CHECK(scores_at(near_rows).at("fresh_bytes") == Approx(0.5));
+  CHECK(scores_at(far_rows).at("fresh_bytes") == Approx(1));
+  CHECK(scores_at(unrolled_sum).at("fresh_bytes") == Approx(1));
 }
 
 TEST_CASE_METHOD(Arrays, "Vectors that overlap load each element once", "[walk]") {

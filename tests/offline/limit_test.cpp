@@ -67,16 +67,18 @@ TEST_CASE("The largest stall with a known cause is the limit", "[limit]") {
 }
 
 TEST_CASE("A fast stream from memory is bound by bandwidth, however few its stalls", "[limit]") {
-  const auto limit_at = [](double working_set, double ipc) {
+  const auto limit_at = [](double working_set, double ipc, double fresh_share = 1) {
     akin::Kernel kernel = fast("product", ipc);
     akin::Counts& counts = kernel.batches.at(0).counts;
     counts["samples.sized"] = 1000;
     counts["sampled.working_set"] = 1000 * working_set;
+    counts["samples.fresh_bytes"] = 1000 * fresh_share;
     return akin::limit(kernel).name;
   };
   CHECK(limit_at(0.95, 2) == "memory_bandwidth");
   CHECK(limit_at(0.6, 2) == "instructions");
   CHECK(limit_at(0.95, 4.5) == "instructions");
+  CHECK(limit_at(0.95, 2, 0.25) == "instructions");
 }
 
 TEST_CASE("No limit is a fallback", "[limit]") {

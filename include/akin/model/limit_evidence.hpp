@@ -55,9 +55,10 @@ class LimitEvidence {
     constexpr double beyond_caches = 0.85;
     constexpr double bytes_per_cycle = 3.5;
     constexpr double ipc_of_busy_core = 3.5;
-    const double new_share =
+    const double streamed_share =
         ratio_or_zero(sampled("loads") - sampled("gathers") + sampled("stores"),
                       sampled("loads") + sampled("reuses") + sampled("stores"));
+    const double new_share = std::min(streamed_share, fresh_share());
     const double cycles = count_or_zero(counts, std::string{estimated_ipc} + weight_suffix);
     return value("sampled.working_set", sized_samples) > beyond_caches &&
            ipc() < ipc_of_busy_core &&
@@ -68,7 +69,8 @@ class LimitEvidence {
     const double speed = bytes_per_second();
     if (speed <= 0) return fmt::format(" in streams{}", place_text());
     std::string text = fmt::format(", streaming {:.1f} GB/s{}", speed / 1e9, place_text());
-    if (count_or_zero(counts, bytes_count) <= 0 && sampled("reuses") > 0.05)
+    if (count_or_zero(counts, bytes_count) <= 0 &&
+        (sampled("reuses") > 0.05 || fresh_share() < 0.9))
       return text + ", cache hits included";
     if (const double ceiling = calibrated_bandwidth(); ceiling > 0) {
       text +=
@@ -103,6 +105,10 @@ class LimitEvidence {
  private:
   [[nodiscard]] double sampled(const char* feature) const {
     return value(std::string{"sampled."} + feature, work_samples).value_or(0);
+  }
+
+  [[nodiscard]] double fresh_share() const {
+    return value(fresh_byte_samples, work_samples).value_or(1);
   }
 
   [[nodiscard]] double bytes_per_second() const {

@@ -11,6 +11,8 @@ namespace akin::detail {
 inline constexpr const char* work_samples = "samples.work";
 inline constexpr const char* sized_samples = "samples.sized";
 inline constexpr const char* sampled_seconds = "samples.seconds";
+/// Each sample of work adds the share of its loop's bytes that are new to the caches.
+inline constexpr const char* fresh_byte_samples = "samples.fresh_bytes";
 
 /// What a compiler or a CPU model changes freely, like vectorising or the instruction that a sample
 /// lands on, weighs little.

@@ -49,6 +49,7 @@ inline auto scores_of(const Tally& tally) {
       Score{"sampled.memory_time", waits_for(Tally::Wait::memory)},
       Score{"sampled.divide_time", waits_for(Tally::Wait::divide)},
       Score{"sampled.branch_time", waits_for(Tally::Wait::branch)},
+      Score{fresh_byte_samples, tally.fresh_share},
   };
 }
 

@@ -1,6 +1,7 @@
 // How each load or store moves through memory from one pass to the next.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -31,6 +32,13 @@ class Strides {
 
   [[nodiscard]] Motion motion(const Step& step) const { return sites_[step.site].motion; }
 
+  /// The bytes between two passes, or zero unless they creep or are even.
+  [[nodiscard]] Address stride(const Step& step) const {
+    const Site& site = sites_[step.site];
+    if (site.motion == Motion::creeping) return site.last_creep;
+    return site.motion == Motion::even ? std::min(site.last_leap, -site.last_leap) : 0;
+  }
+
  private:
   struct Site {
     void observe(const Step& step, Address stack_pointer) {
@@ -46,6 +54,7 @@ class Strides {
           ++stays;
         } else if (gap(*step.address, *last) <= 2 * Address{access.bytes}) {
           ++creeps;
+          last_creep = gap(*step.address, *last);
         } else {
           repeats += stride == last_leap ? 1 : 0;
           ++leaps;
@@ -67,7 +76,7 @@ class Strides {
     }
 
     Value last;
-    Address last_leap = 0;
+    Address last_creep = 0, last_leap = 0;
     unsigned stays = 0, creeps = 0, leaps = 0, repeats = 0;
     bool is_variable = false;
     bool is_on_stack = false;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <akin/backends/sampler/dataflow.hpp>
+#include <akin/backends/sampler/fresh_bytes.hpp>
 #include <akin/backends/sampler/strides.hpp>
 
 namespace akin::detail::sampler {
@@ -26,6 +27,7 @@ struct Tally {
   /// Loads of a word that was just used. They are no part of `loads`: another compiler would have
   /// kept the word in a register.
   double reuses = 0;
+  double fresh_share = 1;     // of the bytes
   double leaping_stores = 0;  // that are strided or scattered
   double turnabouts = 0;      // of branches on data
   // What one more pass would add to the longest chains.
@@ -54,6 +56,7 @@ class Tallier {
       return tally_;
     }
     strides_.observe(trace);
+    tally_.fresh_share = share_of_fresh_bytes(trace, strides_);
     flow_.start();
     if (trace.is_cycle) {  // a first pass finds out which registers hold data at the start
       for (const Step& step : trace.steps) flow_.follow(step, strides_.motion(step));
