@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <cfenv>
+#include <cstring>
 #include <vector>
 
 #include <akin/collect/stopwatch.hpp>
@@ -17,6 +18,11 @@ MACHINE_CODE(chain_of_sums, "pxor %xmm0,%xmm0; 2: addsd %xmm0,%xmm0; nop; dec %r
 MACHINE_CODE(guarded_squares,
              "2: movsd -8(%rsi,%rdi,8),%xmm0; comisd (%rsi),%xmm0; jbe 3f; mulsd %xmm0,%xmm0; 3: "
              "dec %rdi; jnz 2b; ret");
+// Runs 5 instructions for each of the `rdi` bytes at `rsi`, and 3 more for each unit of its value.
+// It halves the bytes as it goes.
+MACHINE_CODE(halving_rows,
+             "xor %ecx,%ecx; 2: movzbl (%rsi,%rcx),%eax; shrb (%rsi,%rcx); 3: imul %edx,%edx; "
+             "dec %eax; jnz 3b; inc %rcx; cmp %rcx,%rdi; jne 2b; ret");
 
 namespace {
 
@@ -96,6 +102,35 @@ TEST_CASE("A few long calls or rows never give a sure count that is wrong", "[sa
     }
   });
   check_unless_unsure("calls", 4 * turns);
+}
+
+TEST_CASE("A call is counted on the data that it found, and not on what came later", "[sampler]") {
+  NEEDS_SAMPLER();
+  std::vector<std::uint8_t> lengths(5000);
+  for (const int later_length : {20, 160}) {
+    akin::reset();
+    loads::repeat_for(1.5, [&] {
+      std::memset(lengths.data(), 80, lengths.size());
+      {
+        AKIN_SCOPE("rows");
+        loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
+      }
+      std::memset(lengths.data(), later_length, lengths.size());
+      loads::call(chain_of_sums, 2'000'000);
+    });
+    check_instructions(akin::snapshot()["rows"], 245.0 * 5000, 0.1);
+  }
+}
+
+TEST_CASE("One long call that rewrites its own data gets no wrong count", "[sampler]") {
+  NEEDS_SAMPLER();
+  std::vector<std::uint8_t> lengths(8'000'000, 200);
+  {
+    AKIN_SCOPE("rows");
+    loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
+  }
+  const double total = count_of(akin::snapshot()["rows"], "estimated.instructions");
+  CHECK((total == 0 || total == Approx(605.0 * 8'000'000).epsilon(0.25)));
 }
 
 TEST_CASE("A kernel's instructions leave out those of the scopes inside it", "[sampler]") {

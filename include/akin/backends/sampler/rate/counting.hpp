@@ -17,8 +17,11 @@ struct Counted {
   enum class Outcome { counted, lost, out_of_steps, went_backwards };
   Outcome outcome;
   WorkDone work = {};
-  std::uint64_t steps = 0;    // of the walk of a whole call
+  // The rest is known only of the walk of a whole call.
+  std::uint64_t steps = 0;
   std::uint64_t threads = 1;  // of the largest team that the call started
+  Address lost_at = 0;
+  Reads reads = {};
 };
 
 class WorkCounter {
@@ -26,18 +29,26 @@ class WorkCounter {
   explicit WorkCounter(CodeCache& cache)
       : cache_{cache}, call_{cache, 0}, earlier_{cache, 1}, later_{cache, 2} {}
 
+  enum class Data { as_copied, as_now };
+
   /// From the start of a call to the end of its scope.
   Counted count_call(pid_t reader, const CallStart& start, std::uint64_t most_steps,
-                     LongWalk::Options options) {
-    const ThreadSnapshot snapshot = start.snapshot();
+                     LongWalk::Options options, Data data) {
+    ThreadSnapshot snapshot = start.snapshot();
+    if (data == Data::as_now) snapshot.data = nullptr;
     if (cache_.start_at(reader, snapshot.ip) == nullptr) return {Counted::Outcome::lost};
     options.team = start.team();
     options.counts_inner_scopes = start.call().holds_inner_scopes;
     call_.start(reader, snapshot, options);
     const LongWalk::Status status = call_.run(most_steps);
-    if (status == LongWalk::Status::walking) return {Counted::Outcome::out_of_steps};
-    if (status == LongWalk::Status::lost) return {Counted::Outcome::lost};
-    return {Counted::Outcome::counted, call_.work(), call_.steps(), call_.largest_team()};
+    Counted counted{Counted::Outcome::counted, call_.work(), call_.steps(), call_.largest_team()};
+    counted.reads = call_.reads();
+    if (status == LongWalk::Status::walking) counted.outcome = Counted::Outcome::out_of_steps;
+    if (status == LongWalk::Status::lost) {
+      counted.outcome = Counted::Outcome::lost;
+      counted.lost_at = call_.last_address();
+    }
+    return counted;
   }
 
   /// Walks on from both samples in turn, outwards through their loops, until they share one.

@@ -6,42 +6,17 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include <akin/backends/sampler/rate/budget.hpp>
-#include <akin/backends/sampler/rate/total.hpp>
+#include <akin/backends/sampler/rate/meter_tools.hpp>
+#include <akin/backends/sampler/rate/rewrite_check.hpp>
 #include <akin/backends/sampler/stream.hpp>
-#include <akin/collect/backend.hpp>
 
 namespace akin::detail::sampler {
-
-struct RateCounters {
-  using Sums = std::array<Counter, Readings::sum_count>;
-
-  [[gnu::cold]] explicit RateCounters(Counters& counters)
-      : paired{counters.declare(paired_samples)} {
-    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
-      calls[i] = counters.declare(reading_name(call_readings, i));
-      pairs[i] = counters.declare(reading_name(pair_readings, i));
-    }
-  }
-
-  Counter paired;
-  Sums calls{}, pairs{};
-};
-
-/// What the meters of all kernels share.
-struct MeterTools {
-  MeterTools(CodeCache& cache, const RateCounters& declared) : counters{declared}, counter{cache} {}
-
-  RateCounters counters;
-  WorkCounter counter;
-  Budget budget;
-  Clock clock;
-  Random random;
-};
 
 class KernelMeter {
  public:
@@ -73,6 +48,7 @@ class KernelMeter {
       return;
     if (start_ == nullptr) start_ = std::make_unique<CallStart>();
     start_->clear();
+    start_->data = DataCopy{seen_.rewriting.blocks_to_copy()};
     // The next call would always be the first of a burst, such as the finest level of a multigrid.
     constexpr double burst_seconds = 0.004;
     const double burst =
@@ -94,6 +70,10 @@ class KernelMeter {
     std::size_t loops_noted = 0;
     std::vector<RunningLoop> loops;
     Attempts calls, pairs;
+    Attempts repeats;  // of walks, for the check below
+    RewriteCheck rewriting;
+    double seconds_at_first_walk = 0;  // of the watched call
+    bool has_dropped_late_readings = false;
     std::vector<Readings> unconfirmed;
     double missed = 0;
     double in_unmet_loops = 0;  // the part of that which pairs miss too
@@ -136,7 +116,7 @@ class KernelMeter {
     Attempts& pairs = seen_.pairs;
     pairs.waiting_samples += stream.weight;
     const std::uint64_t steps = steps_for(pairs);
-    if (steps == 0) return;
+    if (steps == 0 || seen_.has_dropped_late_readings) return;
     const Counted counted = tools_.budget.spend(
         pairs, steps, [&] { return tools_.counter.count_between(reader, first, second, steps); });
     const double samples = std::exchange(pairs.waiting_samples, 0);
@@ -167,7 +147,9 @@ class KernelMeter {
       return;
     }
     if (watched_->ticks == 0) {
-      if (walks_.size() >= most_walks || walks_agree()) return;
+      if (!walks_.empty()) check_running_call(reader);
+      const bool is_enough = walks_.size() >= (seen_.rewriting.is_rewritten() ? 1 : most_walks);
+      if (is_enough || walks_agree()) return;
       walk_call(reader);
       if (watched_->ticks == 0) return;
     }
@@ -175,7 +157,7 @@ class KernelMeter {
     if (!was_walked_in_time) walk_call(reader);
     if (watched_clearings_ == clearings_) read_walks();
     if (was_walked_in_time) confirm_calls();
-    watched_ = nullptr;
+    std::exchange(watched_, nullptr)->data = {};
     if (FirstCalls::Slot* slot = std::exchange(first_call_, nullptr))
       slot->state = FirstCalls::Slot::free;
   }
@@ -189,25 +171,58 @@ class KernelMeter {
     return walks_.size() >= enough && std::all_of(walks_.begin(), walks_.end(), is_like_first);
   }
 
-  void walk_call(pid_t reader) {
-    const std::uint64_t steps = steps_for(seen_.calls);
-    if (steps == 0) return;
+  [[nodiscard]] LongWalk::Options new_options() {
     LongWalk::Options options;
-    options.fakes_allocator = fakes_allocator_;
     // Steps of the golden ratio spread the walks evenly over a team's threads.
     options.which_thread = std::fmod(0.618 * seen_.calls.count, 1.0);
     options.is_thorough = walks_.size() >= 2;
-    Counted counted = tools_.budget.spend(seen_.calls, steps, [&] {
-      return tools_.counter.count_call(reader, *watched_, steps, options);
+    options.seed = tools_.random.below(std::numeric_limits<std::uint64_t>::max());
+    return options;
+  }
+
+  Counted walk(pid_t reader, Attempts& attempts, std::uint64_t steps,
+               const LongWalk::Options& options, WorkCounter::Data data) {
+    return tools_.budget.spend(attempts, steps, [&] {
+      return tools_.counter.count_call(reader, *watched_, steps, options, data);
     });
+  }
+
+  void walk_call(pid_t reader) {
+    const std::uint64_t steps = steps_for(seen_.calls);
+    if (steps == 0) return;
+    const bool is_first = walks_.empty();
+    const auto replay = is_first ? seen_.rewriting.options_to_replay() : std::nullopt;
+    LongWalk::Options options = replay ? *replay : new_options();
+    options.fakes_allocator = fakes_allocator_;
+    Counted counted = walk(reader, seen_.calls, steps, options, WorkCounter::Data::as_copied);
     // A walk that meets none of the kernel's samples has strayed into other code, unless the work
     // fell to other threads.
-    if (counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
-        tools_.counter.coverage_of(seen_.places).by_last_walk <= 0) {
-      counted = {Counted::Outcome::lost};
+    const bool has_strayed = counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
+                             tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
+    if (is_first) {
+      seen_.seconds_at_first_walk = seen_.seconds;
+      seen_.rewriting.note_first_walk({options, counted}, [&] {
+        return walk(reader, seen_.repeats, steps, options, WorkCounter::Data::as_now);
+      });
+      if (must_drop_late_readings()) seen_.unconfirmed.clear();
     }
+    if (has_strayed) counted.outcome = Counted::Outcome::lost;
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
-    walks_.push_back(counted);
+    walks_.push_back(std::move(counted));
+  }
+
+  void check_running_call(pid_t reader) {
+    const auto repeat = [&](const RewriteCheck::Walk& first) -> std::optional<Counted> {
+      const std::uint64_t allowed = tools_.budget.steps_for(seen_.repeats, seen_.seconds, 1);
+      if (allowed < first.counted.steps) return std::nullopt;
+      // A walk that was cut off is to be cut off at the same step.
+      const bool was_cut = first.counted.outcome == Counted::Outcome::out_of_steps;
+      Counted late = walk(reader, seen_.repeats, was_cut ? first.counted.steps : allowed,
+                          first.options, WorkCounter::Data::as_now);
+      // The data of a call that has ended meanwhile may be freed.
+      return watched_->ticks == 0 ? std::optional{std::move(late)} : std::nullopt;
+    };
+    seen_.rewriting.note_running_call(seen_.seconds - seen_.seconds_at_first_walk, repeat);
   }
 
   void read_walks() {
@@ -223,7 +238,7 @@ class KernelMeter {
     const double waiting = std::max(std::exchange(seen_.calls.waiting_samples, 0), 1.0);
     const double samples = ratio_or_zero(waiting, static_cast<double>(walks_.size()));
     for (const Counted& walk : walks_) {
-      if (walk.outcome == Counted::Outcome::lost) continue;
+      if (walk.outcome == Counted::Outcome::lost || !seen_.rewriting.can_trust(walk)) continue;
       const WorkDone work = walk.work * share;
       const bool is_usable =
           walk.outcome == Counted::Outcome::counted && !is_outlier(work, seconds);
@@ -245,9 +260,24 @@ class KernelMeter {
   /// The walk of a kernel's last call may have read data that was freed by then. So a walk counts
   /// only once the kernel is seen to run on.
   void confirm_calls() {
+    if (must_drop_late_readings()) drop_late_readings();
     for (const Readings& readings : seen_.unconfirmed)
       record(seen_.calls, tools_.counters.calls, readings, seen_.missed);
     seen_.unconfirmed.clear();
+  }
+
+  [[nodiscard]] bool must_drop_late_readings() const {
+    return seen_.rewriting.is_rewritten() && !seen_.has_dropped_late_readings;
+  }
+
+  /// Pairs always read late, and other threads' pairs would stand in for missing ones. So they are
+  /// kept, as having missed everything.
+  void drop_late_readings() {
+    seen_.has_dropped_late_readings = true;
+    Readings opposite = seen_.calls.readings;
+    for (double& sum : opposite.sums) sum = -sum;
+    record(seen_.calls, tools_.counters.calls, opposite, 0);
+    record(seen_.pairs, tools_.counters.pairs, {}, 1);
   }
 
   /// Each guess may add or drop a few instructions.

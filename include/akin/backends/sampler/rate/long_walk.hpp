@@ -29,6 +29,7 @@ class LongWalk {
     bool is_from_sample = false;  // and so leaves landmarks
     bool is_thorough = false;     // surveys more turns of a loop
     bool fakes_allocator = false;
+    std::optional<std::uint64_t> seed;  // Walks with the same one try the same turns.
   };
 
   /// Walks that run side by side have different numbers.
@@ -38,6 +39,7 @@ class LongWalk {
   void start(pid_t reader, const ThreadSnapshot& snapshot, const Options& options) {
     state_.machine.start(reader, snapshot);
     state_.work = {};
+    if (options.seed) state_.random = Random{*options.seed};
     stack_ = snapshot.stack.address;
     loops_.start(options.is_from_sample ? Value{stack_ + snapshot.stack.size} : Value{},
                  options.is_thorough);
@@ -57,6 +59,7 @@ class LongWalk {
   Status run(std::uint64_t steps) {
     for (const std::uint64_t end = state_.step + steps;
          status_ == Status::walking && state_.step < end;) {
+      last_address_ = code_->address;
       code_ = step(*code_);
       if (code_ == nullptr && status_ == Status::walking) status_ = Status::lost;
     }
@@ -66,6 +69,8 @@ class LongWalk {
 
   [[nodiscard]] const WorkDone& work() const { return state_.work; }
   [[nodiscard]] std::uint64_t steps() const { return state_.step + 1 - first_step_; }
+  [[nodiscard]] Address last_address() const { return last_address_; }
+  [[nodiscard]] const Reads& reads() const { return state_.machine.memory.reads(); }
   [[nodiscard]] const std::vector<Landmark>& landmarks() const { return loops_.landmarks(); }
   [[nodiscard]] std::uint64_t largest_team() const { return openmp_.largest_team(); }
   [[nodiscard]] bool has_run(const Code& code) const {
@@ -247,6 +252,7 @@ class LongWalk {
   OpenMpModel openmp_;
   AllocatorModel allocator_;
   Code* code_ = nullptr;
+  Address last_address_ = 0;  // of the last instruction that was run
   Status status_ = Status::lost;
   Address stack_ = 0;
   Options options_;

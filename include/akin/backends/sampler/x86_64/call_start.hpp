@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <akin/backends/sampler/data_copy.hpp>
 #include <akin/backends/sampler/x86_64/openmp_calls.hpp>
 #include <akin/collect/call_watch.hpp>
 #include <akin/collect/keep_errno.hpp>
@@ -49,11 +50,14 @@ class CallStart final : public CallWatch {
             registers,
             {},
             saved_[thread_slot],
-            {saved_[rsp_slot], stack_.data(), stack_size_}};
+            {saved_[rsp_slot], stack_.data(), stack_size_},
+            &data};
   }
 
   [[nodiscard]] const Call& call() const { return call_; }
   [[nodiscard]] const TeamPlace& team() const { return team_; }
+
+  DataCopy data;  // Its blocks are chosen before the call.
 
  private:
   // The layout of `saved_`: these registers, the thread pointer and the instruction pointer.
@@ -74,7 +78,9 @@ class CallStart final : public CallWatch {
     }
     if (&weak_omp_get_max_threads != nullptr && !in_parallel_region())
       team_.size_of_new_teams = static_cast<std::uint64_t>(weak_omp_get_max_threads());
-    stack_size_ = read_memory(this_thread_id(), saved_[rsp_slot], stack_.data(), stack_.size());
+    const pid_t reader = this_thread_id();
+    data.fill(reader);
+    stack_size_ = read_memory(reader, saved_[rsp_slot], stack_.data(), stack_.size());
     is_filled_ = true;
   }
 

@@ -24,6 +24,7 @@ struct ThreadSnapshot {
   std::optional<Flags> flags;
   Value thread_pointer;
   StackCopy stack;
+  const DataCopy* data = nullptr;
 };
 
 inline ThreadSnapshot snapshot_of(const Sample& sample) {
@@ -43,7 +44,7 @@ class Machine {
   explicit Machine(std::size_t most_blocks) : memory{most_blocks} {}
 
   void start(pid_t reader, const ThreadSnapshot& snapshot) {
-    memory.start(reader, snapshot.stack);
+    memory.start(reader, snapshot.stack, snapshot.data);
     registers = snapshot.registers;
     flags = snapshot.flags;
     thread_pointer_ = snapshot.thread_pointer;

@@ -1,0 +1,38 @@
+// What the meters of all kernels share.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include <akin/backends/sampler/rate/budget.hpp>
+#include <akin/backends/sampler/rate/total.hpp>
+#include <akin/collect/backend.hpp>
+
+namespace akin::detail::sampler {
+
+struct RateCounters {
+  using Sums = std::array<Counter, Readings::sum_count>;
+
+  [[gnu::cold]] explicit RateCounters(Counters& counters)
+      : paired{counters.declare(paired_samples)} {
+    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
+      calls[i] = counters.declare(reading_name(call_readings, i));
+      pairs[i] = counters.declare(reading_name(pair_readings, i));
+    }
+  }
+
+  Counter paired;
+  Sums calls{}, pairs{};
+};
+
+struct MeterTools {
+  MeterTools(CodeCache& cache, const RateCounters& declared) : counters{declared}, counter{cache} {}
+
+  RateCounters counters;
+  WorkCounter counter;
+  Budget budget;
+  Clock clock;
+  Random random;
+};
+
+}  // namespace akin::detail::sampler
