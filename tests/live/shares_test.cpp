@@ -1,6 +1,7 @@
 // The sampler's arithmetic, on made-up sums.
 #include <akin/backends/sampler/estimates.hpp>
 #include <akin/backends/sampler/pace.hpp>
+#include <akin/backends/sampler/rate/call_request.hpp>
 
 #include "support/catch.hpp"
 
@@ -29,6 +30,39 @@ TEST_CASE("A chain is blamed only if it explains the cycles", "[shares]") {
   Stalls in_cache = sum_of_a_stream;
   in_cache.streams = 0;
   CHECK(shares_at(2, in_cache).at("estimated.memory_bound") == 0);
+}
+
+TEST_CASE("Of calls that differ, the long one is walked, and stands for their mean", "[shares]") {
+  akin::detail::Random random;
+  CallRequest request;
+  int long_ones = 0;
+  for (int round = 0; round < 1000; ++round) {
+    // Seven calls take 10 ticks each, and one takes 730.
+    akin::detail::CallWatch* watch = request.open(CallRequest::Pick::by_time, 1e-3, {}, random);
+    for (int call = 0; watch != nullptr; ++call, watch = watch->next) {
+      REQUIRE(!request.choose(random));
+      watch->ticks = call == round % 8 ? 730 : 10;
+    }
+    const CallRequest::Choice choice = request.choose(random).value();
+    REQUIRE(choice.scale * static_cast<double>(choice.start->ticks.load()) == Approx(100));
+    if (choice.start->ticks == 730) ++long_ones;
+  }
+  CHECK(long_ones == Approx(912).margin(30));
+}
+
+TEST_CASE("Large calls that agree by chance don't speak for the small ones", "[shares]") {
+  Readings counted;
+  for (const double milliseconds : {6, 7, 8, 9, 25}) {
+    const Readings one = Readings::of({5e7}, 1e-3 * milliseconds, 1, 0);
+    for (std::size_t i = 0; i < Readings::sum_count; ++i) counted.sums[i] += one.sums[i];
+  }
+  counted.sums[Readings::threads] = counted.sums[Readings::weight];
+  akin::Kernel multigrid;
+  multigrid.calls = 1000;
+  multigrid.seconds = 4;
+  multigrid.call_times = {
+      1e-4, 8e-3, {{akin::detail::time_bucket(1e-4), 500}, {akin::detail::time_bucket(8e-3), 500}}};
+  CHECK(by_calls(multigrid, {{work_seconds, 4}}, counted).instructions.error > 0.25);
 }
 
 TEST_CASE("A long run is sampled less often, until a new kernel comes", "[shares]") {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 
 #include <akin/collect/clock.hpp>
 
@@ -12,8 +13,9 @@ namespace akin::detail {
 class CallWatch {
  public:
   struct Call {
-    std::size_t repeats;      // of the body, in a scope of `measure`
-    bool holds_inner_scopes;  // their work is this kernel's too
+    std::size_t repeats;       // of the body, in a scope of `measure`
+    bool holds_inner_scopes;   // their work is this kernel's too
+    std::uint64_t number = 0;  // how many calls the thread has ended since the last reset
   };
 
   virtual ~CallWatch() = default;
@@ -24,6 +26,9 @@ class CallWatch {
 
   /// The calls that go by before the watched one. The back end may lower it meanwhile.
   std::atomic<int> calls_to_pass{0};
+
+  /// The watch that takes this one's place once its call has begun.
+  CallWatch* next = nullptr;
 
   /// The self time of that call, or zero until it ends.
   std::atomic<Ticks> ticks{0};

@@ -111,6 +111,12 @@ struct Record {
                              : same_words<1>(other, name.data());
   }
 
+  [[nodiscard]] std::uint64_t ended_calls() const noexcept {
+    std::uint64_t calls = 0;
+    for (const BatchTotals& batch : batches) calls += batch.calls.get();
+    return calls;
+  }
+
   /// Returns the call's batch.
   std::size_t open_call() noexcept {
     ++open_calls;

@@ -161,7 +161,10 @@ class ThreadTable {
     std::atomic<CallWatch*>& request = record.ledger.call_watch();
     CallWatch* watch = request.load();
     if (watch != nullptr && watch->calls_to_pass-- > 0) watch = nullptr;
-    if (watch != nullptr) request = nullptr;
+    if (watch != nullptr) {
+      request = watch->next;
+      call.number = record.ended_calls();
+    }
     // The copy of the thread goes straight on to the kernel, with any ticket but zero.
     if (watch != nullptr && watch->copy_thread(call)) return 1;
     return open(record, &record == &measured_, work, watch);

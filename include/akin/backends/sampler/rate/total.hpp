@@ -86,8 +86,11 @@ inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings
   const double rare = share_of_rare_calls(kernel.call_times, working);
   if (rare <= 0 && are_alike(kernel.call_times)) return total_of(calls, each, kernel.calls, 0);
   // Where the counted calls all did the same work, their times differ by noise, and others' may
-  // too.
-  const double doubt = each.error < 0.05
+  // too. But no noise makes many calls far shorter than the mean.
+  const bool did_same_work = each.error - calls.mean(Readings::missed) < 0.05;
+  const bool some_are_small =
+      !kernel.call_times.empty() && 4 * kernel.call_times.quantile(0.1) < working;
+  const double doubt = did_same_work && !some_are_small
                            ? unlikeness(kernel, calls, working, calls.spread_of_seconds()) / 2
                            : unlikeness(kernel, calls, working, 0);
   return total_of(calls, each, kernel.calls, std::max(doubt, rare));
@@ -114,16 +117,21 @@ inline Total by_rate_of_calls(const Kernel& kernel, const Counts& counts, const 
   return total_of(calls, calls.instructions_per_second(), kernel.seconds, doubt);
 }
 
+/// Pairs fit only in the longer calls, which may be the slower ones.
+inline double doubt_of_pairs(const Readings& pairs, double paired, double all_samples) {
+  const double unpaired = 1 - ratio_or_zero(paired, all_samples);
+  const double failed = pairs.failed_share();
+  return doubt_of_rate(pairs, paired) + failed * (0.25 + failed) + unpaired / 4;
+}
+
 /// The rate between samples, times the time that all samples stand for.
 inline Total by_pairs(const Counts& counts, const Readings& pairs) {
-  const double paired = count_or_zero(counts, paired_samples);
-  const double unpaired = 1 - ratio_or_zero(paired, count_or_zero(counts, work_samples));
-  const double failed = pairs.failed_share();
   const double seconds = count_or_zero(counts, work_seconds);
   // While a ring was full, its thread may have gone on to another kernel.
   const double unseen = ratio_or_zero(count_or_zero(counts, dropped_seconds), seconds);
-  const double doubt = doubt_of_rate(pairs, paired) + failed * (0.25 + failed) +
-                       unpaired * unpaired / 3 + unseen / 2;
+  const double doubt = doubt_of_pairs(pairs, count_or_zero(counts, paired_samples),
+                                      count_or_zero(counts, work_samples)) +
+                       unseen / 2;
   return total_of(pairs, pairs.instructions_per_second(), seconds, doubt);
 }
 
@@ -140,16 +148,19 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
   const Total paired = by_pairs(counts, readings_in(counts, pair_readings));
   std::optional<Total> best;
   if (is_usable(paired.instructions)) best = paired;
-  for (const Total& total :
-       {by_calls(kernel, counts, calls), by_rate_of_calls(kernel, counts, calls)}) {
+  // Pairs rest on progress that was seen, while a call may have been cut short, as by an exception.
+  const auto fits_pairs = [&](const Estimate& estimate) {
+    const double gap = std::abs(ratio_or_zero(estimate.value, paired.instructions.value) - 1);
+    return !is_usable(paired.instructions) ||
+           gap < 0.1 + 2 * (estimate.error + paired.instructions.error);
+  };
+  const Total rated = by_rate_of_calls(kernel, counts, calls);
+  // A rate that fits shows that the walks were whole, and that a gap is the machine's noise.
+  const bool are_walks_whole = is_usable(rated.instructions) && fits_pairs(rated.instructions);
+  for (const Total& total : {by_calls(kernel, counts, calls), rated}) {
     const Estimate& estimate = total.instructions;
     if (!is_usable(estimate) || (best && best->instructions.error <= estimate.error)) continue;
-    // Pairs rest on progress that was seen, while a call may have been cut short, as by an
-    // exception.
-    const double gap = std::abs(ratio_or_zero(estimate.value, paired.instructions.value) - 1);
-    if (!is_usable(paired.instructions) ||
-        gap < 0.1 + 2 * (estimate.error + paired.instructions.error))
-      best = total;
+    if (are_walks_whole || fits_pairs(estimate)) best = total;
   }
   return best;
 }

@@ -39,6 +39,7 @@ class CallStart final : public CallWatch {
     is_filled_ = false;
     ticks = 0;
     calls_to_pass = 0;
+    next = nullptr;
   }
 
   [[nodiscard]] ThreadSnapshot snapshot() const {

@@ -1,0 +1,194 @@
+// Follows one kernel's calls, one at a time: asks for a call, and walks it until it has ended.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <akin/backends/sampler/rate/call_request.hpp>
+#include <akin/backends/sampler/rate/first_calls.hpp>
+#include <akin/backends/sampler/rate/kernel_history.hpp>
+#include <akin/backends/sampler/rate/meter_tools.hpp>
+
+namespace akin::detail::sampler {
+
+struct WalkedCall {
+  std::vector<Counted> walks;
+  double scale;    // from their work to that of a mean call
+  double seconds;  // of that mean call
+  /// How fast the kernel's calls came at that time, against the whole run.
+  double density;
+  bool was_walked_in_time;
+};
+
+class CallFollower {
+ public:
+  CallFollower(MeterTools& tools, Ledger& ledger, KernelHistory& history)
+      : tools_{tools}, ledger_{ledger}, seen_{history} {}
+
+  void claim_first_call(FirstCalls& first_calls) {
+    if (is_busy()) return;
+    clearings_ = ledger_.clearings();
+    first_call_ = first_calls.claim(ledger_);
+    if (first_call_ != nullptr) watched_ = {&first_call_->start};
+  }
+
+  void ask_for_call() {
+    if (is_busy() || seen_.calls.waiting_samples <= 0 || steps_for_call() == 0) return;
+    clearings_ = ledger_.clearings();
+    samples_at_request_ = seen_.samples;
+    // Several long calls would take too long to come.
+    constexpr double short_call_seconds = 0.03;
+    const bool are_short = seen_.calls.readings.mean(Readings::seconds) < short_call_seconds;
+    std::vector<Address> blocks = seen_.rewriting.plan_next_call(seen_.calls_differ);
+    CallRequest::Pick pick = CallRequest::Pick::only_call;
+    if (are_short && blocks.empty()) {
+      // A few calls may be alike by chance, so one that is unlike them is looked for once.
+      if (seen_.calls_watched == 2) pick = CallRequest::Pick::shortest;
+      if (seen_.calls_differ) pick = CallRequest::Pick::by_time;
+    }
+    ledger_.call_watch() =
+        request_.open(pick, seen_.last_call_seconds, DataCopy{std::move(blocks)}, tools_.random);
+  }
+
+  /// Returns the call once it has ended. A long call is walked while it runs, and several times, as
+  /// each walk surveys other turns.
+  std::optional<WalkedCall> follow(pid_t reader) {
+    constexpr std::size_t samples_to_wait = 8;
+    if (const auto choice = request_.choose(tools_.random)) watched_ = *choice;
+    if (seen_.samples >= samples_at_request_ + samples_to_wait) request_.hurry();
+    if (watched_.start == nullptr || !watched_.start->is_filled()) return std::nullopt;
+    if (is_running()) {
+      if (!walks_.empty()) repeat_first_walk(reader);
+      if (needs_another_walk()) walk_call(reader);
+      if (is_running()) return std::nullopt;
+    }
+    const bool was_walked_in_time = !walks_.empty();
+    if (!was_walked_in_time) walk_call(reader);
+    const bool is_void = clearings_ != ledger_.clearings() || walks_.empty();
+    auto call = is_void ? std::nullopt : std::optional{describe_call(was_walked_in_time)};
+    let_go();
+    return call;
+  }
+
+ private:
+  [[nodiscard]] bool is_busy() const { return watched_.start != nullptr || request_.is_open(); }
+  [[nodiscard]] bool is_running() const { return watched_.start->ticks == 0; }
+  [[nodiscard]] std::uint64_t steps_for_call() const {
+    return seen_.steps_for(seen_.calls, tools_.budget);
+  }
+
+  [[nodiscard]] bool needs_another_walk() const {
+    constexpr std::size_t enough_if_alike = 3;
+    constexpr std::size_t most_walks = 12;
+    if (seen_.rewriting.is_rewritten()) return walks_.empty();
+    const auto is_like_first = [&](const Counted& walk) {
+      return walk.outcome != Counted::Outcome::out_of_steps &&
+             is_same_work(walk.work, walks_.front().work);
+    };
+    const bool are_alike = std::all_of(walks_.begin(), walks_.end(), is_like_first);
+    return walks_.size() < (are_alike ? enough_if_alike : most_walks);
+  }
+
+  LongWalk::Options new_options() {
+    LongWalk::Options options;
+    // Steps of the golden ratio spread the walks evenly over a team's threads.
+    options.which_thread = std::fmod(0.618 * seen_.calls.count, 1.0);
+    options.is_thorough = walks_.size() >= 2;
+    options.seed = tools_.random.below(std::numeric_limits<std::uint64_t>::max());
+    return options;
+  }
+
+  Counted walk(pid_t reader, Attempts& attempts, std::uint64_t steps,
+               const LongWalk::Options& options, WorkCounter::Data data) {
+    return tools_.budget.spend(attempts, steps, [&] {
+      return tools_.counter.count_call(reader, *watched_.start, steps, options, data);
+    });
+  }
+
+  void walk_call(pid_t reader) {
+    const std::uint64_t steps = steps_for_call();
+    if (steps == 0) return;
+    const bool is_first = walks_.empty();
+    const auto replay = is_first ? seen_.rewriting.options_to_replay() : std::nullopt;
+    LongWalk::Options options = replay ? *replay : new_options();
+    options.fakes_allocator = fakes_allocator_;
+    Counted counted = walk(reader, seen_.calls, steps, options, WorkCounter::Data::as_copied);
+    // A walk that meets none of the kernel's samples has strayed into other code, unless the work
+    // fell to other threads.
+    const bool has_strayed = counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
+                             tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
+    if (is_first) {
+      seconds_at_first_walk_ = seen_.seconds;
+      seen_.rewriting.note_first_walk({options, counted}, [&] {
+        return walk(reader, seen_.repeats, steps, options, WorkCounter::Data::as_now);
+      });
+    }
+    if (has_strayed) counted.outcome = Counted::Outcome::lost;
+    if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
+    walks_.push_back(std::move(counted));
+  }
+
+  void repeat_first_walk(pid_t reader) {
+    const auto repeat = [&](const RewriteCheck::Walk& first) -> std::optional<Counted> {
+      // A kernel that seems well known needs this check no less.
+      const std::uint64_t allowed = tools_.budget.steps_for(seen_.repeats, seen_.seconds, 1);
+      if (allowed < first.counted.steps) return std::nullopt;
+      // A walk that was cut off is to be cut off at the same step.
+      const bool was_cut = first.counted.outcome == Counted::Outcome::out_of_steps;
+      Counted late = walk(reader, seen_.repeats, was_cut ? first.counted.steps : allowed,
+                          first.options, WorkCounter::Data::as_now);
+      // The data of a call that has ended meanwhile may be freed.
+      return is_running() ? std::optional{std::move(late)} : std::nullopt;
+    };
+    seen_.rewriting.note_running_call(seen_.seconds - seconds_at_first_walk_, repeat);
+  }
+
+  WalkedCall describe_call(bool was_walked_in_time) {
+    const CallWatch::Call& call = watched_.start->call();
+    const double seconds =
+        static_cast<double>(watched_.start->ticks.load()) * tools_.clock.seconds_per_tick();
+    const double scale = watched_.scale / static_cast<double>(call.repeats);
+    const double density = watched_.is_by_time ? density_up_to(call.number) : 1;
+    ++seen_.calls_watched;
+    seen_.last_call_seconds = watched_.scale * seconds;
+    seen_.last_call_number = call.number;
+    seen_.seconds_at_last_call = seen_.seconds;
+    return {std::move(walks_), scale, scale * seconds, density, was_walked_in_time};
+  }
+
+  /// Calls are watched at even steps of time, so a phase of slow calls would count for too much.
+  [[nodiscard]] double density_up_to(std::uint64_t call_number) const {
+    const auto calls = static_cast<double>(call_number);
+    const double lately = ratio_or_zero(calls - static_cast<double>(seen_.last_call_number),
+                                        seen_.seconds - seen_.seconds_at_last_call);
+    return lately > 0 ? std::clamp(ratio_or_zero(lately * seen_.seconds, calls), 0.25, 4.0) : 1;
+  }
+
+  void let_go() {
+    watched_.start->data = {};
+    watched_ = {};
+    walks_.clear();
+    if (FirstCalls::Slot* slot = std::exchange(first_call_, nullptr))
+      slot->state = FirstCalls::Slot::free;
+  }
+
+  MeterTools& tools_;
+  Ledger& ledger_;
+  KernelHistory& seen_;
+  CallRequest request_;
+  FirstCalls::Slot* first_call_ = nullptr;
+  CallRequest::Choice watched_;
+  unsigned clearings_ = 0;  // of the ledger, when the call was asked for
+  std::size_t samples_at_request_ = 0;
+  double seconds_at_first_walk_ = 0;
+  std::vector<Counted> walks_;  // of the watched call
+  bool fakes_allocator_ = false;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,93 @@
+// Asks a kernel's thread for the start of a coming call.
+//
+// Where calls differ in size, most are small while most of the work is in the large ones. A copy of
+// a start is far cheaper than a walk, so several are made, and one is chosen by its time.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <utility>
+
+#include <akin/backends/random.hpp>
+#include <akin/backends/sampler/x86_64/call_start.hpp>
+#include <akin/model/arithmetic.hpp>
+
+namespace akin::detail::sampler {
+
+class CallRequest {
+ public:
+  enum class Pick { only_call, shortest, by_time };
+
+  struct Choice {
+    CallStart* start = nullptr;
+    double scale = 1;  // from its work and time to those of the mean of the calls
+    bool is_by_time = false;
+  };
+
+  /// Returns the watch for the kernel's ledger. `call_seconds` is the time of a typical call.
+  CallWatch* open(Pick pick, double call_seconds, DataCopy data, Random& random) {
+    constexpr std::size_t several = 8;
+    // The next call would always be the first of a burst, such as the finest level of a multigrid.
+    constexpr double burst_seconds = 0.004;
+    pick_ = pick;
+    add_call(std::clamp(ratio_or_zero(burst_seconds, call_seconds), 2.0, 48.0), random);
+    starts_.front().data = std::move(data);
+    while (pick != Pick::only_call && size_ < several)
+      add_call(std::clamp(ratio_or_zero(burst_seconds / 4, call_seconds), 1.0, 32.0), random);
+    return &starts_.front();
+  }
+
+  [[nodiscard]] bool is_open() const { return size_ > 0; }
+
+  void hurry() {
+    for (std::size_t i = 0; i < size_; ++i) starts_[i].calls_to_pass = 0;
+  }
+
+  /// Closes the request once its only call has begun, or all of several have ended.
+  std::optional<Choice> choose(Random& random) {
+    if (!is_open()) return std::nullopt;
+    const auto end = starts_.begin() + static_cast<std::ptrdiff_t>(size_);
+    const auto is_ready = [&](const CallStart& start) {
+      return pick_ == Pick::only_call ? start.is_filled() : start.ticks != 0;
+    };
+    if (!std::all_of(starts_.begin(), end, is_ready)) return std::nullopt;
+    const std::size_t calls = std::exchange(size_, 0);
+    if (pick_ == Pick::by_time) return choose_by_time(calls, random);
+    const auto is_shorter = [](const CallStart& a, const CallStart& b) {
+      return a.ticks < b.ticks;
+    };
+    return Choice{&*std::min_element(starts_.begin(), end, is_shorter)};
+  }
+
+ private:
+  /// A call's chance is its share of the time, so its rate holds for all of them on average.
+  Choice choose_by_time(std::size_t calls, Random& random) {
+    double all = 0;
+    CallStart* chosen = &starts_.front();
+    for (std::size_t i = 0; i < calls; ++i) {
+      const auto ticks = static_cast<double>(starts_[i].ticks.load());
+      all += ticks;
+      if (random.fraction() * all < ticks) chosen = &starts_[i];
+    }
+    const double mean = all / static_cast<double>(calls);
+    return {chosen, mean / static_cast<double>(chosen->ticks.load()), true};
+  }
+
+  void add_call(double most_to_pass, Random& random) {
+    if (size_ == starts_.size()) starts_.emplace_back();
+    CallStart& start = starts_[size_];
+    start.clear();
+    start.calls_to_pass = static_cast<int>(random.below(static_cast<std::uint64_t>(most_to_pass)));
+    if (size_ > 0) starts_[size_ - 1].next = &start;
+    ++size_;
+  }
+
+  std::deque<CallStart> starts_;  // never freed, as an open scope may point to one
+  std::size_t size_ = 0;
+  Pick pick_ = Pick::only_call;
+};
+
+}  // namespace akin::detail::sampler
