@@ -122,6 +122,22 @@ TEST_CASE("A call is counted on the data that it found, and not on what came lat
   }
 }
 
+TEST_CASE("Calls that each use up another tile get no wrong count", "[sampler]") {
+  NEEDS_SAMPLER();
+  constexpr std::size_t tile = 5000;
+  std::vector<std::uint8_t> lengths(10 * tile);
+  loads::repeat_for(2, [&] {
+    std::memset(lengths.data(), 80, lengths.size());
+    for (std::size_t first = 0; first < lengths.size(); first += tile) {
+      AKIN_SCOPE("tile");
+      loads::call(halving_rows, tile, address_of(&lengths[first]));
+    }
+  });
+  const akin::Kernel kernel = akin::snapshot()["tile"];
+  const double per_call = count_of(kernel, "estimated.instructions") / kernel.calls;
+  CHECK((per_call == 0 || per_call == Approx(245.0 * tile).epsilon(0.1)));
+}
+
 TEST_CASE("One long call that rewrites its own data gets no wrong count", "[sampler]") {
   NEEDS_SAMPLER();
   std::vector<std::uint8_t> lengths(8'000'000, 200);

@@ -32,6 +32,12 @@ TEST_CASE("A chain is blamed only if it explains the cycles", "[shares]") {
   CHECK(shares_at(2, in_cache).at("estimated.memory_bound") == 0);
 }
 
+TEST_CASE("The expected cycles steady a noisy speed, but can't hide a real stall", "[shares]") {
+  CHECK(steadied_cycles(0.6, 0.4) / steadied_cycles(0.3, 0.4) == Approx(std::sqrt(2)));
+  CHECK(steadied_cycles(30, 0.4) == Approx(20));
+  CHECK(steadied_cycles(0.2, 2) == Approx(0.25));
+}
+
 TEST_CASE("Of calls that differ, the long one is walked, and stands for their mean", "[shares]") {
   akin::detail::Random random;
   CallRequest request;

@@ -15,7 +15,7 @@ class CallWatch {
   struct Call {
     std::size_t repeats;       // of the body, in a scope of `measure`
     bool holds_inner_scopes;   // their work is this kernel's too
-    std::uint64_t number = 0;  // how many calls the thread has ended since the last reset
+    std::uint64_t number = 0;  // of this kernel's calls that have ended on this thread
   };
 
   virtual ~CallWatch() = default;

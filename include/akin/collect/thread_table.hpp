@@ -82,8 +82,7 @@ class ThreadTable {
 
   /// For a probe that has spent `ticks` at `edge`, which no scope that runs on should be charged.
   void leave_out_probe(Ticks ticks, const Edge& edge) noexcept {
-    const Frame* const last = edge.opening ? top_ : top_ - 1;
-    for (Frame* frame = frames_.data(); frame <= last; ++frame) frame->start += ticks;
+    leave_out(ticks, edge.opening ? top_ : top_ - 1);
   }
 
   template <class Task>
@@ -133,6 +132,11 @@ class ThreadTable {
  private:
   [[nodiscard]] bool has_open_scope() const noexcept { return top_ != frames_.data(); }
 
+  /// Takes time off the open scopes, up to `last`.
+  void leave_out(Ticks ticks, const Frame* last) noexcept {
+    for (Frame* frame = frames_.data(); frame <= last; ++frame) frame->start += ticks;
+  }
+
   [[gnu::always_inline]] void pass_edge(const Frame& from, const Frame& to, bool opening,
                                         Ticks now) noexcept {
     if (!probes_.bypassed(to)) probes_.notify(from, to, opening, now);
@@ -164,9 +168,11 @@ class ThreadTable {
     if (watch != nullptr) {
       request = watch->next;
       call.number = record.ended_calls();
+      const Ticks start = clock_.now();
+      // The copy of the thread goes straight on to the kernel, with any ticket but zero.
+      if (watch->copy_thread(call)) return 1;
+      leave_out(std::max(start, clock_.now()) - start, top_);
     }
-    // The copy of the thread goes straight on to the kernel, with any ticket but zero.
-    if (watch != nullptr && watch->copy_thread(call)) return 1;
     return open(record, &record == &measured_, work, watch);
   }
 

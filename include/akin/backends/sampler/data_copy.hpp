@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include <akin/backends/memory.hpp>
@@ -18,15 +19,17 @@ class DataCopy {
   /// Makes room for the blocks at these addresses, so that `fill` needn't allocate.
   explicit DataCopy(std::vector<Address> blocks) {
     constexpr std::size_t most_blocks = 1024;  // Linux reads no more in one system call.
+    if (blocks.empty()) return;
     blocks.resize(std::min(blocks.size(), most_blocks));
     std::sort(blocks.begin(), blocks.end());
     for (const Address block : blocks) pieces_.push_back(piece_at(block, block_size));
-    bytes_.resize(blocks.size() * block_size);
+    // The room is left untouched, as the call may never come.
+    bytes_.reset(new unsigned char[blocks.size() * block_size]);
   }
 
   void fill(pid_t reader) noexcept {
     for (std::size_t next = 0; next < pieces_.size();) {
-      const iovec room{&bytes_[next * block_size], bytes_.size() - next * block_size};
+      const iovec room{&bytes_[next * block_size], (pieces_.size() - next) * block_size};
       next += read_pieces(reader, &pieces_[next], pieces_.size() - next, room) / block_size;
       if (next < pieces_.size()) pieces_[next++].iov_len = 0;  // It is no longer mapped.
     }
@@ -43,7 +46,7 @@ class DataCopy {
 
  private:
   std::vector<iovec> pieces_;
-  std::vector<unsigned char> bytes_;
+  std::unique_ptr<unsigned char[]> bytes_;  // NOLINT(*-avoid-c-arrays)
 };
 
 }  // namespace akin::detail::sampler

@@ -42,6 +42,15 @@ inline double undisturbed_cycles(double cycles_per_instruction, const Counts& co
   return std::max(alone, std::min(mean_stalls(counts).floor, cycles_per_instruction));
 }
 
+/// Other guests also take cache and bandwidth, which no timed loop shows. So the measured cycles go
+/// halfway to those that the code suggests, though no further than such noise can explain.
+inline double steadied_cycles(double cycles_per_instruction, double expected) {
+  constexpr double most_down = 1 / 1.5;
+  constexpr double most_up = 1.25;
+  const double halfway = std::sqrt(ratio_or_zero(expected, cycles_per_instruction));
+  return cycles_per_instruction * std::clamp(halfway, most_down, most_up);
+}
+
 /// Instructions per cycle over the width, flattened at the top, where noise is largest and matters
 /// least.
 inline double retiring_share(double cycles_per_instruction) {
@@ -109,9 +118,12 @@ inline void add_rates(Counts& counts, const Total& total, double cycles, double 
   const std::optional<Total> total = samples >= estimated_set.least_evidence
                                          ? estimate_total(kernel, counts, cycles)
                                          : std::nullopt;
+  const double expected = mean_stalls(counts).total();
   const double cycles_per_instruction =
-      total ? undisturbed_cycles(ratio_or_zero(cycles, total->instructions.value), counts)
-            : mean_stalls(counts).total();
+      total ? steadied_cycles(
+                  undisturbed_cycles(ratio_or_zero(cycles, total->instructions.value), counts),
+                  expected)
+            : expected;
   for (Batch& batch : kernel.batches) {
     if (find_count(batch.counts, expected_ipc) != nullptr)
       add_shares(batch.counts, cycles_per_instruction);

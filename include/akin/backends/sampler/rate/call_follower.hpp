@@ -21,7 +21,7 @@ struct WalkedCall {
   std::vector<Counted> walks;
   double scale;    // from their work to that of a mean call
   double seconds;  // of that mean call
-  /// How fast the kernel's calls came at that time, against the whole run.
+  /// How fast the kernel's calls came at that time, against the run so far.
   double density;
   bool was_walked_in_time;
 };
@@ -42,14 +42,12 @@ class CallFollower {
     if (is_busy() || seen_.calls.waiting_samples <= 0 || steps_for_call() == 0) return;
     clearings_ = ledger_.clearings();
     samples_at_request_ = seen_.samples;
-    // Several long calls would take too long to come.
-    constexpr double short_call_seconds = 0.03;
-    const bool are_short = seen_.calls.readings.mean(Readings::seconds) < short_call_seconds;
+    rounds_since_request_ = 0;
     std::vector<Address> blocks = seen_.rewriting.plan_next_call(seen_.calls_differ);
     CallRequest::Pick pick = CallRequest::Pick::only_call;
-    if (are_short && blocks.empty()) {
-      // A few calls may be alike by chance, so one that is unlike them is looked for once.
-      if (seen_.calls_watched == 2) pick = CallRequest::Pick::shortest;
+    if (blocks.empty() && calls_come_fast()) {
+      // A few calls may be alike by chance, so the times of some more are looked at once.
+      if (!std::exchange(seen_.has_compared_times, true)) pick = CallRequest::Pick::first;
       if (seen_.calls_differ) pick = CallRequest::Pick::by_time;
     }
     ledger_.call_watch() =
@@ -59,28 +57,55 @@ class CallFollower {
   /// Returns the call once it has ended. A long call is walked while it runs, and several times, as
   /// each walk surveys other turns.
   std::optional<WalkedCall> follow(pid_t reader) {
-    constexpr std::size_t samples_to_wait = 8;
-    if (const auto choice = request_.choose(tools_.random)) watched_ = *choice;
-    if (seen_.samples >= samples_at_request_ + samples_to_wait) request_.hurry();
+    if (request_.is_open()) wait_for_request();
     if (watched_.start == nullptr || !watched_.start->is_filled()) return std::nullopt;
+    if (is_void()) {
+      if (!is_running()) let_go();
+      return std::nullopt;
+    }
     if (is_running()) {
-      if (!walks_.empty()) repeat_first_walk(reader);
+      if (!walks_.empty()) look_at_running_call(reader);
       if (needs_another_walk()) walk_call(reader);
       if (is_running()) return std::nullopt;
     }
     const bool was_walked_in_time = !walks_.empty();
     if (!was_walked_in_time) walk_call(reader);
-    const bool is_void = clearings_ != ledger_.clearings() || walks_.empty();
-    auto call = is_void ? std::nullopt : std::optional{describe_call(was_walked_in_time)};
+    const bool has_walks = !is_void() && !walks_.empty();
+    auto call = has_walks ? std::optional{describe_call(was_walked_in_time)} : std::nullopt;
     let_go();
     return call;
   }
 
  private:
   [[nodiscard]] bool is_busy() const { return watched_.start != nullptr || request_.is_open(); }
+  [[nodiscard]] bool is_void() const { return clearings_ != ledger_.clearings(); }
   [[nodiscard]] bool is_running() const { return watched_.start->ticks == 0; }
   [[nodiscard]] std::uint64_t steps_for_call() const {
     return seen_.steps_for(seen_.calls, tools_.budget);
+  }
+
+  /// Several long or rare calls would take too long to come.
+  [[nodiscard]] bool calls_come_fast() const {
+    constexpr double short_call_seconds = 0.03;
+    constexpr std::uint64_t many_calls = 16;
+    return seen_.last_call_seconds < short_call_seconds && seen_.last_call_number >= many_calls &&
+           !seen_.calls_come_slowly;
+  }
+
+  void wait_for_request() {
+    constexpr std::size_t samples_to_wait = 8;
+    constexpr std::size_t rounds_to_wait = 8;
+    const std::optional<CallRequest::Choice> choice = request_.choose(tools_.random);
+    ++rounds_since_request_;
+    if (is_void() || seen_.samples >= samples_at_request_ + samples_to_wait) request_.hurry();
+    if (!choice) return;
+    // By now, the first of several calls may be too old to walk.
+    const bool is_too_old =
+        choice->pick != CallRequest::Pick::only_call && rounds_since_request_ > rounds_to_wait;
+    if (!is_too_old) watched_ = *choice;
+    if (is_void()) return;
+    seen_.calls_come_slowly = seen_.calls_come_slowly || is_too_old;
+    if (choice->pick != CallRequest::Pick::only_call) seen_.note_times(choice->spread_of_times);
   }
 
   [[nodiscard]] bool needs_another_walk() const {
@@ -104,13 +129,6 @@ class CallFollower {
     return options;
   }
 
-  Counted walk(pid_t reader, Attempts& attempts, std::uint64_t steps,
-               const LongWalk::Options& options, WorkCounter::Data data) {
-    return tools_.budget.spend(attempts, steps, [&] {
-      return tools_.counter.count_call(reader, *watched_.start, steps, options, data);
-    });
-  }
-
   void walk_call(pid_t reader) {
     const std::uint64_t steps = steps_for_call();
     if (steps == 0) return;
@@ -118,44 +136,58 @@ class CallFollower {
     const auto replay = is_first ? seen_.rewriting.options_to_replay() : std::nullopt;
     LongWalk::Options options = replay ? *replay : new_options();
     options.fakes_allocator = fakes_allocator_;
-    Counted counted = walk(reader, seen_.calls, steps, options, WorkCounter::Data::as_copied);
+    const CallStart& start = *watched_.start;
+    Counted counted = tools_.budget.spend(seen_.calls, steps, [&] {
+      return tools_.counter.count_call(reader, start.state(), &start.data, steps, options);
+    });
     // A walk that meets none of the kernel's samples has strayed into other code, unless the work
     // fell to other threads.
     const bool has_strayed = counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
                              tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
+    // A replay of the same survey adds nothing, but would pass for a second opinion.
+    const bool is_duplicate = replay && !seen_.rewriting.is_rewritten() &&
+                              counted.work.spread > 0 &&
+                              is_same_work(counted.work, seen_.rewriting.first_walk().counted.work);
     if (is_first) {
       seconds_at_first_walk_ = seen_.seconds;
-      seen_.rewriting.note_first_walk({options, counted}, [&] {
-        return walk(reader, seen_.repeats, steps, options, WorkCounter::Data::as_now);
-      });
+      seen_.rewriting.note_first_walk({start.state(), options, counted}, start.data,
+                                      [&](const RewriteCheck::Walk& walk, const DataCopy* data) {
+                                        return repeat(reader, walk, data);
+                                      });
     }
     if (has_strayed) counted.outcome = Counted::Outcome::lost;
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
+    if (is_duplicate) counted.outcome = Counted::Outcome::lost;
     walks_.push_back(std::move(counted));
   }
 
-  void repeat_first_walk(pid_t reader) {
-    const auto repeat = [&](const RewriteCheck::Walk& first) -> std::optional<Counted> {
-      // A kernel that seems well known needs this check no less.
-      const std::uint64_t allowed = tools_.budget.steps_for(seen_.repeats, seen_.seconds, 1);
-      if (allowed < first.counted.steps) return std::nullopt;
-      // A walk that was cut off is to be cut off at the same step.
-      const bool was_cut = first.counted.outcome == Counted::Outcome::out_of_steps;
-      Counted late = walk(reader, seen_.repeats, was_cut ? first.counted.steps : allowed,
-                          first.options, WorkCounter::Data::as_now);
-      // The data of a call that has ended meanwhile may be freed.
-      return is_running() ? std::optional{std::move(late)} : std::nullopt;
-    };
-    seen_.rewriting.note_running_call(seen_.seconds - seconds_at_first_walk_, repeat);
+  Counted repeat(pid_t reader, const RewriteCheck::Walk& first, const DataCopy* data) {
+    // A walk that was cut off is to be cut off at the same step.
+    const bool was_cut = first.counted.outcome == Counted::Outcome::out_of_steps;
+    const std::uint64_t steps = was_cut ? first.counted.steps : 4 * first.counted.steps + 10'000;
+    return tools_.budget.spend(seen_.repeats, steps, [&] {
+      return tools_.counter.count_call(reader, first.start, data, steps, first.options);
+    });
+  }
+
+  void look_at_running_call(pid_t reader) {
+    const double age = seen_.seconds - seconds_at_first_walk_;
+    if (!seen_.rewriting.wants_look_at_age(age)) return;
+    const RewriteCheck::Walk& first = seen_.rewriting.first_walk();
+    // A kernel that seems well known needs this check no less.
+    if (tools_.budget.steps_for(seen_.repeats, seen_.seconds, 1) < first.counted.steps) return;
+    const Counted late = repeat(reader, first, nullptr);
+    // The data of a call that has ended meanwhile may be freed.
+    if (is_running()) seen_.rewriting.note_look_at_age(age, late);
   }
 
   WalkedCall describe_call(bool was_walked_in_time) {
-    const CallWatch::Call& call = watched_.start->call();
+    const CallWatch::Call& call = watched_.start->state().call;
     const double seconds =
         static_cast<double>(watched_.start->ticks.load()) * tools_.clock.seconds_per_tick();
     const double scale = watched_.scale / static_cast<double>(call.repeats);
-    const double density = watched_.is_by_time ? density_up_to(call.number) : 1;
-    ++seen_.calls_watched;
+    const double density =
+        watched_.pick == CallRequest::Pick::by_time ? density_up_to(call.number) : 1;
     seen_.last_call_seconds = watched_.scale * seconds;
     seen_.last_call_number = call.number;
     seen_.seconds_at_last_call = seen_.seconds;
@@ -186,6 +218,7 @@ class CallFollower {
   CallRequest::Choice watched_;
   unsigned clearings_ = 0;  // of the ledger, when the call was asked for
   std::size_t samples_at_request_ = 0;
+  std::size_t rounds_since_request_ = 0;
   double seconds_at_first_walk_ = 0;
   std::vector<Counted> walks_;  // of the watched call
   bool fakes_allocator_ = false;

@@ -10,6 +10,7 @@
 #include <deque>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <akin/backends/random.hpp>
 #include <akin/backends/sampler/x86_64/call_start.hpp>
@@ -19,12 +20,14 @@ namespace akin::detail::sampler {
 
 class CallRequest {
  public:
-  enum class Pick { only_call, shortest, by_time };
+  /// The last two are among several calls.
+  enum class Pick { only_call, first, by_time };
 
   struct Choice {
     CallStart* start = nullptr;
-    double scale = 1;  // from its work and time to those of the mean of the calls
-    bool is_by_time = false;
+    Pick pick = Pick::only_call;
+    double scale = 1;            // from its work and time to those of the mean of the calls
+    double spread_of_times = 1;  // a factor
   };
 
   /// Returns the watch for the kernel's ledger. `call_seconds` is the time of a typical call.
@@ -54,26 +57,33 @@ class CallRequest {
       return pick_ == Pick::only_call ? start.is_filled() : start.ticks != 0;
     };
     if (!std::all_of(starts_.begin(), end, is_ready)) return std::nullopt;
-    const std::size_t calls = std::exchange(size_, 0);
-    if (pick_ == Pick::by_time) return choose_by_time(calls, random);
-    const auto is_shorter = [](const CallStart& a, const CallStart& b) {
-      return a.ticks < b.ticks;
-    };
-    return Choice{&*std::min_element(starts_.begin(), end, is_shorter)};
+    std::vector<double> times;
+    for (auto start = starts_.begin(); start != end; ++start)
+      times.push_back(static_cast<double>(start->ticks.load()));
+    size_ = 0;
+    if (pick_ == Pick::only_call) return Choice{&starts_.front()};
+    Choice choice =
+        pick_ == Pick::by_time ? choose_by_time(times, random) : Choice{&starts_.front(), pick_};
+    choice.spread_of_times = spread_of(times);
+    return choice;
   }
 
  private:
+  /// The two longest calls are left out, as noise may have lengthened them.
+  static double spread_of(std::vector<double> times) {
+    std::sort(times.begin(), times.end());
+    return times[times.size() - 3] / times.front();
+  }
+
   /// A call's chance is its share of the time, so its rate holds for all of them on average.
-  Choice choose_by_time(std::size_t calls, Random& random) {
+  Choice choose_by_time(const std::vector<double>& times, Random& random) {
     double all = 0;
-    CallStart* chosen = &starts_.front();
-    for (std::size_t i = 0; i < calls; ++i) {
-      const auto ticks = static_cast<double>(starts_[i].ticks.load());
-      all += ticks;
-      if (random.fraction() * all < ticks) chosen = &starts_[i];
+    std::size_t chosen = 0;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      all += times[i];
+      if (random.fraction() * all < times[i]) chosen = i;
     }
-    const double mean = all / static_cast<double>(calls);
-    return {chosen, mean / static_cast<double>(chosen->ticks.load()), true};
+    return {&starts_[chosen], pick_, all / static_cast<double>(times.size()) / times[chosen]};
   }
 
   void add_call(double most_to_pass, Random& random) {

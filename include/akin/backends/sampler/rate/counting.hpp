@@ -29,16 +29,13 @@ class WorkCounter {
   explicit WorkCounter(CodeCache& cache)
       : cache_{cache}, call_{cache, 0}, earlier_{cache, 1}, later_{cache, 2} {}
 
-  enum class Data { as_copied, as_now };
-
-  /// From the start of a call to the end of its scope.
-  Counted count_call(pid_t reader, const CallStart& start, std::uint64_t most_steps,
-                     LongWalk::Options options, Data data) {
-    ThreadSnapshot snapshot = start.snapshot();
-    if (data == Data::as_now) snapshot.data = nullptr;
+  /// From the start of a call to the end of its scope. What `data` lacks is read as it is now.
+  Counted count_call(pid_t reader, const CallState& start, const DataCopy* data,
+                     std::uint64_t most_steps, LongWalk::Options options) {
+    const ThreadSnapshot snapshot = start.snapshot(data);
     if (cache_.start_at(reader, snapshot.ip) == nullptr) return {Counted::Outcome::lost};
-    options.team = start.team();
-    options.counts_inner_scopes = start.call().holds_inner_scopes;
+    options.team = start.team;
+    options.counts_inner_scopes = start.call.holds_inner_scopes;
     call_.start(reader, snapshot, options);
     const LongWalk::Status status = call_.run(most_steps);
     Counted counted{Counted::Outcome::counted, call_.work(), call_.steps(), call_.largest_team()};

@@ -16,15 +16,26 @@ struct KernelHistory {
   /// The steps that the next attempt may take, or zero if it has to wait.
   [[nodiscard]] std::uint64_t steps_for(const Attempts& attempts, const Budget& budget) const {
     constexpr std::size_t least_samples = 4;
-    return samples >= least_samples ? budget.steps_for(attempts, seconds, error()) : 0;
+    if (samples < least_samples) return 0;
+    const bool needs_checks = &attempts == &calls && !calls_differ && rewriting.is_undecided();
+    return budget.steps_for(attempts, seconds, needs_checks ? 1 : error());
   }
 
   /// Of the better way of counting so far.
   [[nodiscard]] double error() const {
     const Readings& rates = pairs.readings;
     const double paired = rates.sums[Readings::samples] + pairs.waiting_samples;
-    return std::min(calls.readings.instructions_per_stretch().error,
+    const double by_calls = calls.readings.instructions_per_stretch().error;
+    if (has_dropped_late_readings) return by_calls;
+    return std::min(by_calls,
                     rates.instructions_per_second().error + doubt_of_pairs(rates, paired, weight));
+  }
+
+  /// `spread` is the factor between the times of several calls. Noise may have made calls seem to
+  /// differ, so that opinion can change back.
+  void note_times(double spread) {
+    even_groups = spread < 1.5 ? even_groups + 1 : 0;
+    calls_differ = spread > 4 || (calls_differ && even_groups < 3);
   }
 
   double seconds = 0;
@@ -43,7 +54,9 @@ struct KernelHistory {
   double in_unmet_loops = 0;  // the part of that which pairs miss too
 
   bool calls_differ = false;
-  std::size_t calls_watched = 0;
+  std::size_t even_groups = 0;  // of calls, in a row
+  bool has_compared_times = false;
+  bool calls_come_slowly = false;
   // These three are of the last call that was watched.
   double last_call_seconds = 0;
   std::uint64_t last_call_number = 0;

@@ -106,18 +106,19 @@ class KernelMeter {
     Readings readings = Readings::of(work, call.seconds, samples, doubt_of(work), call.density);
     readings.sums[Readings::threads] =
         static_cast<double>(walk.threads) * readings.sums[Readings::weight];
+    if (seen_.rewriting.is_rewritten())
+      readings.sums[Readings::on_copies] = readings.sums[Readings::weight];
     return readings;
   }
 
   /// Noise alone changes the time of a call, and a survey alone its count, but not both.
   [[nodiscard]] bool is_of_another_size(const WorkDone& work, double seconds) const {
     constexpr double factor = 1.5;
-    const auto is_unusual = [&](double value, Readings::Sum sum) {
-      const double mean = seen_.calls.readings.mean(sum);
-      return mean > 0 && (value > factor * mean || factor * value < mean);
-    };
-    return is_unusual(work.instructions, Readings::instructions) &&
-           is_unusual(seconds, Readings::seconds);
+    const Readings& calls = seen_.calls.readings;
+    if (calls.sums[Readings::weight] <= 0) return false;
+    const double of_work = ratio_or_zero(work.instructions, calls.mean(Readings::instructions));
+    const double of_time = ratio_or_zero(seconds, calls.mean(Readings::seconds));
+    return std::min(of_work, of_time) > factor || factor * std::max(of_work, of_time) < 1;
   }
 
   /// A call's rate is far above the others' if its data had changed by the time of its walk. It is
@@ -144,14 +145,12 @@ class KernelMeter {
     return seen_.rewriting.is_rewritten() && !seen_.has_dropped_late_readings;
   }
 
-  /// Pairs always read late, and other threads' pairs would stand in for missing ones. So they are
-  /// kept, as having missed everything.
   void drop_late_readings() {
     seen_.has_dropped_late_readings = true;
     Readings opposite = seen_.calls.readings;
     for (double& sum : opposite.sums) sum = -sum;
+    opposite.sums[Readings::found_rewriting] = 1;
     record(seen_.calls, tools_.counters.calls, opposite, 0);
-    record(seen_.pairs, tools_.counters.pairs, {}, 1);
   }
 
   /// Each guess may add or drop a few instructions.

@@ -35,6 +35,8 @@ struct Readings {
     bytes,
     own_variance,  // of a stretch's instructions, as its walk saw it
     threads,
+    found_rewriting,  // the threads that did
+    on_copies,        // the weight of the stretches that those have counted since
     sum_count
   };
 
@@ -92,7 +94,10 @@ struct Readings {
         ratio_or_zero(std::sqrt(std::max({variance, mean(own_variance), 0.0})), mean(instructions));
     const double standard_error = ratio_or_zero(spread, std::sqrt(std::max(stretches - 1, 0.25)));
     const double for_few = ratio_or_zero(0.2, stretches * stretches);
-    return {value, standard_error * (1 + 4 * for_few) + for_few + mean(doubt) + mean(missed)};
+    // What one thread has found holds for the others too.
+    const double on_late_data = sums[found_rewriting] > 0 ? 1 - mean(on_copies) : 0;
+    return {value, standard_error * (1 + 4 * for_few) + for_few + mean(doubt) + mean(missed) +
+                       on_late_data};
   }
 };
 

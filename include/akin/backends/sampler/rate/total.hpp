@@ -78,8 +78,9 @@ inline double unlikeness(const Kernel& kernel, const Readings& calls, double wor
                        std::min(counted, typical));
 }
 
-/// The mean of the counted calls, times the number of calls. No time enters, so a busy neighbour
-/// can't move it; but the counted calls have to be like the others, which their times show.
+/// The mean of the counted calls, times the number of calls. The machine's speed doesn't enter, so
+/// a busy neighbour can't move it; but the counted calls have to be like the others, which their
+/// times show.
 inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
   const Estimate each = calls.instructions_per_stretch();
   const double working = working_seconds(kernel, counts, calls);
@@ -145,7 +146,10 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
            estimate.error < largest_error;
   };
   const Readings calls = readings_in(counts, call_readings);
-  const Total paired = by_pairs(counts, readings_in(counts, pair_readings));
+  // Pairs always read late.
+  const Total paired = calls.sums[Readings::found_rewriting] > 0
+                           ? Total{}
+                           : by_pairs(counts, readings_in(counts, pair_readings));
   std::optional<Total> best;
   if (is_usable(paired.instructions)) best = paired;
   // Pairs rest on progress that was seen, while a call may have been cut short, as by an exception.
@@ -155,8 +159,9 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
            gap < 0.1 + 2 * (estimate.error + paired.instructions.error);
   };
   const Total rated = by_rate_of_calls(kernel, counts, calls);
-  // A rate that fits shows that the walks were whole, and that a gap is the machine's noise.
-  const bool are_walks_whole = is_usable(rated.instructions) && fits_pairs(rated.instructions);
+  // A rate that fits closely shows that the walks were whole, and that a gap is the machine's
+  // noise.
+  const bool are_walks_whole = fits_pairs({rated.instructions.value, 0});
   for (const Total& total : {by_calls(kernel, counts, calls), rated}) {
     const Estimate& estimate = total.instructions;
     if (!is_usable(estimate) || (best && best->instructions.error <= estimate.error)) continue;

@@ -14,13 +14,40 @@
 
 namespace akin::detail::sampler {
 
+/// A thread's registers and stack at the start of a call.
+struct CallState {
+  // The layout of `saved`: these registers, the thread pointer and the instruction pointer.
+  static constexpr std::array<std::size_t, 7> kept_registers{rbx, rsp, rbp, 12, 13, 14, 15};
+  static constexpr std::size_t rsp_slot = 1;
+  static constexpr std::size_t thread_slot = 7;
+  static constexpr std::size_t ip_slot = 8;
+
+  [[nodiscard]] ThreadSnapshot snapshot(const DataCopy* data) const {
+    Registers registers;
+    registers[rax] = 1;  // `is_copy`
+    for (std::size_t i = 0; i < kept_registers.size(); ++i) registers[kept_registers[i]] = saved[i];
+    return {saved[ip_slot],
+            registers,
+            {},
+            saved[thread_slot],
+            {saved[rsp_slot], stack.data(), stack_size},
+            data};
+  }
+
+  std::array<Address, 9> saved{};
+  CallWatch::Call call{};
+  TeamPlace team;
+  std::array<unsigned char, 8192> stack{};
+  std::size_t stack_size = 0;
+};
+
 class CallStart final : public CallWatch {
  public:
   [[gnu::noinline]] bool copy_thread(Call call) noexcept override {
     // The registers that a function has to keep are saved, and all others are declared lost. So the
     // code after the label needs only these, the stack and `is_copy`.
     std::uint64_t is_copy = 0;
-    Address* saved = saved_.data();
+    Address* saved = state_.saved.data();
     asm volatile(
         "mov %%rbx, (%1); mov %%rsp, 8(%1); mov %%rbp, 16(%1); mov %%r12, 24(%1);"
         "mov %%r13, 32(%1); mov %%r14, 40(%1); mov %%r15, 48(%1);"
@@ -42,54 +69,31 @@ class CallStart final : public CallWatch {
     next = nullptr;
   }
 
-  [[nodiscard]] ThreadSnapshot snapshot() const {
-    Registers registers;
-    registers[rax] = 1;  // `is_copy`
-    for (std::size_t i = 0; i < kept_registers.size(); ++i)
-      registers[kept_registers[i]] = saved_[i];
-    return {saved_[ip_slot],
-            registers,
-            {},
-            saved_[thread_slot],
-            {saved_[rsp_slot], stack_.data(), stack_size_},
-            &data};
-  }
-
-  [[nodiscard]] const Call& call() const { return call_; }
-  [[nodiscard]] const TeamPlace& team() const { return team_; }
+  [[nodiscard]] const CallState& state() const { return state_; }
 
   DataCopy data;  // Its blocks are chosen before the call.
 
  private:
-  // The layout of `saved_`: these registers, the thread pointer and the instruction pointer.
-  static constexpr std::array<std::size_t, 7> kept_registers{rbx, rsp, rbp, 12, 13, 14, 15};
-  static constexpr std::size_t rsp_slot = 1;
-  static constexpr std::size_t thread_slot = 7;
-  static constexpr std::size_t ip_slot = 8;
-
   [[gnu::noinline]] void copy_surroundings(Call call) noexcept {
     const KeepErrno keep_errno;
-    call_ = call;
-    team_ = {};
+    state_.call = call;
+    state_.team = {};
     if (in_parallel_region() && &weak_omp_get_team_size != nullptr &&
         &weak_omp_get_ancestor_thread_num != nullptr) {
       const int level = weak_omp_get_level();
-      team_ = {static_cast<std::uint64_t>(weak_omp_get_ancestor_thread_num(level)),
-               static_cast<std::uint64_t>(weak_omp_get_team_size(level))};
+      state_.team = {static_cast<std::uint64_t>(weak_omp_get_ancestor_thread_num(level)),
+                     static_cast<std::uint64_t>(weak_omp_get_team_size(level))};
     }
     if (&weak_omp_get_max_threads != nullptr && !in_parallel_region())
-      team_.size_of_new_teams = static_cast<std::uint64_t>(weak_omp_get_max_threads());
+      state_.team.size_of_new_teams = static_cast<std::uint64_t>(weak_omp_get_max_threads());
     const pid_t reader = this_thread_id();
     data.fill(reader);
-    stack_size_ = read_memory(reader, saved_[rsp_slot], stack_.data(), stack_.size());
+    state_.stack_size = read_memory(reader, state_.saved[CallState::rsp_slot], state_.stack.data(),
+                                    state_.stack.size());
     is_filled_ = true;
   }
 
-  std::array<Address, 9> saved_{};
-  Call call_{};
-  TeamPlace team_;
-  std::array<unsigned char, 8192> stack_{};
-  std::size_t stack_size_ = 0;
+  CallState state_;
   std::atomic<bool> is_filled_{false};
 };
 
