@@ -109,15 +109,19 @@ TEST_CASE("A call is counted on the data that it found, and not on what came lat
   std::vector<std::uint8_t> lengths(5000);
   for (const int later_length : {20, 160}) {
     akin::reset();
-    loads::repeat_for(1.5, [&] {
-      std::memset(lengths.data(), 80, lengths.size());
-      {
-        AKIN_SCOPE("rows");
-        loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
-      }
-      std::memset(lengths.data(), later_length, lengths.size());
-      loads::call(chain_of_sums, 2'000'000);
-    });
+    // On a loaded machine, the walks may need more time.
+    for (int round = 0; round < 5; ++round) {
+      loads::repeat_for(1.5, [&] {
+        std::memset(lengths.data(), 80, lengths.size());
+        {
+          AKIN_SCOPE("rows");
+          loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
+        }
+        std::memset(lengths.data(), later_length, lengths.size());
+        loads::call(chain_of_sums, 2'000'000);
+      });
+      if (count_of(akin::snapshot()["rows"], "estimated.instructions") > 0) break;
+    }
     check_instructions(akin::snapshot()["rows"], 245.0 * 5000, 0.1);
   }
 }

@@ -24,6 +24,7 @@ struct WalkedCall {
   /// How fast the kernel's calls came at that time, against the run so far.
   double density;
   bool was_walked_in_time;
+  bool is_first;  // of the kernel's calls
 };
 
 class CallFollower {
@@ -39,15 +40,19 @@ class CallFollower {
   }
 
   void ask_for_call() {
-    if (is_busy() || seen_.calls.waiting_samples <= 0 || steps_for_call() == 0) return;
+    if (is_busy() || seen_.calls.waiting_samples <= 0) return;
+    // A few calls may be alike by chance, so the times of several are compared once.
+    const bool wants_times = !seen_.has_compared_times && calls_come_fast();
+    const bool may_walk = steps_for_call() > 0;
+    if (!wants_times && !may_walk) return;
     clearings_ = ledger_.clearings();
     samples_at_request_ = seen_.samples;
     rounds_since_request_ = 0;
-    std::vector<Address> blocks = seen_.rewriting.plan_next_call(seen_.calls_differ);
+    std::vector<Address> blocks = seen_.rewriting.plan_next_call(may_walk, seen_.calls_differ);
     CallRequest::Pick pick = CallRequest::Pick::only_call;
     if (blocks.empty() && calls_come_fast()) {
-      // A few calls may be alike by chance, so the times of some more are looked at once.
-      if (!std::exchange(seen_.has_compared_times, true)) pick = CallRequest::Pick::first;
+      if (wants_times) pick = CallRequest::Pick::first;
+      seen_.has_compared_times = true;
       if (seen_.calls_differ) pick = CallRequest::Pick::by_time;
     }
     ledger_.call_watch() =
@@ -87,8 +92,9 @@ class CallFollower {
   /// Several long or rare calls would take too long to come.
   [[nodiscard]] bool calls_come_fast() const {
     constexpr double short_call_seconds = 0.03;
-    constexpr std::uint64_t many_calls = 16;
-    return seen_.last_call_seconds < short_call_seconds && seen_.last_call_number >= many_calls &&
+    constexpr double many_calls = 16;
+    const double call = seen_.last_call_seconds;
+    return call > 0 && call < short_call_seconds && seen_.seconds >= many_calls * call &&
            !seen_.calls_come_slowly;
   }
 
@@ -191,7 +197,8 @@ class CallFollower {
     seen_.last_call_seconds = watched_.scale * seconds;
     seen_.last_call_number = call.number;
     seen_.seconds_at_last_call = seen_.seconds;
-    return {std::move(walks_), scale, scale * seconds, density, was_walked_in_time};
+    return {std::move(walks_),  scale,           scale * seconds, density,
+            was_walked_in_time, call.number == 0};
   }
 
   /// Calls are watched at even steps of time, so a phase of slow calls would count for too much.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <akin/backends/sampler/rate/budget.hpp>
@@ -17,8 +18,10 @@ struct KernelHistory {
   [[nodiscard]] std::uint64_t steps_for(const Attempts& attempts, const Budget& budget) const {
     constexpr std::size_t least_samples = 4;
     if (samples < least_samples) return 0;
-    const bool needs_checks = &attempts == &calls && !calls_differ && rewriting.is_undecided();
-    return budget.steps_for(attempts, seconds, needs_checks ? 1 : error());
+    constexpr unsigned enough_unlike_calls = 12;
+    const bool lacks_calls =
+        calls_differ ? calls.count < enough_unlike_calls : rewriting.is_undecided();
+    return budget.steps_for(attempts, seconds, &attempts == &calls && lacks_calls ? 1 : error());
   }
 
   /// Of the better way of counting so far.
@@ -50,6 +53,7 @@ struct KernelHistory {
   RewriteCheck rewriting;
   bool has_dropped_late_readings = false;
   std::vector<Readings> unconfirmed;
+  std::optional<Readings> first_call;  // for as long as it is among the readings
   double missed = 0;
   double in_unmet_loops = 0;  // the part of that which pairs miss too
 

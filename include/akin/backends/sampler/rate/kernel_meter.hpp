@@ -94,6 +94,7 @@ class KernelMeter {
     for (const Counted& walk : call.walks) {
       if (walk.outcome == Counted::Outcome::lost || !seen_.rewriting.can_trust(walk)) continue;
       seen_.unconfirmed.push_back(read_walk(walk, call, samples));
+      if (call.is_first && call.walks.size() == 1) seen_.first_call = seen_.unconfirmed.back();
     }
   }
 
@@ -136,9 +137,22 @@ class KernelMeter {
   /// only once the kernel is seen to run on.
   void confirm_calls() {
     if (must_drop_late_readings()) drop_late_readings();
+    if (!seen_.unconfirmed.empty()) drop_first_call_if_outweighed();
     for (const Readings& readings : seen_.unconfirmed)
       record(seen_.calls, tools_.counters.calls, readings, seen_.missed + seen_.rewriting.doubt());
     seen_.unconfirmed.clear();
+  }
+
+  /// A first call finds caches and pages cold, and may take a hundred times as long as the others.
+  void drop_first_call_if_outweighed() {
+    constexpr std::uint64_t many_calls = 16;
+    const double weight = seen_.calls.readings.sums[Readings::weight];
+    if (!seen_.first_call || seen_.last_call_number < many_calls ||
+        weight <= 4 * seen_.first_call->sums[Readings::weight])
+      return;
+    seen_.unconfirmed.push_back(seen_.first_call->opposite());
+    seen_.unconfirmed.back().sums[Readings::samples] = 0;
+    seen_.first_call.reset();
   }
 
   [[nodiscard]] bool must_drop_late_readings() const {
@@ -147,8 +161,8 @@ class KernelMeter {
 
   void drop_late_readings() {
     seen_.has_dropped_late_readings = true;
-    Readings opposite = seen_.calls.readings;
-    for (double& sum : opposite.sums) sum = -sum;
+    seen_.first_call.reset();
+    Readings opposite = seen_.calls.readings.opposite();
     opposite.sums[Readings::found_rewriting] = 1;
     record(seen_.calls, tools_.counters.calls, opposite, 0);
   }

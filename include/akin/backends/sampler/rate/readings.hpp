@@ -61,6 +61,13 @@ struct Readings {
     return one;
   }
 
+  /// What takes these readings back out of a sum.
+  [[nodiscard]] Readings opposite() const {
+    Readings negated = *this;
+    for (double& sum : negated.sums) sum = -sum;
+    return negated;
+  }
+
   [[nodiscard]] double mean(Sum sum) const { return ratio_or_zero(sums[sum], sums[weight]); }
 
   [[nodiscard]] double failed_share() const {

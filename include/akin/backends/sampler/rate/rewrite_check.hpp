@@ -38,8 +38,8 @@ class RewriteCheck {
   }
 
   /// Returns the blocks that the next call is to copy, if any.
-  std::vector<Address> plan_next_call(bool calls_differ) {
-    has_copy_ = last_ && (is_rewritten() || is_check_due(calls_differ));
+  std::vector<Address> plan_next_call(bool may_walk, bool calls_differ) {
+    has_copy_ = may_walk && last_ && (is_rewritten() || is_check_due(calls_differ));
     return has_copy_ ? last_->counted.reads.blocks : std::vector<Address>{};
   }
 
