@@ -33,9 +33,16 @@ TEST_CASE("A chain is blamed only if it explains the cycles", "[shares]") {
 }
 
 TEST_CASE("The expected cycles steady a noisy speed, but can't hide a real stall", "[shares]") {
-  CHECK(steadied_cycles(0.6, 0.4) / steadied_cycles(0.3, 0.4) == Approx(std::sqrt(2)));
-  CHECK(steadied_cycles(30, 0.4) == Approx(20));
-  CHECK(steadied_cycles(0.2, 2) == Approx(0.25));
+  Stalls stream;
+  stream.issue = stream.floor = 0.25;
+  stream.streams = 0.5;
+  CHECK(steadied_cycles(1.2, stream) / steadied_cycles(0.6, stream) == Approx(std::sqrt(2)));
+  CHECK(steadied_cycles(30, stream) == Approx(20));
+  CHECK(steadied_cycles(0.25, stream) == Approx(0.325));
+
+  Stalls chain = stream;
+  chain.floor = 1;
+  CHECK(steadied_cycles(1, chain) == Approx(1));
 }
 
 TEST_CASE("Of calls that differ, the long one is walked, and stands for their mean", "[shares]") {

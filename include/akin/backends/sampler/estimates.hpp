@@ -44,10 +44,12 @@ inline double undisturbed_cycles(double cycles_per_instruction, const Counts& co
 
 /// Other guests also take cache and bandwidth, which no timed loop shows. So the measured cycles go
 /// halfway to those that the code suggests, though no further than such noise can explain.
-inline double steadied_cycles(double cycles_per_instruction, double expected) {
+inline double steadied_cycles(double cycles_per_instruction, const Stalls& expected) {
   constexpr double most_down = 1 / 1.5;
-  constexpr double most_up = 1.25;
-  const double halfway = std::sqrt(ratio_or_zero(expected, cycles_per_instruction));
+  // A kernel whose chains or divisions explain its speed has shown that nothing else stalls it.
+  const double explained = ratio_or_zero(expected.floor - expected.issue, cycles_per_instruction);
+  const double most_up = std::clamp(1.6 - explained, 1.0, 1.3);
+  const double halfway = std::sqrt(ratio_or_zero(expected.total(), cycles_per_instruction));
   return cycles_per_instruction * std::clamp(halfway, most_down, most_up);
 }
 
@@ -118,12 +120,12 @@ inline void add_rates(Counts& counts, const Total& total, double cycles, double 
   const std::optional<Total> total = samples >= estimated_set.least_evidence
                                          ? estimate_total(kernel, counts, cycles)
                                          : std::nullopt;
-  const double expected = mean_stalls(counts).total();
+  const Stalls expected = mean_stalls(counts);
   const double cycles_per_instruction =
       total ? steadied_cycles(
                   undisturbed_cycles(ratio_or_zero(cycles, total->instructions.value), counts),
                   expected)
-            : expected;
+            : expected.total();
   for (Batch& batch : kernel.batches) {
     if (find_count(batch.counts, expected_ipc) != nullptr)
       add_shares(batch.counts, cycles_per_instruction);
