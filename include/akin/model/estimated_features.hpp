@@ -29,8 +29,8 @@ inline constexpr double error_of_sure_estimate = 0.1;
 /// after it is corrected. That moves how much it waits for memory far more than whether it does,
 /// hence the knee.
 inline constexpr std::array estimated_features{
-    Feature{"estimated.retiring", estimated_slots, 0.4},
-    Feature{"estimated.branch_bound", estimated_slots, 0.45},
+    Feature{"estimated.retiring", estimated_slots, 0.35},
+    Feature{"estimated.branch_bound", estimated_slots, 0.33},
     Feature{"estimated.memory_bound", estimated_slots, 0.6, 0.6},
     Feature{"estimated.core_bound", estimated_slots, 0.4},
 };

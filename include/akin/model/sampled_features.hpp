@@ -36,7 +36,7 @@ inline constexpr std::array sampled_features{
     Feature{"sampled.gathers", work_samples, 0.45, 0.3}.from_version(2),
     Feature{"sampled.scatters", work_samples, 0.4, 0.2}.from_version(2),
     Feature{"sampled.updates", work_samples, 0.35, 0.2},
-    Feature{"sampled.subnormals", work_samples, 0.4, 0.1}.from_version(2),
+    Feature{"sampled.subnormals", work_samples, 0.5, 0.1}.from_version(2),
     Feature{"sampled.reuses", work_samples, 0.15, 0.3}.from_version(2),
     Feature{"sampled.chained", work_samples, 0.4},
     Feature{"sampled.chasing", work_samples, 0.4, 0.3},
