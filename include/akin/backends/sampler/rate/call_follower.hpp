@@ -75,8 +75,11 @@ class CallFollower {
     }
     const bool was_walked_in_time = !walks_.empty();
     if (!was_walked_in_time) walk_call(reader);
-    const bool has_walks = !is_void() && !walks_.empty();
-    auto call = has_walks ? std::optional{describe_call(was_walked_in_time)} : std::nullopt;
+    if (is_void() || walks_.empty()) {
+      let_go();
+      return std::nullopt;
+    }
+    WalkedCall call = describe_call(was_walked_in_time);
     let_go();
     return call;
   }
