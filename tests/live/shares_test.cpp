@@ -33,14 +33,14 @@ TEST_CASE("A chain is blamed only if it explains the cycles", "[shares]") {
 }
 
 TEST_CASE("The expected cycles steady a noisy speed, but can't hide a real stall", "[shares]") {
-  Stalls stream;
-  stream.issue = stream.floor = 0.25;
-  stream.streams = 0.5;
-  CHECK(steadied_cycles(1.2, stream) / steadied_cycles(0.6, stream) == Approx(std::sqrt(2)));
-  CHECK(steadied_cycles(30, stream) == Approx(20));
-  CHECK(steadied_cycles(0.25, stream) == Approx(0.325));
+  Stalls copy;
+  copy.issue = copy.floor = 0.25;
+  copy.streams = 0.5;
+  CHECK(steadied_cycles(1.2, copy) / steadied_cycles(0.6, copy) == Approx(std::sqrt(2)));
+  CHECK(steadied_cycles(30, copy) == Approx(20));
+  CHECK(steadied_cycles(0.25, copy) == Approx(0.325));
 
-  Stalls chain = stream;
+  Stalls chain = copy;
   chain.floor = 1;
   CHECK(steadied_cycles(1, chain) == Approx(1));
 }
