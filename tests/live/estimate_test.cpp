@@ -23,6 +23,8 @@ MACHINE_CODE(guarded_squares,
 MACHINE_CODE(halving_rows,
              "xor %ecx,%ecx; 2: movzbl (%rsi,%rcx),%eax; shrb (%rsi,%rcx); 3: imul %edx,%edx; "
              "dec %eax; jnz 3b; inc %rcx; cmp %rcx,%rdi; jne 2b; ret");
+// A walk takes this for a wait for another thread, and ends there.
+MACHINE_CODE(brief_wait, "pause; ret");
 
 namespace {
 
@@ -151,6 +153,35 @@ TEST_CASE("One long call that rewrites its own data gets no wrong count", "[samp
   }
   const double total = count_of(akin::snapshot()["rows"], "estimated.instructions");
   CHECK((total == 0 || total == Approx(605.0 * 8'000'000).epsilon(0.25)));
+}
+
+TEST_CASE("Calls that can't be walked get no wrong count from pairs", "[sampler]") {
+  NEEDS_SAMPLER();
+  // The first makes one long call, and the second many.
+  for (const std::size_t rows : {8'000'000U, 200'000U}) {
+    akin::reset();
+    std::vector<std::uint8_t> lengths(rows);
+    loads::repeat_for(rows > 1'000'000 ? 0.001 : 1, [&] {
+      std::memset(lengths.data(), 200, lengths.size());
+      AKIN_SCOPE("rows");
+      loads::call(brief_wait, 0);
+      loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
+    });
+    const akin::Kernel kernel = akin::snapshot()["rows"];
+    const double per_row =
+        count_of(kernel, "estimated.instructions") / kernel.calls / static_cast<double>(rows);
+    CHECK((per_row == 0 || per_row == Approx(605).epsilon(0.25)));
+  }
+}
+
+TEST_CASE("Calls that can't be walked are counted by pairs if their data stays", "[sampler]") {
+  NEEDS_SAMPLER();
+  loads::repeat_for(1, [] {
+    AKIN_SCOPE("chain");
+    loads::call(brief_wait, 0);
+    loads::call(chain_of_sums, 500'000'000);
+  });
+  check_instructions(akin::snapshot()["chain"], 2e9, 0.15);
 }
 
 TEST_CASE("A kernel's instructions leave out those of the scopes inside it", "[sampler]") {

@@ -63,7 +63,7 @@ struct Walks {
       const Sample sample = sample_at(code, number);
       cache.start_at(this_thread_id(), sample.ip);
       walk.start(this_thread_id(), snapshot_of(sample), {});
-      if (walk.run(50'000) != LongWalk::Status::at_scope_end) return {};
+      if (walk.run(50'000) != LongWalk::Status::at_end) return {};
       sum = sum + walk.work();
     }
     return sum * (1.0 / walks);

@@ -93,7 +93,11 @@ class Engine {
     if (failure_ != nullptr) return;
     attempt([&] {
       roster_.check_source();
-      for (Stream* stream : roster_.streams()) drain(*stream);
+      for (Stream* stream : roster_.streams()) {
+        drain(*stream);
+        // The check of pairs needs a thread's newest sample, which may have come meanwhile.
+        if (stream->ring.unread_samples() > 0) drain(*stream);
+      }
       analyser_.follow_calls();
       throttle();
       roster_.age_threads();

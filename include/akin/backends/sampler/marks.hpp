@@ -37,6 +37,8 @@ class Marks {
   /// Rises with each edge that `owner_of` has passed.
   [[nodiscard]] std::size_t edges_passed() const noexcept { return first_.load(); }
 
+  [[nodiscard]] bool has_edges_ahead() const noexcept { return first_.load() != end_.load(); }
+
   void clear() noexcept {
     first_ = end_.load();
     settled_ = 0;

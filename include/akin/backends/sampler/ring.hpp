@@ -73,6 +73,8 @@ class Ring {
     return samples;
   }
 
+  [[nodiscard]] std::size_t unread_samples() const noexcept { return samples_up_to(head()); }
+
   /// Whether samples may have been dropped since the last call.
   bool has_overflowed() noexcept { return std::exchange(was_full_, false) || is_full(); }
 

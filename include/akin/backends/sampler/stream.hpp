@@ -67,6 +67,12 @@ struct Stream {
     });
   }
 
+  // These two are about the sample that is being drained.
+  [[nodiscard]] bool is_newest_sample() const { return ring.unread_samples() == 1; }
+  [[nodiscard]] bool is_still_in_its_call() const {
+    return !own_marks.has_edges_ahead() && !team_marks.has_edges_ahead();
+  }
+
   /// Returns how long the thread has run since the last call.
   double note_cpu_time() {
     const double now = cpu_seconds(cpu_clock_of(thread));

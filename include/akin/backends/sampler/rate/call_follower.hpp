@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -88,17 +87,14 @@ class CallFollower {
   [[nodiscard]] bool is_busy() const { return watched_.start != nullptr || request_.is_open(); }
   [[nodiscard]] bool is_void() const { return clearings_ != ledger_.clearings(); }
   [[nodiscard]] bool is_running() const { return watched_.start->ticks == 0; }
-  [[nodiscard]] std::uint64_t steps_for_call() const {
-    return seen_.steps_for(seen_.calls, tools_.budget);
-  }
+  [[nodiscard]] std::uint64_t steps_for_call() const { return seen_.steps_for_call(tools_.budget); }
 
   /// Several long or rare calls would take too long to come.
   [[nodiscard]] bool calls_come_fast() const {
     constexpr double short_call_seconds = 0.03;
-    constexpr double many_calls = 16;
     const double call = seen_.last_call_seconds;
-    return call > 0 && call < short_call_seconds && seen_.seconds >= many_calls * call &&
-           !seen_.calls_come_slowly;
+    return call > 0 && call < short_call_seconds &&
+           seen_.seconds >= KernelHistory::many_calls * call && !seen_.calls_come_slowly;
   }
 
   void wait_for_request() {
@@ -134,7 +130,7 @@ class CallFollower {
     // Steps of the golden ratio spread the walks evenly over a team's threads.
     options.which_thread = std::fmod(0.618 * seen_.calls.count, 1.0);
     options.is_thorough = walks_.size() >= 2;
-    options.seed = tools_.random.below(std::numeric_limits<std::uint64_t>::max());
+    options.seed = tools_.new_seed();
     return options;
   }
 

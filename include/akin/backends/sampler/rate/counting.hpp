@@ -1,4 +1,4 @@
-// The two ways to count a stretch of a kernel's work.
+// The ways to count a stretch of a kernel's work.
 #pragma once
 
 #include <algorithm>
@@ -17,8 +17,9 @@ struct Counted {
   enum class Outcome { counted, lost, out_of_steps, went_backwards };
   Outcome outcome;
   WorkDone work = {};
-  // The rest is known only of the walk of a whole call.
   std::uint64_t steps = 0;
+  Address loop = 0;  // the test of the loop in which the walks of a pair met
+  // The rest is known only of the walk of a whole call.
   std::uint64_t threads = 1;  // of the largest team that the call started
   Address lost_at = 0;
   Reads reads = {};
@@ -38,7 +39,8 @@ class WorkCounter {
     options.counts_inner_scopes = start.call.holds_inner_scopes;
     call_.start(reader, snapshot, options);
     const LongWalk::Status status = call_.run(most_steps);
-    Counted counted{Counted::Outcome::counted, call_.work(), call_.steps(), call_.largest_team()};
+    Counted counted{Counted::Outcome::counted, call_.work(), call_.steps()};
+    counted.threads = call_.largest_team();
     counted.reads = call_.reads();
     if (status == LongWalk::Status::walking) counted.outcome = Counted::Outcome::out_of_steps;
     if (status == LongWalk::Status::lost) {
@@ -52,9 +54,7 @@ class WorkCounter {
   Counted count_between(pid_t reader, const Sample& first, const Sample& second,
                         std::uint64_t most_steps) {
     if (cache_.start_at(reader, first.ip) == nullptr) return {Counted::Outcome::lost};
-    LongWalk::Options options;
-    options.is_from_sample = true;
-    options.fakes_allocator = true;
+    const LongWalk::Options options = options_from_sample();
     earlier_.start(reader, snapshot_of(first), options);
     later_.start(reader, snapshot_of(second), options);
     for (std::uint64_t steps = 0, stride = 64; steps < most_steps;
@@ -67,6 +67,18 @@ class WorkCounter {
       if (!earlier_goes_on && !later_goes_on) return {Counted::Outcome::lost};
     }
     return {Counted::Outcome::out_of_steps};
+  }
+
+  /// From a sample to the end of the loop with this test.
+  Counted count_rest_of_loop(pid_t reader, const Sample& start, Address test, std::uint64_t seed,
+                             std::uint64_t most_steps) {
+    if (cache_.start_at(reader, start.ip) == nullptr) return {Counted::Outcome::lost};
+    LongWalk::Options options = options_from_sample();
+    options.last_loop = test;
+    options.seed = seed;
+    later_.start(reader, snapshot_of(start), options);
+    if (later_.run(most_steps) != LongWalk::Status::at_end) return {Counted::Outcome::lost};
+    return {Counted::Outcome::counted, later_.work()};
   }
 
   struct Coverage {
@@ -103,6 +115,13 @@ class WorkCounter {
   }
 
  private:
+  static LongWalk::Options options_from_sample() {
+    LongWalk::Options options;
+    options.is_from_sample = true;
+    options.fakes_allocator = true;
+    return options;
+  }
+
   /// Looks at the pairs of landmarks that are new.
   [[nodiscard]] std::optional<Counted> meet(std::size_t old_earlier, std::size_t old_later) const {
     for (std::size_t i = 0; i < earlier_.landmarks().size(); ++i) {
@@ -115,7 +134,7 @@ class WorkCounter {
           return Counted{Counted::Outcome::lost};
         return Counted{
             work->instructions > 0 ? Counted::Outcome::counted : Counted::Outcome::went_backwards,
-            *work};
+            *work, earlier_.steps() + later_.steps(), from.branch()};
       }
     }
     return std::nullopt;

@@ -8,20 +8,48 @@
 #include <vector>
 
 #include <akin/backends/sampler/rate/budget.hpp>
+#include <akin/backends/sampler/rate/pair_check.hpp>
 #include <akin/backends/sampler/rate/rewrite_check.hpp>
 #include <akin/backends/sampler/rate/total.hpp>
 
 namespace akin::detail::sampler {
 
 struct KernelHistory {
-  /// The steps that the next attempt may take, or zero if it has to wait.
-  [[nodiscard]] std::uint64_t steps_for(const Attempts& attempts, const Budget& budget) const {
-    constexpr std::size_t least_samples = 4;
-    if (samples < least_samples) return 0;
+  static constexpr std::size_t samples_before_walks = 4;
+  static constexpr std::uint64_t many_calls = 16;
+
+  /// The steps that the next walk of a call may take, or zero if it has to wait.
+  [[nodiscard]] std::uint64_t steps_for_call(const Budget& budget) const {
+    if (samples < samples_before_walks) return 0;
     constexpr unsigned enough_unlike_calls = 12;
     const bool lacks_calls =
         calls_differ ? calls.count < enough_unlike_calls : rewriting.is_undecided();
-    return budget.steps_for(attempts, seconds, &attempts == &calls && lacks_calls ? 1 : error());
+    return budget.steps_for(calls, seconds, lacks_calls ? 1 : error());
+  }
+
+  [[nodiscard]] std::uint64_t steps_for_pair(const Budget& budget) const {
+    if (samples < samples_before_walks || are_pairs_spoilt()) return 0;
+    return budget.steps_for(pairs, seconds, error());
+  }
+
+  [[nodiscard]] bool are_pairs_spoilt() const {
+    return has_dropped_late_readings || pair_check.doubt() >= largest_error;
+  }
+
+  /// The share by which all pairs may be off alike.
+  [[nodiscard]] double bias_of_pairs() const {
+    const double while_unchecked =
+        are_calls_checked() || pair_check.has_compared() ? 0 : largest_error;
+    return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
+  }
+
+  /// Calls that were walked through all of the kernel's code have had their data checked.
+  [[nodiscard]] bool are_calls_checked() const {
+    return calls.readings.sums[Readings::weight] > 0 && missed < 0.1;
+  }
+
+  [[nodiscard]] bool needs_pair_check() const {
+    return pairs.readings.sums[Readings::weight] > 0 && !are_pairs_spoilt() && !are_calls_checked();
   }
 
   /// Of the better way of counting so far.
@@ -37,8 +65,8 @@ struct KernelHistory {
   /// `spread` is the factor between the times of several calls. Noise may have made calls seem to
   /// differ, so that opinion can change back.
   void note_times(double spread) {
-    even_groups = spread < 1.5 ? even_groups + 1 : 0;
-    calls_differ = spread > 4 || (calls_differ && even_groups < 3);
+    alike_in_a_row = spread < 1.5 ? alike_in_a_row + 1 : 0;
+    calls_differ = spread > 4 || (calls_differ && alike_in_a_row < 3);
   }
 
   double seconds = 0;
@@ -51,6 +79,7 @@ struct KernelHistory {
   Attempts calls, pairs;
   Attempts repeats;  // of walks, for the check of rewriting
   RewriteCheck rewriting;
+  PairCheck pair_check;
   bool has_dropped_late_readings = false;
   std::vector<Readings> unconfirmed;
   std::optional<Readings> first_call;  // for as long as it is among the readings
@@ -58,7 +87,7 @@ struct KernelHistory {
   double in_unmet_loops = 0;  // the part of that which pairs miss too
 
   bool calls_differ = false;
-  std::size_t even_groups = 0;  // of calls, in a row
+  std::size_t alike_in_a_row = 0;  // groups of calls, by their times
   bool has_compared_times = false;
   bool calls_come_slowly = false;
   // These three are of the last call that was watched.

@@ -32,10 +32,20 @@ class KernelMeter {
     keep_some(seen_.places, sample.ip, ++seen_.samples);
     seen_.weight += stream.weight;
     seen_.calls.waiting_samples += stream.weight;
-    if (previous != nullptr) add_pair(reader, stream, *previous, sample);
+    if (previous == nullptr) return;
+    if (seen_.needs_pair_check())
+      seen_.pair_check.walk_early(reader, tools_, stream, *previous, sample, seen_.seconds);
+    add_pair(reader, stream, *previous, sample);
   }
 
   void note_loop(const RunningLoop& loop) { keep_some(seen_.loops, loop, ++seen_.loops_noted); }
+
+  void check_pairs(pid_t reader) {
+    forget_if_reset();
+    if (seen_.pairs.readings.sums[Readings::weight] <= 0) return;
+    seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
+    record(seen_.pairs, tools_.counters.pairs, {}, seen_.bias_of_pairs());
+  }
 
   /// Counts the call that has begun since the last time.
   void follow_calls(pid_t reader) {
@@ -68,8 +78,8 @@ class KernelMeter {
     Account{&ledger_, 0}.add(tools_.counters.paired, stream.weight);
     Attempts& pairs = seen_.pairs;
     pairs.waiting_samples += stream.weight;
-    const std::uint64_t steps = seen_.steps_for(pairs, tools_.budget);
-    if (steps == 0 || seen_.has_dropped_late_readings) return;
+    const std::uint64_t steps = seen_.steps_for_pair(tools_.budget);
+    if (steps == 0) return;
     const Counted counted = tools_.budget.spend(
         pairs, steps, [&] { return tools_.counter.count_between(reader, first, second, steps); });
     const double samples = std::exchange(pairs.waiting_samples, 0);
@@ -81,7 +91,7 @@ class KernelMeter {
           Readings::of(counted.work * (1 / stream.weight), stream.period.count() / stream.weight,
                        samples, doubt_of(counted.work));
     }
-    record(pairs, tools_.counters.pairs, readings, seen_.in_unmet_loops + seen_.rewriting.doubt());
+    record(pairs, tools_.counters.pairs, readings, seen_.bias_of_pairs());
   }
 
   void read_walks(const WalkedCall& call) {
@@ -145,9 +155,8 @@ class KernelMeter {
 
   /// A first call finds caches and pages cold, and may take a hundred times as long as the others.
   void drop_first_call_if_outweighed() {
-    constexpr std::uint64_t many_calls = 16;
     const double weight = seen_.calls.readings.sums[Readings::weight];
-    if (!seen_.first_call || seen_.last_call_number < many_calls ||
+    if (!seen_.first_call || seen_.last_call_number < KernelHistory::many_calls ||
         weight <= 4 * seen_.first_call->sums[Readings::weight])
       return;
     seen_.unconfirmed.push_back(seen_.first_call->opposite());

@@ -50,6 +50,7 @@ class Landmark {
     return work_ + (per_distance_ + other.per_distance_) * (distance / 2) - other.work_;
   }
 
+  [[nodiscard]] Address branch() const { return branch_; }
   [[nodiscard]] const WorkDone& work() const { return work_; }
 
  private:

@@ -20,7 +20,7 @@ namespace akin::detail::sampler {
 
 class LongWalk {
  public:
-  enum class Status { walking, at_scope_end, lost };
+  enum class Status { walking, at_end, lost };
 
   struct Options {
     std::optional<TeamPlace> team;
@@ -30,6 +30,7 @@ class LongWalk {
     bool is_thorough = false;     // surveys more turns of a loop
     bool fakes_allocator = false;
     std::optional<std::uint64_t> seed;  // Walks with the same one try the same turns.
+    Address last_loop = 0;  // The walk ends once it has crossed the loop with this test.
   };
 
   /// Walks that run side by side have different numbers.
@@ -150,6 +151,10 @@ class LongWalk {
     if (known) guesses_in_a_row_ = 0;
     bool is_taken = *decided;
     if (!loops_.pass(branch, is_taken, work_counts())) return nullptr;
+    if (branch.address == options_.last_loop && loops_.has_just_crossed_loop()) {
+      status_ = Status::at_end;
+      return nullptr;
+    }
     is_taken = machine.holds(branch.condition).value_or(is_taken);
     return is_taken ? cache_.target_of(branch) : cache_.after(branch);
   }
@@ -239,7 +244,7 @@ class LongWalk {
       --open_scopes_;
       return enter(state_.machine.pop());
     }
-    if (loops_.finish()) status_ = Status::at_scope_end;
+    if (loops_.finish()) status_ = Status::at_end;
     return nullptr;
   }
 

@@ -64,6 +64,11 @@ class LoopSkipper {
     return true;
   }
 
+  /// Whether the last pass ended the survey of a loop, and none goes on around it.
+  [[nodiscard]] bool has_just_crossed_loop() const {
+    return surveys_.empty() && end_of_last_survey_ == walk_.step;
+  }
+
   [[nodiscard]] const std::vector<Landmark>& landmarks() const { return landmarks_; }
 
  private:
@@ -187,6 +192,7 @@ class LoopSkipper {
     if (outcome == LoopSurvey::Outcome::going_on) return true;
     survey.test().even_passes = 0;
     survey.test().had_even_turns = survey.saw_even_turns();
+    end_of_last_survey_ = walk_.step;
     surveys_.pop_back();
     return true;
   }
@@ -207,7 +213,8 @@ class LoopSkipper {
   bool is_thorough_ = false;
   std::unordered_map<const Code*, BranchHistory> histories_;
   BranchHistory* latest_ = nullptr;
-  std::vector<LoopSurvey> surveys_;  // the innermost last
+  std::vector<LoopSurvey> surveys_;       // the innermost last
+  std::uint64_t end_of_last_survey_ = 0;  // a step
   std::vector<Landmark> landmarks_;
 };
 

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 
 #include <akin/backends/sampler/rate/budget.hpp>
 #include <akin/backends/sampler/rate/total.hpp>
@@ -27,6 +29,8 @@ struct RateCounters {
 
 struct MeterTools {
   MeterTools(CodeCache& cache, const RateCounters& declared) : counters{declared}, counter{cache} {}
+
+  std::uint64_t new_seed() { return random.below(std::numeric_limits<std::uint64_t>::max()); }
 
   RateCounters counters;
   WorkCounter counter;

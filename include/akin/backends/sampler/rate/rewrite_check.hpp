@@ -15,7 +15,6 @@
 #include <vector>
 
 #include <akin/backends/sampler/rate/counting.hpp>
-#include <akin/model/arithmetic.hpp>
 
 namespace akin::detail::sampler {
 
@@ -114,15 +113,7 @@ class RewriteCheck {
     const auto [less, more] = std::minmax(late.work.instructions, early.work.instructions);
     if (more > absurd_factor * less || (late.outcome != Counted::Outcome::counted && more < far))
       return;
-    const double gap =
-        gap_between(late.work, early.work, 2 * (late.work.guesses + early.work.guesses));
-    largest_gap_ = std::max(largest_gap_, gap);
-  }
-
-  /// Beyond the `noise`, and as a share of the second.
-  static double gap_between(const WorkDone& a, const WorkDone& b, double noise) {
-    return ratio_or_zero(std::max(std::abs(a.instructions - b.instructions) - noise, 0.0),
-                         b.instructions);
+    largest_gap_ = std::max(largest_gap_, gap_beyond_guesses(late.work, early.work));
   }
 
   std::unique_ptr<Walk> last_;  // on the heap, as most kernels never have one

@@ -21,6 +21,9 @@ inline constexpr const char* paired_samples = "sampler.paired";
 inline constexpr const char* work_seconds = "sampler.work_seconds";
 inline constexpr const char* dropped_seconds = "sampler.dropped_seconds";  // a part of those
 
+/// An estimate with a larger error is left out.
+inline constexpr double largest_error = 0.25;
+
 inline std::string reading_name(const char* method, std::size_t sum) {
   return method + std::to_string(sum);
 }
@@ -139,7 +142,6 @@ inline Total by_pairs(const Counts& counts, const Readings& pairs) {
 /// The best of the three ways, unless even that is too unsure, or more than a core can do.
 inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& counts,
                                            double cycles) {
-  constexpr double largest_error = 0.25;
   constexpr double most_per_cycle = 11;
   const auto is_usable = [&](const Estimate& estimate) {
     return estimate.value > 0 && estimate.value <= most_per_cycle * cycles &&

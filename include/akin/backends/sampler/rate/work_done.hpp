@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+
+#include <akin/model/arithmetic.hpp>
 
 namespace akin::detail::sampler {
 
@@ -25,6 +28,17 @@ struct WorkDone {
 
 inline bool is_same_work(const WorkDone& a, const WorkDone& b) {
   return std::abs(a.instructions - b.instructions) < 0.5;
+}
+
+/// Beyond the `noise`, and as a share of the second.
+inline double gap_between(const WorkDone& a, const WorkDone& b, double noise) {
+  return ratio_or_zero(std::max(std::abs(a.instructions - b.instructions) - noise, 0.0),
+                       b.instructions);
+}
+
+/// Each guess may add or drop a few instructions.
+inline double gap_beyond_guesses(const WorkDone& a, const WorkDone& b) {
+  return gap_between(a, b, 2 * (a.guesses + b.guesses));
 }
 
 }  // namespace akin::detail::sampler

@@ -1,0 +1,95 @@
+// Finds out whether pairs of samples are counted on data that was rewritten since they were taken.
+// This serves kernels whose calls can't be walked from their start, which RewriteCheck needs.
+//
+// A thread's newest sample is younger than a period. If its loop goes on for two periods, an early
+// walk that starts there at once finds most of the loop's data as the kernel will. A late walk
+// tries the same turns, and finds the data as pairs do.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include <akin/backends/sampler/rate/meter_tools.hpp>
+#include <akin/backends/sampler/stream.hpp>
+
+namespace akin::detail::sampler {
+
+class PairCheck {
+ public:
+  [[nodiscard]] bool has_compared() const { return has_compared_; }
+
+  /// The share by which late data has changed the work in a pair's loop. Half of the data may
+  /// have been rewritten before the early walk, or only after the late one.
+  [[nodiscard]] double doubt() const { return 2 * largest_gap_; }
+
+  /// `second` is the sample that is being drained, and `seconds` the kernel's time so far.
+  void walk_early(pid_t reader, MeterTools& tools, const Stream& stream, const Sample& first,
+                  const Sample& second, double seconds) {
+    constexpr double allowance = 0.015;  // in the kernel's first second
+    constexpr std::uint64_t most_steps_for_pair = 400'000;
+    constexpr std::uint64_t steps_for_survey = 40'000;
+    if (early_ || walks_.spent > allowance * std::sqrt(seconds)) return;
+    if (!stream.is_still_in_its_call() || !stream.is_newest_sample()) return;
+    const Counted pair = tools.budget.spend(walks_, most_steps_for_pair, [&] {
+      return tools.counter.count_between(reader, first, second, most_steps_for_pair);
+    });
+    if (pair.outcome != Counted::Outcome::counted) return;
+    Walk early{second, pair.loop, tools.new_seed(), pair.steps + steps_for_survey, seconds};
+    const Counted ahead = run(reader, tools, early);
+    if (ahead.outcome != Counted::Outcome::counted || !stream.is_still_in_its_call()) return;
+    if (ahead.work.instructions < 2 * pair.work.instructions) return;
+    early.work = ahead.work;
+    seconds_at_last_round_ = seconds;
+    early_ = std::make_unique<Walk>(early);
+  }
+
+  /// An early walk is repeated in the next few rounds that have samples of the kernel, as each may
+  /// meet the program in another phase. It is repeated once more before it gives way to the next
+  /// one, by when a long call has used up a good part of its data.
+  void walk_late(pid_t reader, MeterTools& tools, double seconds) {
+    constexpr double growth = 1.4;
+    constexpr unsigned few_rounds = 3;
+    if (seconds <= std::exchange(seconds_at_last_round_, seconds)) return;
+    largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
+    if (!early_) return;
+    const bool has_had_few = early_->rounds++ >= few_rounds;
+    const bool is_last_time = has_had_few && seconds >= growth * early_->seconds;
+    if (has_had_few && !is_last_time) return;
+    if (const Counted late = run(reader, tools, *early_);
+        late.outcome == Counted::Outcome::counted) {
+      unconfirmed_gap_ = gap_beyond_guesses(late.work, early_->work);
+      if (!std::exchange(has_compared_, true)) largest_gap_ = unconfirmed_gap_;
+    }
+    if (is_last_time) early_.reset();
+  }
+
+ private:
+  struct Walk {
+    Sample start;
+    Address loop;
+    std::uint64_t seed;
+    std::uint64_t most_steps;
+    double seconds;
+    WorkDone work = {};
+    unsigned rounds = 0;  // since then
+  };
+
+  Counted run(pid_t reader, MeterTools& tools, const Walk& walk) {
+    return tools.budget.spend(walks_, walk.most_steps, [&] {
+      return tools.counter.count_rest_of_loop(reader, walk.start, walk.loop, walk.seed,
+                                              walk.most_steps);
+    });
+  }
+
+  std::unique_ptr<Walk> early_;  // on the heap, as most kernels never have one
+  Attempts walks_;
+  double seconds_at_last_round_ = 0;
+  bool has_compared_ = false;
+  double largest_gap_ = 0;
+  double unconfirmed_gap_ = 0;  // until the kernel runs on, as its data may have been freed
+};
+
+}  // namespace akin::detail::sampler
