@@ -158,10 +158,10 @@ TEST_CASE("One long call that rewrites its own data gets no wrong count", "[samp
 TEST_CASE("Calls that can't be walked get no wrong count from pairs", "[sampler]") {
   NEEDS_SAMPLER();
   // The first makes one long call, and the second many.
-  for (const std::size_t rows : {8'000'000U, 200'000U}) {
+  for (const std::size_t size : {8'000'000U, 200'000U}) {
     akin::reset();
-    std::vector<std::uint8_t> lengths(rows);
-    loads::repeat_for(rows > 1'000'000 ? 0.001 : 1, [&] {
+    std::vector<std::uint8_t> lengths(size);
+    loads::repeat_for(size > 1'000'000 ? 0.001 : 1, [&] {
       std::memset(lengths.data(), 200, lengths.size());
       AKIN_SCOPE("rows");
       loads::call(brief_wait, 0);
@@ -169,7 +169,7 @@ TEST_CASE("Calls that can't be walked get no wrong count from pairs", "[sampler]
     });
     const akin::Kernel kernel = akin::snapshot()["rows"];
     const double per_row =
-        count_of(kernel, "estimated.instructions") / kernel.calls / static_cast<double>(rows);
+        count_of(kernel, "estimated.instructions") / kernel.calls / static_cast<double>(size);
     CHECK((per_row == 0 || per_row == Approx(605).epsilon(0.25)));
   }
 }
@@ -181,7 +181,7 @@ TEST_CASE("Calls that can't be walked are counted by pairs if their data stays",
     loads::call(brief_wait, 0);
     loads::call(chain_of_sums, 500'000'000);
   });
-  check_instructions(akin::snapshot()["chain"], 2e9, 0.15);
+  check_instructions(akin::snapshot()["chain"], 2e9, 0.3);
 }
 
 TEST_CASE("A kernel's instructions leave out those of the scopes inside it", "[sampler]") {

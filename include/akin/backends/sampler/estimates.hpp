@@ -46,9 +46,12 @@ inline double undisturbed_cycles(double cycles_per_instruction, const Counts& co
 /// halfway to those that the code suggests, though no further than such noise can explain.
 inline double steadied_cycles(double cycles_per_instruction, const Stalls& expected) {
   constexpr double most_down = 1 / 1.5;
-  // A kernel whose chains or divisions explain its speed has shown that nothing else stalls it.
+  constexpr double most_added = 0.3;
+  // A kernel whose chains or divisions explain this share of its cycles has shown that nothing else
+  // stalls it, so none are added.
+  constexpr double enough = 0.6;
   const double explained = ratio_or_zero(expected.floor - expected.issue, cycles_per_instruction);
-  const double most_up = std::clamp(1.6 - explained, 1.0, 1.3);
+  const double most_up = 1 + std::clamp(enough - explained, 0.0, most_added);
   const double halfway = std::sqrt(ratio_or_zero(expected.total(), cycles_per_instruction));
   return cycles_per_instruction * std::clamp(halfway, most_down, most_up);
 }

@@ -18,10 +18,11 @@ namespace akin::detail::sampler {
 
 struct WalkedCall {
   std::vector<Counted> walks;
-  double scale;    // from their work to that of a mean call
-  double seconds;  // of that mean call
+  bool starts_with_duplicate;  // of an earlier call's survey, which would pass for a second opinion
+  double scale;                // from their work to that of a mean call
+  double seconds;              // of that mean call
   /// How fast the kernel's calls came at that time, against the run so far.
-  double density;
+  double call_frequency;
   bool was_walked_in_time;
   bool is_first;  // of the kernel's calls
 };
@@ -50,9 +51,9 @@ class CallFollower {
     std::vector<Address> blocks = seen_.rewriting.plan_next_call(may_walk, seen_.calls_differ);
     CallRequest::Pick pick = CallRequest::Pick::only_call;
     if (blocks.empty() && calls_come_fast()) {
-      if (wants_times) pick = CallRequest::Pick::first;
+      if (wants_times) pick = CallRequest::Pick::first_of_several;
       seen_.has_compared_times = true;
-      if (seen_.calls_differ) pick = CallRequest::Pick::by_time;
+      if (seen_.calls_differ) pick = CallRequest::Pick::by_time_of_several;
     }
     ledger_.call_watch() =
         request_.open(pick, seen_.last_call_seconds, DataCopy{std::move(blocks)}, tools_.random);
@@ -63,7 +64,7 @@ class CallFollower {
   std::optional<WalkedCall> follow(pid_t reader) {
     if (request_.is_open()) wait_for_request();
     if (watched_.start == nullptr || !watched_.start->is_filled()) return std::nullopt;
-    if (is_void()) {
+    if (was_reset()) {
       if (!is_running()) let_go();
       return std::nullopt;
     }
@@ -74,7 +75,7 @@ class CallFollower {
     }
     const bool was_walked_in_time = !walks_.empty();
     if (!was_walked_in_time) walk_call(reader);
-    if (is_void() || walks_.empty()) {
+    if (was_reset() || walks_.empty()) {
       let_go();
       return std::nullopt;
     }
@@ -85,7 +86,7 @@ class CallFollower {
 
  private:
   [[nodiscard]] bool is_busy() const { return watched_.start != nullptr || request_.is_open(); }
-  [[nodiscard]] bool is_void() const { return clearings_ != ledger_.clearings(); }
+  [[nodiscard]] bool was_reset() const { return clearings_ != ledger_.clearings(); }
   [[nodiscard]] bool is_running() const { return watched_.start->ticks == 0; }
   [[nodiscard]] std::uint64_t steps_for_call() const { return seen_.steps_for_call(tools_.budget); }
 
@@ -102,13 +103,13 @@ class CallFollower {
     constexpr std::size_t rounds_to_wait = 8;
     const std::optional<CallRequest::Choice> choice = request_.choose(tools_.random);
     ++rounds_since_request_;
-    if (is_void() || seen_.samples >= samples_at_request_ + samples_to_wait) request_.hurry();
+    if (was_reset() || seen_.samples >= samples_at_request_ + samples_to_wait) request_.hurry();
     if (!choice) return;
     // By now, the first of several calls may be too old to walk.
     const bool is_too_old =
         choice->pick != CallRequest::Pick::only_call && rounds_since_request_ > rounds_to_wait;
     if (!is_too_old) watched_ = *choice;
-    if (is_void()) return;
+    if (was_reset()) return;
     seen_.calls_come_slowly = seen_.calls_come_slowly || is_too_old;
     if (choice->pick != CallRequest::Pick::only_call) seen_.note_times(choice->spread_of_times);
   }
@@ -142,18 +143,15 @@ class CallFollower {
     LongWalk::Options options = replay ? *replay : new_options();
     options.fakes_allocator = fakes_allocator_;
     const CallStart& start = *watched_.start;
-    Counted counted = tools_.budget.spend(seen_.calls, steps, [&] {
-      return tools_.counter.count_call(reader, start.state(), &start.data, steps, options);
-    });
+    Counted counted = count(seen_.calls, reader, start.state(), &start.data, steps, options);
     // A walk that meets none of the kernel's samples has strayed into other code, unless the work
     // fell to other threads.
     const bool has_strayed = counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
                              tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
-    // A replay of the same survey adds nothing, but would pass for a second opinion.
-    const bool is_duplicate = replay && !seen_.rewriting.is_rewritten() &&
-                              counted.work.spread > 0 &&
-                              is_same_work(counted.work, seen_.rewriting.first_walk().counted.work);
     if (is_first) {
+      starts_with_duplicate_ =
+          replay && !seen_.rewriting.is_rewritten() && counted.work.spread > 0 &&
+          is_same_work(counted.work, seen_.rewriting.first_walk().counted.work);
       seconds_at_first_walk_ = seen_.seconds;
       seen_.rewriting.note_first_walk({start.state(), options, counted}, start.data,
                                       [&](const RewriteCheck::Walk& walk, const DataCopy* data) {
@@ -162,7 +160,6 @@ class CallFollower {
     }
     if (has_strayed) counted.outcome = Counted::Outcome::lost;
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
-    if (is_duplicate) counted.outcome = Counted::Outcome::lost;
     walks_.push_back(std::move(counted));
   }
 
@@ -170,8 +167,13 @@ class CallFollower {
     // A walk that was cut off is to be cut off at the same step.
     const bool was_cut = first.counted.outcome == Counted::Outcome::out_of_steps;
     const std::uint64_t steps = was_cut ? first.counted.steps : 4 * first.counted.steps + 10'000;
-    return tools_.budget.spend(seen_.repeats, steps, [&] {
-      return tools_.counter.count_call(reader, first.start, data, steps, first.options);
+    return count(seen_.repeats, reader, first.start, data, steps, first.options);
+  }
+
+  Counted count(Attempts& attempts, pid_t reader, const CallState& start, const DataCopy* data,
+                std::uint64_t steps, const LongWalk::Options& options) {
+    return tools_.budget.spend(attempts, steps, [&] {
+      return tools_.counter.count_call(reader, start, data, steps, options);
     });
   }
 
@@ -191,17 +193,17 @@ class CallFollower {
     const double seconds =
         static_cast<double>(watched_.start->ticks.load()) * tools_.clock.seconds_per_tick();
     const double scale = watched_.scale / static_cast<double>(call.repeats);
-    const double density =
-        watched_.pick == CallRequest::Pick::by_time ? density_up_to(call.number) : 1;
+    const double frequency =
+        watched_.pick == CallRequest::Pick::by_time_of_several ? frequency_up_to(call.number) : 1;
     seen_.last_call_seconds = watched_.scale * seconds;
     seen_.last_call_number = call.number;
     seen_.seconds_at_last_call = seen_.seconds;
-    return {std::move(walks_),  scale,           scale * seconds, density,
-            was_walked_in_time, call.number == 0};
+    return {std::move(walks_), starts_with_duplicate_, scale,           scale * seconds,
+            frequency,         was_walked_in_time,     call.number == 0};
   }
 
   /// Calls are watched at even steps of time, so a phase of slow calls would count for too much.
-  [[nodiscard]] double density_up_to(std::uint64_t call_number) const {
+  [[nodiscard]] double frequency_up_to(std::uint64_t call_number) const {
     const auto calls = static_cast<double>(call_number);
     const double lately = ratio_or_zero(calls - static_cast<double>(seen_.last_call_number),
                                         seen_.seconds - seen_.seconds_at_last_call);
@@ -227,6 +229,7 @@ class CallFollower {
   std::size_t rounds_since_request_ = 0;
   double seconds_at_first_walk_ = 0;
   std::vector<Counted> walks_;  // of the watched call
+  bool starts_with_duplicate_ = false;
   bool fakes_allocator_ = false;
 };
 

@@ -20,8 +20,7 @@ namespace akin::detail::sampler {
 
 class CallRequest {
  public:
-  /// The last two are among several calls.
-  enum class Pick { only_call, first, by_time };
+  enum class Pick { only_call, first_of_several, by_time_of_several };
 
   struct Choice {
     CallStart* start = nullptr;
@@ -57,13 +56,13 @@ class CallRequest {
       return pick_ == Pick::only_call ? start.is_filled() : start.ticks != 0;
     };
     if (!std::all_of(starts_.begin(), end, is_ready)) return std::nullopt;
+    size_ = 0;
+    if (pick_ == Pick::only_call) return Choice{&starts_.front()};
     std::vector<double> times;
     for (auto start = starts_.begin(); start != end; ++start)
       times.push_back(static_cast<double>(start->ticks.load()));
-    size_ = 0;
-    if (pick_ == Pick::only_call) return Choice{&starts_.front()};
-    Choice choice =
-        pick_ == Pick::by_time ? choose_by_time(times, random) : Choice{&starts_.front(), pick_};
+    Choice choice = pick_ == Pick::by_time_of_several ? choose_by_time(times, random)
+                                                      : Choice{&starts_.front(), pick_};
     choice.spread_of_times = spread_of(times);
     return choice;
   }

@@ -1,4 +1,4 @@
-// What counting has learnt about one kernel on one thread. A reset of the profile makes it void.
+// What counting has learnt about one kernel on one thread. A reset of the profile clears it.
 #pragma once
 
 #include <algorithm>
@@ -39,7 +39,7 @@ struct KernelHistory {
   /// The share by which all pairs may be off alike.
   [[nodiscard]] double bias_of_pairs() const {
     const double while_unchecked =
-        are_calls_checked() || pair_check.has_compared() ? 0 : largest_error;
+        are_calls_checked() ? 0 : largest_error * pair_check.chance_of_miss();
     return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
   }
 

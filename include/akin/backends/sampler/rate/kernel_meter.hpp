@@ -101,7 +101,8 @@ class KernelMeter {
                    seen_.in_unmet_loops;
     const double waiting = std::max(std::exchange(seen_.calls.waiting_samples, 0), 1.0);
     const double samples = ratio_or_zero(waiting, static_cast<double>(call.walks.size()));
-    for (const Counted& walk : call.walks) {
+    for (std::size_t i = call.starts_with_duplicate ? 1 : 0; i < call.walks.size(); ++i) {
+      const Counted& walk = call.walks[i];
       if (walk.outcome == Counted::Outcome::lost || !seen_.rewriting.can_trust(walk)) continue;
       seen_.unconfirmed.push_back(read_walk(walk, call, samples));
       if (call.is_first && call.walks.size() == 1) seen_.first_call = seen_.unconfirmed.back();
@@ -114,7 +115,8 @@ class KernelMeter {
     // If such calls are real, the mean lacks much of the work or of the time.
     if (is_outlier(work, call.seconds)) return Readings::failure(samples, 4);
     seen_.calls_differ = seen_.calls_differ || is_of_another_size(work, call.seconds);
-    Readings readings = Readings::of(work, call.seconds, samples, doubt_of(work), call.density);
+    Readings readings =
+        Readings::of(work, call.seconds, samples, doubt_of(work), call.call_frequency);
     readings.sums[Readings::threads] =
         static_cast<double>(walk.threads) * readings.sums[Readings::weight];
     if (seen_.rewriting.is_rewritten())

@@ -19,7 +19,11 @@ namespace akin::detail::sampler {
 
 class PairCheck {
  public:
-  [[nodiscard]] bool has_compared() const { return has_compared_; }
+  /// The chance that data is rewritten though no comparison has shown it.
+  [[nodiscard]] double chance_of_miss() const {
+    constexpr double chance_of_one_miss = 0.6;
+    return std::pow(chance_of_one_miss, comparisons_);
+  }
 
   /// The share by which late data has changed the work in a pair's loop. Half of the data may
   /// have been rewritten before the early walk, or only after the late one.
@@ -31,7 +35,7 @@ class PairCheck {
     constexpr double allowance = 0.015;  // in the kernel's first second
     constexpr std::uint64_t most_steps_for_pair = 400'000;
     constexpr std::uint64_t steps_for_survey = 40'000;
-    if (early_ || walks_.spent > allowance * std::sqrt(seconds)) return;
+    if ((early_ && !early_->may_give_way) || walks_.spent > allowance * std::sqrt(seconds)) return;
     if (!stream.is_still_in_its_call() || !stream.is_newest_sample()) return;
     const Counted pair = tools.budget.spend(walks_, most_steps_for_pair, [&] {
       return tools.counter.count_between(reader, first, second, most_steps_for_pair);
@@ -40,30 +44,34 @@ class PairCheck {
     Walk early{second, pair.loop, tools.new_seed(), pair.steps + steps_for_survey, seconds};
     const Counted ahead = run(reader, tools, early);
     if (ahead.outcome != Counted::Outcome::counted || !stream.is_still_in_its_call()) return;
-    if (ahead.work.instructions < 2 * pair.work.instructions) return;
+    const double periods_left = ahead.work.instructions / pair.work.instructions;
+    if (periods_left < 2) return;
     early.work = ahead.work;
+    early.end_of_loop = seconds + periods_left * stream.period.count();
     seconds_at_last_round_ = seconds;
     early_ = std::make_unique<Walk>(early);
   }
 
   /// An early walk is repeated in the next few rounds that have samples of the kernel, as each may
-  /// meet the program in another phase. It is repeated once more before it gives way to the next
-  /// one, by when a long call has used up a good part of its data.
+  /// meet the program in another phase. A long call uses up its data bit by bit, so the repeats
+  /// then go on at growing steps, until the loop is over and a new early walk takes over.
   void walk_late(pid_t reader, MeterTools& tools, double seconds) {
     constexpr double growth = 1.4;
     constexpr unsigned few_rounds = 3;
     if (seconds <= std::exchange(seconds_at_last_round_, seconds)) return;
     largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
     if (!early_) return;
-    const bool has_had_few = early_->rounds++ >= few_rounds;
-    const bool is_last_time = has_had_few && seconds >= growth * early_->seconds;
-    if (has_had_few && !is_last_time) return;
+    if (early_->rounds++ >= few_rounds) {
+      if (seconds < growth * early_->seconds) return;
+      early_->seconds = seconds;
+      early_->may_give_way = seconds >= early_->end_of_loop;
+    }
     if (const Counted late = run(reader, tools, *early_);
         late.outcome == Counted::Outcome::counted) {
       unconfirmed_gap_ = gap_beyond_guesses(late.work, early_->work);
-      if (!std::exchange(has_compared_, true)) largest_gap_ = unconfirmed_gap_;
+      // After so few, even the kernel's last round weighs too much to be passed over.
+      if (++comparisons_ <= few_rounds) largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
     }
-    if (is_last_time) early_.reset();
   }
 
  private:
@@ -72,9 +80,11 @@ class PairCheck {
     Address loop;
     std::uint64_t seed;
     std::uint64_t most_steps;
-    double seconds;
+    double seconds;  // at the last of the growing steps
     WorkDone work = {};
-    unsigned rounds = 0;  // since then
+    double end_of_loop = 0;  // in the kernel's seconds
+    unsigned rounds = 0;     // that had samples of the kernel
+    bool may_give_way = false;
   };
 
   Counted run(pid_t reader, MeterTools& tools, const Walk& walk) {
@@ -87,7 +97,7 @@ class PairCheck {
   std::unique_ptr<Walk> early_;  // on the heap, as most kernels never have one
   Attempts walks_;
   double seconds_at_last_round_ = 0;
-  bool has_compared_ = false;
+  unsigned comparisons_ = 0;
   double largest_gap_ = 0;
   double unconfirmed_gap_ = 0;  // until the kernel runs on, as its data may have been freed
 };

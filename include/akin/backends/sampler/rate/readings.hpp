@@ -42,11 +42,11 @@ struct Readings {
 
   /// A stretch stands for the samples since the one before. Those grow in number, so its weight is
   /// only their root, lest the last few stretches outweigh all others. `own_doubt` is a share of
-  /// its work, and `density` a factor on its weight.
+  /// its work, and its weight is multiplied by `weight_factor`.
   static Readings of(const WorkDone& work, double time, double new_samples, double own_doubt,
-                     double density = 1) {
+                     double weight_factor = 1) {
     const double count = work.instructions;
-    const double own_weight = density * std::sqrt(new_samples);
+    const double own_weight = weight_factor * std::sqrt(new_samples);
     Readings one{{1, own_weight, own_doubt, 0, 0, 0, count, count * count, time, time * time,
                   count * time, work.flops, work.bytes, work.spread * work.spread}};
     for (double& sum : one.sums) sum *= own_weight;

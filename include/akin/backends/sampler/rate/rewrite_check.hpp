@@ -58,12 +58,13 @@ class RewriteCheck {
       ++checks_;
       calls_at_last_check_ = calls_;
       const Reads& reads = walk.counted.reads;
-      if (reads.have_changed && !is_same_work(walk.counted.work, last_->counted.work))
-        compare(repeat(walk, nullptr), walk.counted);
-      // This call works on another tile than the last. The copy may have caught that one's data as
-      // it lies waiting for its next call, though only by chance.
-      was_other_data_ = reads.late_share() > 0.25;
-      if (was_other_data_) compare(last_->counted, repeat(*last_, &copy));
+      const bool has_other_count =
+          reads.have_changed && !is_same_work(walk.counted.work, last_->counted.work);
+      if (has_other_count) compare(repeat(walk, nullptr), walk.counted);
+      // The present data may be as the call found it by chance, so the last walk is checked too.
+      // If it was of another tile, the copy may have caught that as it waits for its next call.
+      was_other_data_ = reads.late_share() > 0;
+      if (has_other_count || was_other_data_) compare(last_->counted, repeat(*last_, &copy));
     }
     last_ = std::make_unique<Walk>(std::move(walk));
   }
