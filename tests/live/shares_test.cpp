@@ -51,7 +51,8 @@ TEST_CASE("Of calls that differ, the long one is walked, and stands for their me
   int long_ones = 0;
   for (int round = 0; round < 1000; ++round) {
     // Seven calls take 10 ticks each, and one takes 730.
-    akin::detail::CallWatch* watch = request.open(CallRequest::Pick::by_time, 1e-3, {}, random);
+    akin::detail::CallWatch* watch =
+        request.open(CallRequest::Pick::by_time_of_several, 1e-3, {}, random);
     for (int call = 0; watch != nullptr; ++call, watch = watch->next) {
       REQUIRE(!request.choose(random));
       watch->ticks = call == round % 8 ? 730 : 10;

@@ -41,6 +41,11 @@ MACHINE_CODE(column_sum, "addsd (%rsi),%xmm0; add $512,%rsi; jmp 1b");
 MACHINE_CODE(indexed_sum, "mov (%rsi,%rcx,8),%rax; addsd (%rdi,%rax,8),%xmm0; inc %rcx; jmp 1b");
 MACHINE_CODE(histogram, "mov (%rsi,%rcx,8),%rax; incq (%rdi,%rax,8); inc %rcx; jmp 1b");
 MACHINE_CODE(chase, "mov (%rsi,%rcx,8),%rcx; jmp 1b");
+// The array at rsi holds the lengths of the rows.
+MACHINE_CODE(
+    ragged_rows,
+    "mov (%rsi),%rdx; xor %eax,%eax; 2: addsd (%rdi,%rax,8),%xmm0; inc %rax; cmp %rax,%rdx;"
+    "jg 2b; add $8,%rsi; jmp 1b");
 MACHINE_CODE(spilled_divide,
              "movsd 8(%rsp),%xmm0; divsd (%rsi,%rcx,8),%xmm0; movsd %xmm0,(%rdi,%rcx,8);"
              "inc %rcx; jmp 1b");
@@ -58,13 +63,16 @@ struct Arrays {
     std::shuffle(from.begin(), from.end(), std::minstd_rand{1});
   }
 
-  Scores scores_at(const void* code) {
-    Sample sample{};
+  const Trace& trace_at(const void* code, std::size_t first_element = 0) {
     sample.ip = address_of(code);
-    sample.rsi = address_of(from.data());
+    sample.rsi = address_of(&from[first_element]);
     sample.rdi = address_of(to.data());
     sample.rsp = address_of(&sample);
-    const Trace& trace = walker.walk(akin::detail::this_thread_id(), sample);
+    return walker.walk(akin::detail::this_thread_id(), sample);
+  }
+
+  Scores scores_at(const void* code) {
+    const Trace& trace = trace_at(code);
     Scores scores;
     if (trace.steps.empty()) return scores;
     for (const Score& score : scores_of(tallier.tally(trace))) {
@@ -75,6 +83,7 @@ struct Arrays {
 
   std::vector<std::uint64_t> from = std::vector<std::uint64_t>(65'536);
   std::vector<std::uint64_t> to = from;
+  Sample sample{};
   CodeCache code_cache;
   Walker walker{code_cache};
   Tallier tallier;
@@ -156,6 +165,20 @@ TEST_CASE_METHOD(Arrays, "Loads and sums that wait for one another are chains", 
   CHECK(scores_at(indexed_sum).at("chasing") == 0);
   CHECK(scores_at(unit_sum).at("chained") > 0.5);
   CHECK(scores_at(scalar_triad).at("chained") == 0);
+}
+
+TEST_CASE_METHOD(Arrays, "The ends of rows are hard to predict only if lengths vary", "[walk]") {
+  const auto turnabouts = [&] {
+    double sum = 0;
+    for (std::size_t row = 0; row < 200; row += 10)
+      sum += tallier.tally(trace_at(ragged_rows, row)).turnabouts;
+    return sum;
+  };
+  for (std::uint64_t& length : from) length = 4 + length % 8;
+  const double of_unequal_rows = turnabouts();
+  CHECK(of_unequal_rows > 40);
+  std::fill(from.begin(), from.end(), 7);
+  CHECK(turnabouts() < of_unequal_rows / 8);
 }
 
 TEST_CASE_METHOD(Arrays, "A spilled variable is no memory traffic", "[walk]") {

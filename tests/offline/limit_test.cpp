@@ -79,6 +79,9 @@ TEST_CASE("A fast stream from memory is bound by bandwidth, however few its stal
   CHECK(limit_at(0.6, 2) == "instructions");
   CHECK(limit_at(0.95, 4.5) == "instructions");
   CHECK(limit_at(0.95, 2, 0.25) == "instructions");
+  // Both retire alike, so the first has lost cycles to a neighbour.
+  CHECK(limit_at(0.95, 2, 0.7) == "memory_bandwidth");
+  CHECK(limit_at(0.95, 3.2, 0.7) == "instructions");
 }
 
 TEST_CASE("No limit is a fallback", "[limit]") {

@@ -22,6 +22,8 @@ inline constexpr const char* estimated_ipc = "estimated.ipc";
 inline constexpr const char* estimated_flop_rate = "estimated.flops_per_second";
 inline constexpr const char* estimated_byte_rate = "estimated.bytes_per_second";
 
+inline constexpr double slots_per_cycle = 4;
+
 /// An estimate is sure if its error is at most this share of it.
 inline constexpr double error_of_sure_estimate = 0.1;
 

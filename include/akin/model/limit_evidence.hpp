@@ -52,14 +52,17 @@ class LimitEvidence {
   /// A wide core issues many instructions even while it waits for a stream, so the shares show
   /// little of that wait. Such a kernel still draws about as much from memory as one core can.
   [[nodiscard]] bool streams_at_full_speed() const {
-    constexpr double beyond_caches = 0.85;
     constexpr double bytes_per_cycle = 3.5;
     constexpr double ipc_of_busy_core = 3.5;
     const double streamed_share =
         ratio_or_zero(sampled("loads") - sampled("gathers") + sampled("stores"),
                       sampled("loads") + sampled("reuses") + sampled("stores"));
     const double new_share = std::min(streamed_share, fresh_share());
-    const double cycles = count_or_zero(counts, std::string{estimated_ipc} + weight_suffix);
+    // The shares leave out the cycles that neighbours took, and with them bandwidth.
+    const double cycles =
+        std::min(count_or_zero(counts, std::string{estimated_ipc} + weight_suffix),
+                 ratio_or_zero(count_or_zero(counts, estimated_instructions),
+                               slots_per_cycle * of_slots("estimated.retiring")));
     return value("sampled.working_set", sized_samples) > beyond_caches &&
            ipc() < ipc_of_busy_core &&
            new_share * count_or_zero(counts, estimated_byte_rate) > bytes_per_cycle * cycles;
@@ -103,6 +106,8 @@ class LimitEvidence {
   Counts counts;
 
  private:
+  static constexpr double beyond_caches = 0.8;  // on the scale of `sampled.working_set`
+
   [[nodiscard]] double sampled(const char* feature) const {
     return value(std::string{"sampled."} + feature, work_samples).value_or(0);
   }
@@ -124,7 +129,7 @@ class LimitEvidence {
   [[nodiscard]] const char* place_text() const {
     const std::optional<double> level = value("sampled.working_set", sized_samples);
     if (!level) return "";
-    if (*level > 0.8) return " over more data than the caches hold";
+    if (*level > beyond_caches) return " over more data than the caches hold";
     return *level > 0.4 ? " over more data than the L2 cache holds"
                         : " over data that fits in the L2 cache";
   }

@@ -30,6 +30,10 @@ struct Code : Instruction {
   /// Of a loop's test: the most turns that it had within a survey of an outer loop, and elsewhere.
   std::int64_t most_surveyed_turns = 0;
   std::int64_t most_other_turns = 0;
+  /// Of a loop's test: the length of its last run, and whether lengths lately tend to repeat (above
+  /// zero) or to change.
+  std::int64_t last_length = 0;
+  int steadiness = 0;
   /// Of a branch: whether one of its ways leaves a loop.
   std::optional<bool> leaves_a_loop;
 };

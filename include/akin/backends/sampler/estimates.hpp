@@ -59,8 +59,7 @@ inline double steadied_cycles(double cycles_per_instruction, const Stalls& expec
 /// Instructions per cycle over the width, flattened at the top, where noise is largest and matters
 /// least.
 inline double retiring_share(double cycles_per_instruction) {
-  constexpr double width = 4;
-  return 1 / std::sqrt(std::sqrt(1 + std::pow(width * cycles_per_instruction, 4)));
+  return 1 / std::sqrt(std::sqrt(1 + std::pow(slots_per_cycle * cycles_per_instruction, 4)));
 }
 
 /// Work goes on while loads are in flight. So a floor that is far below the measured cycles holds

@@ -230,12 +230,14 @@ class Tallier {
   }
 
   /// A branch on data that goes another way than it did one and two passes ago is hard to predict.
+  /// The end of a loop that keeps its length is not.
   void count_turnabouts(const Trace& trace) {
     ways_.assign(trace.sites, {});
     for (std::size_t i = 0; i + 1 < trace.steps.size(); ++i) {
       const Step& step = trace.steps[i];
       const Kind kind = step.instruction->kind;
       if (kind < Kind::branch || kind > Kind::call || decides_on_data_[step.site] == 0) continue;
+      if (step.tests_steady_loop) continue;
       auto& [last, before_last] = ways_[step.site];
       const Instruction* way = trace.steps[i + 1].instruction;
       if (last != nullptr && way != last && way != before_last) ++tally_.turnabouts;

@@ -1,8 +1,10 @@
 // Follows the code forward from a sample, the way the thread most likely went.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <akin/backends/sampler/branch_guess.hpp>
@@ -17,6 +19,7 @@ struct Step {
   std::uint32_t site;  // the same for each pass of one instruction
   Value address;       // of its memory operand
   bool meets_subnormal = false;
+  bool tests_steady_loop = false;  // whose runs are mostly of one length
 };
 
 /// The innermost counted loop at a sample. Without one, no turns are left.
@@ -47,6 +50,7 @@ class Walker {
     trace_.stack_pointer = sample.rsp;
     trace_.loop = {};
     loop_test_ = {};
+    has_loop_run_out_ = false;
     ++walks_;
     machine_.start(reader, snapshot_of(sample));
     Code* const start = cache_.start_at(reader, sample.ip);
@@ -132,6 +136,7 @@ class Walker {
     const std::optional<bool> known = machine_.holds(branch.condition);
     const bool is_taken = known ? *known : guess_if_taken(cache_, branch, random_);
     note_loop(branch, is_taken);
+    trace_.steps.back().tests_steady_loop = branch.steadiness > 0;
     return is_taken ? cache_.target_of(branch) : cache_.after(branch);
   }
 
@@ -139,10 +144,21 @@ class Walker {
   void note_loop(Code& branch, bool is_taken) {
     if (loop_test_.code == nullptr && is_taken && branch.left.constant <= branch.address)
       loop_test_.code = &branch;
-    if (loop_test_.code != &branch || trace_.loop.test != 0) return;
+    if (loop_test_.code != &branch) return;
+    const bool starts_run =
+        std::exchange(has_loop_run_out_, !is_taken && loop_test_.passes_left() == 1);
     loop_test_.add(machine_.flags ? machine_.flags->result : Value{}, is_taken,
                    machine_.registers[rsp]);
-    if (loop_test_.even_passes == 3) trace_.loop = {branch.address, loop_test_.passes_left()};
+    if (starts_run) note_length(branch, loop_test_.pass(0).distance);
+    if (trace_.loop.test == 0 && loop_test_.even_passes == 3)
+      trace_.loop = {branch.address, loop_test_.passes_left()};
+  }
+
+  /// One walk seldom sees two whole runs of a loop, so lengths are compared from walk to walk.
+  static void note_length(Code& test, std::int64_t length) {
+    constexpr int memory = 3;
+    const bool repeats = std::exchange(test.last_length, length) == length;
+    test.steadiness = std::clamp(test.steadiness + (repeats ? 1 : -1), -memory, memory);
   }
 
   static constexpr std::size_t most_blocks = 24;
@@ -151,6 +167,7 @@ class Walker {
   Machine machine_{most_blocks};
   Trace trace_;
   BranchHistory loop_test_;
+  bool has_loop_run_out_ = false;  // at the last pass of that test
   Random random_;
   std::uint64_t walks_ = 0;
 };
