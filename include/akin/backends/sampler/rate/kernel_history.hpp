@@ -39,27 +39,29 @@ struct KernelHistory {
   /// The share by which all pairs may be off alike.
   [[nodiscard]] double bias_of_pairs() const {
     const double while_unchecked =
-        are_calls_checked() ? 0 : largest_error * pair_check.chance_of_miss();
+        do_calls_cover_code ? 0 : largest_error * pair_check.chance_of_miss();
     return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
   }
 
-  /// Calls that were walked through all of the kernel's code have had their data checked.
-  [[nodiscard]] bool are_calls_checked() const {
-    return calls.readings.sums[Readings::weight] > 0 && missed < 0.1;
-  }
-
+  /// Calls get the first chance, unless the thread has none to offer, like a worker of OpenMP's.
+  /// Pairs that scatter too much to be used aren't worth a check.
   [[nodiscard]] bool needs_pair_check() const {
-    return pairs.readings.sums[Readings::weight] > 0 && !are_pairs_spoilt() && !are_calls_checked();
+    constexpr double seconds_for_first_call = 0.06;
+    const bool have_calls_had_chance = calls.count > 0 || seconds > seconds_for_first_call;
+    return have_calls_had_chance && !do_calls_cover_code && !are_pairs_spoilt() &&
+           error_of_pairs() - pairs.readings.mean(Readings::missed) < largest_error;
   }
 
   /// Of the better way of counting so far.
   [[nodiscard]] double error() const {
+    const double by_calls = calls.readings.instructions_per_stretch().error;
+    return has_dropped_late_readings ? by_calls : std::min(by_calls, error_of_pairs());
+  }
+
+  [[nodiscard]] double error_of_pairs() const {
     const Readings& rates = pairs.readings;
     const double paired = rates.sums[Readings::samples] + pairs.waiting_samples;
-    const double by_calls = calls.readings.instructions_per_stretch().error;
-    if (has_dropped_late_readings) return by_calls;
-    return std::min(by_calls,
-                    rates.instructions_per_second().error + doubt_of_pairs(rates, paired, weight));
+    return rates.instructions_per_second().error + doubt_of_pairs(rates, paired, weight);
   }
 
   /// `spread` is the factor between the times of several calls. Noise may have made calls seem to
@@ -80,6 +82,7 @@ struct KernelHistory {
   Attempts repeats;  // of walks, for the check of rewriting
   RewriteCheck rewriting;
   PairCheck pair_check;
+  bool do_calls_cover_code = false;  // If so, the check of their data serves pairs too.
   bool has_dropped_late_readings = false;
   std::vector<Readings> unconfirmed;
   std::optional<Readings> first_call;  // for as long as it is among the readings

@@ -43,7 +43,10 @@ class KernelMeter {
   void check_pairs(pid_t reader) {
     forget_if_reset();
     if (seen_.pairs.readings.sums[Readings::weight] <= 0) return;
-    seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
+    constexpr double nearly_all = 0.9;
+    seen_.do_calls_cover_code = seen_.calls.enough_steps > 0 &&
+                                tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
+    if (seen_.needs_pair_check()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
     record(seen_.pairs, tools_.counters.pairs, {}, seen_.bias_of_pairs());
   }
 

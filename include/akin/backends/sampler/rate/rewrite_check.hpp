@@ -59,11 +59,12 @@ class RewriteCheck {
       calls_at_last_check_ = calls_;
       const Reads& reads = walk.counted.reads;
       const bool has_other_count =
-          reads.have_changed && !is_same_work(walk.counted.work, last_->counted.work);
+          reads.have_changed &&
+          gap_between(walk.counted.work, last_->counted.work, 0) > negligible_gap;
       if (has_other_count) compare(repeat(walk, nullptr), walk.counted);
       // The present data may be as the call found it by chance, so the last walk is checked too.
       // If it was of another tile, the copy may have caught that as it waits for its next call.
-      was_other_data_ = reads.late_share() > 0;
+      was_other_data_ = reads.late_share() > 0.1;
       if (has_other_count || was_other_data_) compare(last_->counted, repeat(*last_, &copy));
     }
     last_ = std::make_unique<Walk>(std::move(walk));
@@ -91,6 +92,7 @@ class RewriteCheck {
   }
 
  private:
+  static constexpr double negligible_gap = 0.03;
   static constexpr double tolerable_gap = 0.15;
 
   [[nodiscard]] bool is_check_due(bool calls_differ) const {
