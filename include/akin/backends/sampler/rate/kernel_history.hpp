@@ -43,12 +43,16 @@ struct KernelHistory {
     return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
   }
 
+  [[nodiscard]] bool are_pairs_in_question() const {
+    return !do_calls_cover_code && !are_pairs_spoilt();
+  }
+
   /// Calls get the first chance, unless the thread has none to offer, like a worker of OpenMP's.
   /// Pairs that scatter too much to be used aren't worth a check.
-  [[nodiscard]] bool needs_pair_check() const {
+  [[nodiscard]] bool wants_early_walk() const {
     constexpr double seconds_for_first_call = 0.06;
     const bool have_calls_had_chance = calls.count > 0 || seconds > seconds_for_first_call;
-    return have_calls_had_chance && !do_calls_cover_code && !are_pairs_spoilt() &&
+    return have_calls_had_chance && are_pairs_in_question() &&
            error_of_pairs() - pairs.readings.mean(Readings::missed) < largest_error;
   }
 

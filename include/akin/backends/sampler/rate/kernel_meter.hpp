@@ -33,7 +33,7 @@ class KernelMeter {
     seen_.weight += stream.weight;
     seen_.calls.waiting_samples += stream.weight;
     if (previous == nullptr) return;
-    if (seen_.needs_pair_check())
+    if (seen_.wants_early_walk())
       seen_.pair_check.walk_early(reader, tools_, stream, *previous, sample, seen_.seconds);
     add_pair(reader, stream, *previous, sample);
   }
@@ -46,7 +46,7 @@ class KernelMeter {
     constexpr double nearly_all = 0.9;
     seen_.do_calls_cover_code = seen_.calls.enough_steps > 0 &&
                                 tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
-    if (seen_.needs_pair_check()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
+    if (seen_.are_pairs_in_question()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
     record(seen_.pairs, tools_.counters.pairs, {}, seen_.bias_of_pairs());
   }
 
