@@ -36,6 +36,11 @@ KERNEL(until_converged,
        "jne 3b;"
        "pxor %xmm1,%xmm1; comisd %xmm1,%xmm0; ja 2b");
 KERNEL(of_unknown_length, "rdtsc; 2: mov %rdi,%rcx; 3: dec %rcx; jnz 3b; dec %eax; jnz 2b");
+// Each element says how often an inner loop turns, and is then set to one.
+KERNEL(
+    used_up,
+    "mov (%rsi,%rcx,8),%rax; movq $1,(%rsi,%rcx,8); 2: dec %rax; jnz 2b; inc %rcx; cmp %rcx,%rdi;"
+    "jne 1b");
 // For samples: rdx counts the rows, and rcx the columns.
 KERNEL(grid, "inc %rcx; cmp %rcx,%rdi; jne 1b; xor %ecx,%ecx; inc %rdx; cmp $1000000,%rdx; jne 1b");
 
@@ -145,4 +150,22 @@ TEST_CASE_METHOD(Walks, "The instructions between two samples are counted across
   CHECK(between(5, 100, 6, 50).work.instructions == 3 * 950 + 4);
   CHECK(between(5, 100, 905, 700).work.instructions == 900 * 3004 + 3 * 600);
   CHECK(between(905, 100, 5, 700).outcome == Counted::Outcome::went_backwards);
+}
+
+TEST_CASE_METHOD(Walks, "A walk on its own stores finds a loop's data used up", "[walk]") {
+  std::fill(array.begin(), array.end(), 10);
+  const Sample first = sample_at(used_up, 50'000);
+  Sample second = first;
+  second.rcx = 10'000;
+  WorkCounter counter{cache};
+  const auto loop = counter.count_between(this_thread_id(), first, second, 10'000).loop;
+  ThreadSnapshot start = snapshot_of(second);
+  const auto instructions = [&] {
+    return counter.count_rest_of_loop(this_thread_id(), start, loop, 1, 50'000).work.instructions;
+  };
+  CHECK(instructions() == Approx(25 * 40'000));
+  CHECK(instructions() == Approx(25 * 40'000));
+  start.keeps_stores = true;
+  CHECK(instructions() < 15 * 40'000);
+  CHECK(array[10'000] == 10);
 }

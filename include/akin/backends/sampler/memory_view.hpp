@@ -50,6 +50,20 @@ class MemoryView {
     used_ = 0;
   }
 
+  /// Starts another walk from the same stack, which finds the stores that the last one made
+  /// elsewhere.
+  void keep_stores_outside_stack() {
+    constexpr Address deeper_frames = 65'536;
+    for (std::size_t i = 0; i < used_; ++i) {
+      Block& block = *blocks_[i];
+      if (block.address + deeper_frames < stack_.address ||
+          block.address >= stack_.address + stack_.size)
+        continue;
+      block.was_read = false;
+      block.states.fill(unread);
+    }
+  }
+
   /// Of at most 8 bytes, as is `load`.
   void store(Address address, std::size_t bytes, Value value) {
     const std::size_t offset = address % Block::size;

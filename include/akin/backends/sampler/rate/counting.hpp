@@ -69,14 +69,14 @@ class WorkCounter {
     return {Counted::Outcome::out_of_steps};
   }
 
-  /// From a sample to the end of the loop with this test.
-  Counted count_rest_of_loop(pid_t reader, const Sample& start, Address test, std::uint64_t seed,
-                             std::uint64_t most_steps) {
+  /// From a thread's state at a sample to the end of the loop with this test.
+  Counted count_rest_of_loop(pid_t reader, const ThreadSnapshot& start, Address test,
+                             std::uint64_t seed, std::uint64_t most_steps) {
     if (cache_.start_at(reader, start.ip) == nullptr) return {Counted::Outcome::lost};
     LongWalk::Options options = options_from_sample();
     options.last_loop = test;
     options.seed = seed;
-    later_.start(reader, snapshot_of(start), options);
+    later_.start(reader, start, options);
     if (later_.run(most_steps) != LongWalk::Status::at_end) return {Counted::Outcome::lost};
     return {Counted::Outcome::counted, later_.work()};
   }

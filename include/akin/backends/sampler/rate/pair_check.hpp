@@ -49,6 +49,9 @@ class PairCheck {
     early.work = ahead.work;
     early.end_of_loop = seconds + periods_left * stream.period.count();
     seconds_at_last_round_ = seconds;
+    // A loop that uses up its own data shows that at once, if it is walked on its own stores.
+    if (const Counted again = run(reader, tools, early, true); again.outcome == ahead.outcome)
+      largest_gap_ = std::max(largest_gap_, gap_beyond_guesses(again.work, ahead.work));
     early_ = std::make_unique<Walk>(early);
   }
 
@@ -87,10 +90,11 @@ class PairCheck {
     bool may_give_way = false;
   };
 
-  Counted run(pid_t reader, MeterTools& tools, const Walk& walk) {
+  Counted run(pid_t reader, MeterTools& tools, const Walk& walk, bool keeps_stores = false) {
+    ThreadSnapshot start = snapshot_of(walk.start);
+    start.keeps_stores = keeps_stores;
     return tools.budget.spend(walks_, walk.most_steps, [&] {
-      return tools.counter.count_rest_of_loop(reader, walk.start, walk.loop, walk.seed,
-                                              walk.most_steps);
+      return tools.counter.count_rest_of_loop(reader, start, walk.loop, walk.seed, walk.most_steps);
     });
   }
 

@@ -25,6 +25,7 @@ struct ThreadSnapshot {
   Value thread_pointer;
   StackCopy stack;
   const DataCopy* data = nullptr;
+  bool keeps_stores = false;  // of the last walk, which started from the same state
 };
 
 inline ThreadSnapshot snapshot_of(const Sample& sample) {
@@ -44,7 +45,11 @@ class Machine {
   explicit Machine(std::size_t most_blocks) : memory{most_blocks} {}
 
   void start(pid_t reader, const ThreadSnapshot& snapshot) {
-    memory.start(reader, snapshot.stack, snapshot.data);
+    if (snapshot.keeps_stores) {
+      memory.keep_stores_outside_stack();
+    } else {
+      memory.start(reader, snapshot.stack, snapshot.data);
+    }
     registers = snapshot.registers;
     flags = snapshot.flags;
     thread_pointer_ = snapshot.thread_pointer;
