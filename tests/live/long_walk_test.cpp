@@ -153,7 +153,9 @@ TEST_CASE_METHOD(Walks, "The instructions between two samples are counted across
 }
 
 TEST_CASE_METHOD(Walks, "A walk on its own stores finds a loop's data used up", "[walk]") {
+  // The thread has gone on a little since the second sample.
   std::fill(array.begin(), array.end(), 10);
+  std::fill_n(array.begin(), 10'010, 1);
   const Sample first = sample_at(used_up, 50'000);
   Sample second = first;
   second.rcx = 10'000;
@@ -163,9 +165,10 @@ TEST_CASE_METHOD(Walks, "A walk on its own stores finds a loop's data used up", 
   const auto instructions = [&] {
     return counter.count_rest_of_loop(this_thread_id(), start, loop, 1, 50'000).work.instructions;
   };
-  CHECK(instructions() == Approx(25 * 40'000));
-  CHECK(instructions() == Approx(25 * 40'000));
+  const double on_fresh_data = instructions();
+  CHECK(on_fresh_data == Approx(25 * 40'000).epsilon(0.01));
+  CHECK(instructions() == on_fresh_data);
   start.keeps_stores = true;
-  CHECK(instructions() < 15 * 40'000);
-  CHECK(array[10'000] == 10);
+  CHECK(instructions() == Approx(7 * 40'000).epsilon(0.01));
+  CHECK(std::count(array.begin(), array.end(), 1) == 10'010);
 }
