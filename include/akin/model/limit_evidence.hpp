@@ -58,7 +58,8 @@ class LimitEvidence {
         ratio_or_zero(sampled("loads") - sampled("gathers") + sampled("stores"),
                       sampled("loads") + sampled("reuses") + sampled("stores"));
     const double new_share = std::min(streamed_share, fresh_share());
-    // The shares leave out the cycles that neighbours took, and with them bandwidth.
+    // A busy neighbour lowers the bytes per measured cycle. The retiring share is corrected for
+    // that, so it gives the cycles that the kernel would have taken alone.
     const double cycles =
         std::min(count_or_zero(counts, std::string{estimated_ipc} + weight_suffix),
                  ratio_or_zero(count_or_zero(counts, estimated_instructions),

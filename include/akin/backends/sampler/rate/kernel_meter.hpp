@@ -40,6 +40,7 @@ class KernelMeter {
 
   void note_loop(const RunningLoop& loop) { keep_some(seen_.loops, loop, ++seen_.loops_noted); }
 
+  /// Repeats the early walk if that is due, and updates the error that all pairs share.
   void check_pairs(pid_t reader) {
     forget_if_reset();
     if (seen_.pairs.readings.sums[Readings::weight] <= 0) return;

@@ -214,7 +214,7 @@ class LoopSkipper {
   std::unordered_map<const Code*, BranchHistory> histories_;
   BranchHistory* latest_ = nullptr;
   std::vector<LoopSurvey> surveys_;       // the innermost last
-  std::uint64_t end_of_last_survey_ = 0;  // a step
+  std::uint64_t end_of_last_survey_ = 0;  // as the walk's step count
   std::vector<Landmark> landmarks_;
 };
 

@@ -50,7 +50,8 @@ class PairCheck {
     early.end_of_loop = seconds + periods_left * stream.period.count();
     seconds_at_last_round_ = seconds;
     // A loop that uses up its own data shows that at once, if it is walked on its own stores.
-    if (const Counted again = run(reader, tools, early, true); again.outcome == ahead.outcome)
+    if (const Counted again = run(reader, tools, early, /*keeps_stores=*/true);
+        again.outcome == ahead.outcome)
       largest_gap_ = std::max(largest_gap_, gap_beyond_guesses(again.work, ahead.work));
     early_ = std::make_unique<Walk>(early);
   }
@@ -72,7 +73,7 @@ class PairCheck {
     if (const Counted late = run(reader, tools, *early_);
         late.outcome == Counted::Outcome::counted) {
       unconfirmed_gap_ = gap_beyond_guesses(late.work, early_->work);
-      // After so few, even the kernel's last round weighs too much to be passed over.
+      // The first few gaps count at once, as a short kernel may never run on to confirm them.
       if (++comparisons_ <= few_rounds) largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
     }
   }
@@ -83,11 +84,11 @@ class PairCheck {
     Address loop;
     std::uint64_t seed;
     std::uint64_t most_steps;
-    double seconds;  // at the last of the growing steps
+    double seconds;  // of the kernel, when the walk began or was last repeated at a growing step
     WorkDone work = {};
-    double end_of_loop = 0;  // in the kernel's seconds
-    unsigned rounds = 0;     // that had samples of the kernel
-    bool may_give_way = false;
+    double end_of_loop = 0;     // in the kernel's seconds
+    unsigned rounds = 0;        // that had samples of the kernel
+    bool may_give_way = false;  // to a new early walk
   };
 
   Counted run(pid_t reader, MeterTools& tools, const Walk& walk, bool keeps_stores = false) {
