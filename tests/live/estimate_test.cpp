@@ -132,16 +132,21 @@ TEST_CASE("Calls that each use up another tile get no wrong count", "[sampler]")
   NEEDS_SAMPLER();
   constexpr std::size_t tile = 5000;
   std::vector<std::uint8_t> lengths(10 * tile);
-  loads::repeat_for(2, [&] {
-    std::memset(lengths.data(), 80, lengths.size());
-    for (std::size_t first = 0; first < lengths.size(); first += tile) {
-      AKIN_SCOPE("tile");
-      loads::call(halving_rows, tile, address_of(&lengths[first]));
-    }
-  });
-  const akin::Kernel kernel = akin::snapshot()["tile"];
-  const double per_call = count_of(kernel, "estimated.instructions") / kernel.calls;
-  CHECK((per_call == 0 || per_call == Approx(245.0 * tile).epsilon(0.1)));
+  // A late walk finds every other tile used up, or with a late fill nearly all.
+  for (const bool fills_late : {false, true}) {
+    akin::reset();
+    loads::repeat_for(1.5, [&] {
+      if (!fills_late) std::memset(lengths.data(), 80, lengths.size());
+      for (std::size_t first = 0; first < lengths.size(); first += tile) {
+        if (fills_late) std::memset(&lengths[first], 80, tile);
+        AKIN_SCOPE("tile");
+        loads::call(halving_rows, tile, address_of(&lengths[first]));
+      }
+    });
+    const akin::Kernel kernel = akin::snapshot()["tile"];
+    if (count_of(kernel, "estimated.instructions") > 0)
+      check_instructions(kernel, 245.0 * tile, 0.15);
+  }
 }
 
 TEST_CASE("One long call that rewrites its own data gets no wrong count", "[sampler]") {

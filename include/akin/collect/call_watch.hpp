@@ -20,12 +20,12 @@ class CallWatch {
 
   virtual ~CallWatch() = default;
 
+  /// Asked at each of the kernel's calls, until it says yes.
+  virtual bool takes_call() noexcept = 0;
+
   /// Called on the kernel's thread, before the call's time starts. Like `fork`, it returns twice:
   /// false to the thread itself, and true to whoever later runs a copy of the thread's state.
   virtual bool copy_thread(Call call) noexcept = 0;
-
-  /// The calls that go by before the watched one. The back end may lower it meanwhile.
-  std::atomic<int> calls_to_pass{0};
 
   /// The watch that takes this one's place once its call has begun.
   CallWatch* next = nullptr;

@@ -164,7 +164,7 @@ class ThreadTable {
                                           CallWatch::Call call) noexcept {
     std::atomic<CallWatch*>& request = record.ledger.call_watch();
     CallWatch* watch = request.load();
-    if (watch != nullptr && watch->calls_to_pass-- > 0) watch = nullptr;
+    if (watch != nullptr && !watch->takes_call()) watch = nullptr;
     if (watch != nullptr) {
       request = watch->next;
       call.number = record.ended_calls();

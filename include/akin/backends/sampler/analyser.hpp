@@ -87,7 +87,9 @@ class Analyser {
     account.add(counters_.dropped, stream.dropped_seconds);
     throttle_.note_sample(++history.samples, period);
     history.waiting_weight += stream.weight;
-    KernelMeter& meter = meters_.try_emplace(&ledger, tools_, ledger).first->second;
+    Team& team = *history.team;
+    team.rewriting.earn_holds(period / static_cast<double>(team.threads));
+    KernelMeter& meter = meters_.try_emplace(&ledger, tools_, ledger, team.rewriting).first->second;
     meter.add_sample(reader, stream, seen.previous, seen.sample);
     describe(reader, seen.sample, history, account, meter);
     return true;
@@ -104,6 +106,14 @@ class Analyser {
     for (auto& entry : meters_) entry.second.ask_for_call();
   }
 
+  Listener& listener() { return tools_.listener; }
+
+  void serve_holds() {
+    const QuietFloatingPoint quiet;
+    const pid_t reader = this_thread_id();
+    for (auto& entry : meters_) entry.second.serve_hold(reader);
+  }
+
   void set_pace(Pace pace, bool measuring) {
     thorough_ = measuring;
     tools_.budget.set_effort(std::max(static_cast<double>(pace.rate) / Pace::usual_rate, 1.0));
@@ -115,6 +125,7 @@ class Analyser {
     unsigned round = 0;  // rises with each reset of the profile
     std::size_t threads = 0;
     Footprint footprint;
+    RewriteFindings rewriting;
   };
 
   struct History {
@@ -160,7 +171,8 @@ class Analyser {
 
   void start_afresh(History& history, const Ledger& ledger) {
     Team& team = teams_[ledger.name_hash()];
-    if (history.team != nullptr && history.team_round == team.round) team = {team.round + 1, 0, {}};
+    if (history.team != nullptr && history.team_round == team.round)
+      team = {team.round + 1, 0, {}, {}};
     ++team.threads;
     history = {};
     history.clearings = ledger.clearings();

@@ -1,10 +1,10 @@
-// Moves samples from the rings to the analysis, on a thread of its own so that scopes never wait.
+// Moves samples from the rings to the analysis, on a thread of its own so that scopes needn't.
 #pragma once
 
 #include <pthread.h>
 
 #include <algorithm>
-#include <condition_variable>
+#include <chrono>
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -57,7 +57,7 @@ class Engine {
     slowed_by_ = pause_factor_ = 1;
     roster_.set_period(pace_.period());
     analyser_.set_pace(pace_, measuring);
-    pace_changed_.notify_one();  // the rings would overflow in what is left of a long pause
+    analyser_.listener().bell.ring();  // the rings would overflow in what is left of a long pause
   }
 
  private:
@@ -76,11 +76,27 @@ class Engine {
     Engine& engine = *static_cast<Engine*>(erased);
     std::unique_lock<std::mutex> guard{engine.lock_};
     while (engine.is_needed()) {
-      engine.pace_changed_.wait_for(guard, engine.pause_factor_ * engine.pace_.between_drains());
+      engine.pause(guard);
       engine.catch_up();
     }
+    engine.analyser_.listener().state = Listener::State::absent;
     engine.has_thread_ = false;
     return nullptr;
+  }
+
+  /// Waits for the next round, and meanwhile walks the calls that are held.
+  void pause(std::unique_lock<std::mutex>& guard) {
+    Listener& listener = analyser_.listener();
+    listener.state = Listener::State::listening;
+    const Doorbell::Time start = std::chrono::steady_clock::now();
+    const auto end = [&] { return start + pause_factor_ * pace_.between_drains(); };
+    while (std::chrono::steady_clock::now() < end()) {
+      const Doorbell::Time deadline = end();
+      guard.unlock();
+      listener.bell.wait_until(deadline);
+      guard.lock();
+      attempt([&] { analyser_.serve_holds(); });
+    }
   }
 
   [[nodiscard]] bool is_needed() const {
@@ -91,7 +107,10 @@ class Engine {
 
   void catch_up() noexcept {
     if (failure_ != nullptr) return;
+    std::atomic<Listener::State>& state = analyser_.listener().state;
+    const Listener::State before = state.exchange(Listener::State::busy);
     attempt([&] {
+      analyser_.serve_holds();
       roster_.check_source();
       for (Stream* stream : roster_.streams()) {
         drain(*stream);
@@ -103,6 +122,7 @@ class Engine {
       roster_.age_threads();
       roster_.follow_workers();
     });
+    state = before;
     if (failure_ != nullptr) attempt([&] { roster_.disarm_all(); });
   }
 
@@ -140,7 +160,6 @@ class Engine {
   }
 
   std::mutex lock_;
-  std::condition_variable pace_changed_;
   Roster roster_;
   Analyser analyser_;
   Pace usual_pace_;

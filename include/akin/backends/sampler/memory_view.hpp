@@ -8,8 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include <akin/backends/memory.hpp>
-#include <akin/backends/sampler/data_copy.hpp>
+#include <akin/backends/sampler/data_reader.hpp>
 #include <akin/backends/sampler/value.hpp>
 
 namespace akin::detail::sampler {
@@ -21,31 +20,17 @@ struct StackCopy {
   std::size_t size = 0;
 };
 
-/// What a walk has read of the host's memory.
-struct Reads {
-  std::vector<Address> blocks;
-  std::size_t from_copy = 0;
-  bool have_changed = false;  // since they were copied
-
-  [[nodiscard]] double late_share() const {
-    if (blocks.empty()) return 0;
-    return 1 - static_cast<double>(from_copy) / static_cast<double>(blocks.size());
-  }
-};
-
-/// Memory as one walk sees it: its own stores, then the copies of the stack and of data, then the
-/// host's memory as it is now. Nothing is ever written to the host.
+/// Memory as one walk sees it: its own stores, then the copy of the stack, then the host's memory
+/// as it is now. Nothing is ever written to the host.
 class MemoryView {
  public:
   /// Reading a block of the host's costs a system call. Past `most_blocks`, memory is unknown.
   explicit MemoryView(std::size_t most_blocks)
       : most_blocks_{most_blocks}, table_(2 * most_blocks) {}
 
-  void start(pid_t reader, StackCopy stack, const DataCopy* data) {
-    reader_ = reader;
+  void start(pid_t reader, StackCopy stack) {
+    host_ = DataReader{reader};
     stack_ = stack;
-    data_ = data;
-    reads_ = {};
     for (std::size_t i = 0; i < used_; ++i) table_[blocks_[i]->place] = nullptr;
     used_ = 0;
   }
@@ -92,8 +77,6 @@ class MemoryView {
     return is_known() ? get(&block->bytes[offset], bytes) : Value{};
   }
 
-  [[nodiscard]] const Reads& reads() const { return reads_; }
-
   [[nodiscard]] bool is_half_full() const { return 2 * used_ >= most_blocks_; }
 
   /// Whether some store or load may have been dropped.
@@ -103,7 +86,7 @@ class MemoryView {
   enum State : std::uint8_t { unread, known, unknown };
 
   struct Block {
-    static constexpr std::size_t size = DataCopy::block_size;
+    static constexpr std::size_t size = 512;
     Address address = 0;
     std::size_t place = 0;  // in the table
     bool was_read = false;
@@ -149,18 +132,6 @@ class MemoryView {
     return &block;
   }
 
-  bool read_host(Address block, std::array<unsigned char, Block::size>& bytes) {
-    const bool is_mapped = read_memory(reader_, block, bytes.data(), Block::size) == Block::size;
-    const unsigned char* copy = data_ != nullptr ? data_->find(block) : nullptr;
-    if (!is_mapped && copy == nullptr) return false;
-    reads_.blocks.push_back(block);
-    if (copy == nullptr) return true;
-    ++reads_.from_copy;
-    reads_.have_changed = reads_.have_changed || !std::equal(bytes.begin(), bytes.end(), copy);
-    std::copy_n(copy, Block::size, bytes.begin());
-    return true;
-  }
-
   /// Fills in the bytes that the walk hasn't stored to.
   void read(Block& block) {
     block.was_read = true;
@@ -168,8 +139,8 @@ class MemoryView {
     std::array<unsigned char, Block::size> states{};
     const Span whole{block.address, block.address + Block::size};
     const Span copied{stack_.address, stack_.address + stack_.size};
-    const bool is_readable =
-        (copied.begin <= whole.begin && whole.end <= copied.end) || read_host(block.address, bytes);
+    const bool is_readable = (copied.begin <= whole.begin && whole.end <= copied.end) ||
+                             host_.read(block.address, bytes.data(), Block::size);
     states.fill(is_readable ? known : unknown);
     constexpr Address red_zone = 128;  // a leaf function's own, below the copy of the stack
     const Address end = std::min(whole.end, copied.end);
@@ -186,10 +157,8 @@ class MemoryView {
   }
 
   std::size_t most_blocks_;
-  pid_t reader_ = 0;
+  DataReader host_;
   StackCopy stack_;
-  const DataCopy* data_ = nullptr;
-  Reads reads_;
   std::vector<Block*> table_;  // hashed by address, and never over half full
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t used_ = 0;

@@ -18,9 +18,8 @@ namespace akin::detail::sampler {
 
 struct WalkedCall {
   std::vector<Counted> walks;
-  bool starts_with_duplicate;  // of an earlier call's survey, which would pass for a second opinion
-  double scale;                // from their work to that of a mean call
-  double seconds;              // of that mean call
+  double scale;    // from their work to that of a mean call
+  double seconds;  // of that mean call
   /// How fast the kernel's calls came at that time, against the run so far.
   double call_frequency;
   bool was_walked_in_time;
@@ -45,24 +44,39 @@ class CallFollower {
     const bool wants_times = !seen_.has_compared_times && calls_come_fast();
     const bool may_walk = steps_for_call() > 0;
     if (!wants_times && !may_walk) return;
+    RewriteCheck& check = seen_.rewriting;
+    is_hold_booked_ =
+        may_walk && seen_.calls.enough_steps > 0 && check.wants_held_call() && check.book_hold();
+    if (check.is_rewritten() && !is_hold_booked_ && !wants_times) return;
     clearings_ = ledger_.clearings();
     samples_at_request_ = seen_.samples;
     rounds_since_request_ = 0;
-    std::vector<Address> blocks = seen_.rewriting.plan_next_call(may_walk, seen_.calls_differ);
     CallRequest::Pick pick = CallRequest::Pick::only_call;
-    if (blocks.empty() && calls_come_fast()) {
+    if (!is_hold_booked_ && calls_come_fast()) {
       if (wants_times) pick = CallRequest::Pick::first_of_several;
       seen_.has_compared_times = true;
       if (seen_.calls_differ) pick = CallRequest::Pick::by_time_of_several;
     }
-    ledger_.call_watch() =
-        request_.open(pick, seen_.last_call_seconds, DataCopy{std::move(blocks)}, tools_.random);
+    ledger_.call_watch() = request_.open(
+        pick, seen_.last_call_seconds, is_hold_booked_ ? &tools_.listener : nullptr, tools_.random);
+  }
+
+  /// Walks the call that a thread is waiting to begin, if there is one, and lets the thread go.
+  void serve_hold(pid_t reader) {
+    if (!is_hold_booked_) return;
+    if (request_.is_open()) take_call();
+    if (watched_.start == nullptr || !watched_.start->hold.is_waiting()) return;
+    if (!was_reset()) walk_call(reader);
+    watched_.start->hold.release();
   }
 
   /// Returns the call once it has ended. A long call is walked while it runs, and several times, as
   /// each walk surveys other turns.
   std::optional<WalkedCall> follow(pid_t reader) {
+    seen_.rewriting.finish_check(
+        [&](const RewriteCheck::Walk& held) { return repeat(reader, held); });
     if (request_.is_open()) wait_for_request();
+    serve_hold(reader);
     if (watched_.start == nullptr || !watched_.start->is_filled()) return std::nullopt;
     if (was_reset()) {
       if (!is_running()) let_go();
@@ -100,10 +114,14 @@ class CallFollower {
 
   void wait_for_request() {
     constexpr std::size_t samples_to_wait = 8;
-    constexpr std::size_t rounds_to_wait = 8;
-    const std::optional<CallRequest::Choice> choice = request_.choose(tools_.random);
     ++rounds_since_request_;
     if (was_reset() || seen_.samples >= samples_at_request_ + samples_to_wait) request_.hurry();
+    take_call();
+  }
+
+  void take_call() {
+    constexpr std::size_t rounds_to_wait = 8;
+    const std::optional<CallRequest::Choice> choice = request_.choose(tools_.random);
     if (!choice) return;
     // By now, the first of several calls may be too old to walk.
     const bool is_too_old =
@@ -131,50 +149,43 @@ class CallFollower {
     // Steps of the golden ratio spread the walks evenly over a team's threads.
     options.which_thread = std::fmod(0.618 * seen_.calls.count, 1.0);
     options.is_thorough = walks_.size() >= 2;
+    options.fakes_allocator = fakes_allocator_;
     options.seed = tools_.new_seed();
     return options;
   }
 
   void walk_call(pid_t reader) {
-    const std::uint64_t steps = steps_for_call();
-    if (steps == 0) return;
-    const bool is_first = walks_.empty();
-    const auto replay = is_first ? seen_.rewriting.options_to_replay() : std::nullopt;
-    LongWalk::Options options = replay ? *replay : new_options();
-    options.fakes_allocator = fakes_allocator_;
+    constexpr std::uint64_t most_steps_while_held = 100'000;  // about 10 ms
     const CallStart& start = *watched_.start;
-    Counted counted = count(seen_.calls, reader, start.state(), &start.data, steps, options);
+    const std::uint64_t steps = start.hold.is_waiting() ? most_steps_while_held : steps_for_call();
+    if (steps == 0) return;
+    const LongWalk::Options options = new_options();
+    Counted counted = count(seen_.calls, reader, start.state(), steps, options);
+    counted.was_held = start.hold.is_waiting();
     // A walk that meets none of the kernel's samples has strayed into other code, unless the work
     // fell to other threads.
     const bool has_strayed = counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
                              tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
-    if (is_first) {
-      starts_with_duplicate_ =
-          replay && !seen_.rewriting.is_rewritten() && counted.work.spread > 0 &&
-          is_same_work(counted.work, seen_.rewriting.first_walk().counted.work);
+    if (walks_.empty()) {
       seconds_at_first_walk_ = seen_.seconds;
-      seen_.rewriting.note_first_walk({start.state(), options, counted}, start.data,
-                                      [&](const RewriteCheck::Walk& walk, const DataCopy* data) {
-                                        return repeat(reader, walk, data);
-                                      });
+      seen_.rewriting.note_first_walk({start.state(), options, counted}, !is_running());
     }
     if (has_strayed) counted.outcome = Counted::Outcome::lost;
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
     walks_.push_back(std::move(counted));
   }
 
-  Counted repeat(pid_t reader, const RewriteCheck::Walk& first, const DataCopy* data) {
+  Counted repeat(pid_t reader, const RewriteCheck::Walk& first) {
     // A walk that was cut off is to be cut off at the same step.
     const bool was_cut = first.counted.outcome == Counted::Outcome::out_of_steps;
     const std::uint64_t steps = was_cut ? first.counted.steps : 4 * first.counted.steps + 10'000;
-    return count(seen_.repeats, reader, first.start, data, steps, first.options);
+    return count(seen_.repeats, reader, first.start, steps, first.options);
   }
 
-  Counted count(Attempts& attempts, pid_t reader, const CallState& start, const DataCopy* data,
-                std::uint64_t steps, const LongWalk::Options& options) {
-    return tools_.budget.spend(attempts, steps, [&] {
-      return tools_.counter.count_call(reader, start, data, steps, options);
-    });
+  Counted count(Attempts& attempts, pid_t reader, const CallState& start, std::uint64_t steps,
+                const LongWalk::Options& options) {
+    return tools_.budget.spend(
+        attempts, steps, [&] { return tools_.counter.count_call(reader, start, steps, options); });
   }
 
   void look_at_running_call(pid_t reader) {
@@ -183,7 +194,7 @@ class CallFollower {
     const RewriteCheck::Walk& first = seen_.rewriting.first_walk();
     // A kernel that seems well known needs this check no less.
     if (tools_.budget.steps_for(seen_.repeats, seen_.seconds, 1) < first.counted.steps) return;
-    const Counted late = repeat(reader, first, nullptr);
+    const Counted late = repeat(reader, first);
     // The data of a call that has ended meanwhile may be freed.
     if (is_running()) seen_.rewriting.note_look_at_age(age, late);
   }
@@ -198,8 +209,8 @@ class CallFollower {
     seen_.last_call_seconds = watched_.scale * seconds;
     seen_.last_call_number = call.number;
     seen_.seconds_at_last_call = seen_.seconds;
-    return {std::move(walks_), starts_with_duplicate_, scale,           scale * seconds,
-            frequency,         was_walked_in_time,     call.number == 0};
+    return {std::move(walks_),  scale,           scale * seconds, frequency,
+            was_walked_in_time, call.number == 0};
   }
 
   /// Calls are watched at even steps of time, so a phase of slow calls would count for too much.
@@ -211,7 +222,8 @@ class CallFollower {
   }
 
   void let_go() {
-    watched_.start->data = {};
+    if (std::exchange(is_hold_booked_, false) && !was_reset())
+      seen_.rewriting.settle_hold(watched_.start->hold.seconds_waited());
     watched_ = {};
     walks_.clear();
     if (FirstCalls::Slot* slot = std::exchange(first_call_, nullptr))
@@ -229,7 +241,7 @@ class CallFollower {
   std::size_t rounds_since_request_ = 0;
   double seconds_at_first_walk_ = 0;
   std::vector<Counted> walks_;  // of the watched call
-  bool starts_with_duplicate_ = false;
+  bool is_hold_booked_ = false;
   bool fakes_allocator_ = false;
 };
 

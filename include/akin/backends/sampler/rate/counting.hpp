@@ -22,7 +22,7 @@ struct Counted {
   // The rest is known only of the walk of a whole call.
   std::uint64_t threads = 1;  // of the largest team that the call started
   Address lost_at = 0;
-  Reads reads = {};
+  bool was_held = false;  // and so read the data as the call found it
 };
 
 class WorkCounter {
@@ -30,10 +30,10 @@ class WorkCounter {
   explicit WorkCounter(CodeCache& cache)
       : cache_{cache}, call_{cache, 0}, earlier_{cache, 1}, later_{cache, 2} {}
 
-  /// From the start of a call to the end of its scope. What `data` lacks is read as it is now.
-  Counted count_call(pid_t reader, const CallState& start, const DataCopy* data,
-                     std::uint64_t most_steps, LongWalk::Options options) {
-    const ThreadSnapshot snapshot = start.snapshot(data);
+  /// From the start of a call to the end of its scope.
+  Counted count_call(pid_t reader, const CallState& start, std::uint64_t most_steps,
+                     LongWalk::Options options) {
+    const ThreadSnapshot snapshot = start.snapshot();
     if (cache_.start_at(reader, snapshot.ip) == nullptr) return {Counted::Outcome::lost};
     options.team = start.team;
     options.counts_inner_scopes = start.call.holds_inner_scopes;
@@ -41,7 +41,6 @@ class WorkCounter {
     const LongWalk::Status status = call_.run(most_steps);
     Counted counted{Counted::Outcome::counted, call_.work(), call_.steps()};
     counted.threads = call_.largest_team();
-    counted.reads = call_.reads();
     if (status == LongWalk::Status::walking) counted.outcome = Counted::Outcome::out_of_steps;
     if (status == LongWalk::Status::lost) {
       counted.outcome = Counted::Outcome::lost;

@@ -18,12 +18,14 @@ struct KernelHistory {
   static constexpr std::size_t samples_before_walks = 4;
   static constexpr std::uint64_t many_calls = 16;
 
+  explicit KernelHistory(RewriteFindings& findings) : rewriting{findings} {}
+
   /// The steps that the next walk of a call may take, or zero if it has to wait.
   [[nodiscard]] std::uint64_t steps_for_call(const Budget& budget) const {
     if (samples < samples_before_walks) return 0;
     constexpr unsigned enough_unlike_calls = 12;
     const bool lacks_calls =
-        calls_differ ? calls.count < enough_unlike_calls : rewriting.is_undecided();
+        rewriting.is_undecided() || (calls_differ && calls.count < enough_unlike_calls);
     return budget.steps_for(calls, seconds, lacks_calls ? 1 : error());
   }
 
@@ -42,6 +44,9 @@ struct KernelHistory {
         do_calls_cover_code ? 0 : largest_error * pair_check.chance_of_miss();
     return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
   }
+
+  /// The same for all calls.
+  [[nodiscard]] double bias_of_calls() const { return missed + rewriting.doubt(); }
 
   [[nodiscard]] bool are_pairs_in_question() const {
     return !do_calls_cover_code && !are_pairs_spoilt();
@@ -87,9 +92,11 @@ struct KernelHistory {
   RewriteCheck rewriting;
   PairCheck pair_check;
   bool do_calls_cover_code = false;  // If so, the check of their data serves pairs too.
+  Readings late_readings;            // the part of those of calls that were not held
   bool has_dropped_late_readings = false;
   std::vector<Readings> unconfirmed;
   std::optional<Readings> first_call;  // for as long as it is among the readings
+  double recorded_bias = 0;            // of calls
   double missed = 0;
   double in_unmet_loops = 0;  // the part of that which pairs miss too
 

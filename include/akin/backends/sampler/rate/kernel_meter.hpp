@@ -17,7 +17,8 @@ namespace akin::detail::sampler {
 
 class KernelMeter {
  public:
-  KernelMeter(MeterTools& tools, Ledger& ledger) : tools_{tools}, ledger_{ledger} {}
+  KernelMeter(MeterTools& tools, Ledger& ledger, RewriteFindings& findings)
+      : tools_{tools}, ledger_{ledger}, findings_{findings} {}
   KernelMeter(const KernelMeter&) = delete;
   KernelMeter& operator=(const KernelMeter&) = delete;
 
@@ -55,18 +56,21 @@ class KernelMeter {
   void follow_calls(pid_t reader) {
     forget_if_reset();
     const std::optional<WalkedCall> call = follower_.follow(reader);
-    if (!call) return;
-    if (must_drop_late_readings()) seen_.unconfirmed.clear();
-    read_walks(*call);
-    if (call->was_walked_in_time) confirm_calls();
+    if (seen_.calls.count == 0) return;
+    if (must_drop_late_readings()) drop_late_readings();
+    if (call) read_walks(*call);
+    if (call && call->was_walked_in_time) confirm_calls();
+    if (seen_.bias_of_calls() != seen_.recorded_bias) record_calls({});
   }
+
+  void serve_hold(pid_t reader) { follower_.serve_hold(reader); }
 
   void ask_for_call() { follower_.ask_for_call(); }
 
  private:
   void forget_if_reset() {
     const unsigned now = ledger_.clearings();
-    if (std::exchange(clearings_, now) != now) seen_ = {};
+    if (std::exchange(clearings_, now) != now) seen_ = KernelHistory{findings_};
   }
 
   /// Reservoir sampling, so that what is kept is of all the kernel's phases.
@@ -105,8 +109,7 @@ class KernelMeter {
                    seen_.in_unmet_loops;
     const double waiting = std::max(std::exchange(seen_.calls.waiting_samples, 0), 1.0);
     const double samples = ratio_or_zero(waiting, static_cast<double>(call.walks.size()));
-    for (std::size_t i = call.starts_with_duplicate ? 1 : 0; i < call.walks.size(); ++i) {
-      const Counted& walk = call.walks[i];
+    for (const Counted& walk : call.walks) {
       if (walk.outcome == Counted::Outcome::lost || !seen_.rewriting.can_trust(walk)) continue;
       seen_.unconfirmed.push_back(read_walk(walk, call, samples));
       if (call.is_first && call.walks.size() == 1) seen_.first_call = seen_.unconfirmed.back();
@@ -123,8 +126,7 @@ class KernelMeter {
         Readings::of(work, call.seconds, samples, doubt_of(work), call.call_frequency);
     readings.sums[Readings::threads] =
         static_cast<double>(walk.threads) * readings.sums[Readings::weight];
-    if (seen_.rewriting.is_rewritten())
-      readings.sums[Readings::on_copies] = readings.sums[Readings::weight];
+    if (walk.was_held) readings.sums[Readings::held] = readings.sums[Readings::weight];
     return readings;
   }
 
@@ -152,10 +154,11 @@ class KernelMeter {
   /// The walk of a kernel's last call may have read data that was freed by then. So a walk counts
   /// only once the kernel is seen to run on.
   void confirm_calls() {
-    if (must_drop_late_readings()) drop_late_readings();
     if (!seen_.unconfirmed.empty()) drop_first_call_if_outweighed();
-    for (const Readings& readings : seen_.unconfirmed)
-      record(seen_.calls, tools_.counters.calls, readings, seen_.missed + seen_.rewriting.doubt());
+    for (const Readings& readings : seen_.unconfirmed) {
+      if (readings.sums[Readings::held] <= 0) seen_.late_readings += readings;
+      record_calls(readings);
+    }
     seen_.unconfirmed.clear();
   }
 
@@ -177,9 +180,15 @@ class KernelMeter {
   void drop_late_readings() {
     seen_.has_dropped_late_readings = true;
     seen_.first_call.reset();
-    Readings opposite = seen_.calls.readings.opposite();
+    seen_.unconfirmed.clear();
+    Readings opposite = seen_.late_readings.opposite();
     opposite.sums[Readings::found_rewriting] = 1;
-    record(seen_.calls, tools_.counters.calls, opposite, 0);
+    record_calls(opposite);
+  }
+
+  void record_calls(const Readings& more) {
+    seen_.recorded_bias = seen_.bias_of_calls();
+    record(seen_.calls, tools_.counters.calls, more, seen_.recorded_bias);
   }
 
   /// Each guess may add or drop a few instructions.
@@ -201,8 +210,9 @@ class KernelMeter {
 
   MeterTools& tools_;
   Ledger& ledger_;
+  RewriteFindings& findings_;
   unsigned clearings_ = ledger_.clearings();
-  KernelHistory seen_;
+  KernelHistory seen_{findings_};
   CallFollower follower_{tools_, ledger_, seen_};
 };
 

@@ -71,7 +71,6 @@ class LongWalk {
   [[nodiscard]] const WorkDone& work() const { return state_.work; }
   [[nodiscard]] std::uint64_t steps() const { return state_.step + 1 - first_step_; }
   [[nodiscard]] Address last_address() const { return last_address_; }
-  [[nodiscard]] const Reads& reads() const { return state_.machine.memory.reads(); }
   [[nodiscard]] const std::vector<Landmark>& landmarks() const { return loops_.landmarks(); }
   [[nodiscard]] std::uint64_t largest_team() const { return openmp_.largest_team(); }
   [[nodiscard]] bool has_run(const Code& code) const {

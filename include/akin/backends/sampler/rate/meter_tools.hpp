@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 
+#include <akin/backends/sampler/hold.hpp>
 #include <akin/backends/sampler/rate/budget.hpp>
 #include <akin/backends/sampler/rate/total.hpp>
 #include <akin/collect/backend.hpp>
@@ -37,6 +38,7 @@ struct MeterTools {
   Budget budget;
   Clock clock;
   Random random;
+  Listener listener;
 };
 
 }  // namespace akin::detail::sampler

@@ -36,7 +36,7 @@ struct Readings {
     own_variance,  // of a stretch's instructions, as its walk saw it
     threads,
     found_rewriting,  // the threads that did
-    on_copies,        // the weight of the stretches that those have counted since
+    held,             // the weight of the calls that were held for their walks
     sum_count
   };
 
@@ -59,6 +59,11 @@ struct Readings {
     one.sums[samples] = new_samples;
     one.sums[failures] = gravity * std::sqrt(new_samples);
     return one;
+  }
+
+  Readings& operator+=(const Readings& more) {
+    for (std::size_t i = 0; i < sum_count; ++i) sums[i] += more.sums[i];
+    return *this;
   }
 
   /// What takes these readings back out of a sum.
@@ -102,7 +107,7 @@ struct Readings {
     const double standard_error = ratio_or_zero(spread, std::sqrt(std::max(stretches - 1, 0.25)));
     const double for_few = ratio_or_zero(0.2, stretches * stretches);
     // What one thread has found holds for the others too.
-    const double on_late_data = sums[found_rewriting] > 0 ? 1 - mean(on_copies) : 0;
+    const double on_late_data = sums[found_rewriting] > 0 ? 1 - mean(held) : 0;
     return {value, standard_error * (1 + 4 * for_few) + for_few + mean(doubt) + mean(missed) +
                        on_late_data};
   }

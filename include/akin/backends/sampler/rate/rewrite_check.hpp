@@ -1,9 +1,8 @@
 // Finds out whether the data that decides a kernel's work is rewritten before a walk reads it.
 //
-// A walk comes some time after the start of its call. So now and then the kernel's own thread
-// copies, at the start of a call, the blocks that the last walk read. A replay then tries the same
-// turns as that walk, but reads the copy. If the present data gives another count, the data is
-// rewritten, and from then on a walk counts only if it has read nothing but a copy.
+// Most walks come some time after the start of their call. So now and then a call is held at its
+// start and walked there, and that walk is repeated later with the same turns. If the later data
+// gives another count, the data is rewritten, and from then on only the walks of held calls count.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +11,22 @@
 #include <memory>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/rate/counting.hpp>
+#include <akin/backends/sampler/rate/total.hpp>
 
 namespace akin::detail::sampler {
+
+/// What the threads of one kernel share. A held thread may keep its whole team waiting, so their
+/// holds have one allowance, and what one has found out holds for all.
+struct RewriteFindings {
+  /// `seconds` is a sample's part of the team's elapsed time.
+  void earn_holds(double seconds) { seconds_for_holds += 0.005 * seconds; }
+
+  double seconds_for_holds = 0.005;
+  std::size_t comparisons = 0;
+  double largest_gap = 0;  // between a count on late data and one on early data
+};
 
 class RewriteCheck {
  public:
@@ -27,59 +37,57 @@ class RewriteCheck {
     Counted counted;
   };
 
-  [[nodiscard]] bool is_rewritten() const { return largest_gap_ > tolerable_gap; }
+  explicit RewriteCheck(RewriteFindings& findings) : findings_{&findings} {}
 
-  /// The share by which late data has changed the counts, for as long as they are still used.
-  [[nodiscard]] double doubt() const { return is_rewritten() ? 0 : largest_gap_; }
+  [[nodiscard]] bool is_rewritten() const { return findings_->largest_gap > tolerable_gap; }
 
   [[nodiscard]] bool can_trust(const Counted& walk) const {
-    return !is_rewritten() || walk.reads.late_share() <= 0;
+    return walk.was_held || !is_rewritten();
   }
 
-  /// Returns the blocks that the next call is to copy, if any.
-  std::vector<Address> plan_next_call(bool may_walk, bool calls_differ) {
-    has_copy_ = may_walk && last_ && (is_rewritten() || is_check_due(calls_differ));
-    return has_copy_ ? last_->counted.reads.blocks : std::vector<Address>{};
+  /// The share by which late data may have changed the counts, for as long as they are still used.
+  /// A check that has yet to be made is no proof that the data stays.
+  [[nodiscard]] double doubt() const {
+    if (is_rewritten()) return 0;
+    if (has_walked_after_end_ && findings_->comparisons == 0) return largest_error;
+    return std::max(findings_->largest_gap, is_in_question() ? disagreement_ : 0);
   }
 
-  /// The options of the last walk, if the next one is to replay it. On rewritten data, the same
-  /// turns are tried until the copy has held them all.
-  [[nodiscard]] std::optional<LongWalk::Options> options_to_replay() const {
-    if (!has_copy_ || (is_rewritten() && can_trust(last_->counted))) return std::nullopt;
-    return last_->options;
+  [[nodiscard]] bool is_undecided() const {
+    return findings_->comparisons == 0 || is_in_question();
   }
 
-  /// `repeat(walk, data)` runs a walk once more, on a copy or else on the present data.
-  template <class Repeat>
-  void note_first_walk(Walk walk, const DataCopy& copy, Repeat repeat) {
+  [[nodiscard]] bool wants_held_call() const {
+    return is_rewritten() || is_undecided() || calls_ >= 3 * calls_at_last_hold_;
+  }
+
+  /// Books a typical wait at once, as many threads may ask before the first has waited.
+  bool book_hold() {
+    if (findings_->seconds_for_holds <= 0) return false;
+    findings_->seconds_for_holds -= booked_seconds;
+    return true;
+  }
+
+  void settle_hold(double seconds) { findings_->seconds_for_holds += booked_seconds - seconds; }
+
+  void note_first_walk(Walk walk, bool has_call_ended) {
     ++calls_;
-    walks_disagree_ = walks_disagree_ || (last_ && disagree(walk.counted, last_->counted));
-    if (has_copy_ && !is_rewritten()) {
-      ++checks_;
-      calls_at_last_check_ = calls_;
-      const Reads& reads = walk.counted.reads;
-      const bool has_other_count =
-          reads.have_changed &&
-          gap_between(walk.counted.work, last_->counted.work, 0) > negligible_gap;
-      if (has_other_count) compare(repeat(walk, nullptr), walk.counted);
-      // The present data may be as the call found it by chance, so the last walk is checked too.
-      // If it was of another tile, the copy may have caught that as it waits for its next call.
-      was_other_data_ = reads.late_share() > 0.1;
-      if (has_other_count || was_other_data_) compare(last_->counted, repeat(*last_, &copy));
-    }
+    has_walked_after_end_ = has_walked_after_end_ || has_call_ended;
+    if (last_) note_disagreement(walk.counted, last_->counted);
+    if (last_held_) note_disagreement(walk.counted, *last_held_);
+    if (walk.counted.was_held && tells_of_data(walk.counted)) note_held_walk(walk);
     last_ = std::make_unique<Walk>(std::move(walk));
   }
 
-  /// A check finds rewriting only if one walk meets the old data and the other the new. So there
-  /// are more checks where that is down to chance, and more still while calls seem to differ in
-  /// work.
-  [[nodiscard]] bool is_undecided() const {
-    if (is_rewritten()) return false;
-    return (was_other_data_ && checks_ < 8) || (walks_disagree_ && checks_ < 24);
+  /// Calls `repeat(walk)` if a call was held since the last round, and so as late as other walks
+  /// come.
+  template <class Repeat>
+  void finish_check(Repeat repeat) {
+    if (std::exchange(is_repeat_due_, false)) compare(repeat(*last_), last_->counted);
   }
 
-  /// A long call may rewrite its own data, and there may be no other call to copy it for. So its
-  /// first walk is repeated whenever the call's age has doubled.
+  /// A long call may rewrite its own data, and there may be no other call to hold. So its first
+  /// walk is repeated whenever the call's age has doubled.
   [[nodiscard]] bool wants_look_at_age(double seconds) const {
     return last_ && !is_rewritten() && seconds >= age_of_next_look_;
   }
@@ -94,40 +102,70 @@ class RewriteCheck {
  private:
   static constexpr double negligible_gap = 0.03;
   static constexpr double tolerable_gap = 0.15;
+  static constexpr double booked_seconds = 0.002;
 
-  [[nodiscard]] bool is_check_due(bool calls_differ) const {
-    if (calls_ >= 3 * calls_at_last_check_) return true;
-    // One replay after another would never try other turns of the same data.
-    const bool was_replay = calls_ == calls_at_last_check_ && !was_other_data_;
-    return !calls_differ && !was_replay && is_undecided();
+  /// Whether walks disagree, though those of held calls have not shown that the calls differ.
+  /// Where each call has another tile of data, a repeat may find its tile unchanged by chance, so
+  /// it takes many to settle that.
+  [[nodiscard]] bool is_in_question() const {
+    constexpr std::size_t many = 12;
+    return !is_rewritten() && findings_->comparisons < many &&
+           disagreement_ > std::max(tolerable_gap, 2 * disagreement_of_held_);
   }
 
-  static bool disagree(const Counted& a, const Counted& b) {
+  void note_disagreement(const Counted& a, const Counted& b) {
+    double& largest = a.was_held && b.was_held ? disagreement_of_held_ : disagreement_;
+    largest = std::max(largest, gap_beyond_noise(a, b));
+  }
+
+  void note_held_walk(const Walk& walk) {
+    calls_at_last_hold_ = calls_;
+    last_held_ = walk.counted;
+    const bool is_like_late_walk =
+        last_ && !last_->counted.was_held && are_counted(walk.counted, last_->counted) &&
+        gap_between(last_->counted.work, walk.counted.work, 0) < negligible_gap;
+    if (is_like_late_walk) ++findings_->comparisons;
+    is_repeat_due_ = !is_like_late_walk && !is_rewritten();
+  }
+
+  static bool are_counted(const Counted& a, const Counted& b) {
+    return a.outcome == Counted::Outcome::counted && b.outcome == a.outcome;
+  }
+
+  static double gap_beyond_noise(const Counted& a, const Counted& b) {
+    if (!are_counted(a, b)) return 0;
     const double noise = 2 * std::hypot(a.work.spread, b.work.spread);
-    return a.outcome == Counted::Outcome::counted && b.outcome == a.outcome &&
-           gap_between(a.work, b.work, noise) > tolerable_gap;
+    return std::min(gap_between(a.work, b.work, noise), gap_between(b.work, a.work, noise));
   }
 
   /// Walks that end early tell as much as whole ones, if they get far and end at the same place.
-  void compare(const Counted& late, const Counted& early) {
-    if (late.outcome != early.outcome || late.lost_at != early.lost_at) return;
+  static bool tells_of_data(const Counted& walk) {
     constexpr double far = 10'000;
-    constexpr double absurd_factor = 64;  // as from freed memory; other guards catch such walks
-    const auto [less, more] = std::minmax(late.work.instructions, early.work.instructions);
-    if (more > absurd_factor * less || (late.outcome != Counted::Outcome::counted && more < far))
-      return;
-    largest_gap_ = std::max(largest_gap_, gap_beyond_guesses(late.work, early.work));
+    return walk.outcome == Counted::Outcome::counted || walk.work.instructions >= far;
   }
 
+  void compare(const Counted& late, const Counted& early) {
+    const bool end_alike = late.outcome == early.outcome && late.lost_at == early.lost_at;
+    // If late data only makes walks fail, it spoils no count.
+    if (end_alike || early.outcome == Counted::Outcome::counted) ++findings_->comparisons;
+    if (!end_alike) return;
+    constexpr double absurd_factor = 64;  // as from freed memory; other guards catch such walks
+    const auto [less, more] = std::minmax(late.work.instructions, early.work.instructions);
+    if (more > absurd_factor * less || !(tells_of_data(late) || tells_of_data(early))) return;
+    findings_->largest_gap =
+        std::max(findings_->largest_gap, gap_beyond_guesses(late.work, early.work));
+  }
+
+  RewriteFindings* findings_;
   std::unique_ptr<Walk> last_;  // on the heap, as most kernels never have one
-  bool has_copy_ = false;       // for the next call
-  bool walks_disagree_ = false;
+  std::optional<Counted> last_held_;
+  bool is_repeat_due_ = false;
   std::size_t calls_ = 0;  // that were walked
-  std::size_t checks_ = 0;
-  std::size_t calls_at_last_check_ = 0;
-  bool was_other_data_ = false;  // in the last check
+  std::size_t calls_at_last_hold_ = 0;
+  bool has_walked_after_end_ = false;
+  double disagreement_ = 0;  // the largest between the walks of two calls
+  double disagreement_of_held_ = 0;
   double age_of_next_look_ = 0.02;
-  double largest_gap_ = 0;  // between a count on late data and one on early data
 };
 
 }  // namespace akin::detail::sampler

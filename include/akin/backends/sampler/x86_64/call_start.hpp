@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <akin/backends/sampler/data_copy.hpp>
+#include <akin/backends/sampler/hold.hpp>
 #include <akin/backends/sampler/x86_64/openmp_calls.hpp>
 #include <akin/collect/call_watch.hpp>
 #include <akin/collect/keep_errno.hpp>
@@ -22,7 +22,7 @@ struct CallState {
   static constexpr std::size_t thread_slot = 7;
   static constexpr std::size_t ip_slot = 8;
 
-  [[nodiscard]] ThreadSnapshot snapshot(const DataCopy* data) const {
+  [[nodiscard]] ThreadSnapshot snapshot() const {
     Registers registers;
     registers[rax] = 1;  // `is_copy`
     for (std::size_t i = 0; i < kept_registers.size(); ++i) registers[kept_registers[i]] = saved[i];
@@ -30,8 +30,7 @@ struct CallState {
             registers,
             {},
             saved[thread_slot],
-            {saved[rsp_slot], stack.data(), stack_size},
-            data};
+            {saved[rsp_slot], stack.data(), stack_size}};
   }
 
   std::array<Address, 9> saved{};
@@ -43,6 +42,8 @@ struct CallState {
 
 class CallStart final : public CallWatch {
  public:
+  bool takes_call() noexcept override { return calls_to_pass-- <= 0 && !hold.is_bad_moment(); }
+
   [[gnu::noinline]] bool copy_thread(Call call) noexcept override {
     // The registers that a function has to keep are saved, and all others are declared lost. So the
     // code after the label needs only these, the stack and `is_copy`.
@@ -67,11 +68,14 @@ class CallStart final : public CallWatch {
     ticks = 0;
     calls_to_pass = 0;
     next = nullptr;
+    hold.prepare(nullptr);
   }
 
   [[nodiscard]] const CallState& state() const { return state_; }
 
-  DataCopy data;  // Its blocks are chosen before the call.
+  /// The calls that go by before the watched one. The analysis may lower it meanwhile.
+  std::atomic<int> calls_to_pass{0};
+  Hold hold;
 
  private:
   [[gnu::noinline]] void copy_surroundings(Call call) noexcept {
@@ -86,11 +90,9 @@ class CallStart final : public CallWatch {
     }
     if (&weak_omp_get_max_threads != nullptr && !in_parallel_region())
       state_.team.size_of_new_teams = static_cast<std::uint64_t>(weak_omp_get_max_threads());
-    const pid_t reader = this_thread_id();
-    data.fill(reader);
-    state_.stack_size = read_memory(reader, state_.saved[CallState::rsp_slot], state_.stack.data(),
-                                    state_.stack.size());
-    is_filled_ = true;
+    state_.stack_size = read_memory(this_thread_id(), state_.saved[CallState::rsp_slot],
+                                    state_.stack.data(), state_.stack.size());
+    hold.wait_after([&] { is_filled_ = true; });
   }
 
   CallState state_;

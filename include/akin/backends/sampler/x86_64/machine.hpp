@@ -24,7 +24,6 @@ struct ThreadSnapshot {
   std::optional<Flags> flags;
   Value thread_pointer;
   StackCopy stack;
-  const DataCopy* data = nullptr;
   bool keeps_stores = false;  // of the last walk, which started from the same state
 };
 
@@ -48,7 +47,7 @@ class Machine {
     if (snapshot.keeps_stores) {
       memory.keep_stores_outside_stack();
     } else {
-      memory.start(reader, snapshot.stack, snapshot.data);
+      memory.start(reader, snapshot.stack);
     }
     registers = snapshot.registers;
     flags = snapshot.flags;
