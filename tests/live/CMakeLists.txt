@@ -31,7 +31,7 @@ endfunction()
 
 akin_add_test_program(
   live_tests scope_test.cpp thread_test.cpp backend_test.cpp process_test.cpp sampler_test.cpp
-  signal_hazard_test.cpp process_hazard_test.cpp perf_test.cpp)
+  signal_hazard_test.cpp process_hazard_test.cpp hold_test.cpp perf_test.cpp)
 target_link_libraries(live_tests PRIVATE akin_collector loads)
 target_compile_definitions(live_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(live_tests host bare_host plugin collecting_plugin)

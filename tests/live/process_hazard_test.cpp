@@ -1,5 +1,6 @@
 // A host that forks, spawns, unloads code or runs confined. CTest runs each case with both sources.
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <cerrno>
@@ -11,6 +12,9 @@
 #include <fstream>
 #include <iterator>
 #include <thread>
+
+#include <akin/backends/sampler/data_reader.hpp>
+#include <akin/collect/threads.hpp>
 
 #include "live.hpp"
 #include "seccomp.hpp"
@@ -72,6 +76,38 @@ TEST_CASE("A child samples itself, and its end doesn't stop its parent's samples
         }) == 0);
   sample_divides("after");
   CHECK(load_seen_in("after") == "divide");
+}
+
+TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
+  constexpr long pages = 2000;
+  constexpr long page = 4096;
+  char* data = static_cast<char*>(
+      mmap(nullptr, pages * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  SKIP_IF(prctl(PR_GET_SECCOMP) != 0 || madvise(data, page, MADV_POPULATE_READ) != 0,
+          "this needs Linux 5.14 and no seccomp filter");
+  std::memset(data, 7, pages * page);
+  REQUIRE(mprotect(data, page, PROT_NONE) == 0);
+  const auto faults = [] {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_minflt;
+  };
+  const auto reads_all_but_first = [&] {
+    const akin::detail::sampler::DataReader reader{akin::detail::this_thread_id()};
+    for (long i = 0; i < pages; ++i) {
+      char byte = 0;
+      const auto address = reinterpret_cast<akin::detail::Address>(data + i * page);
+      if (reader.read(address, &byte, 1) != (i > 0)) return false;
+      if (i > 0 && byte != 7) return false;
+    }
+    return true;
+  };
+  CHECK(outcome_in_child([&] {
+          const long before = faults();
+          return reads_all_but_first() && faults() - before < pages / 10;
+        }) == 0);
+  filter_call(SYS_process_vm_writev, SECCOMP_RET_KILL_PROCESS);
+  CHECK(outcome_in_child(reads_all_but_first) == 0);
 }
 
 TEST_CASE("A program that replaces a sampled one gets no signal from it", "[hazard]") {

@@ -44,10 +44,8 @@ class CallFollower {
     const bool wants_times = !seen_.has_compared_times && calls_come_fast();
     const bool may_walk = steps_for_call() > 0;
     if (!wants_times && !may_walk) return;
-    RewriteCheck& check = seen_.rewriting;
-    is_hold_booked_ =
-        may_walk && seen_.calls.enough_steps > 0 && check.wants_held_call() && check.book_hold();
-    if (check.is_rewritten() && !is_hold_booked_ && !wants_times) return;
+    is_hold_booked_ = may_walk && seen_.wants_held_call() && seen_.rewriting.book_hold();
+    if (seen_.rewriting.is_rewritten() && !is_hold_booked_ && !wants_times) return;
     clearings_ = ledger_.clearings();
     samples_at_request_ = seen_.samples;
     rounds_since_request_ = 0;

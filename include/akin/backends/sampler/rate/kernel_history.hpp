@@ -34,6 +34,11 @@ struct KernelHistory {
     return budget.steps_for(pairs, seconds, error());
   }
 
+  /// A thread doesn't wait for walks that have always failed.
+  [[nodiscard]] bool wants_held_call() const {
+    return rewriting.is_rewritten() || (calls.enough_steps > 0 && rewriting.is_check_due());
+  }
+
   [[nodiscard]] bool are_pairs_spoilt() const {
     return has_dropped_late_readings || pair_check.doubt() >= largest_error;
   }
@@ -96,7 +101,6 @@ struct KernelHistory {
   bool has_dropped_late_readings = false;
   std::vector<Readings> unconfirmed;
   std::optional<Readings> first_call;  // for as long as it is among the readings
-  double recorded_bias = 0;            // of calls
   double missed = 0;
   double in_unmet_loops = 0;  // the part of that which pairs miss too
 

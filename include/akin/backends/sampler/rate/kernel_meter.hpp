@@ -49,7 +49,7 @@ class KernelMeter {
     seen_.do_calls_cover_code = seen_.calls.enough_steps > 0 &&
                                 tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
     if (seen_.are_pairs_in_question()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
-    record(seen_.pairs, tools_.counters.pairs, {}, seen_.bias_of_pairs());
+    if (seen_.bias_of_pairs() != seen_.pairs.bias) record_pairs({});
   }
 
   /// Counts the call that has begun since the last time.
@@ -60,7 +60,7 @@ class KernelMeter {
     if (must_drop_late_readings()) drop_late_readings();
     if (call) read_walks(*call);
     if (call && call->was_walked_in_time) confirm_calls();
-    if (seen_.bias_of_calls() != seen_.recorded_bias) record_calls({});
+    if (seen_.bias_of_calls() != seen_.calls.bias) record_calls({});
   }
 
   void serve_hold(pid_t reader) { follower_.serve_hold(reader); }
@@ -99,7 +99,7 @@ class KernelMeter {
           Readings::of(counted.work * (1 / stream.weight), stream.period.count() / stream.weight,
                        samples, doubt_of(counted.work));
     }
-    record(pairs, tools_.counters.pairs, readings, seen_.bias_of_pairs());
+    record_pairs(readings);
   }
 
   void read_walks(const WalkedCall& call) {
@@ -187,8 +187,11 @@ class KernelMeter {
   }
 
   void record_calls(const Readings& more) {
-    seen_.recorded_bias = seen_.bias_of_calls();
-    record(seen_.calls, tools_.counters.calls, more, seen_.recorded_bias);
+    record(seen_.calls, tools_.counters.calls, more, seen_.bias_of_calls());
+  }
+
+  void record_pairs(const Readings& more) {
+    record(seen_.pairs, tools_.counters.pairs, more, seen_.bias_of_pairs());
   }
 
   /// Each guess may add or drop a few instructions.
@@ -196,16 +199,15 @@ class KernelMeter {
     return std::min(2 * ratio_or_zero(std::abs(work.guesses), work.instructions), 1.0);
   }
 
-  /// `missed` replaces the earlier value, where all else is added.
-  void record(Attempts& attempts, const RateCounters::Sums& counters, Readings more,
-              double missed) {
+  /// `bias` replaces the earlier value, where all else is added.
+  void record(Attempts& attempts, const RateCounters::Sums& counters, Readings more, double bias) {
+    attempts.bias = bias;
     const std::array<double, Readings::sum_count>& sums = attempts.readings.sums;
     more.sums[Readings::missed] =
-        missed * (sums[Readings::weight] + more.sums[Readings::weight]) - sums[Readings::missed];
-    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
-      attempts.readings.sums[i] += more.sums[i];
+        bias * (sums[Readings::weight] + more.sums[Readings::weight]) - sums[Readings::missed];
+    attempts.readings += more;
+    for (std::size_t i = 0; i < Readings::sum_count; ++i)
       Account{&ledger_, 0}.add(counters[i], more.sums[i]);
-    }
   }
 
   MeterTools& tools_;

@@ -49,16 +49,14 @@ class RewriteCheck {
   /// A check that has yet to be made is no proof that the data stays.
   [[nodiscard]] double doubt() const {
     if (is_rewritten()) return 0;
-    if (has_walked_after_end_ && findings_->comparisons == 0) return largest_error;
+    if (lacks_check()) return largest_error;
     return std::max(findings_->largest_gap, is_in_question() ? disagreement_ : 0);
   }
 
-  [[nodiscard]] bool is_undecided() const {
-    return findings_->comparisons == 0 || is_in_question();
-  }
+  [[nodiscard]] bool is_undecided() const { return lacks_check() || is_in_question(); }
 
-  [[nodiscard]] bool wants_held_call() const {
-    return is_rewritten() || is_undecided() || calls_ >= 3 * calls_at_last_hold_;
+  [[nodiscard]] bool is_check_due() const {
+    return is_undecided() || calls_ >= 3 * calls_at_last_hold_;
   }
 
   /// Books a typical wait at once, as many threads may ask before the first has waited.
@@ -72,7 +70,7 @@ class RewriteCheck {
 
   void note_first_walk(Walk walk, bool has_call_ended) {
     ++calls_;
-    has_walked_after_end_ = has_walked_after_end_ || has_call_ended;
+    if (has_call_ended && walk.counted.outcome == Counted::Outcome::counted) has_late_count_ = true;
     if (last_) note_disagreement(walk.counted, last_->counted);
     if (last_held_) note_disagreement(walk.counted, *last_held_);
     if (walk.counted.was_held && tells_of_data(walk.counted)) note_held_walk(walk);
@@ -103,6 +101,8 @@ class RewriteCheck {
   static constexpr double negligible_gap = 0.03;
   static constexpr double tolerable_gap = 0.15;
   static constexpr double booked_seconds = 0.002;
+
+  [[nodiscard]] bool lacks_check() const { return has_late_count_ && findings_->comparisons == 0; }
 
   /// Whether walks disagree, though those of held calls have not shown that the calls differ.
   /// Where each call has another tile of data, a repeat may find its tile unchanged by chance, so
@@ -162,8 +162,8 @@ class RewriteCheck {
   bool is_repeat_due_ = false;
   std::size_t calls_ = 0;  // that were walked
   std::size_t calls_at_last_hold_ = 0;
-  bool has_walked_after_end_ = false;
-  double disagreement_ = 0;  // the largest between the walks of two calls
+  bool has_late_count_ = false;  // of a call that had ended
+  double disagreement_ = 0;      // the largest between the walks of two calls
   double disagreement_of_held_ = 0;
   double age_of_next_look_ = 0.02;
 };

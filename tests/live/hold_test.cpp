@@ -1,0 +1,72 @@
+// A thread that waits at the start of a call must always get going again.
+#include <pthread.h>
+
+#include <atomic>
+#include <chrono>
+#include <thread>
+
+#include <akin/backends/sampler/hold.hpp>
+
+#include "live.hpp"
+
+namespace {
+
+using akin::detail::sampler::Hold;
+using akin::detail::sampler::Listener;
+
+struct Held {
+  Held() {
+    listener.state = Listener::State::listening;
+    hold.prepare(&listener);
+  }
+
+  /// Returns whether the thread had to wait.
+  bool begin_call() {
+    bool waits = false;
+    hold.wait_after([&] { waits = hold.is_waiting(); });
+    return waits;
+  }
+
+  Listener listener;
+  Hold hold;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Held, "A held thread wakes the sampler, and waits until it is let go", "[hold]") {
+  std::atomic<bool> was_walked{false};
+  std::thread sampler{[&] {
+    listener.bell.wait_until(std::chrono::steady_clock::now() + std::chrono::hours{1});
+    was_walked = true;
+    hold.release();
+  }};
+  CHECK(begin_call());
+  const bool has_given_up = hold.seconds_waited() >= 0.2;
+  CHECK((was_walked || has_given_up));
+  sampler.join();
+}
+
+TEST_CASE_METHOD(Held, "A thread that nobody lets go stops waiting", "[hold]") {
+  CHECK(begin_call());
+  CHECK(hold.seconds_waited() >= 0.2);
+  CHECK_FALSE(hold.is_waiting());
+}
+
+TEST_CASE_METHOD(Held, "No thread waits for a sampler that is gone or in another process",
+                 "[hold]") {
+  listener.state = Listener::State::busy;
+  CHECK(hold.is_bad_moment());
+  CHECK(outcome_in_child([&] { return !hold.is_bad_moment() && !begin_call(); }) == 0);
+  listener.state = Listener::State::absent;
+  CHECK_FALSE(begin_call());
+}
+
+TEST_CASE_METHOD(Held, "A pending cancellation doesn't strike a held thread", "[hold]") {
+  bool has_waited = false;
+  std::thread{[&] {
+    pthread_cancel(pthread_self());
+    has_waited = begin_call();
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
+  }}.join();
+  CHECK(has_waited);
+}
