@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <akin/backends/sampler/hold.hpp>
+#include <akin/backends/sampler/rate/hold_allowance.hpp>
 
 #include "live.hpp"
 
@@ -69,4 +70,18 @@ TEST_CASE_METHOD(Held, "A pending cancellation doesn't strike a held thread", "[
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
   }}.join();
   CHECK(has_waited);
+}
+
+TEST_CASE("A kernel's holds stop at its allowance, and after walks that keep failing", "[hold]") {
+  akin::detail::sampler::KernelHolds holds;
+  REQUIRE(holds.book(false));
+  holds.settle(0.2, false);
+  CHECK_FALSE(holds.book(false));
+  REQUIRE(holds.book(true));
+  holds.settle(0.001, true);
+  CHECK_FALSE(holds.book(true));
+  holds.earn(50);
+  int failures = 0;
+  for (; holds.book(false); ++failures) holds.settle(0.001, false);
+  CHECK(failures == 4);
 }

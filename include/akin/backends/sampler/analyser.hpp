@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -88,8 +89,9 @@ class Analyser {
     throttle_.note_sample(++history.samples, period);
     history.waiting_weight += stream.weight;
     Team& team = *history.team;
-    team.rewriting.earn_holds(period / static_cast<double>(team.threads));
-    KernelMeter& meter = meters_.try_emplace(&ledger, tools_, ledger, team.rewriting).first->second;
+    team.holds.earn(period / static_cast<double>(team.threads));
+    KernelMeter& meter =
+        meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
     meter.add_sample(reader, stream, seen.previous, seen.sample);
     describe(reader, seen.sample, history, account, meter);
     return true;
@@ -117,6 +119,11 @@ class Analyser {
   void set_pace(Pace pace, bool measuring) {
     thorough_ = measuring;
     tools_.budget.set_effort(std::max(static_cast<double>(pace.rate) / Pace::usual_rate, 1.0));
+    if (!measuring) return;
+    // All measured bodies have the empty name, and the last may have run on another thread.
+    Team& team = teams_[std::hash<std::string_view>{}("")];
+    team.rewriting = {};
+    team.holds = {};
   }
 
  private:
@@ -126,6 +133,7 @@ class Analyser {
     std::size_t threads = 0;
     Footprint footprint;
     RewriteFindings rewriting;
+    KernelHolds holds;
   };
 
   struct History {
@@ -172,7 +180,7 @@ class Analyser {
   void start_afresh(History& history, const Ledger& ledger) {
     Team& team = teams_[ledger.name_hash()];
     if (history.team != nullptr && history.team_round == team.round)
-      team = {team.round + 1, 0, {}, {}};
+      team = {team.round + 1, 0, {}, {}, {}};
     ++team.threads;
     history = {};
     history.clearings = ledger.clearings();

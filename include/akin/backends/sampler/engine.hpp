@@ -1,4 +1,4 @@
-// Moves samples from the rings to the analysis, on a thread of its own so that scopes needn't.
+// Moves samples from the rings to the analysis, on a thread of its own.
 #pragma once
 
 #include <pthread.h>

@@ -28,8 +28,8 @@ struct WalkedCall {
 
 class CallFollower {
  public:
-  CallFollower(MeterTools& tools, Ledger& ledger, KernelHistory& history)
-      : tools_{tools}, ledger_{ledger}, seen_{history} {}
+  CallFollower(MeterTools& tools, Ledger& ledger, KernelHistory& history, KernelHolds& holds)
+      : tools_{tools}, ledger_{ledger}, seen_{history}, holds_{holds} {}
 
   void claim_first_call(FirstCalls& first_calls) {
     if (is_busy()) return;
@@ -39,12 +39,14 @@ class CallFollower {
   }
 
   void ask_for_call() {
-    if (is_busy() || seen_.calls.waiting_samples <= 0) return;
+    const bool lacks_check = seen_.rewriting.lacks_check();
+    if (is_busy() || (seen_.calls.waiting_samples <= 0 && !lacks_check)) return;
     // A few calls may be alike by chance, so the times of several are compared once.
     const bool wants_times = !seen_.has_compared_times && calls_come_fast();
     const bool may_walk = steps_for_call() > 0;
     if (!wants_times && !may_walk) return;
-    is_hold_booked_ = may_walk && seen_.wants_held_call() && seen_.rewriting.book_hold();
+    is_hold_booked_ = may_walk && seen_.wants_held_call(holds_.steps()) &&
+                      tools_.holds.are_allowed() && holds_.book(lacks_check);
     if (seen_.rewriting.is_rewritten() && !is_hold_booked_ && !wants_times) return;
     clearings_ = ledger_.clearings();
     samples_at_request_ = seen_.samples;
@@ -66,6 +68,8 @@ class CallFollower {
     if (watched_.start == nullptr || !watched_.start->hold.is_waiting()) return;
     if (!was_reset()) walk_call(reader);
     watched_.start->hold.release();
+    was_counted_while_held_ = !walks_.empty() && walks_.front().was_held &&
+                              walks_.front().outcome == Counted::Outcome::counted;
   }
 
   /// Returns the call once it has ended. A long call is walked while it runs, and several times, as
@@ -153,9 +157,8 @@ class CallFollower {
   }
 
   void walk_call(pid_t reader) {
-    constexpr std::uint64_t most_steps_while_held = 100'000;  // about 10 ms
     const CallStart& start = *watched_.start;
-    const std::uint64_t steps = start.hold.is_waiting() ? most_steps_while_held : steps_for_call();
+    const std::uint64_t steps = start.hold.is_waiting() ? holds_.steps() : steps_for_call();
     if (steps == 0) return;
     const LongWalk::Options options = new_options();
     Counted counted = count(seen_.calls, reader, start.state(), steps, options);
@@ -220,8 +223,12 @@ class CallFollower {
   }
 
   void let_go() {
-    if (std::exchange(is_hold_booked_, false) && !was_reset())
-      seen_.rewriting.settle_hold(watched_.start->hold.seconds_waited());
+    if (std::exchange(is_hold_booked_, false)) {
+      const double seconds = watched_.start->hold.seconds_waited();
+      tools_.holds.settle(seconds);
+      if (!was_reset()) holds_.settle(seconds, was_counted_while_held_);
+    }
+    was_counted_while_held_ = false;
     watched_ = {};
     walks_.clear();
     if (FirstCalls::Slot* slot = std::exchange(first_call_, nullptr))
@@ -231,6 +238,7 @@ class CallFollower {
   MeterTools& tools_;
   Ledger& ledger_;
   KernelHistory& seen_;
+  KernelHolds& holds_;
   CallRequest request_;
   FirstCalls::Slot* first_call_ = nullptr;
   CallRequest::Choice watched_;
@@ -240,6 +248,7 @@ class CallFollower {
   double seconds_at_first_walk_ = 0;
   std::vector<Counted> walks_;  // of the watched call
   bool is_hold_booked_ = false;
+  bool was_counted_while_held_ = false;
   bool fakes_allocator_ = false;
 };
 

@@ -34,8 +34,9 @@ struct KernelHistory {
     return budget.steps_for(pairs, seconds, error());
   }
 
-  /// A thread doesn't wait for walks that have always failed.
-  [[nodiscard]] bool wants_held_call() const {
+  /// A thread doesn't wait for walks that have always failed, or that need more than `steps`.
+  [[nodiscard]] bool wants_held_call(std::uint64_t steps) const {
+    if (calls.enough_steps > steps) return false;
     return rewriting.is_rewritten() || (calls.enough_steps > 0 && rewriting.is_check_due());
   }
 
@@ -50,8 +51,10 @@ struct KernelHistory {
     return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
   }
 
-  /// The same for all calls.
-  [[nodiscard]] double bias_of_calls() const { return missed + rewriting.doubt(); }
+  /// The same for all calls. A check that has yet to be made is no proof that the data stays.
+  [[nodiscard]] double bias_of_calls() const {
+    return missed + (rewriting.lacks_check() ? largest_error : rewriting.doubt());
+  }
 
   [[nodiscard]] bool are_pairs_in_question() const {
     return !do_calls_cover_code && !are_pairs_spoilt();

@@ -17,8 +17,11 @@ namespace akin::detail::sampler {
 
 class KernelMeter {
  public:
-  KernelMeter(MeterTools& tools, Ledger& ledger, RewriteFindings& findings)
-      : tools_{tools}, ledger_{ledger}, findings_{findings} {}
+  KernelMeter(MeterTools& tools, Ledger& ledger, RewriteFindings& findings, KernelHolds& holds)
+      : tools_{tools},
+        ledger_{ledger},
+        findings_{findings},
+        follower_{tools, ledger, seen_, holds} {}
   KernelMeter(const KernelMeter&) = delete;
   KernelMeter& operator=(const KernelMeter&) = delete;
 
@@ -46,7 +49,7 @@ class KernelMeter {
     forget_if_reset();
     if (seen_.pairs.readings.sums[Readings::weight] <= 0) return;
     constexpr double nearly_all = 0.9;
-    seen_.do_calls_cover_code = seen_.calls.enough_steps > 0 &&
+    seen_.do_calls_cover_code = seen_.calls.enough_steps > 0 && !seen_.rewriting.lacks_check() &&
                                 tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
     if (seen_.are_pairs_in_question()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
     if (seen_.bias_of_pairs() != seen_.pairs.bias) record_pairs({});
@@ -215,7 +218,7 @@ class KernelMeter {
   RewriteFindings& findings_;
   unsigned clearings_ = ledger_.clearings();
   KernelHistory seen_{findings_};
-  CallFollower follower_{tools_, ledger_, seen_};
+  CallFollower follower_;
 };
 
 }  // namespace akin::detail::sampler

@@ -92,7 +92,7 @@ class LoopSurvey {
     // What isn't an induction variable is stale after a jump, so the first turn doesn't count.
     const std::int64_t room =
         end_of_part(part_ + 1) - end_of_part(part_) - plan_.turns_per_part - 2;
-    // As a fraction, so that a replay with a little more or less room reads the same blocks.
+    // As a fraction, so that a repeat with a little more or less room tries nearly the same turns.
     const auto offset =
         static_cast<std::int64_t>(walk.random.fraction() * static_cast<double>(room));
     jump(walk, turn, end_of_part(part_++) + offset);

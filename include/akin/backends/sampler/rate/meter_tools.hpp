@@ -8,6 +8,7 @@
 
 #include <akin/backends/sampler/hold.hpp>
 #include <akin/backends/sampler/rate/budget.hpp>
+#include <akin/backends/sampler/rate/hold_allowance.hpp>
 #include <akin/backends/sampler/rate/total.hpp>
 #include <akin/collect/backend.hpp>
 
@@ -39,6 +40,7 @@ struct MeterTools {
   Clock clock;
   Random random;
   Listener listener;
+  ProcessHolds holds;
 };
 
 }  // namespace akin::detail::sampler

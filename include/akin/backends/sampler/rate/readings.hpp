@@ -23,7 +23,7 @@ struct Readings {
     weight,
     weight_squared,
     doubt,
-    missed,   // the latest share of samples that no walk came by, times the weight
+    missed,   // the latest share by which all stretches may be off alike, times the weight
     samples,  // that the attempts stand for
     failures,
     instructions,

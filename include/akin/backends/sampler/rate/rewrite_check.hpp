@@ -13,17 +13,11 @@
 #include <utility>
 
 #include <akin/backends/sampler/rate/counting.hpp>
-#include <akin/backends/sampler/rate/total.hpp>
 
 namespace akin::detail::sampler {
 
-/// What the threads of one kernel share. A held thread may keep its whole team waiting, so their
-/// holds have one allowance, and what one has found out holds for all.
+/// What one of a kernel's threads has found out holds for the others too.
 struct RewriteFindings {
-  /// `seconds` is a sample's part of the team's elapsed time.
-  void earn_holds(double seconds) { seconds_for_holds += 0.005 * seconds; }
-
-  double seconds_for_holds = 0.005;
   std::size_t comparisons = 0;
   double largest_gap = 0;  // between a count on late data and one on early data
 };
@@ -46,27 +40,19 @@ class RewriteCheck {
   }
 
   /// The share by which late data may have changed the counts, for as long as they are still used.
-  /// A check that has yet to be made is no proof that the data stays.
   [[nodiscard]] double doubt() const {
     if (is_rewritten()) return 0;
-    if (lacks_check()) return largest_error;
     return std::max(findings_->largest_gap, is_in_question() ? disagreement_ : 0);
   }
 
+  [[nodiscard]] bool lacks_check() const {
+    return has_late_count_ && findings_->comparisons == 0 && !is_rewritten();
+  }
   [[nodiscard]] bool is_undecided() const { return lacks_check() || is_in_question(); }
 
   [[nodiscard]] bool is_check_due() const {
     return is_undecided() || calls_ >= 3 * calls_at_last_hold_;
   }
-
-  /// Books a typical wait at once, as many threads may ask before the first has waited.
-  bool book_hold() {
-    if (findings_->seconds_for_holds <= 0) return false;
-    findings_->seconds_for_holds -= booked_seconds;
-    return true;
-  }
-
-  void settle_hold(double seconds) { findings_->seconds_for_holds += booked_seconds - seconds; }
 
   void note_first_walk(Walk walk, bool has_call_ended) {
     ++calls_;
@@ -100,9 +86,6 @@ class RewriteCheck {
  private:
   static constexpr double negligible_gap = 0.03;
   static constexpr double tolerable_gap = 0.15;
-  static constexpr double booked_seconds = 0.002;
-
-  [[nodiscard]] bool lacks_check() const { return has_late_count_ && findings_->comparisons == 0; }
 
   /// Whether walks disagree, though those of held calls have not shown that the calls differ.
   /// Where each call has another tile of data, a repeat may find its tile unchanged by chance, so
@@ -138,20 +121,23 @@ class RewriteCheck {
     return std::min(gap_between(a.work, b.work, noise), gap_between(b.work, a.work, noise));
   }
 
-  /// Walks that end early tell as much as whole ones, if they get far and end at the same place.
+  /// Walks that end early can show rewriting too, if they get far and end at the same place.
   static bool tells_of_data(const Counted& walk) {
     constexpr double far = 10'000;
     return walk.outcome == Counted::Outcome::counted || walk.work.instructions >= far;
   }
 
   void compare(const Counted& late, const Counted& early) {
-    const bool end_alike = late.outcome == early.outcome && late.lost_at == early.lost_at;
-    // If late data only makes walks fail, it spoils no count.
-    if (end_alike || early.outcome == Counted::Outcome::counted) ++findings_->comparisons;
-    if (!end_alike) return;
+    const bool is_whole = early.outcome == Counted::Outcome::counted;
+    // If late data only makes walks lose their way, it spoils no count.
+    if (is_whole && late.outcome == Counted::Outcome::lost) ++findings_->comparisons;
+    // The repeat had steps for several times the work.
+    if (is_whole && late.outcome == Counted::Outcome::out_of_steps) findings_->largest_gap = 1;
+    if (late.outcome != early.outcome || late.lost_at != early.lost_at) return;
     constexpr double absurd_factor = 64;  // as from freed memory; other guards catch such walks
     const auto [less, more] = std::minmax(late.work.instructions, early.work.instructions);
     if (more > absurd_factor * less || !(tells_of_data(late) || tells_of_data(early))) return;
+    if (is_whole) ++findings_->comparisons;
     findings_->largest_gap =
         std::max(findings_->largest_gap, gap_beyond_guesses(late.work, early.work));
   }

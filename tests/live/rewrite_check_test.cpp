@@ -1,0 +1,62 @@
+// What the check of rewritten data concludes from made-up walks.
+#include <akin/backends/sampler/rate/rewrite_check.hpp>
+
+#include "support/catch.hpp"
+
+namespace {
+
+struct Checked {
+  using Counted = akin::detail::sampler::Counted;
+  using Outcome = Counted::Outcome;
+
+  void walk_late(double instructions) {
+    check.note_first_walk({{}, {}, {Outcome::counted, {instructions}}}, true);
+  }
+
+  void hold(Counted walk, const Counted& on_later_data) {
+    walk.was_held = true;
+    check.note_first_walk({{}, {}, walk}, false);
+    check.finish_check([&](const auto& /*held*/) { return on_later_data; });
+  }
+
+  void hold(double instructions, double on_later_data) {
+    hold({Outcome::counted, {instructions}}, {Outcome::counted, {on_later_data}});
+  }
+
+  akin::detail::sampler::RewriteFindings findings;
+  akin::detail::sampler::RewriteCheck check{findings};
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Checked, "Late walks lack a check until a whole call was held", "[rewriting]") {
+  walk_late(1e6);
+  CHECK(check.lacks_check());
+  const Counted cut_off{Outcome::out_of_steps, {5e5}};
+  hold(cut_off, cut_off);
+  CHECK(check.lacks_check());
+  hold(1e6, 1e6);
+  CHECK_FALSE(check.is_undecided());
+  CHECK(check.doubt() == 0);
+}
+
+TEST_CASE_METHOD(Checked, "A tile that is unchanged by chance clears no doubt", "[rewriting]") {
+  walk_late(5e5);
+  for (int repeat = 0; repeat < 8; ++repeat) hold(1e6, 1e6);
+  CHECK(check.doubt() == Approx(0.5));
+  hold(1e6, 5e5);
+  CHECK(check.is_rewritten());
+}
+
+TEST_CASE_METHOD(Checked, "Walks may disagree if held ones do too", "[rewriting]") {
+  walk_late(5e5);
+  hold(1e6, 1e6);
+  hold(5e5, 5e5);
+  CHECK(check.doubt() == 0);
+  CHECK_FALSE(check.is_rewritten());
+}
+
+TEST_CASE_METHOD(Checked, "A repeat that needs far more steps shows rewriting", "[rewriting]") {
+  hold({Outcome::counted, {1e6}}, {Outcome::out_of_steps, {4e6}});
+  CHECK(check.is_rewritten());
+}
