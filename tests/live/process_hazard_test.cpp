@@ -83,8 +83,8 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
   constexpr long page = 4096;
   char* data = static_cast<char*>(
       mmap(nullptr, pages * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  SKIP_IF(prctl(PR_GET_SECCOMP) != 0 || madvise(data, page, MADV_POPULATE_READ) != 0,
-          "this needs Linux 5.14 and no seccomp filter");
+  SKIP_IF(prctl(PR_GET_SECCOMP) != 0, "a seccomp filter is in force");
+  SKIP_IF(madvise(data, page, MADV_POPULATE_READ) != 0, "needs Linux 5.14");
   std::memset(data, 7, pages * page);
   REQUIRE(mprotect(data, page, PROT_NONE) == 0);
   const auto faults = [] {

@@ -173,7 +173,7 @@ class CallFollower {
     }
     if (has_strayed) counted.outcome = Counted::Outcome::lost;
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
-    walks_.push_back(std::move(counted));
+    walks_.push_back(counted);
   }
 
   Counted repeat(pid_t reader, const RewriteCheck::Walk& first) {

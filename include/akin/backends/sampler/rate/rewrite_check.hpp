@@ -54,13 +54,13 @@ class RewriteCheck {
     return is_undecided() || calls_ >= 3 * calls_at_last_hold_;
   }
 
-  void note_first_walk(Walk walk, bool has_call_ended) {
+  void note_first_walk(const Walk& walk, bool has_call_ended) {
     ++calls_;
     if (has_call_ended && walk.counted.outcome == Counted::Outcome::counted) has_late_count_ = true;
     if (last_) note_disagreement(walk.counted, last_->counted);
     if (last_held_) note_disagreement(walk.counted, *last_held_);
     if (walk.counted.was_held && tells_of_data(walk.counted)) note_held_walk(walk);
-    last_ = std::make_unique<Walk>(std::move(walk));
+    last_ = std::make_unique<Walk>(walk);
   }
 
   /// Calls `repeat(walk)` if a call was held since the last round, and so as late as other walks
