@@ -167,11 +167,11 @@ class CallFollower {
     // fell to other threads.
     const bool has_strayed = counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
                              tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
+    if (has_strayed) counted.outcome = Counted::Outcome::lost;
     if (walks_.empty()) {
       seconds_at_first_walk_ = seen_.seconds;
       seen_.rewriting.note_first_walk({start.state(), options, counted}, !is_running());
     }
-    if (has_strayed) counted.outcome = Counted::Outcome::lost;
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
     walks_.push_back(counted);
   }

@@ -108,8 +108,10 @@ inline double doubt_of_rate(const Readings& readings, double samples) {
 
 /// The rate of the counted calls, times the time of all calls.
 inline Total by_rate_of_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
-  // A call is slowed by the copy of its stack, and far more if its thread has just slept.
-  const double disturbance = calls.sums[Readings::found_rewriting] > 0 ? 20e-6 : 300e-9;
+  // On rewritten data all counted calls were held, and a thread that has just slept runs at another
+  // speed.
+  if (calls.sums[Readings::found_rewriting] > 0) return {};
+  constexpr double disturbance = 300e-9;
   constexpr double for_brief_readings = 0.04;
   // The counted calls may have had more or less than their part of any sleep or preemption.
   const double samples = count_or_zero(counts, work_samples);
