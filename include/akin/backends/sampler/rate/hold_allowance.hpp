@@ -26,7 +26,8 @@ class KernelHolds {
   bool book(bool is_urgent) {
     constexpr std::size_t hopeless = 4;
     if (failures_in_a_row_ >= hopeless) return false;
-    if (seconds_left_ <= 0 && !(is_urgent && bookings_ < 2)) return false;
+    const bool may_overdraw = is_urgent && bookings_ < 2;
+    if (seconds_left_ <= 0 && !may_overdraw) return false;
     seconds_left_ -= booked_seconds;
     ++bookings_;
     return true;
