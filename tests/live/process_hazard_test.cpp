@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <cfenv>
 #include <csignal>
@@ -83,7 +84,6 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
   constexpr long page = 4096;
   char* data = static_cast<char*>(
       mmap(nullptr, pages * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  SKIP_IF(prctl(PR_GET_SECCOMP) != 0, "a seccomp filter is in force");
   SKIP_IF(madvise(data, page, MADV_POPULATE_READ) != 0, "needs Linux 5.14");
   std::memset(data, 7, pages * page);
   REQUIRE(mprotect(data, page, PROT_NONE) == 0);
@@ -92,7 +92,9 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
     getrusage(RUSAGE_THREAD, &usage);
     return usage.ru_minflt;
   };
-  const auto reads_all_but_first = [&] {
+  const auto reads_without_copies = [&] {
+    const auto resources = resources_in_use();
+    const long before = faults();
     const akin::detail::sampler::DataReader reader{akin::detail::this_thread_id()};
     for (long i = 0; i < pages; ++i) {
       char byte = 0;
@@ -100,14 +102,35 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
       if (reader.read(address, &byte, 1) != (i > 0)) return false;
       if (i > 0 && byte != 7) return false;
     }
-    return true;
+    return faults() - before < pages / 10 && resources_in_use() == resources;
   };
-  CHECK(outcome_in_child([&] {
-          const long before = faults();
-          return reads_all_but_first() && faults() - before < pages / 10;
-        }) == 0);
+  CHECK(outcome_in_child(reads_without_copies) == 0);
   filter_call(SYS_process_vm_writev, SECCOMP_RET_KILL_PROCESS);
-  CHECK(outcome_in_child(reads_all_but_first) == 0);
+  CHECK(outcome_in_child(reads_without_copies) == 0);
+}
+
+TEST_CASE("A child inherits no way to read its parent's memory", "[fork]") {
+  filter_call(SYS_process_vm_writev, SECCOMP_RET_KILL_PROCESS);
+  REQUIRE(outcome_in_child([] { return true; }) == 0);
+  const auto resources = resources_in_use();
+  std::atomic<bool> is_done{false};
+  std::atomic<long> reads{0};
+  std::atomic<long> failures{0};
+  std::thread walker{[&] {
+    const akin::detail::sampler::DataReader reader{akin::detail::this_thread_id()};
+    const char original = 7;
+    const auto address = reinterpret_cast<akin::detail::Address>(&original);
+    for (; !is_done; ++reads) {
+      char copy = 0;
+      if (!reader.read(address, &copy, 1) || copy != 7) ++failures;
+    }
+  }};
+  while (reads == 0) std::this_thread::yield();
+  for (int child = 0; child < 50; ++child)
+    CHECK(outcome_in_child([&] { return resources_in_use() == resources; }) == 0);
+  is_done = true;
+  walker.join();
+  CHECK(failures == 0);
 }
 
 TEST_CASE("A program that replaces a sampled one gets no signal from it", "[hazard]") {

@@ -2,15 +2,18 @@
 //
 // `process_vm_readv` pins the page that it reads, and since Linux 5.19 a page that is shared after
 // a fork is copied before it is pinned. The host would pay with memory, TLB flushes and its huge
-// pages. `process_vm_writev` pins only the page that it writes, which here is akin's own.
+// pages. So a process that has forked is read in ways that pin none of its pages.
 #pragma once
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <mutex>
 #include <string>
 
 #include <akin/backends/memory.hpp>
@@ -22,21 +25,29 @@ class DataReader {
  public:
   DataReader() = default;
 
-  /// `thread` is the calling one. A seccomp filter may kill on a call that it doesn't expect.
-  explicit DataReader(pid_t thread)
-      : thread_{thread}, avoids_pins_{watches_forks && has_forked && prctl(PR_GET_SECCOMP) == 0} {}
+  /// `thread` is the calling one.
+  explicit DataReader(pid_t thread) : thread_{thread}, way_{best_way()} {}
 
   /// The bytes lie within one page. Returns whether they could be read.
   [[nodiscard]] bool read(Address from, void* to, std::size_t size) const noexcept {
-    if (!avoids_pins_ || !is_plain_memory(from))
-      return read_memory(thread_, from, to, size) == size;
-    const iovec source = piece_at(from, size);
-    const iovec room{to, size};
-    return syscall(SYS_process_vm_writev, long{thread_}, &source, 1UL, &room, 1UL, 0UL) ==
-           static_cast<long>(size);
+    if (way_ != Way::pinning && is_plain_memory(from)) {
+      const long copied =
+          way_ == Way::writing ? write_to_own(from, to, size) : read_memory_file(from, to, size);
+      if (copied == static_cast<long>(size)) return true;
+    }
+    return read_memory(thread_, from, to, size) == size;
   }
 
  private:
+  enum class Way : std::uint8_t { pinning, writing, memory_file };
+
+  /// Writing is the faster way without pins. But a seccomp filter may kill on so unusual a call,
+  /// and valgrind would report what it reads as the host's errors.
+  static Way best_way() noexcept {
+    if (!watches_forks || !has_forked) return Way::pinning;
+    return is_under_valgrind || prctl(PR_GET_SECCOMP) != 0 ? Way::memory_file : Way::writing;
+  }
+
   /// To read a device's registers may change them. This advice, of Linux 5.14, refuses the same
   /// pages as `process_vm_readv`.
   static bool is_plain_memory(Address address) noexcept {
@@ -45,17 +56,43 @@ class DataReader {
     return madvise(piece_at(address / page * page, page).iov_base, page, populate_read) == 0;
   }
 
-  /// Valgrind would report what a walk reads through `process_vm_writev` as the host's errors.
-  [[gnu::cold]] static bool watch_forks() {
-    return environment("LD_PRELOAD").find("vgpreload") == std::string::npos &&
-           pthread_atfork([] { has_forked = true; }, nullptr, nullptr) == 0;
+  /// This call pins only the page that it writes, which is akin's own.
+  long write_to_own(Address from, void* to, std::size_t size) const noexcept {
+    const iovec source = piece_at(from, size);
+    const iovec room{to, size};
+    return syscall(SYS_process_vm_writev, long{thread_}, &source, 1UL, &room, 1UL, 0UL);
   }
 
+  /// The file is not kept open, as the host may close any descriptor and reuse its number. Unlike
+  /// their wrappers, these calls are no cancellation points.
+  static long read_memory_file(Address from, void* to, std::size_t size) noexcept {
+    const std::unique_lock<std::mutex> guard{while_file_is_open, std::try_to_lock};
+    if (!guard) return -1;  // The thread that forks may be waiting for this one.
+    const long file = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/mem", O_RDONLY | O_CLOEXEC);
+    if (file < 0) return -1;
+    const long copied = syscall(SYS_pread64, file, to, size, from);
+    syscall(SYS_close, file);
+    return copied;
+  }
+
+  /// A fork waits until the file is closed, lest the child be able to read its parent's memory.
+  [[gnu::cold]] static bool watch_forks() noexcept {
+    const auto before = [] {
+      while_file_is_open.lock();
+      has_forked = true;
+    };
+    const auto after = [] { while_file_is_open.unlock(); };
+    return pthread_atfork(before, after, after) == 0;
+  }
+
+  static inline std::mutex while_file_is_open;
   static inline std::atomic<bool> has_forked{false};
+  static inline const bool is_under_valgrind =
+      environment("LD_PRELOAD").find("vgpreload") != std::string::npos;
   static inline const bool watches_forks = watch_forks();  // A fork may precede the first scope.
 
   pid_t thread_ = 0;
-  bool avoids_pins_ = false;
+  Way way_ = Way::pinning;
 };
 
 }  // namespace akin::detail::sampler
