@@ -144,10 +144,8 @@ TEST_CASE("Calls that each use up another tile get no wrong count", "[sampler]")
       }
     });
     const akin::Kernel kernel = akin::snapshot()["tile"];
-    const double truth = 245.0 * tile * kernel.calls;
-    const double total = count_of(kernel, "estimated.instructions");
-    const double error = count_of(kernel, "estimated.instructions_error");
-    if (total > 0) CHECK(total == Approx(truth).margin(0.1 * truth + 2 * error));
+    if (count_of(kernel, "estimated.instructions") > 0)
+      check_instructions(kernel, 245.0 * tile, 0.15);
   }
 }
 

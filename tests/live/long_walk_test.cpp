@@ -1,5 +1,6 @@
 // Counting the instructions of known machine code, which is read and never run.
 #include <algorithm>
+#include <cstring>
 #include <random>
 #include <vector>
 
@@ -41,6 +42,8 @@ KERNEL(
     used_up,
     "mov (%rsi,%rcx,8),%rax; movq $1,(%rsi,%rcx,8); 2: dec %rax; jnz 2b; inc %rcx; cmp %rcx,%rdi;"
     "jne 1b");
+KERNEL(caller, "nop");
+MACHINE_CODE(callee, "ret");
 // For samples: rdx counts the rows, and rcx the columns.
 KERNEL(grid, "inc %rcx; cmp %rcx,%rdi; jne 1b; xor %ecx,%ecx; inc %rdx; cmp $1000000,%rdx; jne 1b");
 
@@ -143,6 +146,17 @@ TEST_CASE_METHOD(Walks, "A loop that ends on a sum or on an unknown value gets n
   array[50'000] = 0x3ff0'0000'0000'0000;
   CHECK(work_of(until_converged, array.size()).instructions == 0);
   CHECK(work_of(of_unknown_length, 100).instructions == 0);
+}
+
+TEST_CASE_METHOD(Walks, "A call's walk returns only by an address that was copied", "[walk]") {
+  stack[64] = address_of(caller);
+  Sample sample = sample_at(callee, 0);
+  std::memcpy(sample.stack.data(), &stack[64], 8);
+  sample.stack_size = GENERATE(0U, 8U);
+  cache.start_at(this_thread_id(), sample.ip);
+  walk.start(this_thread_id(), snapshot_of(sample), {});
+  CHECK(walk.run(100) ==
+        (sample.stack_size > 0 ? LongWalk::Status::at_end : LongWalk::Status::lost));
 }
 
 TEST_CASE_METHOD(Walks, "The instructions between two samples are counted across rows", "[walk]") {

@@ -41,9 +41,8 @@ class LongWalk {
     state_.machine.start(reader, snapshot);
     state_.work = {};
     if (options.seed) state_.random = Random{*options.seed};
-    stack_ = snapshot.stack.address;
-    loops_.start(options.is_from_sample ? Value{stack_ + snapshot.stack.size} : Value{},
-                 options.is_thorough);
+    stack_ = {snapshot.stack.address, snapshot.stack.address + snapshot.stack.size};
+    loops_.start(options.is_from_sample ? Value{stack_.end} : Value{}, options.is_thorough);
     allocator_.start();
     openmp_.start(options.team, options.which_thread);
     options_ = options;
@@ -105,6 +104,7 @@ class LongWalk {
         is_leaving_akin_ = false;
         return enter(machine.transfer(code));
       case Kind::return_:
+        if (returns_by_later_address()) return nullptr;
         if (is_leaving_akin_) state_.work = {};
         return enter(machine.transfer(code));
       case Kind::pause:
@@ -123,6 +123,12 @@ class LongWalk {
     return cache_.after(code);
   }
 
+  /// Large frames may push a return address out of the copy of the stack. Its place then holds that
+  /// of a later call, such as the one that ends the scope.
+  [[nodiscard]] bool returns_by_later_address() const {
+    return !options_.is_from_sample && state_.machine.registers[rsp].or_zero() >= stack_.end;
+  }
+
   void count(Code& code, Value address) {
     WorkDone& work = state_.work;
     const double threads = openmp_.threads();
@@ -133,7 +139,7 @@ class LongWalk {
     constexpr Address nearby_frames = 16'384;
     const bool is_plain = access.index == no_register;
     const bool stays = address && std::exchange(code.last_address, *address) == *address;
-    const bool is_local = address && is_plain && gap(*address, stack_) < nearby_frames;
+    const bool is_local = address && is_plain && gap(*address, stack_.begin) < nearby_frames;
     if (stays || is_local || (is_plain && access.base == no_register)) return;
     const bool is_gather = (only(access.index) >> first_vector_register) != 0;
     const int bytes = is_gather ? 8 * code.words : access.bytes;
@@ -258,7 +264,7 @@ class LongWalk {
   Code* code_ = nullptr;
   Address last_address_ = 0;  // of the last instruction that was run
   Status status_ = Status::lost;
-  Address stack_ = 0;
+  Span stack_;  // the part that was copied
   Options options_;
   bool is_leaving_akin_ = false;
   std::uint64_t first_step_ = 0;
