@@ -15,7 +15,6 @@ namespace akin::detail::sampler {
 /// One kernel's attempts at one way of counting.
 struct Attempts {
   Readings readings;
-  double bias = 0;  // the share by which all readings may be off alike, as last recorded
   unsigned count = 0;
   double waiting_samples = 0;       // since the last one
   double spent = 0;                 // seconds

@@ -68,8 +68,6 @@ class CallFollower {
     if (watched_.start == nullptr || !watched_.start->hold.is_waiting()) return;
     if (!was_reset()) walk_call(reader);
     watched_.start->hold.release();
-    was_counted_while_held_ = !walks_.empty() && walks_.front().was_held &&
-                              walks_.front().outcome == Counted::Outcome::counted;
   }
 
   /// Returns the call once it has ended. A long call is walked while it runs, and several times, as
@@ -210,8 +208,7 @@ class CallFollower {
     seen_.last_call_seconds = watched_.scale * seconds;
     seen_.last_call_number = call.number;
     seen_.seconds_at_last_call = seen_.seconds;
-    return {std::move(walks_),  scale,           scale * seconds, frequency,
-            was_walked_in_time, call.number == 0};
+    return {walks_, scale, scale * seconds, frequency, was_walked_in_time, call.number == 0};
   }
 
   /// Calls are watched at even steps of time, so a phase of slow calls would count for too much.
@@ -226,9 +223,10 @@ class CallFollower {
     if (std::exchange(is_hold_booked_, false)) {
       const double seconds = watched_.start->hold.seconds_waited();
       tools_.holds.settle(seconds);
-      if (!was_reset()) holds_.settle(seconds, was_counted_while_held_);
+      const bool was_counted = !walks_.empty() && walks_.front().was_held &&
+                               walks_.front().outcome == Counted::Outcome::counted;
+      if (!was_reset()) holds_.settle(seconds, was_counted);
     }
-    was_counted_while_held_ = false;
     watched_ = {};
     walks_.clear();
     if (FirstCalls::Slot* slot = std::exchange(first_call_, nullptr))
@@ -248,7 +246,6 @@ class CallFollower {
   double seconds_at_first_walk_ = 0;
   std::vector<Counted> walks_;  // of the watched call
   bool is_hold_booked_ = false;
-  bool was_counted_while_held_ = false;
   bool fakes_allocator_ = false;
 };
 

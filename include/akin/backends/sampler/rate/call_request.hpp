@@ -29,14 +29,14 @@ class CallRequest {
   };
 
   /// Returns the watch for the kernel's ledger. `call_seconds` is the time of a typical call. With
-  /// a `holder`, the call is held.
-  CallWatch* open(Pick pick, double call_seconds, Listener* holder, Random& random) {
+  /// a `listener`, the call is held.
+  CallWatch* open(Pick pick, double call_seconds, Listener* listener, Random& random) {
     constexpr std::size_t several = 8;
     // The next call would always be the first of a burst, such as the finest level of a multigrid.
     constexpr double burst_seconds = 0.004;
     pick_ = pick;
     add_call(std::clamp(ratio_or_zero(burst_seconds, call_seconds), 2.0, 48.0), random);
-    starts_.front().hold.prepare(holder);
+    starts_.front().hold.prepare(listener);
     while (pick != Pick::only_call && size_ < several)
       add_call(std::clamp(ratio_or_zero(burst_seconds / 4, call_seconds), 1.0, 32.0), random);
     return &starts_.front();

@@ -66,7 +66,7 @@ struct KernelHistory {
     constexpr double seconds_for_first_call = 0.06;
     const bool have_calls_had_chance = calls.count > 0 || seconds > seconds_for_first_call;
     return have_calls_had_chance && are_pairs_in_question() &&
-           error_of_pairs() - pairs.readings.mean(Readings::missed) < largest_error;
+           error_of_pairs() - pairs.readings.mean(Readings::bias) < largest_error;
   }
 
   /// Of the better way of counting so far.
@@ -100,7 +100,7 @@ struct KernelHistory {
   RewriteCheck rewriting;
   PairCheck pair_check;
   bool do_calls_cover_code = false;  // If so, the check of their data serves pairs too.
-  Readings late_readings;            // the part of those of calls that were not held
+  Readings late_readings;            // what calls that were not held have added to `calls`
   bool has_dropped_late_readings = false;
   std::vector<Readings> unconfirmed;
   std::optional<Readings> first_call;  // for as long as it is among the readings

@@ -52,7 +52,7 @@ class KernelMeter {
     seen_.do_calls_cover_code = seen_.calls.enough_steps > 0 && !seen_.rewriting.lacks_check() &&
                                 tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
     if (seen_.are_pairs_in_question()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
-    if (seen_.bias_of_pairs() != seen_.pairs.bias) record_pairs({});
+    record_pairs({});
   }
 
   /// Counts the call that has begun since the last time.
@@ -63,7 +63,7 @@ class KernelMeter {
     if (must_drop_late_readings()) drop_late_readings();
     if (call) read_walks(*call);
     if (call && call->was_walked_in_time) confirm_calls();
-    if (seen_.bias_of_calls() != seen_.calls.bias) record_calls({});
+    record_calls({});
   }
 
   void serve_hold(pid_t reader) { follower_.serve_hold(reader); }
@@ -204,13 +204,13 @@ class KernelMeter {
 
   /// `bias` replaces the earlier value, where all else is added.
   void record(Attempts& attempts, const RateCounters::Sums& counters, Readings more, double bias) {
-    attempts.bias = bias;
     const std::array<double, Readings::sum_count>& sums = attempts.readings.sums;
-    more.sums[Readings::missed] =
-        bias * (sums[Readings::weight] + more.sums[Readings::weight]) - sums[Readings::missed];
+    more.sums[Readings::bias] =
+        bias * (sums[Readings::weight] + more.sums[Readings::weight]) - sums[Readings::bias];
     attempts.readings += more;
-    for (std::size_t i = 0; i < Readings::sum_count; ++i)
-      Account{&ledger_, 0}.add(counters[i], more.sums[i]);
+    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
+      if (more.sums[i] != 0) Account{&ledger_, 0}.add(counters[i], more.sums[i]);
+    }
   }
 
   MeterTools& tools_;

@@ -23,7 +23,7 @@ struct Readings {
     weight,
     weight_squared,
     doubt,
-    missed,   // the latest share by which all stretches may be off alike, times the weight
+    bias,     // the latest share by which all stretches may be off alike, times the weight
     samples,  // that the attempts stand for
     failures,
     instructions,
@@ -108,8 +108,8 @@ struct Readings {
     const double for_few = ratio_or_zero(0.2, stretches * stretches);
     // What one thread has found holds for the others too.
     const double on_late_data = sums[found_rewriting] > 0 ? 1 - mean(held) : 0;
-    return {value, standard_error * (1 + 4 * for_few) + for_few + mean(doubt) + mean(missed) +
-                       on_late_data};
+    return {value,
+            standard_error * (1 + 4 * for_few) + for_few + mean(doubt) + mean(bias) + on_late_data};
   }
 };
 

@@ -91,7 +91,7 @@ inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings
   if (rare <= 0 && are_alike(kernel.call_times)) return total_of(calls, each, kernel.calls, 0);
   // Where the counted calls all did the same work, their times differ by noise, and others' may
   // too. But no noise makes many calls far shorter than the mean.
-  const bool did_same_work = each.error - calls.mean(Readings::missed) < 0.05;
+  const bool did_same_work = each.error - calls.mean(Readings::bias) < 0.05;
   const bool some_are_small =
       !kernel.call_times.empty() && 4 * kernel.call_times.quantile(0.1) < working;
   const double doubt = did_same_work && !some_are_small
