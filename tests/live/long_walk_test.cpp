@@ -111,7 +111,8 @@ TEST_CASE_METHOD(Walks, "So is a nest, with a counter in memory", "[walk]") {
 }
 
 TEST_CASE_METHOD(Walks, "So is a loop that the walk enters in the middle of a turn", "[walk]") {
-  CHECK(work_of(from_mid_turn, 1'000'000).instructions == 5'000'005);
+  // The second walk must not take the first one's stores for those of the turn that it missed.
+  CHECK(work_of(from_mid_turn, 1'000'000, 2).instructions == 5'000'005);
 }
 
 TEST_CASE_METHOD(Walks, "Turns of unequal length are surveyed", "[walk]") {

@@ -22,6 +22,7 @@ class StoreLog {
     Value value;
   };
 
+  void clear() { size_ = 0; }
   void add(const Store& store) { stores_[size_++ % capacity] = store; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 

@@ -40,6 +40,7 @@ class LongWalk {
   void start(pid_t reader, const ThreadSnapshot& snapshot, const Options& options) {
     state_.machine.start(reader, snapshot);
     state_.work = {};
+    state_.stores.clear();
     if (options.seed) state_.random = Random{*options.seed};
     stack_ = {snapshot.stack.address, snapshot.stack.address + snapshot.stack.size};
     loops_.start(options.is_from_sample ? Value{stack_.end} : Value{}, options.is_thorough);
