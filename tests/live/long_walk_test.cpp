@@ -42,6 +42,8 @@ KERNEL(
     used_up,
     "mov (%rsi,%rcx,8),%rax; movq $1,(%rsi,%rcx,8); 2: dec %rax; jnz 2b; inc %rcx; cmp %rcx,%rdi;"
     "jne 1b");
+// Turns 300 times, and as many more as the function at r14 returns.
+KERNEL(by_result, "call *%r14; lea 300(%rax),%ecx; 2: dec %ecx; jnz 2b");
 KERNEL(caller, "nop");
 MACHINE_CODE(callee, "ret");
 // For samples: rdx counts the rows, and rcx the columns.
@@ -147,6 +149,27 @@ TEST_CASE_METHOD(Walks, "A loop that ends on a sum or on an unknown value gets n
   array[50'000] = 0x3ff0'0000'0000'0000;
   CHECK(work_of(until_converged, array.size()).instructions == 0);
   CHECK(work_of(of_unknown_length, 100).instructions == 0);
+}
+
+TEST_CASE_METHOD(Walks, "A walk knows how names compare, and how long they are", "[walk]") {
+  const auto result_of = [&](auto* function, const char* first, const char* second = "",
+                             std::uint64_t size = 0) {
+    Sample sample = sample_at(by_result, address_of(first));
+    sample.rsi = address_of(second);
+    sample.rdx = size;
+    sample.r8_to_r15[6] = reinterpret_cast<akin::detail::Address>(function);
+    cache.start_at(this_thread_id(), sample.ip);
+    walk.start(this_thread_id(), snapshot_of(sample), {});
+    REQUIRE(walk.run(1000) == LongWalk::Status::at_end);
+    return (walk.work().instructions - 3 - StringCalls::instructions_per_call) / 2 - 300;
+  };
+  CHECK(result_of(&std::strlen, "sigma_t") == 7);
+  CHECK(result_of(&std::memcmp, "psi", "phi", 1) == 0);
+  CHECK(result_of(&std::memcmp, "psi", "phi", 3) > 0);
+  CHECK(result_of(&std::memcmp, "phi", "ph\xe9", 3) < 0);
+  CHECK(result_of(&std::strcmp, "phi", "phi") == 0);
+  CHECK(result_of(&std::strcmp, "phi", "phi_out") < 0);
+  CHECK(result_of(&std::strcmp, "phi_out", "phi") > 0);
 }
 
 TEST_CASE_METHOD(Walks, "A call's walk returns only by an address that was copied", "[walk]") {

@@ -14,6 +14,7 @@
 #include <akin/backends/sampler/strides.hpp>
 #include <akin/backends/sampler/x86_64/openmp_calls.hpp>
 #include <akin/backends/sampler/x86_64/stand_ins.hpp>
+#include <akin/backends/sampler/x86_64/string_calls.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail::sampler {
@@ -233,16 +234,20 @@ class LongWalk {
       return enter(openmp_.run(*call, machine));
     }
     if (run_clock_call(machine, *destination)) return enter(machine.pop());
-    if (allocator_.run(machine, *destination, options_.fakes_allocator)) {
-      if (work_counts())
-        state_.work.instructions += openmp_.threads() * AllocatorModel::instructions_per_call;
-      return enter(machine.pop());
-    }
+    if (allocator_.run(machine, *destination, options_.fakes_allocator))
+      return leave_stand_in(AllocatorModel::instructions_per_call);
+    if (StringCalls::run(machine, *destination))
+      return leave_stand_in(StringCalls::instructions_per_call);
     Code* code = cache_.at(*destination);
     if (!is_lazy_binding(cache_, code)) return code;
     // The host has never called this function. If it matters later, its samples show that.
     machine.registers[rax] = {};
     return enter(machine.pop());
+  }
+
+  Code* leave_stand_in(double instructions) {
+    if (work_counts()) state_.work.instructions += openmp_.threads() * instructions;
+    return enter(state_.machine.pop());
   }
 
   Code* end_scope() {
