@@ -74,7 +74,8 @@ void with_sampler_starved(Body body) {
 
 TEST_CASE("Calls of any length get their instructions, flops and shares", "[sampler]") {
   NEEDS_SAMPLER();
-  for (const std::uint64_t turns : {20'000U, 1'000'000U, 100'000'000U}) check_calls_of(turns);
+  // TSan adds up to 2,000 instructions to a call, which has to fit in the tolerance.
+  for (const std::uint64_t turns : {50'000U, 1'000'000U, 100'000'000U}) check_calls_of(turns);
 }
 
 TEST_CASE("A few long calls or rows never give a sure count that is wrong", "[sampler]") {
