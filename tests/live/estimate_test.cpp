@@ -2,8 +2,10 @@
 // sample sources. None of the assertions depends on the machine's speed.
 #include <sched.h>
 
+#include <algorithm>
 #include <cfenv>
 #include <cstring>
+#include <string>
 #include <vector>
 
 #include <akin/collect/stopwatch.hpp>
@@ -226,6 +228,29 @@ TEST_CASE("measure loses no samples once the sampler has slowed down", "[sampler
   const double cpu = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
   const double rate = uses_ring() ? 2500 : 100;  // Linux ticks at least that often
   CHECK(count_of(kernel, "samples.work") > 0.8 * rate * cpu);
+}
+
+TEST_CASE("One short call is counted even after the sampler has slowed down", "[sampler]") {
+  NEEDS_SAMPLER();
+  const auto run_known_kernel = [](double seconds) {
+    loads::repeat_for(seconds, [] {
+      AKIN_SCOPE("known");
+      loads::call(chain_of_sums, 100'000);
+    });
+  };
+  run_known_kernel(4);
+  const std::vector<std::string> names{"a", "b", "c", "d", "e", "f"};
+  for (const std::string& name : names) {
+    run_known_kernel(0.4);
+    AKIN_SCOPE(name);
+    loads::call(chain_of_sums, 200'000'000);
+  }
+  const akin::Profile profile = akin::snapshot();
+  const auto is_counted = [&](const std::string& name) {
+    return count_of(profile[name], "estimated.instructions") > 0;
+  };
+  // On a loaded machine, the sampler's thread may still come too late for some.
+  CHECK(std::count_if(names.begin(), names.end(), is_counted) >= 4);
 }
 
 TEST_CASE("A full ring loses none of a kernel's time or instructions", "[sampler]") {

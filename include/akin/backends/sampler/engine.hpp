@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <exception>
 #include <memory>
@@ -41,6 +42,13 @@ class Engine {
     const std::lock_guard<std::mutex> guard{lock_};
     attempt([&] { drain(stream); });
     attempt([&] { roster_.remove_this_thread(stream); });
+  }
+
+  /// For the thread that begins a kernel's first call. It takes no lock.
+  void note_new_kernel() noexcept {
+    if (!wants_news_.exchange(false)) return;
+    has_news_ = true;
+    analyser_.listener().bell.ring();
   }
 
   void flush() {
@@ -90,7 +98,7 @@ class Engine {
     listener.state = Listener::State::listening;
     const Doorbell::Time start = std::chrono::steady_clock::now();
     const auto end = [&] { return start + pause_factor_ * pace_.between_drains(); };
-    while (std::chrono::steady_clock::now() < end()) {
+    while (!has_news_ && std::chrono::steady_clock::now() < end()) {
       const Doorbell::Time deadline = end();
       guard.unlock();
       listener.bell.wait_until(deadline);
@@ -128,8 +136,11 @@ class Engine {
 
   void throttle() {
     const QuietFloatingPoint quiet;
+    Throttle& throttle = analyser_.throttle();
+    if (has_news_.exchange(false)) throttle.note_new_kernel();
     if (!pace_.may_slow_down) return;
-    const Throttle::Factors factors = analyser_.throttle().factors(roster_.streams().size());
+    const Throttle::Factors factors = throttle.factors(roster_.streams().size());
+    wants_news_ = throttle.wants_news_of_kernels();
     pause_factor_ = factors.between_drains;
     if (std::exchange(slowed_by_, factors.period) != factors.period)
       roster_.set_period(pace_.period(), factors.period);
@@ -166,6 +177,8 @@ class Engine {
   Pace pace_ = usual_pace_;
   long slowed_by_ = 1;
   long pause_factor_ = 1;
+  std::atomic<bool> wants_news_{false};  // of a new kernel
+  std::atomic<bool> has_news_{false};
   bool has_thread_ = false;
   std::exception_ptr failure_;
 };

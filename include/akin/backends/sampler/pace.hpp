@@ -52,11 +52,24 @@ class Throttle {
     seconds_ += seconds;
   }
 
+  /// A new kernel may have just one short call, which would be over before its samples show it.
+  void note_new_kernel() {
+    little_known_.fill(1);
+    ++new_kernels_;
+  }
+
+  /// A program that keeps making up names would never get cheaper.
+  [[nodiscard]] bool wants_news_of_kernels() const {
+    constexpr double at_the_start = 100;
+    return steps_taken_ > 0 && new_kernels_ < at_the_start + seconds_per_thread_;
+  }
+
   Factors factors(std::size_t threads) {
-    const double seconds = seconds_ / static_cast<double>(std::max<std::size_t>(threads, 1));
+    seconds_per_thread_ = seconds_ / static_cast<double>(std::max<std::size_t>(threads, 1));
     // A step that was taken is given up less readily, so that the rate doesn't flutter.
     const auto is_due = [&](std::size_t i) {
-      return seconds >= steps[i].seconds && little_known_[i] < (i < steps_taken_ ? 0.35 : 0.1);
+      return seconds_per_thread_ >= steps[i].seconds &&
+             little_known_[i] < (i < steps_taken_ ? 0.35 : 0.1);
     };
     std::size_t due = 0;
     while (due < steps.size() && is_due(due)) ++due;
@@ -78,6 +91,8 @@ class Throttle {
 
   std::array<double, steps.size()> little_known_{1, 1, 1, 1};  // shares of the latest samples
   double seconds_ = 0;
+  double seconds_per_thread_ = 0;
+  double new_kernels_ = 0;
   std::size_t steps_taken_ = 0;
 };
 

@@ -78,6 +78,7 @@ class SamplerBackend final : public Backend {
 
     Bypass* bypass() override { return &stream_.bypass; }
     CallWatch* watch_first_call(const Ledger& kernel) noexcept override {
+      engine_.note_new_kernel();
       return stream_.first_calls.offer(kernel);
     }
 
