@@ -232,18 +232,22 @@ TEST_CASE("measure loses no samples once the sampler has slowed down", "[sampler
 
 TEST_CASE("One short call is counted even after the sampler has slowed down", "[sampler]") {
   NEEDS_SAMPLER();
-  const auto run_known_kernel = [](double seconds) {
-    loads::repeat_for(seconds, [] {
+  double turns_so_far = 0;
+  const auto run_known_kernel = [&](double seconds) {
+    loads::repeat_for(seconds, [&] {
+      turns_so_far += 1e6;
       AKIN_SCOPE("known");
-      loads::call(chain_of_sums, 100'000);
+      loads::call(chain_of_sums, 1'000'000);
     });
   };
   run_known_kernel(4);
+  // By now the sampler pauses for 0.15 s. The signal source may need that long for its samples.
+  const auto turns = static_cast<std::uint64_t>(turns_so_far / 4 * (uses_ring() ? 0.07 : 0.15));
   const std::vector<std::string> names{"a", "b", "c", "d", "e", "f"};
   for (const std::string& name : names) {
     run_known_kernel(0.4);
     AKIN_SCOPE(name);
-    loads::call(chain_of_sums, 200'000'000);
+    loads::call(chain_of_sums, turns);
   }
   const akin::Profile profile = akin::snapshot();
   const auto is_counted = [&](const std::string& name) {

@@ -110,6 +110,8 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
 }
 
 TEST_CASE("A child inherits no way to read its parent's memory", "[fork]") {
+  SKIP_IF(madvise(nullptr, 0, MADV_POPULATE_READ) != 0, "needs Linux 5.14");
+  REQUIRE(std::ifstream{"/proc/thread-self/mem"}.is_open());
   filter_call(SYS_process_vm_writev, SECCOMP_RET_KILL_PROCESS);
   REQUIRE(outcome_in_child([] { return true; }) == 0);
   const auto resources = resources_in_use();

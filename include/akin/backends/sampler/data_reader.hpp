@@ -7,13 +7,13 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <string>
 
 #include <akin/backends/memory.hpp>
@@ -32,7 +32,7 @@ class DataReader {
   [[nodiscard]] bool read(Address from, void* to, std::size_t size) const noexcept {
     if (way_ != Way::pinning && is_plain_memory(from)) {
       const long copied =
-          way_ == Way::writing ? write_to_own(from, to, size) : read_memory_file(from, to, size);
+          way_ == Way::writing ? write_to_own(from, to, size) : read_between_forks(from, to, size);
       if (copied == static_cast<long>(size)) return true;
     }
     return read_memory(thread_, from, to, size) == size;
@@ -63,11 +63,17 @@ class DataReader {
     return syscall(SYS_process_vm_writev, long{thread_}, &source, 1UL, &room, 1UL, 0UL);
   }
 
-  /// The file is not kept open, as the host may close any descriptor and reuse its number. Unlike
-  /// their wrappers, these calls are no cancellation points.
+  /// No file is opened while another thread forks.
+  static long read_between_forks(Address from, void* to, std::size_t size) noexcept {
+    process_with_open_file = getpid();
+    const long copied = forks_under_way > 0 ? -1 : read_memory_file(from, to, size);
+    process_with_open_file = 0;
+    return copied;
+  }
+
+  /// The file is open for only a moment, as the host may close descriptors that aren't its own.
+  /// Unlike their wrappers, these calls are no cancellation points.
   static long read_memory_file(Address from, void* to, std::size_t size) noexcept {
-    const std::unique_lock<std::mutex> guard{while_file_is_open, std::try_to_lock};
-    if (!guard) return -1;  // The thread that forks may be waiting for this one.
     const long file = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/mem", O_RDONLY | O_CLOEXEC);
     if (file < 0) return -1;
     const long copied = syscall(SYS_pread64, file, to, size, from);
@@ -75,17 +81,20 @@ class DataReader {
     return copied;
   }
 
-  /// A fork waits until the file is closed, lest the child be able to read its parent's memory.
+  /// A fork waits until the file is closed, lest the child be able to read its parent's memory. A
+  /// mutex would hang a signal handler that forks within a fork.
   [[gnu::cold]] static bool watch_forks() noexcept {
     const auto before = [] {
-      while_file_is_open.lock();
       has_forked = true;
+      ++forks_under_way;
+      while (process_with_open_file == getpid()) sched_yield();
     };
-    const auto after = [] { while_file_is_open.unlock(); };
-    return pthread_atfork(before, after, after) == 0;
+    return pthread_atfork(
+               before, [] { --forks_under_way; }, [] { forks_under_way = 0; }) == 0;
   }
 
-  static inline std::mutex while_file_is_open;
+  static inline std::atomic<pid_t> process_with_open_file{0};
+  static inline std::atomic<int> forks_under_way{0};
   static inline std::atomic<bool> has_forked{false};
   static inline const bool is_under_valgrind =
       environment("LD_PRELOAD").find("vgpreload") != std::string::npos;

@@ -106,7 +106,7 @@ class LongWalk {
         is_leaving_akin_ = false;
         return enter(machine.transfer(code));
       case Kind::return_:
-        if (returns_by_later_address()) return nullptr;
+        if (lacks_return_address()) return nullptr;
         if (is_leaving_akin_) state_.work = {};
         return enter(machine.transfer(code));
       case Kind::pause:
@@ -127,7 +127,7 @@ class LongWalk {
 
   /// Large frames may push a return address out of the copy of the stack. Its place then holds that
   /// of a later call, such as the one that ends the scope.
-  [[nodiscard]] bool returns_by_later_address() const {
+  [[nodiscard]] bool lacks_return_address() const {
     return !options_.is_from_sample && state_.machine.registers[rsp].or_zero() >= stack_.end;
   }
 
