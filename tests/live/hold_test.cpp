@@ -85,3 +85,13 @@ TEST_CASE("A kernel's holds stop at its allowance, and after walks that keep fai
   for (; holds.book(false); ++failures) holds.settle(0.001, false);
   CHECK(failures == 4);
 }
+
+TEST_CASE("Only an urgent check may walk for longer than the kernel has earned", "[hold]") {
+  akin::detail::sampler::KernelHolds holds;
+  const std::uint64_t at_first = holds.steps(true);
+  holds.earn(0.3);
+  CHECK(holds.steps(false) == at_first);
+  CHECK(holds.steps(true) > 2 * at_first);
+  for (int i = 0; i < 2; ++i) REQUIRE(holds.book(true));
+  CHECK(holds.steps(true) == at_first);
+}

@@ -45,7 +45,8 @@ class CallFollower {
     const bool wants_times = !seen_.has_compared_times && calls_come_fast();
     const bool may_walk = steps_for_call() > 0;
     if (!wants_times && !may_walk) return;
-    is_hold_booked_ = may_walk && seen_.wants_held_call(holds_.steps()) &&
+    steps_while_held_ = holds_.steps(lacks_check);
+    is_hold_booked_ = may_walk && seen_.wants_held_call(steps_while_held_) &&
                       tools_.holds.are_allowed() && holds_.book(lacks_check);
     if (seen_.rewriting.is_rewritten() && !is_hold_booked_ && !wants_times) return;
     clearings_ = ledger_.clearings();
@@ -156,7 +157,7 @@ class CallFollower {
 
   void walk_call(pid_t reader) {
     const CallStart& start = *watched_.start;
-    const std::uint64_t steps = start.hold.is_waiting() ? holds_.steps() : steps_for_call();
+    const std::uint64_t steps = start.hold.is_waiting() ? steps_while_held_ : steps_for_call();
     if (steps == 0) return;
     const LongWalk::Options options = new_options();
     Counted counted = count(seen_.calls, reader, start.state(), steps, options);
@@ -245,6 +246,7 @@ class CallFollower {
   std::size_t rounds_since_request_ = 0;
   double seconds_at_first_walk_ = 0;
   std::vector<Counted> walks_;  // of the watched call
+  std::uint64_t steps_while_held_ = 0;
   bool is_hold_booked_ = false;
   bool fakes_allocator_ = false;
 };

@@ -13,12 +13,18 @@ namespace akin::detail::sampler {
 class KernelHolds {
  public:
   /// `seconds` is a sample's part of the team's elapsed time.
-  void earn(double seconds) { seconds_left_ += 0.005 * seconds; }
+  void earn(double seconds) {
+    seconds_left_ += 0.005 * seconds;
+    kernel_seconds_ += seconds;
+  }
 
-  /// The most that the walk of a held call may take.
-  [[nodiscard]] std::uint64_t steps() const {
+  /// The most that the walk of a held call may take. A kernel has no count before its urgent check,
+  /// and a deep nest would have to run for seconds to earn that.
+  [[nodiscard]] std::uint64_t steps(bool is_urgent) const {
     constexpr double steps_per_second = 1e7;
-    return static_cast<std::uint64_t>(std::clamp(seconds_left_, 0.01, 0.05) * steps_per_second);
+    const double seconds =
+        std::max(seconds_left_, may_overdraw(is_urgent) ? 0.1 * kernel_seconds_ : 0);
+    return static_cast<std::uint64_t>(std::clamp(seconds, 0.01, 0.05) * steps_per_second);
   }
 
   /// Books a typical wait at once, as many threads may ask before the first has waited. One wait
@@ -26,8 +32,7 @@ class KernelHolds {
   bool book(bool is_urgent) {
     constexpr std::size_t hopeless = 4;
     if (failures_in_a_row_ >= hopeless) return false;
-    const bool may_overdraw = is_urgent && bookings_ < 2;
-    if (seconds_left_ <= 0 && !may_overdraw) return false;
+    if (seconds_left_ <= 0 && !may_overdraw(is_urgent)) return false;
     seconds_left_ -= booked_seconds;
     ++bookings_;
     return true;
@@ -41,6 +46,9 @@ class KernelHolds {
  private:
   static constexpr double booked_seconds = 0.002;
 
+  [[nodiscard]] bool may_overdraw(bool is_urgent) const { return is_urgent && bookings_ < 2; }
+
+  double kernel_seconds_ = 0;
   double seconds_left_ = 0.005;
   std::size_t bookings_ = 0;
   std::size_t failures_in_a_row_ = 0;
