@@ -1,5 +1,5 @@
 // The estimates for running code whose instructions are known. CTest runs each case with both
-// sample sources. None of the assertions depends on the machine's speed.
+// sample sources. No assertion sets a limit on a time.
 #include <sched.h>
 
 #include <algorithm>

@@ -58,7 +58,8 @@ class Throttle {
     ++new_kernels_;
   }
 
-  /// A program that keeps making up names would never get cheaper.
+  /// Whether a new kernel should bring the full rate back. That is rationed, or a program that
+  /// names each time step anew would stay at the full rate.
   [[nodiscard]] bool wants_news_of_kernels() const {
     constexpr double at_the_start = 100;
     return steps_taken_ > 0 && new_kernels_ < at_the_start + seconds_per_thread_;

@@ -18,8 +18,8 @@ class KernelHolds {
     kernel_seconds_ += seconds;
   }
 
-  /// The most that the walk of a held call may take. A kernel has no count before its urgent check,
-  /// and a deep nest would have to run for seconds to earn that.
+  /// The most that the walk of a held call may take. A hold is urgent if the kernel has no count
+  /// without it. It may take more, as a deep nest would need seconds to earn its walk.
   [[nodiscard]] std::uint64_t steps(bool is_urgent) const {
     constexpr double steps_per_second = 1e7;
     const double seconds =

@@ -125,8 +125,8 @@ class LongWalk {
     return cache_.after(code);
   }
 
-  /// Large frames may push a return address out of the copy of the stack. Its place then holds that
-  /// of a later call, such as the one that ends the scope.
+  /// Large frames may push a return address out of the copy of the stack. On the live stack, a
+  /// later call has overwritten it, such as the one that ends the scope.
   [[nodiscard]] bool lacks_return_address() const {
     return !options_.is_from_sample && state_.machine.registers[rsp].or_zero() >= stack_.end;
   }
