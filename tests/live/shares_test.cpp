@@ -1,7 +1,7 @@
 // The sampler's arithmetic, on made-up sums.
-#include <akin/backends/sampler/estimates.hpp>
 #include <akin/backends/sampler/pace.hpp>
 #include <akin/backends/sampler/rate/call_request.hpp>
+#include <akin/model/estimates/estimates.hpp>
 
 #include "support/catch.hpp"
 

@@ -10,7 +10,8 @@ MODEL = "akin/model/|fmt/"
 COLLECT = f"{MODEL}|akin/collect/|akin/scope"
 ANALYSIS = f"{MODEL}|akin/analysis/|Eigen/"
 BACKENDS = f"{COLLECT}|akin/backends/|Zydis/|papi|cuda|cupti"
-PROFILE_FILES = "nlohmann/|akin/io/(json_|read_file|write_file|limits)"
+PROFILE_FILES = "nlohmann/|akin/io/(json_|checkpoint_|read_file|write_file|limits)"
+OUTPUT = f"{COLLECT}|{PROFILE_FILES}|akin/output/"
 LIGHT = f"{COLLECT}|akin/analysis/"
 LIBRARIES = "akin/|fmt/|Eigen/|nlohmann/|Zydis/|papi|cuda|cupti|catch2/|Kokkos|mpi|CLI/"
 
@@ -25,8 +26,9 @@ MAY_REACH = {
     "report": f"{ANALYSIS}|akin/report/|nlohmann/",
     "integrations": "",
     "similarity.hpp": LIGHT,
-    "output_at_exit.hpp": f"{COLLECT}|{PROFILE_FILES}",
-    "akin.hpp": f"{BACKENDS}|{ANALYSIS}|{PROFILE_FILES}|akin/similarity|akin/output_at_exit",
+    "output": OUTPUT,
+    "output_at_exit.hpp": OUTPUT,
+    "akin.hpp": f"{BACKENDS}|{ANALYSIS}|{OUTPUT}|akin/similarity|akin/output_at_exit",
 }
 
 

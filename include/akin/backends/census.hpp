@@ -1,7 +1,6 @@
 // Keeps track of OpenMP's workers as they come and go.
 #pragma once
 
-#include <pthread.h>
 #include <sys/stat.h>
 
 #include <cstddef>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include <akin/backends/openmp.hpp>
+#include <akin/collect/call_trial.hpp>
 
 namespace akin::detail {
 
@@ -17,19 +17,10 @@ struct Worker {
   Address argument;  ///< that the runtime started it with
 };
 
-inline Span this_thread_stack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-  void* lowest = nullptr;
-  std::size_t size = 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  return {reinterpret_cast<Address>(lowest), reinterpret_cast<Address>(lowest) + size};
-}
-
 class Census {
  public:
   [[nodiscard]] const OpenMpRuntime& runtime() const { return runtime_; }
+  [[nodiscard]] const std::vector<pid_t>& threads() const { return threads_; }
   [[nodiscard]] bool has_ended(pid_t thread) const { return !contains(threads_, thread); }
 
   /// The folder's link count follows the number of threads, and is far cheaper than a listing.
@@ -54,9 +45,9 @@ class Census {
     bool located = false;
     for (const pid_t thread : threads_) {
       if (!contains(examined_, thread)) {
-        const Address descriptor = OpenMpRuntime::descriptor_of(thread);
+        const Address descriptor = may_ask_ ? OpenMpRuntime::descriptor_of(thread) : 0;
         if (descriptor == 0) continue;  // it is too early to tell what the thread is
-        if (!std::exchange(located, true)) runtime_.locate();
+        if (!runtime_.is_located() && !std::exchange(located, true)) runtime_.locate();
         const auto argument = runtime_.worker_argument(descriptor);
         if (argument) workers.push_back({thread, *argument});
       }
@@ -72,6 +63,7 @@ class Census {
   std::vector<pid_t> examined_;
   nlink_t thread_links_ = 0;
   unsigned looks_ = 0;
+  bool may_ask_ = is_survivable({SYS_get_robust_list}) && is_survivable({SYS_process_vm_readv});
 };
 
 }  // namespace akin::detail

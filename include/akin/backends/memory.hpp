@@ -6,17 +6,10 @@
 #include <unistd.h>
 
 #include <cstddef>
-#include <cstdint>
+
+#include <akin/collect/threads.hpp>
 
 namespace akin::detail {
-
-using Address = std::uint64_t;
-
-struct Span {
-  Address begin = 0;
-  Address end = 0;
-  [[nodiscard]] bool holds(Address address) const { return begin <= address && address < end; }
-};
 
 inline iovec piece_at(Address start, std::size_t size) noexcept {
   return {reinterpret_cast<void*>(start), size};  // NOLINT(performance-no-int-to-ptr)

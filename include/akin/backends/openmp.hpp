@@ -41,6 +41,8 @@ class OpenMpRuntime {
     });
   }
 
+  [[nodiscard]] bool is_located() const { return !code_.empty(); }
+
   [[nodiscard]] bool holds(Address code) const {
     return std::any_of(code_.begin(), code_.end(), [&](Span span) { return span.holds(code); });
   }
@@ -71,7 +73,7 @@ class OpenMpRuntime {
   static bool is_runtime(std::string_view file) {
     return starts_with(file, "libgomp") || starts_with(file, "libomp.") ||
            starts_with(file, "libomp-") || starts_with(file, "libiomp") ||
-           starts_with(file, "libnvomp");
+           starts_with(file, "libnvomp") || starts_with(file, "libcraymp");
   }
 
   std::vector<Span> code_;

@@ -9,10 +9,10 @@
 #include <akin/backends/counting/counting_backend.hpp>
 #include <akin/backends/linked.hpp>
 #include <akin/backends/papi/meter.hpp>
-#include <akin/backends/per_process.hpp>
 #include <akin/backends/perf/linux.hpp>
 #include <akin/backends/perf/named_events.hpp>
 #include <akin/backends/perf/watch.hpp>
+#include <akin/collect/per_process.hpp>
 
 namespace akin::detail::papi {
 

@@ -15,13 +15,13 @@
 namespace akin {
 
 class Account;
-struct Kernel;
 struct Origin;
 
 namespace detail {
 class BackendSet;
 class BackendSlot;
 struct Bypass;
+struct Finishing;
 class ProbeSet;
 inline Ledger* ledger_of(const Account& account) noexcept;
 inline std::size_t batch_of(const Account& account) noexcept;
@@ -123,14 +123,15 @@ class Backend {
   virtual void forked() {}
 
  private:
-  // For akin's own back ends: say when to run, start for `doctor` alone, turn a kernel's sums into
-  // its counts, and describe the run.
+  // For akin's own back ends: say when to run, start for `doctor` alone, say how sums become
+  // counts, describe the run, and add what is at hand for a checkpoint, on a background thread.
   friend class detail::BackendSet;
   friend class detail::BackendSlot;
   [[nodiscard]] virtual detail::Needs needs() const { return {}; }
   virtual std::string try_out(Counters& counters) { return start(counters); }
-  virtual void finish(Kernel& /*kernel*/) const {}
+  virtual void describe_sums(detail::Finishing& /*finishing*/) const {}
   virtual void annotate(Origin& /*origin*/) const {}
+  virtual void hand_in() noexcept {}
 };
 
 /// Adds a back end, which `auto` then includes. Call it before the first scope.

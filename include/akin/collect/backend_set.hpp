@@ -69,8 +69,12 @@ class BackendSet {
     for (BackendSlot& slot : slots_) slot.guarded(step);
   }
 
-  [[gnu::cold]] void finish(Kernel& kernel) {
-    for_each_running([&](const Backend& backend) { backend.finish(kernel); });
+  [[gnu::cold]] void describe_sums(Finishing& finishing) {
+    for_each_running([&](const Backend& backend) { backend.describe_sums(finishing); });
+  }
+
+  void hand_in() noexcept {
+    for_each_running([](Backend& backend) { backend.hand_in(); });
   }
 
   [[gnu::cold]] void annotate(Origin& origin) {
@@ -79,10 +83,12 @@ class BackendSet {
 
   [[nodiscard]] std::size_t counter_count() const { return counters_.names().size(); }
 
-  [[nodiscard, gnu::cold]] std::vector<std::string> live_counter_names() const {
-    std::vector<std::string> names = counters_.names();
-    for (const BackendSlot& slot : slots_) slot.hide_counters_if_stopped(names);
-    return names;
+  [[nodiscard]] const std::vector<std::string>& counter_names() const { return counters_.names(); }
+
+  /// A part of the counts of a back end that has stopped would mislead.
+  [[nodiscard]] bool is_live(std::size_t counter) const {
+    const auto has_it = [&](const BackendSlot& slot) { return slot.has_live_counter(counter); };
+    return std::any_of(slots_.begin(), slots_.end(), has_it);
   }
 
   [[nodiscard, gnu::cold]] std::vector<BackendStatus> statuses() const {

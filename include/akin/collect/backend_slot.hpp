@@ -6,7 +6,6 @@
 #include <memory>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include <akin/collect/backend.hpp>
 #include <akin/collect/log.hpp>
@@ -65,10 +64,8 @@ class BackendSlot {
     return {name_, state == State::running, state == State::broken ? failure_ : note_};
   }
 
-  /// Blanks this back end's counters unless it runs: a part of the counts would mislead.
-  void hide_counters_if_stopped(std::vector<std::string>& names) const {
-    if (running()) return;
-    for (std::size_t i = first_counter_; i < end_counter_; ++i) names[i].clear();
+  [[nodiscard]] bool has_live_counter(std::size_t counter) const {
+    return first_counter_ <= counter && counter < end_counter_ && running();
   }
 
  private:

@@ -2,9 +2,6 @@
 // profiles.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -15,7 +12,7 @@
 #include <akin/collect/environment.hpp>
 #include <akin/collect/hooks.hpp>
 #include <akin/collect/measurement.hpp>
-#include <akin/collect/registry.hpp>
+#include <akin/collect/read_out.hpp>
 #include <akin/collect/service.hpp>
 #include <akin/model/derive.hpp>
 
@@ -33,22 +30,35 @@ class Collector final : public Service {
     collector->publish_hooks();
   }
 
-  [[gnu::cold]] Profile snapshot() override {
+  /// The one that is installed, whichever library has brought it.
+  static Collector& installed() { return static_cast<Collector&>(service()); }
+
+  Registry& registry() { return registry_; }
+  [[nodiscard]] const Labels& labels() const { return labels_; }
+
+  [[gnu::cold]] Profile snapshot() override { return Profile{{read(OpenCalls::left_out)}}; }
+
+  [[gnu::cold]] Run read(OpenCalls open_calls) {
     const InsideAkin inside;
     registry_.flush();
-    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
-    std::vector<Run> runs(1);
-    const Origin origin = registry_.origin();
-    runs.front() = {labels_, origin, read_kernels(origin), warnings()};
-    derive_features(runs.front());
-    return Profile{std::move(runs)};
+    const std::lock_guard guard{registry_.shared.lock};
+    Run run{labels_, registry_.origin(), {}, {}};
+    const Finishing finishing = registry_.finishing();
+    const ReadOut read_out{registry_, open_calls};
+    for (const KernelSums& sums : read_out.kernels)
+      finishing.apply(run.kernels.emplace_back(sums.to_kernel()), run.origin);
+    for_each_warning(registry_.shared, [&](const char* code, std::string_view message) {
+      run.warnings.push_back({code, std::string{message}});
+    });
+    derive_features(run);
+    return run;
   }
 
   [[gnu::cold]] void reset() override {
     const InsideAkin inside;
     Registry::settle_open_scope();
     registry_.flush();
-    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    const std::lock_guard guard{registry_.shared.lock};
     registry_.discard();
   }
 
@@ -58,13 +68,13 @@ class Collector final : public Service {
 
   [[gnu::cold]] void add_backend(std::unique_ptr<Backend> backend) override {
     const InsideAkin inside;
-    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    const std::lock_guard guard{registry_.shared.lock};
     registry_.backends.add(std::move(backend));
   }
 
   [[gnu::cold]] void select_backends(std::string_view list) override {
     const InsideAkin inside;
-    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    const std::lock_guard guard{registry_.shared.lock};
     if (selected_by_environment_) return;
     registry_.backends.select(list);
     publish_hooks();
@@ -86,46 +96,6 @@ class Collector final : public Service {
   void publish_hooks() const {
     const Hooks* hooks = registry_.backends.off() ? nullptr : &collecting_hooks;
     __atomic_store_n(&akin_link_v1.hooks, hooks, __ATOMIC_RELEASE);
-  }
-
-  /// In order of first sight.
-  [[nodiscard, gnu::cold]] std::vector<Kernel> read_kernels(const Origin& origin) const {
-    const ReadOut how = registry_.read_out();
-    std::map<std::string_view, std::size_t> places;
-    std::vector<Kernel> seen;
-    Counts busiest_seconds;
-    for (const auto& table : registry_.tables()) {
-      for (const auto& record : table->records().all()) {
-        const auto [place, is_new] = places.emplace(record->name, seen.size());
-        if (is_new) seen.emplace_back().name = record->name;
-        const Kernel part = read_record(*record, registry_.shared.epoch, how);
-        add_kernel(seen[place->second], part);
-        busiest_seconds[record->name] = std::max(busiest_seconds[record->name], part.seconds);
-      }
-    }
-    for (Kernel& kernel : seen) registry_.finish(kernel, busiest_seconds[kernel.name], origin);
-    const auto none_ended = [](const Kernel& kernel) { return kernel.calls == 0; };
-    seen.erase(std::remove_if(seen.begin(), seen.end(), none_ended), seen.end());
-    return seen;
-  }
-
-  [[nodiscard, gnu::cold]] std::vector<Warning> warnings() const {
-    std::vector<Warning> all;
-    if (const auto ends = registry_.shared.misplaced_ends.load()) {
-      all.push_back({"misplaced_ends",
-                     fmt::format("{} scope ends didn't match their thread's innermost scope, so "
-                                 "the times around them may be off; check that each begin has an "
-                                 "end of the same name on the same thread",
-                                 ends)});
-    }
-    if (const auto scopes = registry_.shared.dropped_scopes.load()) {
-      all.push_back({"dropped_scopes",
-                     fmt::format("{} scopes were counted as part of their parents, as akin ran "
-                                 "out of memory or passed the limit of {} names or {} levels; keep "
-                                 "numbers that vary out of names",
-                                 scopes, NameLimit::most, deepest_nesting)});
-    }
-    return all;
   }
 
   Registry& registry_ = Registry::create();

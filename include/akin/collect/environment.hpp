@@ -1,13 +1,11 @@
 // What the process's surroundings say about a run.
 #pragma once
 
-#include <cstdio>
 #include <cstdlib>
-#include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include <akin/collect/bare_file.hpp>
 #include <akin/collect/log.hpp>
 #include <akin/model/text.hpp>
 
@@ -27,23 +25,11 @@ inline std::string environment(const char* variable) {
   return by_default;
 }
 
-/// For the small files of /proc and /sys. A file that can't be read has no lines.
-template <class Use>
-[[gnu::cold]] void for_each_line(const std::string& path, Use use) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "re"),
-                                                             std::fclose};
-  constexpr int longest = 8192;
-  std::vector<char> line(longest);
-  while (file != nullptr && std::fgets(line.data(), longest, file.get()) != nullptr) {
-    use(std::string_view{line.data()});
-  }
-}
-
 /// What follows `prefix` on the first line that starts with it; empty if there is none.
 [[gnu::cold]] inline std::string system_file_entry(const std::string& path,
                                                    std::string_view prefix = "") {
   std::string entry;
-  for_each_line(path, [&](std::string_view line) {
+  for_each_line(path.c_str(), [&](std::string_view line) {
     if (entry.empty() && starts_with(line, prefix)) entry = trimmed(line.substr(prefix.size()));
   });
   return entry;

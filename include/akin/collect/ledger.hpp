@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include <akin/collect/call_watch.hpp>
@@ -42,6 +43,7 @@ class Ledger {
   void clear() noexcept {
     for (auto& sum : sums_) sum.store(0, std::memory_order_relaxed);
     for (auto& used : used_) used.store(false, std::memory_order_relaxed);
+    is_interleaved = false;
     ++clearings_;
   }
 
@@ -55,6 +57,13 @@ class Ledger {
   /// The kernel that the thread's OpenMP workers run meanwhile: this one, unless its scope was last
   /// seen to open inside a parallel region.
   std::atomic<Ledger*> team{this};
+
+  /// Whether its scope took turns with other work on its thread, as those of fibers do. Then nobody
+  /// knows whose the counts are.
+  std::atomic<bool> is_interleaved{false};
+
+  /// Where its scope last opened, if that has always been on a fiber's stack; else zero.
+  std::atomic<std::uint64_t> place_on_fiber{0};
 
   /// A coming call of the kernel takes the watch away, and reports to it.
   std::atomic<CallWatch*>& call_watch() noexcept { return call_watch_; }

@@ -3,10 +3,13 @@
 #include <cstdio>
 #include <string>
 
+#include <akin/collect/no_cancellation.hpp>
+
 namespace akin::detail {
 
 /// The only way in which the library speaks unasked.
 inline void log_line(const std::string& message) noexcept {
+  const NoCancellation no_cancellation;
   std::fprintf(stderr, "akin: %s\n", message.c_str());
 }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <thread>
 
+#include <akin/collect/kernel_sums.hpp>
 #include <akin/collect/reentry.hpp>
 #include <akin/collect/registry.hpp>
 #include <akin/collect/repetition.hpp>
@@ -85,7 +86,7 @@ class Measurement {
 
   [[gnu::cold]] bool try_to_begin() {
     Shared& shared = registry_.shared;
-    const std::lock_guard<std::mutex> guard{shared.lock};
+    const std::lock_guard guard{shared.lock};
     if (shared.measurement != 0) return false;
     shared.threads_before_measurement = list_threads();
     shared.measurement = ++shared.measurements_begun;
@@ -101,7 +102,7 @@ class Measurement {
     const InsideAkin inside;
     focus(true);
     registry_.flush();
-    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
+    const std::lock_guard guard{registry_.shared.lock};
     registry_.shared.measurement = ++registry_.shared.measurements_begun;
     for (const auto& table : registry_.tables()) table->measured().ledger.clear();
   }
@@ -109,18 +110,19 @@ class Measurement {
   [[gnu::cold]] Kernel read(std::string_view name, std::size_t repeats) {
     const InsideAkin inside;
     registry_.flush();
-    const std::lock_guard<std::mutex> guard{registry_.shared.lock};
-    ReadOut how = registry_.read_out();
-    how.repeats = static_cast<double>(repeats);
-    Kernel kernel;
-    kernel.name = name;
-    kernel.origin = std::make_shared<const Origin>(registry_.origin());
+    const std::lock_guard guard{registry_.shared.lock};
+    KernelSums sums{registry_.backends, registry_.shared.clock.seconds_per_tick(),
+                    static_cast<double>(repeats)};
+    sums.name = name;
     threads_counted_ = 0;
     for (const auto& table : registry_.tables()) {
-      add_kernel(kernel, read_record(table->measured(), registry_.shared.measurement, how));
+      sums.add(table->measured(), registry_.shared.measurement);
       if (table->measured().epoch == registry_.shared.measurement) ++threads_counted_;
     }
-    registry_.finish(kernel, kernel.seconds, *kernel.origin);
+    Kernel kernel = sums.to_kernel();
+    kernel.origin = std::make_shared<const Origin>(registry_.origin());
+    kernel.batches.front().counts[busiest_seconds] = kernel.seconds;
+    registry_.finishing().apply(kernel, *kernel.origin);
     derive_features(kernel, *kernel.origin);
     return kernel;
   }

@@ -12,7 +12,6 @@
 
 #include <akin/collect/clock.hpp>
 #include <akin/collect/ledger.hpp>
-#include <akin/model/kernel.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail {
@@ -45,17 +44,16 @@ class TickHistogram {
     shortest_.set(~Ticks{0});
   }
 
-  /// Each entry counts as `repeats` calls that share its duration.
-  [[nodiscard, gnu::cold]] CallTimes read(double seconds_per_tick, double repeats) const {
-    const double scale = seconds_per_tick / repeats;
-    CallTimes times;
+  [[nodiscard]] Ticks shortest() const noexcept { return shortest_.get(); }
+  [[nodiscard]] Ticks longest() const noexcept { return longest_.get(); }
+
+  /// Calls `use(ticks, entries)` for each bucket that has any.
+  template <class Use>
+  void for_each_bucket(Use use) const {
     for (std::size_t i = 0; i < buckets_.size(); ++i) {
       const auto entries = static_cast<double>(buckets_[i].get());
-      if (entries > 0) times.buckets[time_bucket(centre_of(i) * scale)] += entries * repeats;
+      if (entries > 0) use(centre_of(i), entries);
     }
-    times.longest = static_cast<double>(longest_.get()) * scale;
-    times.shortest = std::min(static_cast<double>(shortest_.get()) * scale, times.longest);
-    return times;
   }
 
  private:
@@ -168,60 +166,9 @@ struct Record {
   Published<Ticks> inclusive;
   std::array<BatchTotals, batch_count> batches;
   TickHistogram durations;
+  bool was_on_thread_stack = false;
+  bool was_overtaken = false;          // a scope of it ended out of order
   std::vector<const Record*> parents;  // sorted; changed under the collector's lock
 };
-
-/// How to turn records into kernels.
-struct ReadOut {
-  double seconds_per_tick;
-  std::vector<std::string> counter_names;  // empty for the counters of a failed back end
-  double repeats = 1;                      // calls of the body within one scope of `measure`
-};
-
-[[gnu::cold]] inline Batch read_batch(const Record& record, std::size_t index, bool timed,
-                                      const ReadOut& how) {
-  Batch batch;
-  for (std::size_t counter = 0; counter < how.counter_names.size(); ++counter) {
-    if (how.counter_names[counter].empty() || !record.ledger.has(counter)) continue;
-    batch.counts[how.counter_names[counter]] += record.ledger.sum(counter, index);
-  }
-  if (!timed) return batch;
-  const Record::BatchTotals& totals = record.batches[index];
-  batch.calls = static_cast<double>(totals.calls.get()) * how.repeats;
-  batch.seconds = static_cast<double>(totals.ticks.get()) * how.seconds_per_tick;
-  if (record.declared_work.get()) {
-    batch.counts[flops_count] += totals.flops.get();
-    batch.counts[bytes_count] += totals.bytes.get();
-  }
-  return batch;
-}
-
-/// Such a count leaves all batches, since what remained of it would mislead.
-[[gnu::cold]] inline void drop_absurd_counts(Kernel& kernel) {
-  constexpr double limit = largest_count / 1e9;  // with room for adding up threads
-  for (const auto& [name, sum] : kernel.counts()) {
-    if (!is_finite(sum) || std::abs(sum) >= limit) erase_count(kernel, name);
-  }
-}
-
-[[gnu::cold]] inline Kernel read_record(const Record& record, std::uint32_t epoch,
-                                        const ReadOut& how) {
-  const bool timed = record.epoch.load(std::memory_order_acquire) == epoch;
-  Kernel kernel;
-  for (std::size_t index = 0; index < batch_count; ++index) {
-    const Batch batch = read_batch(record, index, timed, how);
-    kernel.batches.push_back(batch);
-    kernel.calls += batch.calls;
-    kernel.seconds += batch.seconds;
-  }
-  drop_absurd_counts(kernel);
-  if (!timed) return kernel;
-  // The inner calls of a recursion that is still open have self time but no inclusive time yet.
-  kernel.inclusive_seconds =
-      std::max(kernel.seconds, static_cast<double>(record.inclusive.get()) * how.seconds_per_tick);
-  kernel.call_times = record.durations.read(how.seconds_per_tick, how.repeats);
-  for (const Record* parent : record.parents) add_parent(kernel, parent->name);
-  return kernel;
-}
 
 }  // namespace akin::detail

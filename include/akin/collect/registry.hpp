@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+#include <atomic>
+#include <cstddef>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -13,7 +15,7 @@
 #include <akin/collect/launcher.hpp>
 #include <akin/collect/reentry.hpp>
 #include <akin/collect/thread_table.hpp>
-#include <akin/model/derive.hpp>
+#include <akin/model/finishing.hpp>
 
 namespace akin::detail {
 
@@ -26,7 +28,7 @@ class Registry {
   [[gnu::cold]] static Registry& create() {
     instance = new Registry;
     pthread_key_create(&instance->exit_key_, [](void*) { instance->release_table(); });
-    pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->shared.lock.unlock(); },
+    pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->stay_parent(); },
                    [] { instance->become_child(); });
     return *instance;
   }
@@ -55,16 +57,13 @@ class Registry {
   /// Has the back ends add what is still on its way.
   void flush() noexcept {
     if (!backends.started()) return;
+    const NoCancellation no_cancellation;
     backends.for_each_running([](Backend& backend) { backend.flush(); });
   }
 
-  // The next five need the lock.
+  // The next three need the lock, as does `discard`.
 
   [[nodiscard]] const std::vector<std::unique_ptr<ThreadTable>>& tables() const { return tables_; }
-
-  [[nodiscard, gnu::cold]] ReadOut read_out() const {
-    return {shared.clock.seconds_per_tick(), backends.live_counter_names()};
-  }
 
   [[nodiscard, gnu::cold]] Origin origin() {
     if (machine_.empty()) machine_ = cpu_name();
@@ -77,11 +76,13 @@ class Registry {
     return origin;
   }
 
-  /// For the sum of a kernel's records.
-  [[gnu::cold]] void finish(Kernel& kernel, double busiest_thread_seconds, const Origin& origin) {
-    backends.finish(kernel);
-    note_team_seconds(kernel, busiest_thread_seconds, origin);
+  [[nodiscard, gnu::cold]] Finishing finishing() {
+    Finishing finishing;
+    backends.describe_sums(finishing);
+    return finishing;
   }
+
+  [[nodiscard]] std::size_t threads_with_scopes() const { return threads_with_scopes_; }
 
   void discard() noexcept {
     ++shared.epoch;
@@ -99,11 +100,13 @@ class Registry {
  private:
   __attribute__((cold, noinline)) ThreadTable* attach() noexcept {
     const KeepErrno keep_errno;
+    const NoCancellation no_cancellation;
     try {
       if (owned_table == nullptr) owned_table = take_table();
       pthread_setspecific(exit_key_, owned_table);
       owned_table->attach(backends);
       ThreadState::here().ready_table = owned_table;
+      if (Store* store = shared.store) store->note_thread();
     } catch (...) {
       ++shared.dropped_scopes;
     }
@@ -111,8 +114,9 @@ class Registry {
   }
 
   [[gnu::cold]] ThreadTable* take_table() {
-    const std::lock_guard<std::mutex> guard{shared.lock};
+    const std::lock_guard guard{shared.lock};
     backends.start();
+    ++threads_with_scopes_;
     if (spare_tables_.empty()) {
       spare_tables_.reserve(tables_.size() + 1);  // so that giving one back can't fail
       tables_.push_back(
@@ -121,15 +125,23 @@ class Registry {
     }
     ThreadTable* spare = spare_tables_.back();
     spare_tables_.pop_back();
+    spare->is_orphaned = false;
     return spare;
   }
 
   void release_table() noexcept {
     const InsideAkin inside;
+    const NoCancellation no_cancellation;
     owned_table->detach();
-    const std::lock_guard<std::mutex> guard{shared.lock};
+    const std::lock_guard guard{shared.lock};
     spare_tables_.push_back(owned_table);
+    --threads_with_scopes_;
     ThreadState::here().ready_table = owned_table = nullptr;
+  }
+
+  void stay_parent() noexcept {
+    shared.lock.unlock();
+    if (Store* store = shared.store) store->note_fork(false);
   }
 
   /// The child starts with nothing recorded. The tables of the parent's other threads may be in
@@ -137,8 +149,12 @@ class Registry {
   void become_child() noexcept {
     const InsideAkin inside;
     const KeepErrno keep_errno;
+    own::Heap::start_afresh();
     discard();
+    for (const auto& table : tables_) table->is_orphaned = table.get() != owned_table;
+    threads_with_scopes_ = owned_table != nullptr ? 1 : 0;
     shared.lock.unlock();
+    if (Store* store = shared.store) store->note_fork(true);
     if (!this_thread_measures) shared.measurement = 0;
     backends.for_each_running([](Backend& backend) { backend.forked(); });
     if (owned_table != nullptr) owned_table->abandon_probes();
@@ -155,6 +171,7 @@ class Registry {
   std::string job_size_ = job_size();
   std::vector<std::unique_ptr<ThreadTable>> tables_;
   std::vector<ThreadTable*> spare_tables_;
+  std::atomic<std::size_t> threads_with_scopes_{0};
 };
 
 }  // namespace akin::detail

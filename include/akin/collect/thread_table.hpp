@@ -14,29 +14,17 @@
 #include <vector>
 
 #include <akin/collect/clock.hpp>
+#include <akin/collect/fiber_watch.hpp>
 #include <akin/collect/keep_errno.hpp>
-#include <akin/collect/name_limit.hpp>
 #include <akin/collect/probe_set.hpp>
 #include <akin/collect/record_index.hpp>
+#include <akin/collect/shared.hpp>
 #include <akin/collect/threads.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail {
 
 inline constexpr std::size_t deepest_nesting = std::size_t{1} << 20U;
-
-/// What the threads' tables have in common.
-struct Shared {
-  Clock clock;
-  std::atomic<std::uint32_t> epoch{1};        // rises with each reset
-  std::atomic<std::uint32_t> measurement{0};  // the number of the running `measure`, else 0
-  std::atomic<std::uint64_t> misplaced_ends{0};
-  std::atomic<std::uint64_t> dropped_scopes{0};
-  std::mutex lock;  // guards the lists of tables, records and parents, and what follows
-  NameLimit names;
-  std::uint32_t measurements_begun = 0;
-  std::vector<pid_t> threads_before_measurement;
-};
 
 /// A table outlives its thread and serves the next one, so memory follows the number of threads
 /// that live at once.
@@ -46,10 +34,11 @@ class ThreadTable {
       : shared_{shared},
         clock_{shared.clock},
         counters_{counters},
-        last_ticket_{Ticket{number} << 44U},
+        last_ticket_{Ticket{number} << thread_bits},
         measured_{"", 0, counters} {}
 
   void attach(BackendSet& backends) {
+    fibers_ = FiberWatch{this_thread_stack()};
     probes_.attach(backends);
     last_measurement_seen_ = 0;
     resume_probes();
@@ -119,17 +108,42 @@ class ThreadTable {
   }
 
   [[gnu::always_inline]] void end(Ticket ticket) noexcept {
-    end_first([=](const Frame& frame) { return frame.ticket == ticket; });
+    if (end_first([=](const Frame& frame) { return frame.ticket == ticket; })) return;
+    if (ticket >> thread_bits == last_ticket_ >> thread_bits) FiberWatch::note_late_end(records_);
   }
 
   void end(std::string_view name) noexcept {
     end_first([=](const Frame& frame) { return frame.named && frame.named->is_named(name); });
   }
 
+  /// For any thread that holds the lock. The table's own thread goes on meanwhile, so the copy of a
+  /// frame may be torn, unless a later copy has the same ticket in its place.
+  [[nodiscard]] __attribute__((no_sanitize("thread"))) own::Vector<Frame> open_frames() const {
+    const volatile Frame* const top = *static_cast<Frame* const volatile*>(&top_);
+    own::Vector<Frame> copies;
+    for (const volatile Frame* frame = frames_.data() + 1; frame <= top && !is_orphaned; ++frame) {
+      copies.push_back({frame->ticket,
+                        frame->named,
+                        frame->charged,
+                        frame->batch,
+                        frame->start,
+                        frame->children,
+                        true,
+                        {},
+                        nullptr});
+    }
+    return copies;
+  }
+
+  /// Its thread was left behind by a fork.
+  bool is_orphaned = false;
+
   [[nodiscard]] const RecordIndex& records() const { return records_; }
   Record& measured() { return measured_; }
 
  private:
+  static constexpr unsigned thread_bits = 44;  // a ticket has its table's number from this bit on
+
   [[nodiscard]] bool has_open_scope() const noexcept { return top_ != frames_.data(); }
 
   /// Takes time off the open scopes, up to `last`.
@@ -153,6 +167,8 @@ class ThreadTable {
       return open(*record, true, work);
     }
     note_parent(*record, top_->named);
+    // Only this path looks at the stack, so a fiber's scopes keep coming by it.
+    if (fibers_.note_begin(*record, top_->named)) record->last_parent = &on_a_fiber_;
     const bool is_within_team = in_parallel_region();
     Ledger* outer = ledger_of(top_->account());
     record->ledger.team = is_within_team ? Ledger::team_of(outer) : &record->ledger;
@@ -220,14 +236,25 @@ class ThreadTable {
     record.close_call(frame.batch, elapsed, elapsed - frame.children);
   }
 
+  /// Returns whether the scope was open.
   template <class Matches>
-  [[gnu::always_inline]] void end_first(Matches matches) noexcept {
-    if (__builtin_expect(matches(*top_), true)) return close_top();
-    // A longjmp or a forgotten end left scopes open above this one, or it isn't open at all.
+  [[gnu::always_inline]] bool end_first(Matches matches) noexcept {
+    if (__builtin_expect(!matches(*top_), false)) return end_out_of_order(matches);
+    close_top();
+    return true;
+  }
+
+  /// A longjmp, a fiber or a forgotten end left scopes open above this one, or it isn't open at
+  /// all.
+  template <class Matches>
+  [[gnu::cold, gnu::noinline]] bool end_out_of_order(Matches matches) noexcept {
     ++shared_.misplaced_ends;
-    for (const Frame* frame = top_; frame != frames_.data(); --frame) {
-      if (matches(*frame)) return close_down_to(frame - 1);
-    }
+    const Frame* frame = top_;
+    while (frame != frames_.data() && !matches(*frame)) --frame;
+    if (frame == frames_.data()) return false;
+    for (const Frame* above = frame; above <= top_; ++above) above->named->was_overtaken = true;
+    close_down_to(frame - 1);
+    return true;
   }
 
   [[gnu::noinline]] void close_down_to(const Frame* kept) noexcept {
@@ -237,6 +264,7 @@ class ThreadTable {
   void add_frames() {
     const std::size_t depth = frames_.size() - 1;
     if (depth >= deepest_nesting) return;
+    const std::lock_guard guard{shared_.lock};
     frames_.resize(2 * depth + 1);
     top_ = &frames_[depth];
     last_frame_ = &frames_.back();
@@ -258,10 +286,11 @@ class ThreadTable {
   }
 
   Record* add_record(std::string_view name) {
-    const std::lock_guard<std::mutex> guard{shared_.lock};
+    const std::lock_guard guard{shared_.lock};
     if (shared_.names.refuses(name)) return nullptr;  // another thread took the last place
     Record& record = records_.add(name, counters_);
     shared_.names.note(record.name);
+    if (Store* store = shared_.store) store->note_name(record.name);
     return &record;
   }
 
@@ -273,7 +302,7 @@ class ThreadTable {
     if (place != parents.end() && *place == parent) return;
     const KeepErrno keep_errno;
     try {
-      const std::lock_guard<std::mutex> guard{shared_.lock};
+      const std::lock_guard guard{shared_.lock};
       parents.insert(place, parent);
     } catch (...) {
       record.last_parent = nullptr;  // so that the next call tries again
@@ -283,7 +312,7 @@ class ThreadTable {
   /// The measured body is taken to own OpenMP's workers, and threads that were born while it ran.
   __attribute__((noinline)) bool works_for_measurement(std::uint32_t measurement) noexcept {
     if (last_measurement_seen_ != measurement) {
-      const std::lock_guard<std::mutex> guard{shared_.lock};
+      const std::lock_guard guard{shared_.lock};
       const auto& older = shared_.threads_before_measurement;
       last_measurement_seen_ = measurement;
       part_of_measurement_ = !older.empty() && !contains(older, this_thread_id());
@@ -304,6 +333,8 @@ class ThreadTable {
   std::uint32_t last_measurement_seen_ = 0;
   bool part_of_measurement_ = false;
   RecordIndex records_;
+  FiberWatch fibers_;
+  const Record on_a_fiber_{"", 0, 0};  // is no scope's parent
 };
 
 }  // namespace akin::detail

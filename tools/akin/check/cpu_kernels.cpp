@@ -5,7 +5,7 @@
 
 #include <new>
 
-#include <akin/backends/random.hpp>
+#include <akin/collect/random.hpp>
 
 namespace akin::check {
 

@@ -1,38 +1,40 @@
-// Books laps to kernels, and turns those sums into the events of a profile.
+// Books laps to kernels.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
-#include <string_view>
 #include <utility>
 
-#include <akin/backends/counting/sums.hpp>
-#include <akin/model/event_counts.hpp>
-#include <akin/model/kernel.hpp>
+#include <akin/backends/counting/waiting.hpp>
+#include <akin/collect/backend.hpp>
+#include <akin/model/events/sums.hpp>
 
 namespace akin::detail::counting {
 
 class Books {
  public:
-  /// Without `scales`, a total is what was counted, and not scaled up to the kernel's whole time.
-  [[gnu::cold]] Books(std::string_view source, Layout layout, bool scales, Counters& counters)
-      : prefix_{suffixed(source, ".")},
-        layout_{std::move(layout)},
-        scales_{scales},
-        own_{prefix_ + "#", layout_, counters},
-        workers_{prefix_ + "#workers", layout_, counters},
-        spin_loop_{layout_} {}
+  [[gnu::cold]] Books(Recipe recipe, Counters& counters)
+      : recipe_{std::move(recipe)},
+        own_{declare(Sums::Threads::own, counters)},
+        workers_{declare(Sums::Threads::workers, counters)},
+        spin_loop_{recipe_.layout} {}
 
   Books(const Books&) = delete;
   Books& operator=(const Books&) = delete;
 
-  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const Layout& layout() const { return recipe_.layout; }
+
+  [[nodiscard, gnu::cold]] Recipe recipe() const {
+    Recipe now = recipe_;
+    now.spin_rates = spin_loop_.rates();
+    return now;
+  }
 
   /// The lap stands for `weight` stretches.
   void book(const Account& account, const Lap& lap, const Activity& activity,
             double weight) const noexcept {
-    own_.add(account, lap, activity, weight);
+    add_lap(own_, account, lap, activity, weight);
   }
 
   /// For a worker of the thread that has the scope.
@@ -41,111 +43,50 @@ class Books {
     if (activity.is_all_waiting(lap)) {
       spin_loop_.learn(lap);
     } else if (weight > 0 && lap.front().seconds > 0) {
-      workers_.add(account, lap, activity, weight);
-    }
-  }
-
-  /// A group is scaled once, by its times over all of the kernel's calls and threads: a short call
-  /// sees only the group whose turn it is.
-  [[gnu::cold]] void finish(Kernel& kernel, bool tells_waiting) const {
-    join_workers(kernel, tells_waiting);
-    const Counts totals = kernel.counts();
-    if (!own_.has(totals, Sums::seconds)) return;
-    const Counts factors = scale_factors(totals);
-    for (Batch& batch : kernel.batches) {
-      Counts& counts = batch.counts;
-      const Counts sums = counts;
-      own_.erase_from(counts);
-      if (!own_.has(sums, Sums::seconds)) continue;
-      counts[prefix_ + "seconds"] = own_.at(sums, Sums::seconds);
-      for_each_event([&](const std::string& event, std::size_t group, std::size_t own, bool timed) {
-        counts[suffixed(event, counted_suffix)] += std::max(
-            0.0, covered_seconds(sums, group) - own_.at(sums, group + Sums::seconds_inferred));
-        const double impossible = own_.at(sums, own + 1);
-        if (impossible > 0) counts[suffixed(event, impossible_suffix)] += impossible;
-        const double factor = count_or_zero(factors, event);
-        if (factor == 0) return;
-        counts[event] += factor * own_.at(sums, own);
-        if (!timed) return;
-        counts[suffixed(event, clock_suffix)] = factor * own_.at(sums, group + Sums::first_event);
-      });
+      add_lap(workers_, account, lap, activity, weight);
     }
   }
 
  private:
-  /// Past this share of waiting, the rest is too small to be told from the error of the samples.
-  static constexpr double most_waiting = 0.9;
-
-  static double waiting_share(const Activity& activity) {
-    return ratio_or_zero(activity.waiting_seconds,
-                         activity.waiting_seconds + activity.working_seconds);
+  /// Returns the first of the counters.
+  [[gnu::cold]] std::size_t declare(Sums::Threads threads, Counters& counters) const {
+    const std::size_t first = counters.names().size();
+    const Sums sums{recipe_, threads};
+    for (const std::string& name : sums.names()) counters.declare(name);
+    return first;
   }
 
-  /// Workers spin through the serial kernels that follow a region, and would drown their counts.
-  [[nodiscard]] bool have_workers_worked(const Counts& totals) const {
-    constexpr double fewest_samples = 3;
-    constexpr double seconds_for_certain_samples = 0.02;
-    const Activity activity = workers_.activity(totals);
-    if (activity.working_samples + activity.waiting_seconds > 0) {
-      return activity.working_samples >= fewest_samples && waiting_share(activity) <= most_waiting;
-    }
-    // So long a time without a sample means that they ran in Linux itself, as page faults do.
-    return workers_.seconds_watched(totals) >= seconds_for_certain_samples;
-  }
-
-  [[gnu::cold]] void join_workers(Kernel& kernel, bool tells_waiting) const {
-    const Counts totals = kernel.counts();
-    const bool have_worked = !tells_waiting || have_workers_worked(totals);
-    const double own_share = waiting_share(own_.activity(totals));
-    const double workers_share = waiting_share(workers_.activity(totals));
-    for (Batch& batch : kernel.batches) {
-      // A kernel in which all threads wait, such as a test of barriers, is described as it is.
-      if (have_worked && workers_.has(totals, Sums::seconds)) {
-        own_.remove_waiting(batch.counts, own_share, spin_loop_);
-        workers_.remove_waiting(batch.counts, workers_share, spin_loop_);
-        workers_.add_to(own_, batch.counts);
+  static void add_lap(std::size_t base, const Account& account, const Lap& lap,
+                      const Activity& activity, double weight) noexcept {
+    const auto add = [&](std::size_t sum, double amount) {
+      account.add(Counter{base + sum}, amount);
+    };
+    for (const GroupLap& group : lap) {
+      add(Sums::seconds, weight * group.seconds);
+      // In the usual case of a whole lap that stands for itself, these two have nothing to add.
+      const double missed = group.seconds - group.counted_seconds;
+      if (missed > 0) add(Sums::seconds_missed, weight * missed);
+      if (weight > 1) add(Sums::seconds_inferred, (weight - 1) * group.counted_seconds);
+      for (std::size_t i = 0; group.counted_seconds > 0 && i < group.counts.size(); ++i) {
+        const std::uint64_t count = group.counts[i];
+        if (is_impossible(count)) {
+          add(Sums::first_event + 2 * i + 1, 1);
+        } else {
+          add(Sums::first_event + 2 * i, weight * static_cast<double>(count));
+        }
       }
-      workers_.erase_from(batch.counts);
+      base += Sums::first_event + 2 * group.counts.size();
     }
+    if (activity.is_watched) add(Sums::watched_seconds, lap.front().seconds);
+    if (activity.waiting_seconds > 0) add(Sums::waiting_seconds, weight * activity.waiting_seconds);
+    if (activity.working_samples == 0) return;
+    add(Sums::working_seconds, weight * activity.working_seconds);
+    add(Sums::working_samples, activity.working_samples);
   }
 
-  [[nodiscard]] double covered_seconds(const Counts& sums, std::size_t group) const {
-    return own_.at(sums, group + Sums::seconds) - own_.at(sums, group + Sums::seconds_missed);
-  }
-
-  /// Calls `visit(name, place of its group's sums, place of its own, whether it has a clock)`.
-  template <class Visit>
-  void for_each_event(Visit visit) const {
-    std::size_t base = 0;
-    for (const GroupLayout& group : layout_) {
-      for (std::size_t i = 0; i < group.events.size(); ++i) {
-        visit(prefix_ + group.events[i], base, base + Sums::first_event + 2 * i,
-              group.first_is_clock && i > 0);
-      }
-      base += Sums::size_of(group);
-    }
-  }
-
-  /// By event; zero for one that never counted or can't be trusted. A clock is in several groups.
-  [[nodiscard, gnu::cold]] Counts scale_factors(const Counts& totals) const {
-    Counts covered;
-    Counts factors;
-    Counts spoiled;
-    for_each_event([&](const std::string& event, std::size_t group, std::size_t own, bool timed) {
-      spoiled[event] += own_.at(totals, own + 1);
-      if (timed) spoiled[event] += own_.at(totals, group + Sums::first_event + 1);
-      if (own_.has(totals, own)) covered[event] += covered_seconds(totals, group);
-      const double factor = ratio_or_zero(own_.at(totals, group + Sums::seconds), covered[event]);
-      factors[event] = spoiled[event] > 0 ? 0 : scales_ || factor == 0 ? factor : 1;
-    });
-    return factors;
-  }
-
-  std::string prefix_;
-  Layout layout_;
-  bool scales_;
-  Sums own_;  // of the threads that have the scope
-  Sums workers_;
+  Recipe recipe_;
+  std::size_t own_;  // the first counter of the threads that have the scope
+  std::size_t workers_;
   SpinLoop spin_loop_;
 };
 

@@ -12,9 +12,10 @@
 #include <utility>
 
 #include <akin/backends/counting/counting_probe.hpp>
-#include <akin/backends/per_process.hpp>
 #include <akin/collect/environment.hpp>
 #include <akin/collect/log.hpp>
+#include <akin/collect/per_process.hpp>
+#include <akin/model/finishing.hpp>
 
 namespace akin::detail::counting {
 
@@ -54,7 +55,7 @@ class CountingBackend : public Backend, private Instruments {
   [[gnu::cold]] std::string open_books(std::string_view source, const Layout& layout, bool scales,
                                        Counters& counters) {
     clock_.emplace();
-    books_.emplace(source, layout, scales, counters);
+    books_.emplace(Recipe{suffixed(source, "."), layout, scales, tells_waiting(), {}}, counters);
     reads_every_call_ = is_switched_on("AKIN_EVERY_CALL");
     return layout.size() == 1 ? "in one group"
                               : fmt::format("in {} groups that take turns", layout.size());
@@ -71,7 +72,9 @@ class CountingBackend : public Backend, private Instruments {
   [[nodiscard]] virtual bool tells_waiting() const { return true; }
 
  private:
-  void finish(Kernel& kernel) const final { books_->finish(kernel, tells_waiting()); }
+  void describe_sums(Finishing& finishing) const final {
+    finishing.events.push_back(books_->recipe());
+  }
 
   /// The median of a few, with the change of groups that a reading may bring.
   [[gnu::cold]] double cost_of_reading(Meter& meter) const {

@@ -10,15 +10,9 @@
 #include <vector>
 
 #include <akin/collect/stopwatch.hpp>
+#include <akin/model/events/layout.hpp>
 
 namespace akin::detail::counting {
-
-/// Events that count together or not at all.
-struct GroupLayout {
-  std::vector<std::string> events;
-  bool first_is_clock = false;
-};
-using Layout = std::vector<GroupLayout>;
 
 /// What a group counted between two readings.
 struct GroupLap {

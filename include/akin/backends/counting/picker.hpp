@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include <akin/backends/random.hpp>
 #include <akin/collect/clock.hpp>
 #include <akin/collect/keep_errno.hpp>
 #include <akin/collect/ledger.hpp>
+#include <akin/collect/random.hpp>
 
 namespace akin::detail::counting {
 

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include <akin/backends/counting/meter.hpp>
@@ -54,11 +53,15 @@ class SpinLoop {
     }
   }
 
-  /// The event's count per tick of its group's clock, if that is known.
-  [[nodiscard]] std::optional<double> rate(std::size_t group, std::size_t event) const {
-    const std::uint64_t clock = sums_[group].front();
-    if (clock == 0) return std::nullopt;
-    return static_cast<double>(sums_[group][event]) / static_cast<double>(clock);
+  /// As `Recipe::spin_rates` has them.
+  [[nodiscard, gnu::cold]] std::vector<std::vector<double>> rates() const {
+    std::vector<std::vector<double>> all(sums_.size());
+    for (std::size_t group = 0; group < sums_.size(); ++group) {
+      const auto clock = static_cast<double>(sums_[group].front());
+      for (std::size_t i = 0; clock > 0 && i < sums_[group].size(); ++i)
+        all[group].push_back(static_cast<double>(sums_[group][i]) / clock);
+    }
+    return all;
   }
 
  private:

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include <akin/backends/quiet_thread.hpp>
+#include <akin/collect/quiet_thread.hpp>
 #include <akin/model/error.hpp>
 
 namespace akin::detail::papi {

@@ -13,6 +13,7 @@
 #include <cerrno>
 
 #include <akin/backends/perf/system.hpp>
+#include <akin/collect/call_trial.hpp>
 #include <akin/collect/environment.hpp>
 #include <akin/model/error.hpp>
 
@@ -23,6 +24,8 @@ class Linux final : public System {
   /// Descriptors are moved to high numbers. That leaves the low ones to the host however many
   /// threads it has; and if it closes them all, its next files don't get numbers that akin reads.
   [[gnu::cold]] int open(const perf_event_attr& request, int leader, pid_t thread) override {
+    if (!may_open_ && !(may_open_ = is_survivable({SYS_perf_event_open}))) return -EPERM;
+    const NoCancellation no_cancellation;
     const auto opened = static_cast<int>(syscall(SYS_perf_event_open, &request, long{thread}, -1L,
                                                  long{leader}, PERF_FLAG_FD_CLOEXEC));
     if (opened < 0) return -errno;
@@ -43,6 +46,7 @@ class Linux final : public System {
   void enable(int leader) override { ioctl(leader, PERF_EVENT_IOC_ENABLE, 0); }
 
   void close(int event) override {
+    const NoCancellation no_cancellation;
     const std::uint64_t id = id_at(event).exchange(0);
     if (id != 0 && id == id_of(event)) ::close(event);
   }
@@ -67,9 +71,7 @@ class Linux final : public System {
 #ifdef __x86_64__
   /// valgrind doesn't know the instruction, and it faults if the thread has just moved to a kind of
   /// core with fewer counters.
-  [[gnu::cold]] bool allows_rdpmc() override {
-    return environment("LD_PRELOAD").find("vgpreload") == std::string::npos && !is_hybrid(*this);
-  }
+  [[gnu::cold]] bool allows_rdpmc() override { return !is_under_valgrind() && !is_hybrid(*this); }
 
   std::uint64_t rdpmc(std::uint32_t counter) override {
     std::uint32_t low = 0;
@@ -109,6 +111,8 @@ class Linux final : public System {
     static std::array<std::atomic<std::uint64_t>, most_descriptors> ids;
     return ids[static_cast<std::size_t>(descriptor)];
   }
+
+  std::atomic<bool> may_open_{false};
 };
 
 }  // namespace akin::detail::perf

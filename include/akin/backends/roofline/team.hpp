@@ -8,7 +8,7 @@
 #include <cstring>
 #include <vector>
 
-#include <akin/backends/quiet_thread.hpp>
+#include <akin/collect/quiet_thread.hpp>
 #include <akin/collect/reentry.hpp>
 #include <akin/model/error.hpp>
 

@@ -1,58 +1,31 @@
 // Turns a sample into counts for the kernel that owns it.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
-#include <string>
+#include <optional>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-#include <akin/backends/sampler/estimates.hpp>
+#include <akin/backends/sampler/code_map.hpp>
 #include <akin/backends/sampler/pace.hpp>
 #include <akin/backends/sampler/rate/kernel_meter.hpp>
+#include <akin/backends/sampler/sample_counters.hpp>
 #include <akin/backends/sampler/scope_code.hpp>
 #include <akin/backends/sampler/scores.hpp>
+#include <akin/backends/sampler/stalls.hpp>
 #include <akin/backends/sampler/stream.hpp>
 #include <akin/backends/sampler/tally.hpp>
 #include <akin/backends/sampler/walk.hpp>
 #include <akin/backends/sampler/working_set.hpp>
+#include <akin/backends/sampler/x86_64/core_speed.hpp>
 #include <akin/backends/sampler/x86_64/spinning.hpp>
 #include <akin/collect/backend.hpp>
+#include <akin/collect/own_heap.hpp>
 #include <akin/collect/threads.hpp>
 
 namespace akin::detail::sampler {
-
-struct SampleCounters {
-  [[gnu::cold]] explicit SampleCounters(Counters& counters)
-      : work{counters.declare(work_samples)},
-        seconds{counters.declare(sampled_seconds)},
-        spinning{counters.declare("samples.spinning")},
-        runtime{counters.declare("samples.openmp")},
-        unreadable{counters.declare("samples.unreadable")},
-        sized{counters.declare(sized_samples)},
-        working_set{counters.declare("sampled.working_set")},
-        working_seconds{counters.declare(work_seconds)},
-        dropped{counters.declare(dropped_seconds)},
-        clock_rates{counters.declare(checked_clock_rates)},
-        core_checks{counters.declare(checks_of_core)},
-        shared_cores{counters.declare(checks_with_core_shared)},
-        scopes{counters.declare("samples.scopes")},
-        rates{counters} {
-    for (const Score& score : scores_of(Tally{}))
-      scores.push_back(counters.declare(std::string{score.feature}));
-    for (const Score& score : scores_of(Stalls{}))
-      scores.push_back(counters.declare(std::string{score.feature}));
-  }
-
-  Counter work, seconds, spinning, runtime, unreadable, sized, working_set, working_seconds,
-      dropped, clock_rates, core_checks, shared_cores, scopes;
-  RateCounters rates;
-  std::vector<Counter> scores;
-};
 
 class Analyser {
  public:
@@ -60,41 +33,61 @@ class Analyser {
 
   struct Sighting {
     pid_t reader;  // the calling thread
+    std::uint64_t position;
     const Sample& sample;
     const Sample* previous;
     bool in_openmp_runtime;
+    bool is_of_helper;
   };
 
   /// Returns whether the sample shows the kernel's own work.
   bool add(Ledger& ledger, Stream& stream, const Sighting& seen) {
-    History& history = histories_[{&ledger, &stream}];  // each thread has caches of its own
+    // Each thread has caches of its own, but one that ends soon stands for all that follow it.
+    const bool is_of_series = stream.has_scopes && stream.is_hurried;
+    History& history = histories_[{&ledger, is_of_series ? nullptr : &stream}];
     if (history.team == nullptr || history.clearings != ledger.clearings())
       start_afresh(history, ledger);
     const Account account{&ledger, history.walks % batch_count};
-    const double period = stream.period.count() + stream.dropped_seconds;
+    const double period = stream.pace.seconds + stream.dropped_seconds;
     account.add(counters_.work, 0);  // so that `measure` knows that samples are coming
     account.add(counters_.seconds, period);
     const pid_t reader = seen.reader;
-    const bool spins = is_spinning(reader, seen.sample.ip);
-    if (spins || seen.in_openmp_runtime) {
-      account.add(spins ? counters_.spinning : counters_.runtime, stream.weight);
-      return false;
-    }
-    if (scope_code_.holds(reader, seen.sample.ip)) {
-      account.add(counters_.scopes, stream.weight);
+    const CodeMap::Kind kind = code_map_.kind_of(seen.sample);
+    if (const std::optional<Counter> other = other_than_work(kind, seen)) {
+      account.add(*other, stream.pace.weight);
       return false;
     }
     account.add(counters_.working_seconds, period);
-    account.add(counters_.dropped, stream.dropped_seconds);
+    if (seen.is_of_helper) account.add(counters_.helpers, period);
+    // Where threads are found after their start, an unknown part of their work has no samples.
+    const bool is_found_late = seen.is_of_helper && !stream.is_in_team() &&
+                               (stream.evidence.born_in != nullptr || stream.worker_argument);
+    account.add(counters_.dropped, is_found_late ? period : stream.dropped_seconds);
+    const auto replaced =
+        kind == CodeMap::Kind::generated ? replaced_code(stream, seen) : std::nullopt;
+    if (replaced && *replaced == nullptr) {
+      account.add(counters_.unreadable, stream.pace.weight);
+      return false;
+    }
     throttle_.note_sample(++history.samples, period);
-    history.waiting_weight += stream.weight;
+    history.waiting_weight += stream.pace.weight;
     Team& team = *history.team;
     team.holds.earn(period / static_cast<double>(team.threads));
     KernelMeter& meter =
         meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
+    if (replaced) {
+      code_.read_from(*replaced);
+      describe(reader, seen.sample, history, account, meter);
+      code_.read_from(nullptr);
+      return false;  // no pair can be counted from here
+    }
     meter.add_sample(reader, stream, seen.previous, seen.sample);
     describe(reader, seen.sample, history, account, meter);
     return true;
+  }
+
+  void note_refusal(Ledger* kernel) const {
+    if (kernel != nullptr) Account{kernel, 0}.add(counters_.refused, 1);
   }
 
   Throttle& throttle() { return throttle_; }
@@ -148,6 +141,29 @@ class Analyser {
     double last_level = 0.5;  // of the working set
   };
 
+  /// The counter of a sample that gives no features.
+  std::optional<Counter> other_than_work(CodeMap::Kind kind, const Sighting& seen) {
+    const Address ip = seen.sample.ip;
+    if (kind == CodeMap::Kind::mpi) return counters_.mpi;
+    if (is_spinning(seen.reader, ip)) return counters_.spinning;
+    if (seen.in_openmp_runtime) return counters_.runtime;
+    if (scope_code_.holds(seen.reader, ip)) return counters_.scopes;
+    return std::nullopt;
+  }
+
+  /// For a sample in generated code. If that has been replaced since, this gives the copy of it, or
+  /// null for lack of one.
+  std::optional<const CodeCopy*> replaced_code(Stream& stream, const Sighting& seen) {
+    stream.copies.ask();
+    code_.check_page(seen.reader, seen.sample.ip);
+    if (!stream.own_marks.has_edges_ahead()) return std::nullopt;
+    const CodeCopy* copy = stream.copies.find(seen.position, seen.sample.ip);
+    CodeCopy now;
+    now.read(seen.reader, seen.sample.ip);
+    if (copy != nullptr && copy->bytes == now.bytes) return std::nullopt;
+    return copy;
+  }
+
   void describe(pid_t reader, const Sample& sample, History& history, const Account& account,
                 KernelMeter& meter) {
     // A walk costs far more than a sample. The better a kernel is known, the more samples one walk
@@ -177,7 +193,9 @@ class Analyser {
     account.add(counters_.working_set, weight * *level);
   }
 
-  void start_afresh(History& history, const Ledger& ledger) {
+  void start_afresh(History& history, Ledger& ledger) {
+    Account{&ledger, 0}.add(counters_.reader_checks, 1);
+    Account{&ledger, 0}.add(counters_.reader_clocks, measure_cycles_per_second());
     Team& team = teams_[ledger.name_hash()];
     if (history.team != nullptr && history.team_round == team.round)
       team = {team.round + 1, 0, {}, {}, {}};
@@ -206,18 +224,19 @@ class Analyser {
   }
 
   SampleCounters counters_;
+  CodeMap code_map_;
   CodeCache code_;
   Walker walker_{code_};
   ScopeCode scope_code_{code_};
   MeterTools tools_{code_, counters_.rates};
-  std::map<const Ledger*, KernelMeter> meters_;
+  own::Map<const Ledger*, KernelMeter> meters_;
   Tallier tallier_;
   CacheScale caches_;
   Random random_;
   Throttle throttle_;
   bool thorough_ = false;
-  std::map<std::pair<const Ledger*, const Stream*>, History> histories_;
-  std::map<std::size_t, Team> teams_;
+  own::Map<std::pair<const Ledger*, const Stream*>, History> histories_;
+  own::Map<std::size_t, Team> teams_;
 };
 
 }  // namespace akin::detail::sampler

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include <akin/backends/random.hpp>
 #include <akin/backends/sampler/code_cache.hpp>
+#include <akin/collect/random.hpp>
 
 namespace akin::detail::sampler {
 

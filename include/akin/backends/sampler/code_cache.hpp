@@ -5,11 +5,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <optional>
-#include <unordered_map>
+#include <string_view>
+#include <utility>
 
 #include <akin/backends/memory.hpp>
+#include <akin/backends/sampler/code_copy.hpp>
 #include <akin/backends/sampler/x86_64/decoder.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -56,6 +60,26 @@ class CodeCache {
     return at(address);
   }
 
+  /// For generated code, which may be replaced by other code that has some of the same
+  /// instructions. Earlier pointers are void.
+  void check_page(pid_t reader, Address address) {
+    std::array<char, code_page_size> page{};
+    read_memory(reader, address - address % page.size(), page.data(), page.size());
+    const std::uint64_t print = std::hash<std::string_view>{}({page.data(), page.size()});
+    if (page_prints_.size() > most_instructions) page_prints_.clear();
+    const auto [known, is_new] = page_prints_.emplace(address / code_page_size, print);
+    if (std::exchange(known->second, print) == print && !is_new) return;
+    // A walk may have come to a page before any sample did.
+    if (!is_new || by_address_.count(address) != 0) by_address_.clear();
+  }
+
+  /// For code that is gone: walks see only the copy, until this is called with null. Earlier
+  /// pointers are void.
+  void read_from(const CodeCopy* copy) {
+    copy_ = copy;
+    by_address_.clear();
+  }
+
   /// Null where there is no readable, valid instruction.
   Code* at(Address address) {
     const auto known = by_address_.find(address);
@@ -86,6 +110,12 @@ class CodeCache {
 
   /// Returns the number of bytes. The code that follows is read with them, to save system calls.
   std::size_t fetch(Address address, Code& code) {
+    if (copy_ != nullptr) {
+      if (!copy_->span.holds(address)) return 0;
+      const std::size_t size = std::min<std::size_t>(code.bytes.size(), copy_->span.end - address);
+      std::memcpy(code.bytes.data(), &copy_->bytes[address - copy_->span.begin], size);
+      return size;
+    }
     const Address offset = address - window_start_;
     if (offset >= window_size_ || window_size_ - offset < code.bytes.size()) {
       window_start_ = address;
@@ -97,11 +127,13 @@ class CodeCache {
   }
 
   pid_t reader_ = 0;
+  const CodeCopy* copy_ = nullptr;
   std::uint64_t searches_ = 0;
   std::array<unsigned char, 512> window_{};
   Address window_start_ = 0;
   std::size_t window_size_ = 0;
-  std::unordered_map<Address, Code> by_address_;
+  own::HashMap<Address, Code> by_address_;
+  own::HashMap<Address, std::uint64_t> page_prints_;
 };
 
 }  // namespace akin::detail::sampler

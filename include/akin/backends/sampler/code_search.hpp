@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/code_cache.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -15,7 +15,7 @@ enum class Search { go_on, stop, found };
 /// found what it looks for.
 template <class Visit>
 bool search_code(CodeCache& cache, Code* start, std::size_t most_instructions, Visit visit) {
-  std::vector<Code*> queue{start};
+  own::Vector<Code*> queue{start};
   const std::uint64_t search = cache.start_search();
   std::size_t seen = 0;
   for (std::size_t i = 0; i < queue.size() && seen < most_instructions; ++i) {

@@ -1,47 +1,47 @@
 // Moves samples from the rings to the analysis, on a thread of its own.
 #pragma once
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <exception>
-#include <memory>
 #include <mutex>
-#include <string>
 #include <utility>
 
-#include <akin/backends/quiet_thread.hpp>
 #include <akin/backends/sampler/analyser.hpp>
+#include <akin/backends/sampler/attribution.hpp>
+#include <akin/backends/sampler/crowd.hpp>
 #include <akin/backends/sampler/pace.hpp>
-#include <akin/backends/sampler/roster.hpp>
-#include <akin/collect/reentry.hpp>
+#include <akin/collect/background_thread.hpp>
 
 namespace akin::detail::sampler {
 
 /// Never destroyed: its thread may outlive static destructors.
 class Engine {
  public:
-  Engine(std::unique_ptr<Source> source, const SampleCounters& counters, Pace pace)
-      : roster_{std::move(source), pace.period()}, analyser_{counters}, usual_pace_{pace} {
+  Engine(Sources sources, std::atomic<Refusal>& refusal, const SampleCounters& counters, Pace pace)
+      : roster_{std::move(sources), refusal, pace.period()},
+        analyser_{counters},
+        usual_pace_{pace} {
     analyser_.set_pace(pace, false);
   }
 
   Stream& add_this_thread() {
-    const std::lock_guard<std::mutex> guard{lock_};
+    const std::lock_guard guard{lock_};
     throw_if_failed();
     const bool is_first = !has_thread_;
-    if (is_first) start_thread();
+    if (is_first) thread_.start();
+    has_thread_ = true;
     Stream& stream = roster_.add_this_thread();
-    if (is_first) roster_.follow_workers();
+    if (is_first) crowd_.update();
     return stream;
   }
 
   void remove_this_thread(Stream& stream) noexcept {
-    const std::lock_guard<std::mutex> guard{lock_};
+    const std::lock_guard guard{lock_};
     attempt([&] { drain(stream); });
-    attempt([&] { roster_.remove_this_thread(stream); });
+    attempt([&] { crowd_.remove_this_thread(stream); });
   }
 
   /// For the thread that begins a kernel's first call. It takes no lock.
@@ -52,13 +52,19 @@ class Engine {
   }
 
   void flush() {
-    const std::lock_guard<std::mutex> guard{lock_};
+    const std::lock_guard guard{lock_};
     catch_up();
     throw_if_failed();
   }
 
+  /// Only empties the rings, so as not to change the rhythm of the rounds.
+  void hand_in() noexcept {
+    const std::lock_guard guard{lock_};
+    if (failure_ == nullptr) attempt([&] { drain_all(); });
+  }
+
   void focus(bool measuring) {
-    const std::lock_guard<std::mutex> guard{lock_};
+    const std::lock_guard guard{lock_};
     catch_up();
     throw_if_failed();
     pace_ = measuring ? Pace{std::max(usual_pace_.rate, Pace::measuring_rate)} : usual_pace_;
@@ -69,41 +75,31 @@ class Engine {
   }
 
  private:
-  void start_thread() {
-    pthread_t thread{};
-    const int error = create_quiet_thread(thread, run, this);
-    if (error != 0) fail("its thread can't start: {}", std::strerror(error));
-    pthread_detach(thread);
-    has_thread_ = true;
-  }
-
   /// Ends with the last thread that has scopes, so that it never keeps the process alive.
-  static void* run(void* erased) {
-    const InsideAkin inside;
-    pthread_setname_np(pthread_self(), "akin-sampler");
+  static void run(void* erased) {
     Engine& engine = *static_cast<Engine*>(erased);
-    std::unique_lock<std::mutex> guard{engine.lock_};
+    std::unique_lock guard{engine.lock_};
     while (engine.is_needed()) {
       engine.pause(guard);
       engine.catch_up();
     }
     engine.analyser_.listener().state = Listener::State::absent;
     engine.has_thread_ = false;
-    return nullptr;
   }
 
   /// Waits for the next round, and meanwhile walks the calls that are held.
-  void pause(std::unique_lock<std::mutex>& guard) {
+  void pause(std::unique_lock<BackgroundLock>& guard) {
     Listener& listener = analyser_.listener();
     listener.state = Listener::State::listening;
     const Doorbell::Time start = std::chrono::steady_clock::now();
     const auto end = [&] { return start + pause_factor_ * pace_.between_drains(); };
     while (!has_news_ && std::chrono::steady_clock::now() < end()) {
-      const Doorbell::Time deadline = end();
+      const Doorbell::Time deadline = std::min<Doorbell::Time>(end(), crowd_.next_look());
       guard.unlock();
       listener.bell.wait_until(deadline);
       guard.lock();
       attempt([&] { analyser_.serve_holds(); });
+      attempt([&] { crowd_.look_if_due(); });
     }
   }
 
@@ -119,16 +115,12 @@ class Engine {
     const Listener::State before = state.exchange(Listener::State::busy);
     attempt([&] {
       analyser_.serve_holds();
-      roster_.check_source();
-      for (Stream* stream : roster_.streams()) {
-        drain(*stream);
-        // The check of pairs needs a thread's newest sample, which may have come meanwhile.
-        if (stream->ring.unread_samples() > 0) drain(*stream);
-      }
+      roster_.check_sources();
+      drain_all();
       analyser_.follow_calls();
       throttle();
       roster_.age_threads();
-      roster_.follow_workers();
+      crowd_.update();
     });
     state = before;
     if (failure_ != nullptr) attempt([&] { roster_.disarm_all(); });
@@ -136,23 +128,43 @@ class Engine {
 
   void throttle() {
     const QuietFloatingPoint quiet;
-    Throttle& throttle = analyser_.throttle();
-    if (has_news_.exchange(false)) throttle.note_new_kernel();
+    Throttle& knowledge = analyser_.throttle();
+    if (has_news_.exchange(false)) knowledge.note_new_kernel();
     if (!pace_.may_slow_down) return;
-    const Throttle::Factors factors = throttle.factors(roster_.streams().size());
-    wants_news_ = throttle.wants_news_of_kernels();
+    const Throttle::Factors factors = knowledge.factors(roster_.streams().size());
+    wants_news_ = knowledge.wants_news_of_kernels();
     pause_factor_ = factors.between_drains;
     if (std::exchange(slowed_by_, factors.period) != factors.period)
       roster_.set_period(pace_.period(), factors.period);
   }
 
+  /// The threads in scopes come first, as their samples show which code a kernel runs.
+  void drain_all() {
+    for (const bool has_scopes : {true, false}) {
+      for (Stream* stream : roster_.streams()) {
+        if (stream->has_scopes != has_scopes) continue;
+        drain(*stream);
+        // The check of pairs needs a thread's newest sample, which may have come meanwhile.
+        if (stream->ring.unread_samples() > 0) drain(*stream);
+      }
+    }
+  }
+
   void drain(Stream& stream) {
+    if (stream.is_refused) {
+      const Surroundings now = stream.surroundings();
+      analyser_.note_refusal(now.own != nullptr ? now.own : now.team);
+    }
     const QuietFloatingPoint quiet;
     const pid_t reader = this_thread_id();
-    stream.drain([&](Ledger& ledger, const Sample& sample, const Sample* previous) {
-      const bool in_runtime = roster_.runtime().holds(sample.ip);
+    stream.drain([&](const Surroundings& then, std::uint64_t position, const Sample& sample,
+                     const Sample* previous) {
+      const bool in_runtime = crowd_.runtime().holds(sample.ip);
       stream.seen_in_runtime = stream.seen_in_runtime || in_runtime;
-      return analyser_.add(ledger, stream, {reader, sample, previous, in_runtime});
+      const auto [owner, is_of_helper] = attribution_.owner_of(stream, then, sample, in_runtime);
+      return owner != nullptr &&
+             analyser_.add(*owner, stream,
+                           {reader, position, sample, previous, in_runtime, is_of_helper});
     });
   }
 
@@ -170,8 +182,11 @@ class Engine {
     if (failure_ != nullptr) std::rethrow_exception(failure_);
   }
 
-  std::mutex lock_;
+  BackgroundLock lock_;
+  BackgroundThread thread_{sampler_thread_name, run, this};
   Roster roster_;
+  Crowd crowd_{roster_};
+  Attribution attribution_;
   Analyser analyser_;
   Pace usual_pace_;
   Pace pace_ = usual_pace_;

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <vector>
 
 #include <akin/backends/sampler/strides.hpp>
+#include <akin/collect/own_heap.hpp>
 #include <akin/model/arithmetic.hpp>
 
 namespace akin::detail::sampler {
@@ -30,7 +30,7 @@ struct Convoy {
 
 /// A share of the bytes of arrays that the trace moves. An access without a stride counts as new.
 inline double share_of_fresh_bytes(const Trace& trace, const Strides& strides) {
-  std::vector<Convoy> convoys;
+  own::Vector<Convoy> convoys;
   double all = 0;
   const auto add = [&](const Step& step, bool stores) {
     const double bytes = step.instruction->memory.bytes;

@@ -8,7 +8,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include <akin/backends/sampler/doorbell.hpp>
+#include <akin/collect/doorbell.hpp>
 #include <akin/collect/stopwatch.hpp>
 
 namespace akin::detail::sampler {

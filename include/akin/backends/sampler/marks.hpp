@@ -39,6 +39,9 @@ class Marks {
 
   [[nodiscard]] bool has_edges_ahead() const noexcept { return first_.load() != end_.load(); }
 
+  /// The position of the last mark.
+  [[nodiscard]] std::uint64_t settled() const noexcept { return settled_; }
+
   void clear() noexcept {
     first_ = end_.load();
     settled_ = 0;

@@ -5,11 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
-#include <vector>
 
 #include <akin/backends/sampler/data_reader.hpp>
 #include <akin/backends/sampler/value.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -122,7 +121,7 @@ class MemoryView {
   }
 
   Block* add_block(Address address, std::size_t place) {
-    if (used_ == blocks_.size()) blocks_.push_back(std::make_unique<Block>());
+    if (used_ == blocks_.size()) blocks_.push_back(own::make_box(Block{}));
     Block& block = *blocks_[used_++];
     block.address = address;
     block.place = place;
@@ -159,8 +158,8 @@ class MemoryView {
   std::size_t most_blocks_;
   DataReader host_;
   StackCopy stack_;
-  std::vector<Block*> table_;  // hashed by address, and never over half full
-  std::vector<std::unique_ptr<Block>> blocks_;
+  own::Vector<Block*> table_;  // hashed by address, and never over half full
+  own::Vector<own::Box<Block>> blocks_;
   std::size_t used_ = 0;
 };
 

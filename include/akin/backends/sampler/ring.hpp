@@ -3,15 +3,13 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
+#include <new>
 #include <utility>
 
 #include <akin/backends/sampler/sample.hpp>
-#include <akin/model/error.hpp>
 
 namespace akin::detail::sampler {
 
@@ -19,19 +17,34 @@ namespace akin::detail::sampler {
 /// threads watch its head without a lock, so it keeps its address for the life of the process.
 class Ring {
  public:
-  Ring() : page_{static_cast<perf_event_mmap_page*>(map(nullptr, own_memory, -1))} {}
+  static constexpr std::size_t page_size = 4096;
+  static constexpr std::size_t data_size = 32 * page_size;  // 100 samples; perf locks this memory
+  static constexpr std::size_t mapped_size = page_size + data_size;
+  static constexpr std::uint16_t slot_size = 2048;  // divides the ring, so no slot wraps
+  static_assert(sizeof(Sample) <= slot_size);
+
+  Ring() : page_{static_cast<perf_event_mmap_page*>(map(nullptr, own_memory, -1))} {
+    if (page_ == MAP_FAILED) throw std::bad_alloc{};
+  }
   Ring(const Ring&) = delete;
   Ring& operator=(const Ring&) = delete;
 
-  /// Takes its samples from a perf event, which lives for as long as it is mapped here.
-  void connect(int event) {
+  /// Takes its samples from a perf event, which lives for as long as it is mapped here. Returns
+  /// whether there was enough memory that may be locked.
+  bool connect(int event) noexcept {
     // A fixed mapping that fails leaves a hole, so the locked memory is claimed elsewhere first.
-    const auto unmap = [](void* memory) { munmap(memory, mapped_size); };
-    const std::unique_ptr<void, decltype(unmap)> claim{map(nullptr, MAP_SHARED, event), unmap};
-    map(page_, MAP_SHARED | MAP_FIXED, event);
+    void* claim = map(nullptr, MAP_SHARED, event);
+    if (claim == MAP_FAILED) return false;
+    const bool is_connected = map(page_, MAP_SHARED | MAP_FIXED, event) != MAP_FAILED;
+    if (!is_connected) disconnect();
+    munmap(claim, mapped_size);
+    return is_connected;
   }
 
-  void disconnect() { map(page_, own_memory | MAP_FIXED, -1); }
+  void disconnect() noexcept { map(page_, own_memory | MAP_FIXED, -1); }
+
+  /// For the signal handler, which writes a sample to each slot.
+  [[nodiscard]] perf_event_mmap_page* page() const noexcept { return page_; }
 
   [[nodiscard]] const std::uint64_t* head_word() const noexcept {
     return reinterpret_cast<const std::uint64_t*>(&page_->data_head);
@@ -39,17 +52,6 @@ class Ring {
 
   [[nodiscard]] std::uint64_t head() const noexcept {
     return __atomic_load_n(head_word(), __ATOMIC_ACQUIRE);
-  }
-
-  /// For the signal handler: has `fill` write a sample in place, unless the ring is full.
-  template <class Fill>
-  void write(Fill fill) noexcept {
-    const std::uint64_t start = head();
-    if (start - __atomic_load_n(&page_->data_tail, __ATOMIC_ACQUIRE) == data_size) return;
-    auto& sample = *reinterpret_cast<Sample*>(data() + start % data_size);
-    sample.header = {PERF_RECORD_SAMPLE, 0, slot_size};
-    fill(sample);
-    __atomic_store_n(&page_->data_head, start + slot_size, __ATOMIC_RELEASE);
   }
 
   /// Calls `use(position, sample)` for the samples before `end`, and frees their room.
@@ -66,6 +68,16 @@ class Ring {
     });
   }
 
+  /// Calls `use(position, instruction pointer)` for the unread samples.
+  template <class Use>
+  void for_each_place(Use use) const noexcept {
+    for_each_record(head(), [&](std::uint64_t position, std::uint64_t, bool is_sample) {
+      Address ip = 0;
+      copy_out(position + offsetof(Sample, ip), &ip, sizeof ip);
+      if (is_sample) use(position, ip);
+    });
+  }
+
   [[nodiscard]] std::size_t samples_up_to(std::uint64_t end) const noexcept {
     std::size_t samples = 0;
     for_each_record(
@@ -79,24 +91,17 @@ class Ring {
   bool has_overflowed() noexcept { return std::exchange(was_full_, false) || is_full(); }
 
  private:
-  static constexpr std::size_t page_size = 4096;
-  static constexpr std::size_t data_size = 32 * page_size;  // 100 samples; perf locks this memory
-  static constexpr std::size_t mapped_size = page_size + data_size;
-  static constexpr std::uint16_t slot_size = 2048;  // divides the ring, so no slot wraps
-  static_assert(sizeof(Sample) <= slot_size);
-
   static constexpr int own_memory = MAP_PRIVATE | MAP_ANONYMOUS;
 
-  static void* map(void* place, int flags, int descriptor) {
-    void* memory = mmap(place, mapped_size, PROT_READ | PROT_WRITE, flags, descriptor, 0);
-    if (memory != MAP_FAILED) return memory;
-    fail("can't map a sample buffer ({}); raise `ulimit -l`", std::strerror(errno));
+  static void* map(void* place, int flags, int descriptor) noexcept {
+    return mmap(place, mapped_size, PROT_READ | PROT_WRITE, flags, descriptor, 0);
   }
 
   /// Calls `visit(position, next_position, is_sample)`.
   template <class Visit>
   void for_each_record(std::uint64_t end, Visit visit) const {
-    for (std::uint64_t position = page_->data_tail; position < end;) {
+    for (std::uint64_t position = __atomic_load_n(&page_->data_tail, __ATOMIC_ACQUIRE);
+         position < end;) {
       perf_event_header header{};
       copy_out(position, &header, sizeof header);
       const std::uint64_t next = header.size > 0 ? position + header.size : end;

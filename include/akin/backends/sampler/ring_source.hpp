@@ -20,7 +20,11 @@ class RingSource final : public Source {
  public:
   /// Throws, with the cause, unless perf lets this process sample itself.
   static void try_out() {
+    perf::Linux system;
+    if (!is_survivable({SYS_perf_event_open}))
+      fail("perf_event_open failed: {}", perf::why_refused(EPERM, system));
     const Event event{0, std::chrono::seconds{1}};
+    if (event.descriptor < 0) fail("perf_event_open failed: {}", perf::why_refused(errno, system));
     constexpr std::size_t smallest_ring = 8192;
     void* ring = mmap(nullptr, smallest_ring, PROT_READ, MAP_SHARED, event.descriptor, 0);
     if (ring == MAP_FAILED) fail("perf's buffer can't be mapped ({})", std::strerror(errno));
@@ -29,18 +33,25 @@ class RingSource final : public Source {
 
   /// The mapping keeps the event alive, so no descriptor stays open for the host to run out of,
   /// to close by mistake or to pass to a child.
-  void arm(Stream& stream, std::chrono::nanoseconds period) override {
-    const Event event{stream.thread, period};
-    stream.ring.connect(event.descriptor);
-    stream.own_marks.clear();
-    stream.team_marks.clear();
+  Refusal arm(Stream& stream, std::chrono::nanoseconds period, int most_samples) override {
+    const Event event{stream.thread, period, most_samples == 0};
+    if (event.descriptor < 0) {
+      return errno == EMFILE ? "the process is short of file descriptors; raise `ulimit -n`"
+                             : "perf_event_open refused it; set AKIN_SAMPLER=signal";
+    }
+    if (!stream.ring.connect(event.descriptor))
+      return "perf's buffers used up the memory that may be locked; raise `ulimit -l`";
+    stream.clear_marks();
+    if (most_samples > 0)
+      syscall(SYS_ioctl, event.descriptor, PERF_EVENT_IOC_REFRESH, most_samples);
+    return nullptr;
   }
 
   void disarm(Stream& stream) override { stream.ring.disconnect(); }
 
  private:
   struct Event {
-    Event(pid_t thread, std::chrono::nanoseconds period) {
+    Event(pid_t thread, std::chrono::nanoseconds period, bool is_enabled = true) {
       perf_event_attr request{};
       request.size = sizeof request;
       request.type = PERF_TYPE_SOFTWARE;
@@ -49,15 +60,15 @@ class RingSource final : public Source {
       request.sample_type = Sample::fields;
       request.sample_regs_user = Sample::register_mask;
       request.sample_stack_user = Sample::stack_capacity;
+      request.disabled = is_enabled ? 0 : 1;
       request.exclude_kernel = 1;
       request.exclude_hv = 1;
       descriptor = static_cast<int>(
           syscall(SYS_perf_event_open, &request, long{thread}, -1L, -1L, PERF_FLAG_FD_CLOEXEC));
-      if (descriptor >= 0) return;
-      perf::Linux system;
-      fail("perf_event_open failed: {}", perf::why_refused(errno, system));
     }
-    ~Event() { close(descriptor); }
+    ~Event() {
+      if (descriptor >= 0) syscall(SYS_close, descriptor);
+    }
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
 

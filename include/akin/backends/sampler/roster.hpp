@@ -1,45 +1,89 @@
-// Which threads are sampled: those with scopes, and OpenMP's workers.
+// The threads that are sampled, and how often.
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include <akin/backends/census.hpp>
-#include <akin/backends/random.hpp>
 #include <akin/backends/sampler/source.hpp>
 #include <akin/collect/log.hpp>
+#include <akin/collect/random.hpp>
+#include <akin/model/error.hpp>
 
 namespace akin::detail::sampler {
 
+/// A thread gets the first that takes it.
+using Sources = std::vector<std::unique_ptr<Source>>;
+
+/// Streams come and go only on the host's threads, or once the host has several.
 class Roster {
  public:
-  Roster(std::unique_ptr<Source> source, std::chrono::nanoseconds period)
-      : source_{std::move(source)}, period_{period} {}
+  /// `refusal` gets the reason for the latest thread that can't be sampled.
+  Roster(Sources sources, std::atomic<Refusal>& refusal, std::chrono::nanoseconds period)
+      : sources_{std::move(sources)}, refusal_{refusal}, period_{period} {}
 
   /// Oldest first.
   [[nodiscard]] const std::vector<Stream*>& streams() const { return streams_; }
-  [[nodiscard]] const OpenMpRuntime& runtime() const { return census_.runtime(); }
-  void check_source() { source_->check(); }
+
+  [[nodiscard]] Stream* find(pid_t thread) const {
+    for (Stream* stream : streams_) {
+      if (stream->thread == thread) return stream;
+    }
+    return nullptr;
+  }
 
   [[gnu::cold]] Stream& add_this_thread() {
     Stream* known = find(this_thread_id());
-    Stream& stream = known != nullptr ? *known : take_stream(this_thread_id());
+    Stream& stream = known != nullptr ? *known : add(this_thread_id(), threads_die_young_);
     stream.has_scopes = true;
     stream.stack = this_thread_stack();
-    source_->enter_thread(stream);
-    if (known != nullptr) return stream;
-    stream.is_young = true;
-    stream.is_hurried = threads_die_young_;
-    arm(stream);
+    stream.pace.head_start = 0;
+    if (!stream.is_in_team()) stream.helps = false;
+    if (stream.source != nullptr) stream.source->enter_thread(stream);
+    check(stream);
+    if (stream.is_refused && !std::exchange(has_complained_, true))
+      log_line(fmt::format("a thread gets no samples: {}", refusal_.load()));
     return stream;
   }
 
   void remove_this_thread(Stream& stream) {
     threads_die_young_ = stream.is_young;
-    source_->leave_thread(stream);
+    if (stream.source != nullptr) stream.source->leave_thread(stream);
     remove(stream);
+  }
+
+  /// A thread that may end soon is `hurried`.
+  [[gnu::cold]] Stream& add(pid_t thread, bool is_hurried) {
+    Stream* stream = Stream::first;
+    while (stream != nullptr && stream->thread != 0) stream = stream->next;
+    if (stream == nullptr) {
+      stream = new Stream;
+      stream->next = Stream::first;
+      Stream::first = stream;
+    }
+    streams_.push_back(stream);
+    stream->thread = thread;
+    stream->note_cpu_time();
+    stream->is_young = true;
+    stream->is_hurried = is_hurried;
+    arm(*stream);
+    return *stream;
+  }
+
+  [[gnu::cold]] void remove(Stream& stream) {
+    streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
+    for (Stream* other : streams_) {
+      if (other->leader == &stream) other->leader = nullptr;
+    }
+    disarm(stream);
+    stream.vacate();
+  }
+
+  void check_sources() {
+    for (Stream* stream : streams_) check(*stream);
   }
 
   /// Called after each round of draining.
@@ -58,111 +102,60 @@ class Roster {
   }
 
   void disarm_all() {
-    for (Stream* stream : streams_) source_->disarm(*stream);
-  }
-
-  /// Arms the workers that are new, drops those that are gone, and finds each one's leader.
-  void follow_workers() {
-    if (census_.may_be_outdated()) take_census();
-    for (Stream* stream : streams_) {
-      if (!stream->worker_argument) continue;
-      Stream* leader = leader_of(*stream);
-      if (leader == stream->leader) continue;
-      stream->leader = leader;
-      if (leader != nullptr) leader->lead();
-    }
+    for (Stream* stream : streams_) disarm(*stream);
   }
 
  private:
-  [[nodiscard]] Stream* find(pid_t thread) const {
-    for (Stream* stream : streams_) {
-      if (stream->thread == thread) return stream;
+  /// A thread that can't be armed costs only its own samples. One that is armed keeps its source,
+  /// and its period too if a new one is refused.
+  [[gnu::cold]] void arm(Stream& stream) {
+    if (stream.is_refused) return;
+    Refusal refusal = nullptr;
+    for (const auto& source : sources_) {
+      if (stream.source != nullptr && stream.source != source.get()) continue;
+      const Refusal own = arm_with(*source, stream);
+      if (own == nullptr || stream.source != nullptr) return;
+      if (refusal == nullptr) refusal = own;
     }
+    const bool has_ended = cpu_seconds(cpu_clock_of(stream.thread)) == 0;
+    if (!has_ended) refuse(stream, refusal);
+  }
+
+  Refusal arm_with(Source& source, Stream& stream) {
+    const std::chrono::nanoseconds shortest = source.shortest_period();
+    const bool is_drawn = stream.is_hurried && shortest.count() == 0;
+    constexpr double least = StreamPace::least_part;
+    const double part = stream.is_hurried ? least + (1 - least) * random_.fraction() : 1;
+    const auto period = std::chrono::ceil<std::chrono::nanoseconds>(part * period_);
+    const int most_samples = part < StreamPace::least_lasting_part ? StreamPace::few_samples : 0;
+    if (const Refusal refusal = source.arm(stream, period, most_samples)) return refusal;
+    stream.source = &source;
+    stream.pace = {std::max(period, shortest), std::max(usual_period_, shortest),
+                   is_drawn ? period_ : std::chrono::nanoseconds{}};
+    stream.previous.reset();
     return nullptr;
   }
 
-  Stream& take_stream(pid_t thread) {
-    Stream* stream = Stream::first;
-    while (stream != nullptr && stream->thread != 0) stream = stream->next;
-    if (stream == nullptr) {
-      stream = new Stream;
-      stream->next = Stream::first;
-      Stream::first = stream;
-    }
-    stream->thread = thread;
-    stream->note_cpu_time();
-    streams_.push_back(stream);
-    return *stream;
+  static void disarm(Stream& stream) {
+    if (Source* source = std::exchange(stream.source, nullptr)) source->disarm(stream);
   }
 
-  /// The first sample comes after a whole period, which a thread per task may never reach. Such
-  /// threads start with shorter periods, drawn by chance so that all their phases are met.
-  std::chrono::nanoseconds period_for(const Stream& stream) {
-    constexpr long steps = 1000;
-    constexpr long fewest_steps = steps / 16;
-    if (!stream.is_hurried) return period_;
-    return period_ * (fewest_steps + static_cast<long>(random_.below(steps - fewest_steps))) /
-           steps;
+  void check(Stream& stream) {
+    if (stream.source == nullptr) return;
+    if (const Refusal refusal = stream.source->check(stream)) refuse(stream, refusal);
   }
 
-  /// A thread that can't be armed costs only its own samples.
-  [[gnu::cold]] void arm(Stream& stream) {
-    try {
-      const std::chrono::nanoseconds period = period_for(stream);
-      stream.period = std::max(period, source_->shortest_period());
-      stream.weight =
-          std::max(stream.period / std::max(usual_period_, source_->shortest_period()), 1.0);
-      stream.previous.reset();
-      source_->arm(stream, period);
-    } catch (const Error& error) {
-      if (!contains(list_threads(), stream.thread) || std::exchange(has_complained_, true)) return;
-      log_line(fmt::format("some threads get no samples: {}", error.what()));
-    }
+  void refuse(Stream& stream, Refusal refusal) {
+    disarm(stream);
+    stream.is_refused = true;
+    refusal_ = refusal;
   }
 
-  [[gnu::cold]] void remove(Stream& stream) {
-    streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
-    for (Stream* other : streams_) {
-      if (other->leader == &stream) other->leader = nullptr;
-    }
-    source_->disarm(stream);
-    stream.vacate();
-  }
-
-  [[gnu::cold]] void take_census() {
-    const std::vector<Worker> workers = census_.take();
-    for (Stream* stream : std::vector<Stream*>{streams_}) {
-      if (!stream->has_scopes && census_.has_ended(stream->thread)) remove(*stream);
-    }
-    for (const Worker& worker : workers) {
-      Stream* known = find(worker.thread);
-      Stream& stream = known != nullptr ? *known : take_stream(worker.thread);
-      stream.worker_argument = worker.argument;
-      if (known == nullptr) arm(stream);
-    }
-  }
-
-  /// LLVM's runtime doesn't say, so there it is the oldest thread that was seen to use OpenMP.
-  [[nodiscard]] Stream* leader_of(const Stream& worker) const {
-    Stream* oldest = nullptr;
-    for (Stream* other : streams_) {
-      if (other->worker_argument) continue;
-      if (runtime().argument_names_leader()) {
-        if (other->stack.holds(*worker.worker_argument)) return other;
-      } else if (other->seen_in_runtime) {
-        return other;
-      } else if (oldest == nullptr) {
-        oldest = other;
-      }
-    }
-    return oldest;
-  }
-
-  std::unique_ptr<Source> source_;
+  Sources sources_;
+  std::atomic<Refusal>& refusal_;
   std::chrono::nanoseconds period_;
   std::chrono::nanoseconds usual_period_ = period_;
   std::vector<Stream*> streams_;
-  Census census_;
   Random random_;
   bool threads_die_young_ = false;
   bool has_complained_ = false;

@@ -1,6 +1,7 @@
 // The back end for machines without counters: it samples registers and reads the code there.
 #pragma once
 
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <memory>
@@ -8,13 +9,13 @@
 #include <string>
 #include <utility>
 
-#include <akin/backends/per_process.hpp>
 #include <akin/backends/sampler/engine.hpp>
-#include <akin/backends/sampler/estimates.hpp>
 #include <akin/backends/sampler/ring_source.hpp>
 #include <akin/backends/sampler/signal_source.hpp>
 #include <akin/collect/backend.hpp>
+#include <akin/collect/per_process.hpp>
 #include <akin/collect/thread_table.hpp>
+#include <akin/model/finishing.hpp>
 
 namespace akin::detail::sampler {
 
@@ -42,10 +43,20 @@ class SamplerBackend final : public Backend {
   void forked() override {
     engine_.forget();
     abandon(Stream::first.exchange(nullptr));
+    Stream::patrons_kernel = nullptr;
+    refusal_ = nullptr;
   }
 
  private:
-  void finish(Kernel& kernel) const override { add_estimates(kernel); }
+  void describe_sums(Finishing& finishing) const override { finishing.has_samples = true; }
+
+  void annotate(Origin& origin) const override {
+    if (const Refusal refusal = refusal_) origin.metadata[unsampled_threads_key] = refusal;
+  }
+
+  void hand_in() noexcept override {
+    if (Engine* engine = engine_.if_made()) engine->hand_in();
+  }
 
   class StreamProbe final : public Probe {
    public:
@@ -90,6 +101,10 @@ class SamplerBackend final : public Backend {
   };
 
   static void require_readable_memory() {
+    if (!is_survivable({SYS_process_vm_readv}))
+      throw Error{
+          "a seccomp filter kills on process_vm_readv, and the sampler reads code with it; allow "
+          "that call"};
     const char original = 1;
     char copy = 0;
     if (read_memory(this_thread_id(), reinterpret_cast<Address>(&original), &copy, 1) == 1) return;
@@ -107,6 +122,7 @@ class SamplerBackend final : public Backend {
     try {
       if (forced != "signal") RingSource::try_out();
       uses_ring_ = forced != "signal";
+      is_ring_forced_ = forced == "ring";
       if (uses_ring_) return "ring source (perf's task clock)";
     } catch (const Error& error) {
       if (forced == "ring") throw;
@@ -122,13 +138,19 @@ class SamplerBackend final : public Backend {
 
   [[gnu::cold]] Engine& engine() {
     return engine_.get([&] {
-      std::unique_ptr<Source> source = std::make_unique<RingSource>();
-      if (!uses_ring_) source = std::make_unique<SignalSource>();
-      return std::make_unique<Engine>(std::move(source), *counters_, pace_);
+      DataReader::try_out();
+      Sources sources;
+      if (uses_ring_) sources.push_back(std::make_unique<RingSource>());
+      // It also takes the threads for which perf has no memory left.
+      if (!uses_ring_ || (!is_ring_forced_ && is_survivable({SYS_timer_create})))
+        sources.push_back(std::make_unique<SignalSource>());
+      return std::make_unique<Engine>(std::move(sources), refusal_, *counters_, pace_);
     });
   }
 
   bool uses_ring_ = false;
+  bool is_ring_forced_ = false;
+  std::atomic<Refusal> refusal_{nullptr};
   std::uint64_t width_ = 0;
   Pace pace_{Pace::usual_rate};
   std::optional<SampleCounters> counters_;

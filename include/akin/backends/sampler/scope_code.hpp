@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstddef>
-#include <unordered_set>
 
 #include <akin/backends/sampler/code_search.hpp>
 #include <akin/backends/sampler/stream.hpp>
+#include <akin/collect/own_heap.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail::sampler {
@@ -23,6 +23,7 @@ class ScopeCode {
       add_function(reader, reinterpret_cast<Address>(hooks->end));
       add_function(reader, reinterpret_cast<Address>(hooks->end_named));
       add_function(reader, reinterpret_cast<Address>(&Stream::settle_workers));
+      add_function(reader, reinterpret_cast<Address>(&Stream::settle_helpers));
     }
     return addresses_.count(address) != 0;
   }
@@ -38,7 +39,7 @@ class ScopeCode {
   }
 
   CodeCache& cache_;
-  std::unordered_set<Address> addresses_;
+  own::HashSet<Address> addresses_;
 };
 
 }  // namespace akin::detail::sampler

@@ -1,52 +1,55 @@
-// Samples from a timer on a thread's CPU time, for machines that refuse perf. The signal is SIGURG,
-// which is ignored by default, so one that arrives late or after an exec does no harm.
+// Samples from a timer on a thread's CPU time, for machines that refuse perf.
 #pragma once
 
-#include <ucontext.h>
+#include <sys/auxv.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstring>
 #include <ctime>
+#include <optional>
 
-#include <akin/backends/memory.hpp>
 #include <akin/backends/sampler/source.hpp>
-#include <akin/collect/keep_errno.hpp>
+#include <akin/collect/call_trial.hpp>
+#include <akin/collect/own_heap.hpp>
+#include <akin/model/error.hpp>
 
 namespace akin::detail::sampler {
 
 class SignalSource final : public Source {
  public:
-  /// Throws, with the cause, unless SIGURG is free and the timer can be made.
+  /// Throws, with the cause, unless the timer can be made.
   static void try_out() {
-    require_signal();
-    timer_delete(make_timer(this_thread_id()));
+    if (!is_survivable({SYS_timer_create})) throw Error{"a seccomp filter kills on timer_create"};
+    const std::optional<int> timer = make_timer(this_thread_id(), nullptr);
+    if (!timer) fail("timer_create failed: {}", std::strerror(errno));
+    syscall(SYS_timer_delete, *timer);
   }
 
-  SignalSource() {
-    require_signal();
-    struct sigaction action {};
-    action.sa_sigaction = on_signal;
-    action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
-    sigfillset(&action.sa_mask);  // a host's handler that jumps away would leave SIGURG blocked
-    sigaction(SIGURG, &action, nullptr);
-  }
-
-  void arm(Stream& stream, std::chrono::nanoseconds period) override {
-    give_signal_stack(stream);
-    if (!stream.timer) stream.timer = make_timer(stream.thread);
-    const itimerspec times{{0, period.count()}, {0, period.count()}};
-    if (timer_settime(*stream.timer, 0, &times, nullptr) != 0) {
-      fail("timer_settime failed: {}", std::strerror(errno));
+  Refusal arm(Stream& stream, std::chrono::nanoseconds period, int /*most_samples*/) override {
+    SignalTarget& target = stream.signal_target;
+    if (!stream.timer) {
+      char* stack = target.stack != nullptr
+                        ? target.stack
+                        : own::Allocator<char>{}.allocate(SignalTarget::stack_size);
+      target = {stream.ring.page(), stream.thread, stack, least_host_stack_};
+      TimerSignal::keep_handler();
+      stream.timer = make_timer(stream.thread, &target);
     }
+    const itimerspec times{{0, period.count()}, {0, period.count()}};
+    if (stream.timer && syscall(SYS_timer_settime, *stream.timer, 0, &times, nullptr) == 0)
+      return nullptr;
+    return "Linux gave it no timer; raise `ulimit -i`";
   }
 
   void disarm(Stream& stream) override {
-    if (stream.timer) timer_delete(*stream.timer);
+    if (stream.timer) syscall(SYS_timer_delete, *stream.timer);
     stream.timer.reset();
+    // A thread that lives on keeps its stack.
+    SignalTarget& target = stream.signal_target;
+    if (target.uses_stack && cpu_seconds(cpu_clock_of(stream.thread)) > 0) target.stack = nullptr;
   }
 
   /// CPU timers fire at Linux's ticks, which are also the steps of the coarse clock.
@@ -58,86 +61,55 @@ class SignalSource final : public Source {
 
   /// The thread may be about to run on a fiber's stack, which has no room for a signal's frame.
   void enter_thread(Stream& stream) override {
-    give_signal_stack(stream);
+    SignalTarget& target = stream.signal_target;
+    TimerSignal::unblock();
     stack_t stack{};
     sigaltstack(nullptr, &stack);
-    if (use_signal_stack_if_none(stream, stack)) sigaltstack(&stack, nullptr);
+    if (target.is_too_small(stack.ss_size)) target.has_small_stack = true;
+    if (stack.ss_size != 0) return;
+    stack = {target.stack, 0, SignalTarget::stack_size};
+    target.uses_stack = sigaltstack(&stack, nullptr) == 0;
   }
 
   void leave_thread(Stream& stream) override {
+    SignalTarget& target = stream.signal_target;
+    target.thread = 0;  // or a last sample would bring the stack back
     stack_t stack{};
     sigaltstack(nullptr, &stack);
     stack.ss_flags = SS_DISABLE;
-    if (stack.ss_sp == stream.signal_stack.get()) sigaltstack(&stack, nullptr);
+    if (stack.ss_sp != target.stack || sigaltstack(&stack, nullptr) == 0) target.uses_stack = false;
   }
 
-  void check() override { require_signal(); }
+  Refusal check(Stream& stream) override {
+    TimerSignal::keep_handler();
+    if (!stream.signal_target.has_small_stack) return nullptr;
+    return "a sample could overflow its alternate signal stack; give that sysconf(_SC_SIGSTKSZ) "
+           "bytes, or allow perf";
+  }
 
  private:
-  /// The host's own SA_ONSTACK handlers come to run on it too.
-  static constexpr std::size_t signal_stack_size = std::size_t{256} << 10U;
-
-  static void require_signal() {
-    struct sigaction current {};
-    sigaction(SIGURG, nullptr, &current);
-    if (current.sa_sigaction == on_signal) return;
-    if (current.sa_handler == SIG_DFL || current.sa_handler == SIG_IGN) return;
-    throw Error{"the program has its own handler for SIGURG, which the signal source needs"};
-  }
-
   /// User time only, like the ring source: the timer can't expire in a system call.
-  static timer_t make_timer(pid_t thread) {
+  static std::optional<int> make_timer(pid_t thread, SignalTarget* target) noexcept {
     constexpr unsigned per_thread_user_time = 5;  // Linux's CPUCLOCK_PERTHREAD_MASK | CPUCLOCK_VIRT
     const auto clock =
         static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3U | per_thread_user_time);
     sigevent event{};
+    event.sigev_value.sival_ptr = target;
     event.sigev_notify = SIGEV_THREAD_ID;
-    event.sigev_signo = SIGURG;
+    event.sigev_signo = TimerSignal::number;
     event._sigev_un._tid = thread;
-    timer_t timer{};
-    if (timer_create(clock, &event, &timer) == 0) return timer;
-    fail("timer_create failed: {}", std::strerror(errno));
+    int timer = 0;
+    if (syscall(SYS_timer_create, clock, &event, &timer) != 0) return std::nullopt;
+    return timer;
   }
 
-  static void give_signal_stack(Stream& stream) {
-    if (stream.signal_stack == nullptr) stream.signal_stack.reset(new char[signal_stack_size]);
+  /// What glibc recommends: room for four frames, of the size that Linux states from 5.14 on.
+  static std::size_t recommended_stack() {
+    constexpr unsigned long size_of_frame = 51;  // AT_MINSIGSTKSZ
+    return 4 * std::max(getauxval(size_of_frame), 2048UL);
   }
 
-  static bool use_signal_stack_if_none(const Stream& stream, stack_t& stack) noexcept {
-    if (stack.ss_size != 0) return false;
-    stack = {stream.signal_stack.get(), 0, signal_stack_size};
-    return true;
-  }
-
-  static void on_signal(int /*signal*/, siginfo_t* info, void* erased) noexcept {
-    const KeepErrno keep_errno;
-    const pid_t thread = this_thread_id();
-    Stream* stream = Stream::first.load();
-    while (stream != nullptr && stream->thread != thread) stream = stream->next;
-    if (stream == nullptr || info->si_code != SI_TIMER) return;
-    auto& context = *static_cast<ucontext_t*>(erased);
-    // An OpenMP worker is armed from outside, and gets its stack when this handler returns.
-    use_signal_stack_if_none(*stream, context.uc_stack);
-    stream->ring.write([&](Sample& sample) {
-      copy_registers(context.uc_mcontext, sample);
-      sample.stack_size = read_memory(thread, sample.rsp, sample.stack.data(), sample.stack.size());
-    });
-  }
-
-  static void copy_registers(const mcontext_t& from, Sample& to) noexcept {
-    const auto value = [&](std::size_t name) { return static_cast<Address>(from.gregs[name]); };
-    to.rax = value(REG_RAX);
-    to.rbx = value(REG_RBX);
-    to.rcx = value(REG_RCX);
-    to.rdx = value(REG_RDX);
-    to.rsi = value(REG_RSI);
-    to.rdi = value(REG_RDI);
-    to.rbp = value(REG_RBP);
-    to.rsp = value(REG_RSP);
-    to.ip = value(REG_RIP);
-    to.flags = value(REG_EFL);
-    for (std::size_t i = 0; i < to.r8_to_r15.size(); ++i) to.r8_to_r15[i] = value(REG_R8 + i);
-  }
+  std::size_t least_host_stack_ = recommended_stack();
 };
 
 }  // namespace akin::detail::sampler

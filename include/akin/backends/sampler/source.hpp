@@ -6,13 +6,18 @@
 
 namespace akin::detail::sampler {
 
+/// Why a thread can't be sampled, with the cure; null if it can. It is no exception, since a
+/// background thread can't throw.
+using Refusal = const char*;
+
 /// A way to have a thread's registers written to its stream as it spends time in user mode.
 class Source {
  public:
   virtual ~Source() = default;
 
-  /// Starts the samples or changes their period. Works from any thread, and throws on failure.
-  virtual void arm(Stream& stream, std::chrono::nanoseconds period) = 0;
+  /// Starts the samples or changes their period, from any thread. They end after `most_samples`,
+  /// unless that is zero or the source is too slow for it to matter. A refusal changes nothing.
+  virtual Refusal arm(Stream& stream, std::chrono::nanoseconds period, int most_samples) = 0;
   virtual void disarm(Stream& stream) = 0;
 
   /// Asking for a shorter one gives no more samples.
@@ -22,8 +27,8 @@ class Source {
   virtual void enter_thread(Stream& /*stream*/) {}
   virtual void leave_thread(Stream& /*stream*/) {}
 
-  /// Throws if the source has to stop.
-  virtual void check() {}
+  /// Called in each round. A refusal ends the stream's samples.
+  virtual Refusal check(Stream& /*stream*/) { return nullptr; }
 };
 
 }  // namespace akin::detail::sampler

@@ -4,16 +4,17 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cstdint>
-#include <ctime>
-#include <memory>
 #include <optional>
 #include <utility>
 
+#include <akin/backends/sampler/code_copies.hpp>
+#include <akin/backends/sampler/evidence.hpp>
 #include <akin/backends/sampler/marks.hpp>
 #include <akin/backends/sampler/rate/first_calls.hpp>
 #include <akin/backends/sampler/ring.hpp>
+#include <akin/backends/sampler/stream_pace.hpp>
+#include <akin/backends/sampler/x86_64/timer_signal.hpp>
 #include <akin/collect/backend.hpp>
 #include <akin/collect/bypass.hpp>
 #include <akin/collect/stopwatch.hpp>
@@ -22,16 +23,31 @@
 
 namespace akin::detail::sampler {
 
+class Source;
+
+/// What ran when a sample was taken. Each is null outside all scopes.
+struct Surroundings {
+  Ledger* own;     // on the sample's thread
+  Ledger* team;    // on its leader, outside parallel regions
+  Ledger* patron;  // on the thread that it may be helping
+};
+
 /// The samples of one thread, and whose they are. Streams form a list that only grows, and serve
 /// one thread after another, so that scopes and signal handlers can walk the list without a lock.
 struct Stream {
   static inline std::atomic<Stream*> first{nullptr};
+  /// The kernel that the latest edge of any patron led to.
+  static inline std::atomic<Ledger*> patrons_kernel{nullptr};
 
   Stream() { bypass.watched = ring.head_word(); }
 
   /// Called on the stream's own thread.
   void on_edge(const Edge& edge) noexcept {
+    if (copies.are_wanted && ring.head() != own_marks.settled())
+      copies.take(ring, own_marks.settled());
     own_marks.settle(ring, ledger_of(edge.from));
+    if (is_patron.load(std::memory_order_relaxed))
+      settle_helpers(patrons_kernel.exchange(ledger_of(edge.to)));
     if (leads.load(std::memory_order_relaxed)) hand_over_team(edge);
     bypass.running.store(ledger_of(edge.to), std::memory_order_release);
   }
@@ -42,40 +58,55 @@ struct Stream {
     bypass.close();
   }
 
-  /// Calls `use(ledger, sample, previous)` for each new sample that some kernel owns, and which
-  /// says whether the sample shows work. `previous` is the sample before it, if that showed work
-  /// too and neither a scope's edge nor dropped samples lay between them.
+  /// The same, for as long as other threads may be working for this one's scopes.
+  void set_patron(bool has_helpers) noexcept {
+    if (is_patron.exchange(has_helpers) == has_helpers) return;
+    bypass.watched = has_helpers || leads ? &Bypass::never_seen : ring.head_word();
+  }
+
+  [[nodiscard]] bool is_in_team() const { return leads || leader != nullptr; }
+
+  /// Calls `use(surroundings, position, sample, previous)` for each new sample, which says whether
+  /// the sample shows a kernel's work. `previous` is the sample before it, if that showed work too
+  /// and neither a scope's edge nor dropped samples lay between them.
   template <class Use>
   void drain(Use use) {
     const std::uint64_t head = ring.head();
-    const Stream* led_by = leader.load();
-    Ledger* own_now = bypass.running.load();
-    Ledger* team_now = led_by != nullptr ? led_by->team_kernel() : nullptr;
+    const Surroundings now = surroundings();
     const bool has_gaps = ring.has_overflowed();
     const double ran = note_cpu_time();
     const double samples = has_gaps ? static_cast<double>(ring.samples_up_to(head)) : 0;
-    dropped_seconds = std::max(ratio_or_zero(ran, samples) - period.count(), 0.0);
+    dropped_seconds = std::max(ratio_or_zero(ran, samples) - pace.period.count(), 0.0);
     ring.read_up_to(head, [&](std::uint64_t position, const Sample& sample) {
-      Ledger* own = own_marks.owner_of(position, own_now, ring);
-      Ledger* team = team_marks.owner_of(position, team_now, ring);
-      const std::size_t edges = own_marks.edges_passed() + team_marks.edges_passed();
+      const Surroundings then{own_marks.owner_of(position, now.own, ring),
+                              team_marks.owner_of(position, now.team, ring),
+                              patron_marks.owner_of(position, now.patron, ring)};
+      const std::size_t edges =
+          own_marks.edges_passed() + team_marks.edges_passed() + patron_marks.edges_passed();
       if (std::exchange(edges_at_previous_, edges) != edges || has_gaps) previous.reset();
-      Ledger* owner = own != nullptr ? own : team;
-      const bool shows_work =
-          owner != nullptr && use(*owner, sample, previous ? &*previous : nullptr);
+      pace.note_sample();
+      const bool shows_work = use(then, position, sample, previous ? &*previous : nullptr);
       previous = shows_work ? std::optional{sample} : std::nullopt;
     });
+  }
+
+  [[nodiscard]] Surroundings surroundings() const noexcept {
+    const Stream* led_by = leader.load();
+    return {bypass.running.load(), led_by != nullptr ? led_by->team_kernel() : nullptr,
+            helps ? patrons_kernel.load() : nullptr};
   }
 
   // These two are about the sample that is being drained.
   [[nodiscard]] bool is_newest_sample() const { return ring.unread_samples() == 1; }
   [[nodiscard]] bool is_still_in_its_call() const {
-    return !own_marks.has_edges_ahead() && !team_marks.has_edges_ahead();
+    return !own_marks.has_edges_ahead() && !team_marks.has_edges_ahead() &&
+           !patron_marks.has_edges_ahead();
   }
 
   /// Returns how long the thread has run since the last call.
   double note_cpu_time() {
-    const double now = cpu_seconds(cpu_clock_of(thread));
+    // The clock of a thread that has ended reads as zero.
+    const double now = std::max(cpu_seconds(cpu_clock_of(thread)), cpu_time_);
     return now - std::exchange(cpu_time_, now);
   }
 
@@ -87,17 +118,34 @@ struct Stream {
     }
   }
 
+  [[gnu::noinline]] static void settle_helpers(Ledger* kernel) noexcept {
+    for (Stream* other = first.load(); other != nullptr; other = other->next) {
+      if (other->helps.load(std::memory_order_relaxed))
+        other->patron_marks.settle(other->ring, kernel);
+    }
+  }
+
+  [[nodiscard]] double cpu_time() const { return cpu_time_; }
+
+  void clear_marks() noexcept {
+    for (Marks* marks : {&own_marks, &team_marks, &patron_marks}) marks->clear();
+  }
+
   /// Makes the stream spare.
   void vacate() noexcept {
     thread = 0;
     ring.read_up_to(ring.head(), [](std::uint64_t, const Sample&) {});
-    own_marks.clear();
-    team_marks.clear();
+    clear_marks();
     bypass.watched = ring.head_word();
     bypass.running = nullptr;
     leader = nullptr;
     leads = has_led_ = has_scopes = seen_in_runtime = is_young = is_hurried = false;
+    helps = is_patron = copies.are_wanted = is_refused = false;
+    source = nullptr;
+    evidence = {};
+    pace = {};
     stack = {};
+    cpu_time_ = 0;
     previous.reset();
     worker_argument.reset();
   }
@@ -107,25 +155,32 @@ struct Stream {
   std::atomic<pid_t> thread{0};          // zero while the stream is spare
   std::atomic<Stream*> leader{nullptr};  // of an OpenMP worker
   std::atomic<bool> leads{false};
+  std::atomic<bool> is_patron{false};
+  std::atomic<bool> helps{false};  // it may be working for a patron's scopes
   Bypass bypass;
+  CodeCopies copies;
   FirstCalls first_calls;
   std::atomic<std::uint64_t> settled_for_team{0};
   Marks own_marks{bypass.seen};
   Marks team_marks{settled_for_team};
+  std::atomic<std::uint64_t> settled_for_patron{0};
+  Marks patron_marks{settled_for_patron};
 
   // The rest changes under the engine's lock.
   bool has_scopes = false;
   bool seen_in_runtime = false;
   bool is_young = false;  // its thread has yet to live through a round of draining
   bool is_hurried = false;
-  std::chrono::duration<double> period{};  // the CPU time that a sample stands for
-  double weight = 1;                       // how many samples at the usual rate one stands for
+  bool is_refused = false;
+  Source* source = nullptr;  // that it is armed with
+  StreamPace pace;
+  Evidence evidence;
   double dropped_seconds = 0;  // each sample's part of the time for which the ring had no room
   Span stack;
   std::optional<Sample> previous;
   std::optional<Address> worker_argument;  // what an OpenMP worker was started with
-  std::optional<timer_t> timer;
-  std::unique_ptr<char[]> signal_stack;  // NOLINT(*-avoid-c-arrays): left untouched until used
+  std::optional<int> timer;
+  SignalTarget signal_target;
 
  private:
   /// The kernel that this thread's workers run: its innermost scope outside parallel regions.

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include <akin/backends/sampler/walk.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -83,7 +83,7 @@ class Strides {
     Motion motion = Motion::unknown;
   };
 
-  std::vector<Site> sites_;
+  own::Vector<Site> sites_;
 };
 
 }  // namespace akin::detail::sampler

@@ -8,11 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/dataflow.hpp>
 #include <akin/backends/sampler/fresh_bytes.hpp>
 #include <akin/backends/sampler/strides.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -37,7 +37,7 @@ struct Tally {
   /// The access that it waited for, and whether a prefetcher can foresee it.
   Value awaited;
   bool awaits_stream = false;
-  std::vector<Address> addresses;
+  own::Vector<Address> addresses;
 
   [[nodiscard]] double accesses() const { return loads + stores; }
   [[nodiscard]] double operations() const {
@@ -258,12 +258,12 @@ class Tallier {
   Strides strides_;
   Dataflow flow_;
   Tally tally_;
-  std::vector<Access> history_;
+  own::Vector<Access> history_;
   // These four have an entry for each site.
-  std::vector<char> seen_;
-  std::vector<Value> last_addresses_;
-  std::vector<char> decides_on_data_;
-  std::vector<std::array<const Instruction*, 2>> ways_;
+  own::Vector<char> seen_;
+  own::Vector<Value> last_addresses_;
+  own::Vector<char> decides_on_data_;
+  own::Vector<std::array<const Instruction*, 2>> ways_;
   double later_accesses_ = 0;
 };
 

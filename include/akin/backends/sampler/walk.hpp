@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/branch_guess.hpp>
 #include <akin/backends/sampler/rate/branch_history.hpp>
 #include <akin/backends/sampler/x86_64/machine.hpp>
+#include <akin/collect/own_heap.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail::sampler {
@@ -29,7 +29,7 @@ struct RunningLoop {
 };
 
 struct Trace {
-  std::vector<Step> steps;
+  own::Vector<Step> steps;
   std::size_t sites = 0;
   /// Whether the steps are whole turns of a loop, so that the first one follows the last.
   bool is_cycle = false;

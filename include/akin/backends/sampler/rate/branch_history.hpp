@@ -8,7 +8,7 @@
 
 #include <akin/backends/sampler/code_cache.hpp>
 #include <akin/backends/sampler/rate/induction.hpp>
-#include <akin/backends/sampler/rate/work_done.hpp>
+#include <akin/model/estimates/work_done.hpp>
 
 namespace akin::detail::sampler {
 

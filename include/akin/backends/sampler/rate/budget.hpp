@@ -7,8 +7,8 @@
 #include <cstdint>
 
 #include <akin/backends/sampler/rate/counting.hpp>
-#include <akin/backends/sampler/rate/readings.hpp>
 #include <akin/collect/stopwatch.hpp>
+#include <akin/model/estimates/readings.hpp>
 
 namespace akin::detail::sampler {
 

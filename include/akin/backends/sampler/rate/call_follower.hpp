@@ -7,17 +7,17 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/rate/call_request.hpp>
 #include <akin/backends/sampler/rate/first_calls.hpp>
 #include <akin/backends/sampler/rate/kernel_history.hpp>
 #include <akin/backends/sampler/rate/meter_tools.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
 struct WalkedCall {
-  std::vector<Counted> walks;
+  own::Vector<Counted> walks;
   double scale;    // from their work to that of a mean call
   double seconds;  // of that mean call
   /// How fast the kernel's calls came at that time, against the run so far.
@@ -245,7 +245,7 @@ class CallFollower {
   std::size_t samples_at_request_ = 0;
   std::size_t rounds_since_request_ = 0;
   double seconds_at_first_walk_ = 0;
-  std::vector<Counted> walks_;  // of the watched call
+  own::Vector<Counted> walks_;  // of the watched call
   std::uint64_t steps_while_held_ = 0;
   bool is_hold_booked_ = false;
   bool fakes_allocator_ = false;

@@ -7,12 +7,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <optional>
-#include <vector>
 
-#include <akin/backends/random.hpp>
 #include <akin/backends/sampler/x86_64/call_start.hpp>
+#include <akin/collect/own_heap.hpp>
+#include <akin/collect/random.hpp>
 #include <akin/model/arithmetic.hpp>
 
 namespace akin::detail::sampler {
@@ -58,7 +57,7 @@ class CallRequest {
     if (!std::all_of(starts_.begin(), end, is_ready)) return std::nullopt;
     size_ = 0;
     if (pick_ == Pick::only_call) return Choice{&starts_.front()};
-    std::vector<double> times;
+    own::Vector<double> times;
     for (auto start = starts_.begin(); start != end; ++start)
       times.push_back(static_cast<double>(start->ticks.load()));
     Choice choice = pick_ == Pick::by_time_of_several ? choose_by_time(times, random)
@@ -69,13 +68,13 @@ class CallRequest {
 
  private:
   /// The two longest calls are left out, as noise may have lengthened them.
-  static double spread_of(std::vector<double> times) {
+  static double spread_of(own::Vector<double> times) {
     std::sort(times.begin(), times.end());
     return times[times.size() - 3] / times.front();
   }
 
   /// A call's chance is its share of the time, so its rate holds for all of them on average.
-  Choice choose_by_time(const std::vector<double>& times, Random& random) {
+  Choice choose_by_time(const own::Vector<double>& times, Random& random) {
     double all = 0;
     std::size_t chosen = 0;
     for (std::size_t i = 0; i < times.size(); ++i) {
@@ -94,7 +93,7 @@ class CallRequest {
     ++size_;
   }
 
-  std::deque<CallStart> starts_;  // never freed, as an open scope may point to one
+  own::Deque<CallStart> starts_;  // never freed, as an open scope may point to one
   std::size_t size_ = 0;
   Pick pick_ = Pick::only_call;
 };

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <akin/backends/sampler/rate/long_walk.hpp>
 #include <akin/backends/sampler/x86_64/call_start.hpp>
+#include <akin/collect/own_heap.hpp>
 #include <akin/model/arithmetic.hpp>
 
 namespace akin::detail::sampler {
@@ -86,7 +86,7 @@ class WorkCounter {
   };
 
   /// The share of these addresses that walks of whole calls have come by.
-  Coverage coverage_of(const std::vector<Address>& addresses) {
+  Coverage coverage_of(const own::Vector<Address>& addresses) {
     Coverage coverage;
     const double each = ratio_or_zero(1, static_cast<double>(addresses.size()));
     for (const Address address : addresses) {
@@ -99,7 +99,7 @@ class WorkCounter {
 
   /// The share of these loops that are far longer than surveys have found them. A few
   /// long rows of a matrix may hold much of the work, and yet escape every survey.
-  double share_of_unmet(const std::vector<RunningLoop>& loops) {
+  double share_of_unmet(const own::Vector<RunningLoop>& loops) {
     const auto is_unmet = [&](const RunningLoop& loop) {
       const Code* test = loop.turns_left > 0 ? cache_.at(loop.test) : nullptr;
       if (test == nullptr || test->most_surveyed_turns == 0) return false;

@@ -6,10 +6,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
-#include <vector>
 
 #include <akin/backends/sampler/x86_64/machine.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -35,7 +34,7 @@ class StoreLog {
 
  private:
   static constexpr std::uint64_t capacity = 8192;
-  std::vector<Store> stores_ = std::vector<Store>(capacity);
+  own::Vector<Store> stores_ = own::Vector<Store>(capacity);
   std::uint64_t size_ = 0;
 };
 
@@ -66,7 +65,7 @@ class Induction {
       std::size_t bytes;
       std::array<Value, 3> values;
     };
-    std::unordered_map<Address, History> stored;
+    own::HashMap<Address, History> stored;
     log.for_each(second.stores, third.stores, [&](const StoreLog::Store& store) {
       stored[store.address] = {store.bytes, {Value{}, Value{}, store.value}};
     });
@@ -133,7 +132,7 @@ class Induction {
   }
 
   std::array<Value, integer_registers> strides;
-  std::vector<Variable> variables;
+  own::Vector<Variable> variables;
   /// A walk that began within the first turn has missed that turn's earlier stores.
   bool lacks_a_pass = false;
 

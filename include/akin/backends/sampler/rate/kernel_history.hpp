@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <akin/backends/sampler/rate/budget.hpp>
 #include <akin/backends/sampler/rate/pair_check.hpp>
 #include <akin/backends/sampler/rate/rewrite_check.hpp>
-#include <akin/backends/sampler/rate/total.hpp>
+#include <akin/collect/own_heap.hpp>
+#include <akin/model/estimates/total.hpp>
 
 namespace akin::detail::sampler {
 
@@ -91,9 +91,9 @@ struct KernelHistory {
   double seconds = 0;
   std::size_t samples = 0;
   double weight = 0;            // of those samples
-  std::vector<Address> places;  // where some of them were taken
+  own::Vector<Address> places;  // where some of them were taken
   std::size_t loops_noted = 0;
-  std::vector<RunningLoop> loops;
+  own::Vector<RunningLoop> loops;
 
   Attempts calls, pairs;
   Attempts repeats;  // of walks, for the check of rewriting
@@ -102,7 +102,7 @@ struct KernelHistory {
   bool do_calls_cover_code = false;  // If so, the check of their data serves pairs too.
   Readings late_readings;            // what calls that were not held have added to `calls`
   bool has_dropped_late_readings = false;
-  std::vector<Readings> unconfirmed;
+  own::Vector<Readings> unconfirmed;
   std::optional<Readings> first_call;  // for as long as it is among the readings
   double missed = 0;
   double in_unmet_loops = 0;  // the part of that which pairs miss too

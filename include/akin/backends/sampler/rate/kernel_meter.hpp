@@ -8,10 +8,10 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/rate/call_follower.hpp>
 #include <akin/backends/sampler/stream.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -31,11 +31,11 @@ class KernelMeter {
     forget_if_reset();
     if (seen_.samples == 0) follower_.claim_first_call(stream.first_calls);
     confirm_calls();
-    tools_.budget.note_sample(stream.period.count());
-    seen_.seconds += stream.period.count();
+    tools_.budget.note_sample(stream.pace.period.count());
+    seen_.seconds += stream.pace.period.count();
     keep_some(seen_.places, sample.ip, ++seen_.samples);
-    seen_.weight += stream.weight;
-    seen_.calls.waiting_samples += stream.weight;
+    seen_.weight += stream.pace.weight;
+    seen_.calls.waiting_samples += stream.pace.weight;
     if (previous == nullptr) return;
     if (seen_.wants_early_walk())
       seen_.pair_check.walk_early(reader, tools_, stream, *previous, sample, seen_.seconds);
@@ -78,7 +78,7 @@ class KernelMeter {
 
   /// Reservoir sampling, so that what is kept is of all the kernel's phases.
   template <class Item>
-  void keep_some(std::vector<Item>& kept, const Item& item, std::size_t items_so_far) {
+  void keep_some(own::Vector<Item>& kept, const Item& item, std::size_t items_so_far) {
     constexpr std::size_t most_kept = 48;
     const std::size_t slot = tools_.random.below(items_so_far);
     if (kept.size() < most_kept) return kept.push_back(item);
@@ -86,9 +86,9 @@ class KernelMeter {
   }
 
   void add_pair(pid_t reader, const Stream& stream, const Sample& first, const Sample& second) {
-    Account{&ledger_, 0}.add(tools_.counters.paired, stream.weight);
+    Account{&ledger_, 0}.add(tools_.counters.paired, stream.pace.weight);
     Attempts& pairs = seen_.pairs;
-    pairs.waiting_samples += stream.weight;
+    pairs.waiting_samples += stream.pace.weight;
     const std::uint64_t steps = seen_.steps_for_pair(tools_.budget);
     if (steps == 0) return;
     const Counted counted = tools_.budget.spend(
@@ -98,9 +98,9 @@ class KernelMeter {
     Readings readings =
         Readings::failure(samples, counted.outcome == Counted::Outcome::went_backwards ? 4 : 1);
     if (counted.outcome == Counted::Outcome::counted) {
-      readings =
-          Readings::of(counted.work * (1 / stream.weight), stream.period.count() / stream.weight,
-                       samples, doubt_of(counted.work));
+      readings = Readings::of(counted.work * (1 / stream.pace.weight),
+                              stream.pace.period.count() / stream.pace.weight, samples,
+                              doubt_of(counted.work));
     }
     record_pairs(readings);
   }

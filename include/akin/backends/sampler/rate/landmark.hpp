@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <akin/backends/sampler/rate/branch_history.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -59,7 +59,7 @@ class Landmark {
   std::int64_t distance_;
   WorkDone work_;
   WorkDone per_distance_;
-  std::vector<Value> invariants_;  // the registers, then the stack
+  own::Vector<Value> invariants_;  // the registers, then the stack
 };
 
 }  // namespace akin::detail::sampler

@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/branch_guess.hpp>
 #include <akin/backends/sampler/rate/loop_skipper.hpp>
@@ -15,6 +14,7 @@
 #include <akin/backends/sampler/x86_64/openmp_calls.hpp>
 #include <akin/backends/sampler/x86_64/stand_ins.hpp>
 #include <akin/backends/sampler/x86_64/string_calls.hpp>
+#include <akin/collect/own_heap.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail::sampler {
@@ -72,7 +72,7 @@ class LongWalk {
   [[nodiscard]] const WorkDone& work() const { return state_.work; }
   [[nodiscard]] std::uint64_t steps() const { return state_.step + 1 - first_step_; }
   [[nodiscard]] Address last_address() const { return last_address_; }
-  [[nodiscard]] const std::vector<Landmark>& landmarks() const { return loops_.landmarks(); }
+  [[nodiscard]] const own::Vector<Landmark>& landmarks() const { return loops_.landmarks(); }
   [[nodiscard]] std::uint64_t largest_team() const { return openmp_.largest_team(); }
   [[nodiscard]] bool has_run(const Code& code) const {
     return code.last_step[number_] >= first_step_;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <unordered_set>
 
 #include <akin/backends/sampler/branch_guess.hpp>
 #include <akin/backends/sampler/code_search.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -50,7 +50,7 @@ class LoopExits {
 
   CodeCache& cache_;
   RecentCode body_;
-  std::unordered_set<const Code*> outside_;
+  own::HashSet<const Code*> outside_;
 };
 
 /// For a branch that a walk meets for the first time. Both ways of an `if` lead back to the head of

@@ -5,13 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include <akin/backends/sampler/rate/landmark.hpp>
 #include <akin/backends/sampler/rate/loop_exits.hpp>
 #include <akin/backends/sampler/rate/loop_survey.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -69,7 +68,7 @@ class LoopSkipper {
     return surveys_.empty() && end_of_last_survey_ == walk_.step;
   }
 
-  [[nodiscard]] const std::vector<Landmark>& landmarks() const { return landmarks_; }
+  [[nodiscard]] const own::Vector<Landmark>& landmarks() const { return landmarks_; }
 
  private:
   BranchHistory& record(Code& branch, bool is_taken) {
@@ -211,11 +210,11 @@ class LoopSkipper {
   std::size_t number_;
   Value stack_end_;
   bool is_thorough_ = false;
-  std::unordered_map<const Code*, BranchHistory> histories_;
+  own::HashMap<const Code*, BranchHistory> histories_;
   BranchHistory* latest_ = nullptr;
-  std::vector<LoopSurvey> surveys_;       // the innermost last
+  own::Vector<LoopSurvey> surveys_;       // the innermost last
   std::uint64_t end_of_last_survey_ = 0;  // as the walk's step count
-  std::vector<Landmark> landmarks_;
+  own::Vector<Landmark> landmarks_;
 };
 
 }  // namespace akin::detail::sampler

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <utility>
 
-#include <akin/backends/random.hpp>
 #include <akin/backends/sampler/rate/branch_history.hpp>
+#include <akin/collect/random.hpp>
 
 namespace akin::detail::sampler {
 

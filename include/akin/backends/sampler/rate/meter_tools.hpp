@@ -9,8 +9,8 @@
 #include <akin/backends/sampler/hold.hpp>
 #include <akin/backends/sampler/rate/budget.hpp>
 #include <akin/backends/sampler/rate/hold_allowance.hpp>
-#include <akin/backends/sampler/rate/total.hpp>
 #include <akin/collect/backend.hpp>
+#include <akin/model/estimates/total.hpp>
 
 namespace akin::detail::sampler {
 

@@ -9,11 +9,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
 #include <akin/backends/sampler/rate/meter_tools.hpp>
 #include <akin/backends/sampler/stream.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -47,13 +47,13 @@ class PairCheck {
     const double periods_left = ahead.work.instructions / pair.work.instructions;
     if (periods_left < 2) return;
     early.work = ahead.work;
-    early.end_of_loop = seconds + periods_left * stream.period.count();
+    early.end_of_loop = seconds + periods_left * stream.pace.period.count();
     seconds_at_last_round_ = seconds;
     // A loop that uses up its own data shows that at once, if it is walked on its own stores.
     if (const Counted again = run(reader, tools, early, /*keeps_stores=*/true);
         again.outcome == ahead.outcome)
       largest_gap_ = std::max(largest_gap_, gap_beyond_guesses(again.work, ahead.work));
-    early_ = std::make_unique<Walk>(early);
+    early_ = own::make_box(early);
   }
 
   /// An early walk is repeated in the next few rounds that have samples of the kernel, as each may
@@ -99,7 +99,7 @@ class PairCheck {
     });
   }
 
-  std::unique_ptr<Walk> early_;  // on the heap, as most kernels never have one
+  own::Box<Walk> early_;  // on the heap, as most kernels never have one
   Attempts walks_;
   double seconds_at_last_round_ = 0;
   unsigned comparisons_ = 0;

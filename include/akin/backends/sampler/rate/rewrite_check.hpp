@@ -8,11 +8,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <utility>
 
 #include <akin/backends/sampler/rate/counting.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -60,7 +60,7 @@ class RewriteCheck {
     if (last_) note_disagreement(walk.counted, last_->counted);
     if (last_held_) note_disagreement(walk.counted, *last_held_);
     if (walk.counted.was_held && tells_of_data(walk.counted)) note_held_walk(walk);
-    last_ = std::make_unique<Walk>(walk);
+    last_ = own::make_box(walk);
   }
 
   /// Calls `repeat(walk)` if a call was held since the last round, and so as late as other walks
@@ -143,7 +143,7 @@ class RewriteCheck {
   }
 
   RewriteFindings* findings_;
-  std::unique_ptr<Walk> last_;  // on the heap, as most kernels never have one
+  own::Box<Walk> last_;  // on the heap, as most kernels never have one
   std::optional<Counted> last_held_;
   bool is_repeat_due_ = false;
   std::size_t calls_ = 0;  // that were walked

@@ -7,10 +7,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include <akin/backends/sampler/x86_64/machine.hpp>
+#include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
@@ -94,7 +94,7 @@ enum class OpenMpCall : std::uint8_t {
 AKIN_DETAIL_OPENMP_CALLS(AKIN_DETAIL_DECLARE)  // NOLINT(*-reserved-identifier, *-identifier-naming)
 #undef AKIN_DETAIL_DECLARE
 
-inline std::unordered_map<Address, OpenMpCall> openmp_entry_points() {
+inline own::HashMap<Address, OpenMpCall> openmp_entry_points() {
 #define AKIN_DETAIL_LIST(name, call) {reinterpret_cast<Address>(&weak##name), OpenMpCall::call},
   return {AKIN_DETAIL_OPENMP_CALLS(AKIN_DETAIL_LIST)};
 #undef AKIN_DETAIL_LIST
@@ -249,7 +249,7 @@ class OpenMpModel {
     if (to_stride) machine.memory.store(*to_stride, bytes, last ? *last + 1 : last);
   }
 
-  std::unordered_map<Address, OpenMpCall> entry_points_ = openmp_entry_points();
+  own::HashMap<Address, OpenMpCall> entry_points_ = openmp_entry_points();
   std::optional<TeamPlace> place_;
   std::optional<std::pair<Value, Value>> chunk_;
   double which_thread_ = 0;

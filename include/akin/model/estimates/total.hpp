@@ -7,19 +7,21 @@
 #include <optional>
 #include <string>
 
-#include <akin/backends/sampler/rate/readings.hpp>
+#include <akin/model/estimates/readings.hpp>
 #include <akin/model/kernel.hpp>
 #include <akin/model/sampled_features.hpp>
 
 namespace akin::detail::sampler {
 
-// These counts exist only in the collector. A profile has what is derived from them.
+// These counts exist only in the collector and in checkpoints. A profile has what is derived from
+// them.
 inline constexpr const char* raw_prefix = "sampler.";
 inline constexpr const char* call_readings = "sampler.calls.";
 inline constexpr const char* pair_readings = "sampler.pairs.";
 inline constexpr const char* paired_samples = "sampler.paired";
 inline constexpr const char* work_seconds = "sampler.work_seconds";
 inline constexpr const char* dropped_seconds = "sampler.dropped_seconds";  // a part of those
+inline constexpr const char* helpers_seconds = "sampler.helpers_seconds";  // likewise
 
 /// An estimate with a larger error is left out.
 inline constexpr double largest_error = 0.25;
@@ -157,6 +159,12 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
                            : by_pairs(counts, readings_in(counts, pair_readings));
   std::optional<Total> best;
   if (is_usable(paired.instructions)) best = paired;
+  // The walk of a call follows neither tasks nor other threads, and knows of no early end.
+  constexpr double negligible = 0.03;
+  const double helped = count_or_zero(counts, helpers_seconds);
+  if (helped > negligible * count_or_zero(counts, work_seconds)) return best;
+  const bool was_cut_short =
+      count_or_zero(counts, unfinished_seconds) > negligible * kernel.seconds;
   // Pairs rest on progress that was seen, while a call may have been cut short, as by an exception.
   const auto fits_pairs = [&](const Estimate& estimate) {
     const double gap = std::abs(ratio_or_zero(estimate.value, paired.instructions.value) - 1);
@@ -167,7 +175,7 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
   // A rate that fits closely shows that the walks were whole, and that a gap is the machine's
   // noise.
   const bool are_walks_whole = fits_pairs({rated.instructions.value, 0});
-  for (const Total& total : {by_calls(kernel, counts, calls), rated}) {
+  for (const Total& total : {was_cut_short ? Total{} : by_calls(kernel, counts, calls), rated}) {
     const Estimate& estimate = total.instructions;
     if (!is_usable(estimate) || (best && best->instructions.error <= estimate.error)) continue;
     if (are_walks_whole || fits_pairs(estimate)) best = total;

@@ -6,16 +6,18 @@
 #include <optional>
 #include <string>
 
-#include <akin/backends/sampler/rate/total.hpp>
-#include <akin/backends/sampler/stalls.hpp>
-#include <akin/backends/sampler/x86_64/core_speed.hpp>
 #include <akin/model/estimated_features.hpp>
+#include <akin/model/estimates/stalls.hpp>
+#include <akin/model/estimates/total.hpp>
 
 namespace akin::detail::sampler {
 
 inline constexpr const char* checks_of_core = "sampler.core_checks";
 inline constexpr const char* checked_clock_rates = "sampler.clock_rates";
 inline constexpr const char* checks_with_core_shared = "sampler.core_shared";
+// The clock of the core that reads the samples stands in, for a kernel whose own was never checked.
+inline constexpr const char* checks_of_reader = "sampler.reader_checks";
+inline constexpr const char* reader_clock_rates = "sampler.reader_clock_rates";
 
 /// The cycles in which a kernel's threads worked. The samples of many short calls are a matter of
 /// chance, so the kernel's own time is used wherever it agrees with them.
@@ -26,7 +28,8 @@ inline double working_cycles(const Kernel& kernel, const Counts& counts) {
   const bool agrees = kernel.calls > samples && std::abs(kernel.seconds - all_seconds) < chance;
   const double checks = count_or_zero(counts, checks_of_core);
   const double clock = checks > 0 ? count_or_zero(counts, checked_clock_rates) / checks
-                                  : measure_cycles_per_second();
+                                  : ratio_or_zero(count_or_zero(counts, reader_clock_rates),
+                                                  count_or_zero(counts, checks_of_reader));
   return clock * count_or_zero(counts, work_seconds) *
          (agrees ? ratio_or_zero(kernel.seconds, all_seconds) : 1);
 }

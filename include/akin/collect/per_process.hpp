@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <new>
@@ -24,18 +25,24 @@ class PerProcess {
   T& get(Make make) {
     const std::lock_guard<std::mutex> guard{lock_};
     if (object_ == nullptr) object_ = make();
+    made_ = object_.get();
     return *object_;
   }
+
+  /// It takes no lock.
+  [[nodiscard]] T* if_made() const noexcept { return made_; }
 
   /// For a forked child, where a thread that is gone may hold the lock.
   void forget() {
     new (&lock_) std::mutex;
+    made_ = nullptr;
     abandon(object_.release());
   }
 
  private:
   std::mutex lock_;
   std::unique_ptr<T> object_;
+  std::atomic<T*> made_{nullptr};
 };
 
 }  // namespace akin::detail

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include <akin/backends/sampler/rate/work_done.hpp>
 #include <akin/model/arithmetic.hpp>
+#include <akin/model/estimates/work_done.hpp>
 
 namespace akin::detail::sampler {
 

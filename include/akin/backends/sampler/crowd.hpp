@@ -1,0 +1,272 @@
+// The host's threads that have no scopes: OpenMP's workers, and strangers, which may be helping a
+// thread that has some. This finds them, and gathers the evidence that `Attribution` goes by.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include <akin/backends/census.hpp>
+#include <akin/backends/sampler/roster.hpp>
+#include <akin/backends/sampler/thread_status.hpp>
+#include <akin/model/counts.hpp>
+
+namespace akin::detail::sampler {
+
+/// It does nothing until the host has had a second thread, and so may use the heap.
+class Crowd {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+
+  explicit Crowd(Roster& roster) : roster_{roster} {}
+
+  [[nodiscard]] const OpenMpRuntime& runtime() const { return census_.runtime(); }
+  [[nodiscard]] Time next_look() const { return next_look_; }
+
+  void remove_this_thread(Stream& stream) {
+    stream.note_cpu_time();
+    explained_seconds_ += stream.cpu_time();
+    roster_.remove_this_thread(stream);
+  }
+
+  /// Called after each round of draining.
+  void update() {
+    if (!host_threads_.are_several()) {
+      has_counted_ = true;
+      return;
+    }
+    const bool has_lost_work = has_unseen_work();
+    if (census_.may_be_outdated() || has_lost_work) take_census();
+    drop_ended();
+    review_strangers();
+    follow_leaders();
+    choose_patrons();
+    const bool has_open_case = gather_evidence();
+    if (has_lost_work || has_open_case) {
+      constexpr double eager_seconds = 0.3;
+      eager_until_ = age_.seconds() + eager_seconds;
+      next_look_ = std::min(next_look_, std::chrono::steady_clock::now());
+    }
+  }
+
+  /// A task's thread may live for less than a round. So while threads end, or one's case is open,
+  /// there are looks between the rounds, which take 3% of a core at most.
+  void look_if_due() {
+    constexpr std::chrono::microseconds shortest_pause{1500};
+    constexpr double pause_per_cost = 32;
+    if (std::chrono::steady_clock::now() < next_look_) return;
+    next_look_ = Time::max();
+    if (age_.seconds() > eager_until_) return;
+    const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    take_census();
+    follow_leaders();
+    choose_patrons();
+    gather_evidence();
+    const std::chrono::duration<double> cost{cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start};
+    next_look_ = std::chrono::steady_clock::now() +
+                 std::max(shortest_pause,
+                          std::chrono::ceil<std::chrono::microseconds>(pause_per_cost * cost));
+  }
+
+ private:
+  /// A thread that isn't sampled.
+  struct Stranger {
+    double cpu_time;
+    double ignored_until = 0;
+  };
+
+  [[nodiscard]] static bool is_adopted(const Stream& stream) {
+    return !stream.has_scopes && !stream.worker_argument;
+  }
+
+  /// Whether threads without scopes have ended since the last round, or are yet to be found.
+  bool has_unseen_work() {
+    constexpr double least_seconds = 0.001;
+    constexpr double least_share = 0.05;
+    double known = explained_seconds_;
+    for (const Stream* stream : roster_.streams())
+      known += cpu_seconds(cpu_clock_of(stream->thread));
+    for (const auto& stranger : strangers_) {
+      if (roster_.find(stranger.first) == nullptr)
+        known += cpu_seconds(cpu_clock_of(stranger.first));
+    }
+    const double all = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    const double more = all - known - std::exchange(unseen_seconds_, all - known);
+    const double lately = all - std::exchange(process_seconds_, all);
+    return has_counted_ && more > least_seconds + least_share * lately;
+  }
+
+  [[gnu::cold]] void take_census() {
+    for (const Worker& worker : census_.take()) {
+      Stream* known = roster_.find(worker.thread);
+      (known != nullptr ? *known : roster_.add(worker.thread, false)).worker_argument =
+          worker.argument;
+    }
+    keep_keys(strangers_, [&](pid_t thread) {
+      return !census_.has_ended(thread) && roster_.find(thread) == nullptr;
+    });
+    for (const pid_t thread : census_.threads()) {
+      if (strangers_.count(thread) != 0 || roster_.find(thread) != nullptr) continue;
+      const bool is_akins = ThreadStatus{thread}.is_akins();
+      if (has_counted_ && !is_akins) {
+        adopt_newborn(thread);
+      } else {
+        constexpr double for_ever = std::numeric_limits<double>::max();
+        strangers_[thread] = {cpu_seconds(cpu_clock_of(thread)), is_akins ? for_ever : 0};
+      }
+    }
+    has_counted_ = true;
+  }
+
+  void adopt_newborn(pid_t thread) {
+    constexpr double most_periods_missed = 4;
+    constexpr double series_seconds = 10;
+    const bool is_of_series = last_end_ > 0 && age_.seconds() < last_end_ + series_seconds;
+    Stream& stream = adopt(thread, is_of_series);
+    stream.pace.head_start =
+        std::min(stream.cpu_time(), most_periods_missed * stream.pace.usual_period.count());
+    const Stream* patron = sole_patron();
+    if (is_of_series && patron != nullptr) stream.evidence.born_in = patron->bypass.running;
+  }
+
+  Stream& adopt(pid_t thread, bool is_hurried) {
+    Stream& stream = roster_.add(thread, is_hurried);
+    stream.helps = true;
+    stream.evidence.adopted_at = stream.cpu_time();
+    stream.evidence.last_busy = age_.seconds();
+    return stream;
+  }
+
+  /// Their last samples must have been drained.
+  void drop_ended() {
+    for (Stream* stream : std::vector<Stream*>{roster_.streams()}) {
+      if (stream->has_scopes || !census_.has_ended(stream->thread)) continue;
+      last_end_ = age_.seconds();
+      if (stream->ring.unread_samples() == 0) roster_.remove(*stream);
+    }
+  }
+
+  /// A helper makes its patron's scopes dearer, so only those that are busy are adopted, and those
+  /// that never help are let go.
+  void review_strangers() {
+    constexpr double busy_share = 0.05;
+    constexpr double idle_seconds = 0.5;
+    constexpr double trial_seconds = 1;
+    constexpr double ignored_seconds = 10;
+    const double now = age_.seconds();
+    const double least = busy_share * (now - std::exchange(last_review_, now));
+    for (auto& [thread, stranger] : strangers_) {
+      if (now < stranger.ignored_until || roster_.find(thread) != nullptr) continue;
+      const double cpu_time = cpu_seconds(cpu_clock_of(thread));
+      if (cpu_time - std::exchange(stranger.cpu_time, cpu_time) > least) adopt(thread, false);
+    }
+    for (Stream* stream : std::vector<Stream*>{roster_.streams()}) {
+      Evidence& evidence = stream->evidence;
+      const double ran = stream->cpu_time() - std::exchange(evidence.cpu_time, stream->cpu_time());
+      if (ran > least) evidence.last_busy = now;
+      if (!is_adopted(*stream) || evidence.has_helped) continue;
+      const bool is_unrelated = stream->cpu_time() > evidence.adopted_at + trial_seconds;
+      if (!is_unrelated && now < evidence.last_busy + idle_seconds) continue;
+      strangers_[stream->thread] = {stream->cpu_time(), is_unrelated ? now + ignored_seconds : 0};
+      roster_.remove(*stream);
+    }
+  }
+
+  /// A worker of a nested team, or of a leader without scopes, is a helper like any other.
+  void follow_leaders() {
+    for (Stream* stream : roster_.streams()) {
+      if (stream->worker_argument) {
+        Stream* leader = leader_of(*stream);
+        if (stream->leader.exchange(leader) != leader && leader != nullptr) leader->lead();
+      }
+      stream->helps = stream->is_in_team() ? stream->evidence.runs_tasks : !stream->has_scopes;
+    }
+  }
+
+  /// LLVM's runtime doesn't say, so there it is the oldest thread that was seen to use OpenMP.
+  [[nodiscard]] Stream* leader_of(const Stream& worker) const {
+    Stream* oldest = nullptr;
+    for (Stream* other : roster_.streams()) {
+      if (other->worker_argument || !other->has_scopes) continue;
+      if (runtime().argument_names_leader()) {
+        if (other->stack.holds(*worker.worker_argument)) return other;
+      } else if (other->seen_in_runtime) {
+        return other;
+      } else if (oldest == nullptr) {
+        oldest = other;
+      }
+    }
+    return oldest;
+  }
+
+  /// Workers are patrons only where a scope of theirs may have made tasks.
+  void choose_patrons() {
+    const auto& streams = roster_.streams();
+    const auto any = [&](auto test) { return std::any_of(streams.begin(), streams.end(), test); };
+    const bool has_helpers = any([](const Stream* one) { return one->helps.load(); });
+    const bool has_tasks =
+        any([](const Stream* one) { return one->evidence.runs_tasks; }) ||
+        !any([](const Stream* one) { return one->has_scopes && !one->worker_argument; });
+    for (Stream* stream : streams) {
+      const bool is_patron =
+          has_helpers && stream->has_scopes && (has_tasks || !stream->worker_argument);
+      const bool is_new = is_patron && !stream->is_patron;
+      stream->set_patron(is_patron);
+      Ledger* running = stream->bypass.running;
+      if (is_new && (running != nullptr || stream == sole_patron()))
+        Stream::patrons_kernel = running;
+    }
+    if (!any([](const Stream* one) { return one->is_patron.load(); }))
+      Stream::patrons_kernel = nullptr;
+  }
+
+  /// Null if several threads could be the one that the helpers work for.
+  [[nodiscard]] const Stream* sole_patron() const {
+    const Stream* found = nullptr;
+    for (const Stream* stream : roster_.streams()) {
+      if (!stream->has_scopes || stream->worker_argument) continue;
+      if (found != nullptr) return nullptr;
+      found = stream;
+    }
+    return found;
+  }
+
+  /// Notes which helpers run while their patron sleeps. Returns whether one has had too few looks.
+  bool gather_evidence() {
+    constexpr unsigned first_looks = 8;
+    constexpr unsigned most_looks = 64;
+    const Stream* patron = sole_patron();
+    if (patron == nullptr || !patron->is_patron || patron->bypass.running == nullptr) return false;
+    const bool is_asleep = ThreadStatus{patron->thread}.is_asleep();
+    bool has_open_case = false;
+    for (Stream* stream : roster_.streams()) {
+      Evidence& evidence = stream->evidence;
+      if (!stream->helps || stream->is_in_team() || evidence.born_in != nullptr) continue;
+      if (evidence.looks >= most_looks || !ThreadStatus{stream->thread}.is_running()) continue;
+      ++evidence.looks;
+      evidence.looks_beside_sleeper += is_asleep ? 1 : 0;
+      has_open_case = has_open_case || evidence.looks < first_looks;
+    }
+    return has_open_case;
+  }
+
+  Roster& roster_;
+  HostThreads host_threads_;
+  Census census_;
+  std::map<pid_t, Stranger> strangers_;
+  Stopwatch age_;
+  bool has_counted_ = false;  // the threads that were there before the first scope
+  double last_review_ = 0;
+  double last_end_ = 0;  // of a thread without scopes
+  double eager_until_ = 0;
+  Time next_look_ = Time::max();
+  // CPU time: of the whole process, of its threads with scopes that have ended, and of the unknown.
+  double process_seconds_ = 0;
+  double explained_seconds_ = 0;
+  double unseen_seconds_ = 0;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,127 @@
+// The profile so far, as JSON. nlohmann/json would need the host's heap, so it only spells the
+// names beforehand, on the host's threads.
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <akin/collect/collector.hpp>
+#include <akin/io/checkpoint_sums.hpp>
+#include <akin/io/json_writer.hpp>
+#include <akin/model/run_warnings.hpp>
+
+namespace akin::detail {
+
+class CheckpointText {
+ public:
+  explicit CheckpointText(Collector& collector) : collector_{collector} {}
+
+  /// Needs the heap, and the collector's lock.
+  void note_name(std::string_view name) {
+    if (spellings_.count(name) == 0) spellings_.emplace(name, spelling_of(std::string{name}));
+  }
+
+  /// Needs the heap, and back ends that have started.
+  [[gnu::cold]] void note_origin(const std::string& family) {
+    const std::lock_guard guard{registry_.shared.lock};
+    for (const std::string& name : registry_.backends.counter_names()) note_name(name);
+    Origin origin = registry_.origin();
+    origin.metadata[family_key] = family;
+    head_.clear();
+    write(head_, R"({{"format":"{}","version":{},"runs":[{{"labels":{},"origin":{},"{}":{})",
+          profile_format, profile_version, spelling_of(object_json(collector_.labels())),
+          spelling_of(origin_json(origin)), finishing_key,
+          spelling_of(finishing_json(registry_.finishing())));
+  }
+
+  /// Empty if there is no call yet.
+  [[gnu::cold]] own::String make() {
+    registry_.backends.hand_in();
+    std::unique_lock guard{registry_.shared.lock};
+    const ReadOut read_out{registry_, OpenCalls::counted};
+    if (read_out.kernels.empty()) return {};
+    const Spellings spellings = spellings_;
+    own::String text = head_;
+    guard.unlock();
+
+    write(text, R"(,"warnings":[{{"code":"{}","message":"{}"}},)", partial_run_code,
+          "the program ended before it could finish its profile, or still runs; this is its last "
+          "checkpoint, in which open calls count with their time so far");
+    for_each_warning(registry_.shared, [&](const char* code, std::string_view message) {
+      write(text, R"({{"code":"{}","message":"{}"}},)", code, message);
+    });
+    close_list(text, R"(],"kernels":[)");
+    for (const KernelSums& kernel : read_out.kernels) write_kernel(text, kernel, spellings);
+    close_list(text, "]}]}\n");
+    return text;
+  }
+
+ private:
+  using Spellings = own::Map<std::string_view, std::string_view>;
+
+  /// What it returns is never freed, as a checkpoint may be reading it.
+  std::string_view spelling_of(const Json& json) {
+    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return texts_.emplace(std::string_view{text}, true).first->first;
+  }
+
+  template <class... Values>
+  static void write(own::String& text, fmt::format_string<Values...> format, Values&&... values) {
+    fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
+  }
+
+  /// Each item is written with a comma, which the last must not have.
+  static void close_list(own::String& text, const char* ending) {
+    if (text.back() == ',') text.pop_back();
+    text += ending;
+  }
+
+  /// The names that have no spelling are akin's own, and need no escapes.
+  static void write_name(own::String& text, std::string_view name, const Spellings& spellings) {
+    const auto spelling = spellings.find(name);
+    if (spelling == spellings.end()) return write(text, R"("{}")", name);
+    text += spelling->second;
+  }
+
+  static void write_kernel(own::String& text, const KernelSums& kernel,
+                           const Spellings& spellings) {
+    text += "\n{\"name\":";
+    write_name(text, kernel.name, spellings);
+    write(text, R"(,"calls":{},"seconds":{},"inclusive_seconds":{},"parents":[)",
+          kernel.total().calls, kernel.total().seconds, kernel.inclusive_seconds());
+    for (const auto& parent : kernel.parents) {
+      write_name(text, parent.first, spellings);
+      text += ',';
+    }
+    close_list(text, "],");
+    write(text, R"("call_times":{{"shortest":{},"longest":{},"buckets":{{)", kernel.shortest,
+          kernel.longest);
+    for (const auto& [index, calls] : kernel.buckets) write(text, R"("{}":{},)", index, calls);
+    close_list(text, R"(}},"batches":[)");
+    for (std::size_t i = 0; i < batch_count; ++i) {
+      write(text, R"({{"calls":{},"seconds":{},"counts":{{)", kernel.batches[i].calls,
+            kernel.batches[i].seconds);
+      own::Map<std::string_view, double> counts;
+      kernel.for_each_count(i, [&](std::string_view name, double value) { counts[name] += value; });
+      for (const auto& [name, value] : counts) {
+        write_name(text, name, spellings);
+        write(text, ":{},", value);
+      }
+      close_list(text, "}},");
+    }
+    close_list(text, "]},");
+  }
+
+  Collector& collector_;
+  Registry& registry_ = collector_.registry();
+  // These three change under the collector's lock.
+  own::Map<own::String, bool> texts_;
+  Spellings spellings_;
+  own::String head_;
+};
+
+}  // namespace akin::detail

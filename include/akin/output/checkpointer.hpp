@@ -1,0 +1,122 @@
+// Writes one process's checkpoints, on a background thread.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <akin/collect/background_thread.hpp>
+#include <akin/collect/stopwatch.hpp>
+#include <akin/output/checkpoint_text.hpp>
+#include <akin/output/checkpoint_times.hpp>
+#include <akin/output/output_file.hpp>
+
+namespace akin::detail {
+
+/// Never destroyed: its thread may outlive static destructors.
+class Checkpointer {
+ public:
+  Checkpointer(const Registry& registry, CheckpointText& text, OutputFile file,
+               CheckpointTimes times, std::string family)
+      : registry_{registry},
+        text_{text},
+        file_{std::move(file)},
+        times_{times},
+        family_{std::move(family)} {}
+
+  void note_thread() {
+    has_new_thread_ = true;
+    if (is_running_.exchange(true)) return;
+    text_.note_origin(family_);
+    thread_.start();
+  }
+
+  /// For a thread that can't use the heap or akin's locks, as it may have been interrupted while it
+  /// held them. The background thread could wait for these too, so this gives up after a while.
+  void write_last() noexcept {
+    constexpr std::chrono::seconds patience{2};
+    if (!is_running_) return;
+    wants_last_ = true;
+    bell_.ring();
+    is_done_.wait_until(std::chrono::steady_clock::now() + patience);
+  }
+
+  /// Leaves the file to the caller.
+  OutputFile& stop() {
+    const std::lock_guard guard{file_lock_};
+    is_stopped_ = true;
+    return file_;
+  }
+
+ private:
+  void run() {
+    // It must not keep a process alive whose own threads have all left.
+    constexpr double longest_pause = 0.25;
+    for (;;) {
+      const std::chrono::duration<double> pause{
+          std::min(due_ - stopwatch_.seconds(), longest_pause)};
+      bell_.wait_until(std::chrono::steady_clock::now() +
+                       std::chrono::ceil<std::chrono::nanoseconds>(pause));
+      if (wants_last_) {
+        write();
+        stop();
+        return is_done_.ring();
+      }
+      const bool is_needed = has_new_thread_.exchange(false) || registry_.threads_with_scopes() > 0;
+      if (!is_needed || stopwatch_.seconds() >= due_) write_next();
+      if (is_needed) continue;
+      is_running_ = false;
+      if (!has_new_thread_ || is_running_.exchange(true)) return;
+    }
+  }
+
+  void write_next() {
+    const double start = stopwatch_.seconds();
+    if (!file_.is_stream()) {
+      if (host_threads_.are_several()) text_.note_origin(family_);
+      write();
+    }
+    due_ = times_.after(start, stopwatch_.seconds() - start);
+  }
+
+  void write() {
+    const own::String text = text_.make();
+    const std::size_t hash = std::hash<std::string_view>{}(text);
+    const std::lock_guard guard{file_lock_};
+    if (is_stopped_ || text.empty()) return;
+    if (std::exchange(last_hash_, hash) != hash || !file_.is_claimed()) file_.write(text);
+  }
+
+  static void run_thread(void* self) noexcept {
+    try {
+      static_cast<Checkpointer*>(self)->run();
+    } catch (const std::exception&) {  // without memory, the last checkpoint stays
+    }
+  }
+
+  const Registry& registry_;
+  CheckpointText& text_;
+  OutputFile file_;
+  CheckpointTimes times_;
+  std::string family_;
+  HostThreads host_threads_;
+  Stopwatch stopwatch_;
+  double due_ = times_.first();
+  std::size_t last_hash_ = 0;
+  BackgroundLock file_lock_;
+  bool is_stopped_ = false;
+  std::atomic<bool> is_running_{false};
+  std::atomic<bool> has_new_thread_{false};
+  std::atomic<bool> wants_last_{false};
+  Doorbell bell_;
+  Doorbell is_done_;
+  BackgroundThread thread_{checkpoint_thread_name, run_thread, this};
+};
+
+}  // namespace akin::detail

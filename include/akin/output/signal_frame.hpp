@@ -1,0 +1,21 @@
+#pragma once
+
+#include <unwind.h>
+
+namespace akin::detail {
+
+/// A handler may have interrupted `malloc` or stdio, and many call `exit` all the same.
+[[gnu::cold]] inline bool is_in_signal_handler() noexcept {
+  const auto look_at = [](_Unwind_Context* frame, void* found) {
+    int was_interrupted = 0;
+    _Unwind_GetIPInfo(frame, &was_interrupted);
+    if (was_interrupted == 0) return _URC_NO_REASON;
+    *static_cast<bool*>(found) = true;
+    return _URC_END_OF_STACK;
+  };
+  bool found = false;
+  _Unwind_Backtrace(look_at, &found);
+  return found;
+}
+
+}  // namespace akin::detail
