@@ -20,6 +20,8 @@ TEST_CASE("Ranks never share a file, and a process alone keeps its name", "[laun
   CHECK(path_with({{"PMI_RANK", "3"}}, "/dev/stdout") == "/dev/stdout");
   CHECK(path_with({{"SLURM_PROCID", "0"}, {"SLURM_STEP_NUM_TASKS", "2"}}, "out") == "out.0");
   CHECK(path_with({{"SLURM_PROCID", "0"}, {"PMI_RANK", "1"}}, "out") == "out.1");
+  CHECK(path_with({{"SLURM_PROCID", "0"}, {"MV2_COMM_WORLD_RANK", "2"}}, "out") == "out.2");
+  CHECK(path_with({{"MV2_COMM_WORLD_RANK", "0"}, {"MV2_COMM_WORLD_SIZE", "2"}}, "out") == "out.0");
   CHECK(path_with({{"SLURM_PROCID", "0"}}, "out") == "out");
   CHECK(path_with({{"PMI_RANK", "0"}, {"PMI_SIZE", "1"}}, "out") == "out");
 }

@@ -64,6 +64,23 @@ TEST_CASE("Repeats and other experiments stay apart", "[merge]") {
   CHECK(runs_left({}) == 0);
 }
 
+TEST_CASE("A family adds up, and another family is a repeat", "[merge]") {
+  const auto member = [](const char* family, akin::Labels labels = {}) {
+    akin::Run run = counted_run(cycles);
+    run.origin.metadata["family"] = family;
+    run.labels = std::move(labels);
+    return run;
+  };
+  akin::Run killed = member("a");
+  killed.warnings.push_back({"partial_run", "it was killed"});
+  const akin::Profile profile = merged({member("a"), member("b"), killed, member("b")});
+  CHECK(profile.runs().size() == 2);
+  CHECK(profile["k"].calls == 20);
+  CHECK(profile.runs()[0].origin.metadata.empty());
+  CHECK(codes(profile.warnings()) == Names{"partial_run"});
+  CHECK(merged({member("a"), member("a", {{"size", "2"}})}).runs().size() == 2);
+}
+
 TEST_CASE("Passes that did different work are merged with a warning", "[merge]") {
   akin::Run longer = counted_run(instructions);
   longer.kernels.front().calls *= 2;

@@ -128,6 +128,34 @@ TEST_CASE("A gap in the ranks is a warning", "[merge]") {
   CHECK_THAT(akin::merge(akin::Profile{runs}).warnings().at(0).message, Says("4 of 5 ranks"));
 }
 
+TEST_CASE("One rank left is a warning, until the others join it", "[merge]") {
+  std::vector<akin::Run> runs = odd_job(4);
+  for (akin::Run& run : runs) run.origin.metadata["job_size"] = "4";
+  runs[2].warnings.push_back({"partial_run", "it was killed"});
+  const akin::Profile alone = akin::merge(akin::Profile{{runs[0]}});
+  CHECK_THAT(alone.warnings().at(0).message, Says("1 of 4 ranks"));
+  runs[0] = alone.runs().at(0);
+  CHECK(codes(akin::merge(akin::Profile{runs}).warnings()) == Names{"partial_run"});
+}
+
+TEST_CASE("A rank's workers add into that rank, in whatever order they come", "[merge]") {
+  std::vector<akin::Run> runs = job(3, [](std::size_t) { return std::vector{taking("k", 1)}; });
+  for (akin::Run& run : runs) run.origin.metadata["family"] = "of " + run.origin.metadata["rank"];
+  runs.insert(runs.end(), 2, akin::Run{runs[1]});
+  Scratch scratch;
+  Names files;
+  for (const akin::Run& run : runs)
+    files.push_back(
+        scratch.write(std::to_string(files.size()), akin::detail::profile_json_text({run})));
+  for (const akin::Profile& sum : {akin::merge(akin::Profile{runs}), akin::merge_files(files)}) {
+    REQUIRE(sum.runs().size() == 1);
+    CHECK(sum["k"].seconds == 5);
+    CHECK(sum.runs()[0].ranks->size == 3);
+    CHECK(sum.runs()[0].ranks->kernels.at(0).most_seconds == 3);
+    CHECK(sum.runs()[0].origin.metadata.count("family") == 0);
+  }
+}
+
 TEST_CASE("A job's ranks add up across machines, and not with another job's", "[merge]") {
   std::vector<akin::Run> runs = odd_job(4);
   runs[1].origin.machine = runs[3].origin.machine = "fat node";

@@ -22,14 +22,14 @@ namespace akin::detail {
 
 /// Empty without a launcher. Slurm comes last, as the others may run inside its jobs.
 [[gnu::cold]] inline std::string mpi_rank() {
-  return first_set_of({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "FLUX_TASK_RANK",
-                       "PALS_RANKID", "SLURM_PROCID"});
+  return first_set_of({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "MV2_COMM_WORLD_RANK",
+                       "FLUX_TASK_RANK", "PALS_RANKID", "SLURM_PROCID"});
 }
 
 /// Empty if the launcher doesn't tell. Slurm's batch script is rank 0 too, but of no step.
 [[gnu::cold]] inline std::string job_size() {
-  return first_set_of(
-      {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "FLUX_JOB_SIZE", "SLURM_STEP_NUM_TASKS"});
+  return first_set_of({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE",
+                       "SLURM_STEP_NUM_TASKS"});
 }
 
 [[gnu::cold]] inline bool has_other_ranks() {

@@ -1,4 +1,5 @@
-// Makes one run of the parts that were recorded apart: ranks, and passes with different events.
+// Makes one run of the parts that were recorded apart: forked workers, ranks, and passes with
+// different events.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include <akin/model/parse_number.hpp>
+#include <akin/model/process_sums.hpp>
 #include <akin/model/profile.hpp>
 #include <akin/model/ranks/summary.hpp>
 #include <akin/model/repetitions.hpp>
@@ -101,6 +103,7 @@ class Merger {
  public:
   /// A rank goes to the first run of its experiment that lacks it.
   void add(Run run) {
+    run.origin.metadata.erase(family_key);
     const auto rank = number_in(run, rank_key);
     if (!rank) {
       places_.push_back({std::move(run), {}, {}});
@@ -117,7 +120,38 @@ class Merger {
     places_.push_back({{}, std::move(one), {*rank}});
   }
 
-  Profile finish() && {
+  /// Adds up each family, one at a time, so that a rank is whole before it meets the others.
+  template <class Where, class Load>
+  void add(const Families<Where>& families, Load load) {
+    for (const std::vector<Where>& family : families.lists()) {
+      ProcessSums sums;
+      for (const Where& where : family) sums.add(load(where));
+      for (Run& sum : std::move(sums).finish()) add(std::move(sum));
+    }
+  }
+
+  Profile finish() && { return Profile{with_passes_joined(std::move(*this).jobs())}; }
+
+  /// For the processes of one repeat of `akin run`, whose jobs and plain programs add up too. The
+  /// job with the most ranks says how the ranks differ.
+  std::vector<Run> finish_as_one_run() && {
+    std::vector<Run> runs = std::move(*this).jobs();
+    std::stable_sort(runs.begin(), runs.end(), [](const Run& a, const Run& b) {
+      return number_in(a, ranks_key) > number_in(b, ranks_key);
+    });
+    ProcessSums sums;
+    for (Run& run : runs) sums.add(std::move(run));
+    return with_passes_joined(std::move(sums).finish());
+  }
+
+ private:
+  struct Place {
+    std::optional<Run> whole;  // a run that is no rank
+    RankSum sum;
+    std::set<std::size_t> ranks;
+  };
+
+  std::vector<Run> jobs() && {
     std::vector<Run> runs;
     for (auto place = places_.begin(); place != places_.end(); ++place) {
       if (place->whole) runs.push_back(std::move(*place->whole));
@@ -128,15 +162,8 @@ class Merger {
           number_in(place->sum.run, job_size_key).value_or(*place->ranks.rbegin() + 1);
       runs.push_back(run_of(std::move(place->sum), started));
     }
-    return Profile{with_passes_joined(std::move(runs))};
+    return runs;
   }
-
- private:
-  struct Place {
-    std::optional<Run> whole;  // a run that is no rank
-    RankSum sum;
-    std::set<std::size_t> ranks;
-  };
 
   /// Runs from two machines are one job if they have no rank in common.
   static void take_other_nodes(Place& place, Place& other) {
@@ -152,12 +179,14 @@ class Merger {
 
 }  // namespace detail
 
-/// Adds up the ranks of a run, and joins runs that counted different events into one that has them
-/// all. Repeats stay apart, as do runs with other labels, and whole runs from another machine or
-/// compiler.
+/// Adds up the forked workers and the ranks of a run, and joins runs that counted different events
+/// into one that has them all. Repeats stay apart, as do runs with other labels, and whole runs
+/// from another machine or compiler.
 [[nodiscard]] inline Profile merge(const Profile& profile) {
+  detail::Families<const Run*> families;
+  for (const Run& run : profile.runs()) families.add(run, &run);
   detail::Merger merger;
-  for (const Run& run : profile.runs()) merger.add(run);
+  merger.add(families, [](const Run* run) { return *run; });
   return std::move(merger).finish();
 }
 

@@ -30,5 +30,8 @@ inline constexpr const char* rank_key = "rank";
 inline constexpr const char* job_size_key = "job_size";
 inline constexpr const char* ranks_key = "ranks";  // of a run that is the sum of so many
 
+/// A process and all that it forks have the same value here, so that `merge` adds them up.
+inline constexpr const char* family_key = "family";
+
 }  // namespace detail
 }  // namespace akin

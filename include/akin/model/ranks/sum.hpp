@@ -14,6 +14,7 @@
 #include <akin/model/features.hpp>
 #include <akin/model/ranks/values.hpp>
 #include <akin/model/run_facts.hpp>
+#include <akin/model/run_warnings.hpp>
 
 namespace akin::detail {
 
@@ -88,6 +89,7 @@ struct RankSum {
       const std::string name = kernel.name;
       sum.kernels[name] = KernelSum::of(std::move(kernel), rank, sum.kernels.size());
     }
+    erase_warnings(run, missing_ranks_code);  // from an earlier merge of this rank alone
     sum.run = std::move(run);
     return sum;
   }
@@ -111,11 +113,7 @@ struct RankSum {
           {"mixed_ranks", "the ranks differ in machine or compiler; the lowest rank's are named"});
     }
     add_origin(run.origin, more.run.origin);
-    for (const Warning& warning : more.run.warnings) {  // each rank would word one its own way
-      const auto is_same = [&](const Warning& known) { return known.code == warning.code; };
-      if (std::none_of(run.warnings.begin(), run.warnings.end(), is_same))
-        run.warnings.push_back(warning);
-    }
+    add_new_warnings(run, more.run.warnings);
     for (auto& [name, kernel] : kernels) {
       if (const auto other = more.kernels.extract(name)) {
         kernel.add(other.mapped());

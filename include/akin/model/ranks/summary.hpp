@@ -80,13 +80,15 @@ inline Run run_of(RankSum sum, std::size_t started) {
   Run run = std::move(sum.run);
   if (sum.size() > 1) run.ranks = std::make_shared<const Ranks>(summary_of(kernels, sum.size()));
   for (KernelSum* kernel : kernels) run.kernels.push_back(std::move(kernel->total));
-  if (sum.size() == 1) return run;
-  run.origin.metadata.erase(rank_key);
-  run.origin.metadata[ranks_key] = std::to_string(sum.size());
-  derive_features(run);
+  run.origin.metadata.erase(family_key);
+  if (sum.size() > 1) {
+    run.origin.metadata.erase(rank_key);
+    run.origin.metadata[ranks_key] = std::to_string(sum.size());
+    derive_features(run);
+  }
   if (sum.size() < started) {
     run.warnings.push_back(
-        {"missing_ranks",
+        {missing_ranks_code,
          fmt::format("this run has {} of {} ranks; the others closed no scope, left no file, or "
                      "differ in labels or events",
                      sum.size(), started)});
