@@ -5,7 +5,7 @@ set(sources model_test.cpp analysis_test.cpp cluster_test.cpp profile_file_test.
             predict_test.cpp portability_test.cpp released_formats_test.cpp fuzz_case_test.cpp
             limit_test.cpp)
 if(TARGET akin_command)
-  list(APPEND sources command_test.cpp limits_test.cpp)
+  list(APPEND sources command_test.cpp limits_test.cpp run_test.cpp)
 endif()
 
 akin_add_test_program(offline_tests ${sources})
@@ -15,6 +15,11 @@ target_compile_definitions(offline_tests PRIVATE AKIN_TESTS="${PROJECT_SOURCE_DI
 if(TARGET akin_command)
   add_dependencies(offline_tests akin_command)
   target_compile_definitions(offline_tests PRIVATE AKIN_COMMAND="$<TARGET_FILE:akin_command>")
+
+  set(name "Each signal reaches the program of akin run once")
+  add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/signal_check.py
+                                $<TARGET_FILE:akin_command>)
+  set_tests_properties(${name} PROPERTIES LABELS offline_tests TIMEOUT 120)
 endif()
 if(TARGET akin_command AND TARGET akin_suite)
   add_dependencies(offline_tests akin_suite)

@@ -85,22 +85,19 @@ std::string run(const Arguments& arguments) {
   if (are_same_files({program}, {output}))
     detail::fail("'{}' is the program, so it won't be overwritten", output);
   require_name_of_profile(output);
-  detail::require_writable(output);
-  const auto [exit_code, profile] = run_profiled(arguments.program, output, arguments.repeat,
-                                                 arguments.json ? Output::to_stderr : Output::kept);
+  const auto [exit_code, profile] = run_profiled(arguments, output);
   if (profile.runs().empty()) {
     const std::string what =
         fmt::format("'{}' left no profile, so '{}' is as it was", program, output);
     if (exit_code == 0) {
       detail::fail(
-          "{}: it needs Kokkos kernels or akin's scopes, a back end, and to end through exit or "
-          "main",
+          "{}: it needs Kokkos kernels or akin's scopes, a back end, and the variable AKIN_OUTPUT, "
+          "which a launcher must pass on",
           what);
     }
     detail::log_line(fmt::format("{}; its exit code is {}", what, exit_code));
     throw Failed{exit_code, {}};
   }
-  save(profile, output);
   if (exit_code != 0) throw Failed{exit_code, summary_of(profile, arguments)};
   return summary_of(profile, arguments);
 }

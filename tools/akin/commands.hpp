@@ -52,6 +52,7 @@ struct Arguments {
   std::string output;
   std::string format;
   std::size_t repeat = 1;
+  bool keeps_going = false;
   std::vector<std::string> fail_on;
   std::optional<double> least_distance;
   std::optional<double> least_time_change;

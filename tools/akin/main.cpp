@@ -94,6 +94,8 @@ void add_threshold(CLI::App& command, Arguments& arguments, const char* help) {
 void add_run(CLI::App& command, Arguments& arguments) {
   add_output(command, arguments);
   add_count(command, "--repeat", arguments.repeat, "How many runs to make (1)", 1000);
+  command.add_flag("--keep-going", arguments.keeps_going,
+                   "Repeat even if the program exits with a code other than 0");
   command.add_option("PROGRAM", arguments.program, "With its arguments, after --")
       ->type_name("")
       ->required();
@@ -287,11 +289,13 @@ void add_doctor(CLI::App& command, Arguments& arguments) {
 
 void add_merge(CLI::App& command, Arguments& arguments) {
   add_files(command, arguments);
+  command.get_option("FILE")->description("Profiles, or a folder of parts that `akin run` left");
   add_output(command, arguments);
 }
 
 void add_join(CLI::App& command, Arguments& arguments) {
-  add_merge(command, arguments);
+  add_files(command, arguments);
+  add_output(command, arguments);
   add_side(command, "--gpu", arguments.gpu, "The GPU profile")->required();
   add_list(command, "--pair", arguments.pairs, "CPU=GPU", "A kernel's two names; may be repeated");
   command.add_option("--map", arguments.map, "A CSV file of such pairs")->type_name("FILE");
@@ -323,7 +327,8 @@ void add_commands(CLI::App& app, Arguments& arguments, std::string& output) {
   add("portability", portability, add_portability,
       "Score performance portability across platforms");
   add("convert", convert, add_convert, "Write any input as an akin profile, CSV or a Caliper file");
-  add("merge", merge, add_merge, "Add up ranks, and join runs that counted different events");
+  add("merge", merge, add_merge,
+      "Add up ranks and workers, and join runs that counted different events");
   add("join", join, add_join, "Add a GPU profile's features to a CPU profile");
 }
 

@@ -1,7 +1,9 @@
 // Finds and starts the programs that the command works with.
 #pragma once
 
+#include <csignal>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,10 +11,39 @@ namespace akin::command {
 
 using Variables = std::map<std::string, std::string>;
 
+class SignalRelay;
+
 enum class Output { kept, to_stderr };
 
-/// Returns the exit code as a shell gives it. Throws if the program can't be started.
-int run_process(std::vector<std::string> words, const Variables& variables, Output output);
+struct Ending {
+  int exit_code = 0;  ///< As a shell gives it.
+  bool is_by_signal = false;
+};
+
+/// Runs programs in the command's place. While it exists the command survives every signal that can
+/// be caught, and the running program receives each of them once.
+class Supervisor {
+ public:
+  Supervisor();
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
+
+  /// Throws if the program can't be started.
+  Ending run(std::vector<std::string> words, const Variables& variables, Output output);
+
+  /// The first signal so far that would have ended the command, or zero. Call it between programs.
+  int terminating_signal();
+
+ private:
+  std::optional<siginfo_t> next_signal(const timespec& timeout);
+  [[noreturn]] void become_program(char* const* argv, Output output, int channel) const;
+  Ending wait_for(pid_t program, SignalRelay& relay);
+
+  sigset_t old_mask_{};
+  struct sigaction old_child_action_ {};
+  int terminating_signal_ = 0;
+};
 
 /// These lie beside the command, as it was built or installed. Empty if they don't.
 std::string kokkos_tool_path();

@@ -77,7 +77,8 @@ inline bool could_compare(const Profile& profile, const std::set<std::string>& b
 
 inline void measure_suite(const std::string& program, const std::string& path) {
   detail::log_line("measuring the reference suite once for this machine, which takes about 40 s");
-  const int code = run_process({program, "--quiet", "-o", path}, {}, Output::to_stderr);
+  const int code =
+      Supervisor{}.run({program, "--quiet", "-o", path}, {}, Output::to_stderr).exit_code;
   if (code != 0) detail::fail("'{}' ended with exit code {}", program, code);
 }
 

@@ -92,6 +92,12 @@ inline std::FILE* standard_stream_to(const struct stat& file) {
   return nullptr;
 }
 
+/// A rename would replace the file all the same.
+inline void refuse_read_only(const std::string& path, const struct stat& file) {
+  if ((file.st_mode & 0222) == 0 || ::access(path.c_str(), W_OK) != 0)
+    throw Error{"the file is read-only"};
+}
+
 [[gnu::cold]] inline void write_by_kind(const std::string& path, std::string_view text) {
   struct stat old {};
   if (::stat(path.c_str(), &old) != 0) {
@@ -103,20 +109,52 @@ inline std::FILE* standard_stream_to(const struct stat& file) {
   } else if (!S_ISREG(old.st_mode) || old.st_nlink == 0) {
     const OpenFile file{::open(path.c_str(), O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC)};
     write_all(file.descriptor, text);
-  } else if ((old.st_mode & 0222) == 0 || ::access(path.c_str(), W_OK) != 0) {
-    throw Error{"the file is read-only"};  // which wouldn't stop a rename
   } else {
+    refuse_read_only(path, old);
     replace_file(behind_links(path), &old, text);
   }
 }
 
-/// For programs that work for long before they write.
-inline void require_writable(const std::string& path) {
+/// Permissions don't show a full disk, an exhausted quota or a file system that takes no new files.
+[[gnu::cold]] inline void try_file_beside(const std::string& path) {
+  std::string temporary;
+  const OpenFile file{create_beside(behind_links(path), temporary)};
+  ::unlink(temporary.c_str());
+  write_all(file.descriptor, "\n");
+}
+
+/// Writes no bytes, which a full device refuses too.
+inline void try_device(int descriptor) {
+  if (::write(descriptor, "", 0) < 0 && errno != EAGAIN && errno != EINTR) fail_with_errno();
+}
+
+/// Goes the way of `write_by_kind` as far as it can without a trace.
+[[gnu::cold]] inline void try_by_kind(const std::string& path) {
   struct stat old {};
-  const bool exists = ::stat(path.c_str(), &old) == 0;
-  if (exists && S_ISDIR(old.st_mode)) fail("can't write '{}': {}", path, std::strerror(EISDIR));
-  const std::string needed = exists ? path : folder_of(path) + '.';
-  if (::access(needed.c_str(), W_OK) != 0) fail("can't write '{}': {}", path, std::strerror(errno));
+  if (::stat(path.c_str(), &old) != 0) {
+    if (errno != ENOENT) fail_with_errno();
+    try_file_beside(path);
+  } else if (std::FILE* stream = standard_stream_to(old)) {
+    if (::isatty(::fileno(stream)) == 0 && S_ISCHR(old.st_mode)) try_device(::fileno(stream));
+  } else if (S_ISFIFO(old.st_mode) || old.st_nlink == 0) {
+    // Opening and closing a pipe would end its reader's input.
+    if (::access(path.c_str(), W_OK) != 0) fail_with_errno();
+  } else if (!S_ISREG(old.st_mode)) {
+    const OpenFile file{::open(path.c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)};
+    try_device(file.descriptor);
+  } else {
+    refuse_read_only(path, old);
+    try_file_beside(path);
+  }
+}
+
+/// For programs that work for long before they write.
+[[gnu::cold]] inline void require_writable(const std::string& path) {
+  try {
+    try_by_kind(path);
+  } catch (const Error& error) {
+    fail("can't write '{}': {}", path, error.what());
+  }
 }
 
 [[gnu::cold]] inline void write_file(const std::string& path, std::string_view text) {
