@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -119,23 +120,52 @@ inline void warn_of_uncounted_launches(const Subjects& subjects, std::vector<War
                           listed(kernels)});
 }
 
+/// What took most of the time that the features don't speak for.
+inline const char* cause_of_gap(const SampleSplit& split, double seconds) {
+  const double unsampled = seconds - split.cpu_seconds;
+  // MPI polls through system calls, so its samples are only a part of its time.
+  if (split.mpi > split.work || split.seconds_of(split.mpi) > unsampled)
+    return "waiting in MPI gives no features";
+  if (split.seconds_of(split.openmp + split.spinning) > unsampled)
+    return "waiting in OpenMP's runtime and spinning give no features";
+  if (split.seconds_of(split.unreadable) > unsampled)
+    return "some code was replaced or unloaded before it could be read";
+  if (split.seconds_of(split.scope_code) > unsampled)
+    return "the scopes' own code gives no features, and these calls are very short";
+  return "sleep, page faults, system calls and waiting for threads that akin could not tie to a "
+         "kernel give no samples";
+}
+
 /// Samples are of user mode alone. Sharing a core halves their part, which is no cause to warn.
 inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning>& warnings) {
-  std::vector<std::string> kernels;
+  std::map<std::string, std::vector<std::string>> by_cause;
+  std::map<std::string, std::vector<std::string>> by_loss;  // where its size is unknown
   for (const Subject& subject : subjects) {
+    const Kernel& kernel = *subject.kernel;
+    const SampleSplit split{kernel};
+    if (split.is_refused || split.is_interleaved) {
+      by_loss[split.is_refused ? refusal_reason(kernel) : interleaved_reason].push_back(
+          fmt::format("'{}'", kernel.name));
+      continue;
+    }
     double seconds = 0;
-    for (const Batch& batch : subject.kernel->batches) {
+    for (const Batch& batch : kernel.batches) {
       if (find_count(batch.counts, sampled_seconds) != nullptr) seconds += batch.seconds;
     }
-    const double covered = count_or_zero(subject.counts, sampled_seconds);
+    const double covered = split.seconds_of(split.work);
     if (covered >= seconds / 3) continue;
-    kernels.push_back(part_of_time(subject, covered, seconds));
+    by_cause[cause_of_gap(split, seconds)].push_back(part_of_time(subject, covered, seconds));
   }
-  if (kernels.empty()) return;
-  warnings.push_back({"partly_covered",
-                      "page faults, system calls and waiting give no samples, so by time the "
-                      "sampled features speak for only " +
-                          listed(kernels)});
+  for (const auto& [cause, kernels] : by_cause) {
+    warnings.push_back(
+        {"partly_covered", fmt::format("{}, so by time the sampled features speak for only {}",
+                                       cause, listed(kernels))});
+  }
+  for (const auto& [reason, kernels] : by_loss) {
+    warnings.push_back(
+        {"partly_covered", fmt::format("the sampled features speak for only a part of {}, as {}",
+                                       listed(kernels), reason)});
+  }
 }
 
 inline void warn_of_sizes(const Subjects& subjects, std::vector<Warning>& warnings) {

@@ -11,6 +11,7 @@
 
 #include <akin/analysis/diff/conditions.hpp>
 #include <akin/analysis/diff/judge.hpp>
+#include <akin/analysis/diff/times.hpp>
 
 namespace akin {
 namespace detail {
@@ -56,6 +57,10 @@ class Differ {
       judge_characters(
           weighted_for_diff(without_estimates(options_, *axes), *axes, conditions.machines_differ));
     }
+    add_warnings(result_.warnings, current_.warnings());
+    add_warnings(result_.warnings, baseline_.warnings());
+    excuse_unreached(current_, "the current profile", result_.removed);
+    excuse_unreached(baseline_, "the baseline", result_.added);
     put_first(conditions.warnings);
     count_failures();
     return std::move(result_);
@@ -69,6 +74,7 @@ class Differ {
 
   void pair_kernels() {
     const auto shares = shares_of(working_seconds(current_));
+    const TimeJudge times{baseline_, current_, options_};
     for (const auto& [name, runs] : now_) {
       if (!is_wanted(name)) continue;
       if (before_.count(name) == 0) {
@@ -80,7 +86,7 @@ class Differ {
       kernel.time_share = shares.at(name);
       kernel.doubt = "there are no features to compare";
       kernel.calls_ratio = calls_ratio(before_.at(name), runs);
-      if (result_.compares_times) judge_time(before_.at(name), runs, options_, kernel);
+      if (result_.compares_times) times.judge(before_.at(name), runs, kernel);
     }
     for (const auto& [name, share] : shares_of(working_seconds(baseline_))) {
       if (now_.count(name) == 0 && is_wanted(name))
@@ -90,6 +96,19 @@ class Differ {
     std::stable_sort(result_.kernels.begin(), result_.kernels.end(), is_longer);
     std::stable_sort(result_.added.begin(), result_.added.end(), is_longer);
     std::stable_sort(result_.removed.begin(), result_.removed.end(), is_longer);
+  }
+
+  /// A side whose runs all ended early says nothing about the kernels that it lacks.
+  void excuse_unreached(const Profile& side, const char* which, std::vector<LoneKernel>& lacking) {
+    if (lacking.empty() || partial_runs_in(side) < side.runs().size()) return;
+    std::vector<std::string> names;
+    names.reserve(lacking.size());
+    for (const LoneKernel& kernel : lacking) names.push_back("'" + kernel.name + "'");
+    lacking.clear();
+    result_.warnings.push_back(
+        {"unreached_kernels",
+         fmt::format("{} ended early and lacks these kernels, which are not judged: {}", which,
+                     listed(names))});
   }
 
   /// A check for changes that has no features would pass for ever, so that is an error.

@@ -16,6 +16,7 @@
 #include <akin/model/kernel.hpp>
 #include <akin/model/light.hpp>
 #include <akin/model/roofline_features.hpp>
+#include <akin/model/sample_split.hpp>
 #include <akin/model/sampled_features.hpp>
 #include <akin/model/table_features.hpp>
 #include <akin/model/text.hpp>
@@ -88,6 +89,7 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
     if (!backend->available) {
       return fmt::format("the {} back end did not run: {}", backend->name, backend->reason);
     }
+    if (set.device == Device::cpu && SampleSplit{kernel}.is_interleaved) return interleaved_reason;
     if (set.name == topdown_set.name) return why_no_topdown(kernel, backend->reason);
     if (set.device == Device::gpu) {
       return fmt::format("no GPU launch of it was counted ({})", backend->reason);
@@ -95,11 +97,7 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
     if (set.name == estimated_set.name && has_set(kernel.counts(), sampled_set)) {
       return "it was recorded by an akin that made no estimates; measure it again";
     }
-    // Without the kernel's own count, so that a report can list all such kernels together.
-    return fmt::format(
-        "too few samples (under {:.0f}); give it more CPU time with more calls or a larger "
-        "problem, raise AKIN_SAMPLER_HZ, or use akin::measure",
-        set.least_evidence);
+    return why_few_samples(kernel);
   }
   std::string reason = fmt::format("no {} values were recorded", set.name);
   if (!set.remedy.empty()) append_item(reason, set.remedy, "; ");
@@ -120,6 +118,8 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
                                   : gpu_traffic_set);
   }
   if (waits_for_gpu(kernel)) return waiting_reason;
+  if (backend_ran(kernel, topdown_set) && SampleSplit{kernel}.is_interleaved)
+    return interleaved_reason;
   if (backend_ran(kernel, sampled_set) && !backend_ran(kernel, topdown_set))
     return why_absent(kernel, sampled_set);
   return fmt::format("{}; {}", why_absent(kernel, topdown_set), why_absent(kernel, sampled_set));

@@ -14,6 +14,24 @@ inline constexpr const char* sampled_seconds = "samples.seconds";
 /// Each sample of work adds the share of its loop's bytes that are new to the caches.
 inline constexpr const char* fresh_byte_samples = "samples.fresh_bytes";
 
+// Samples that give no features. They are weighted like those of work.
+inline constexpr const char* mpi_samples = "samples.mpi";
+inline constexpr const char* openmp_samples = "samples.openmp";
+inline constexpr const char* spinning_samples = "samples.spinning";
+inline constexpr const char* unreadable_samples = "samples.unreadable";
+inline constexpr const char* scope_code_samples = "samples.scopes";
+
+/// Above zero if a thread that ran the kernel could not be sampled.
+inline constexpr const char* refused_samples = "samples.refused";
+/// In `Origin::metadata`: why such threads could not be sampled, and the cure.
+inline constexpr const char* unsampled_threads_key = "unsampled_threads";
+/// Above zero if fibers or coroutines interleaved the kernel's scope with others on one thread.
+inline constexpr const char* interleaved_scopes = "scopes.interleaved";
+
+// The part of a batch's calls and seconds that is of calls which were open when it was written.
+inline constexpr const char* unfinished_calls = "unfinished.calls";
+inline constexpr const char* unfinished_seconds = "unfinished.seconds";
+
 /// What a compiler or a CPU model changes freely, like vectorising or the instruction that a sample
 /// lands on, weighs little.
 inline constexpr std::array sampled_features{

@@ -29,6 +29,7 @@ namespace akin {
     entry["fails"] = kernel.fails;
     entry["time_share"] = kernel.time_share;
     entry["time_ratio"] = or_null(kernel.time_ratio);
+    entry["leaves_out_mpi"] = kernel.leaves_out_mpi;
     entry["calls_ratio"] = or_null(kernel.calls_ratio);
     entry["distance"] = or_null(kernel.distance);
     entry["distance_limit"] = or_null(kernel.distance_limit);

@@ -28,9 +28,12 @@ inline std::string ratio_words(double ratio) {
 }
 
 inline std::string time_words(const KernelDiff& kernel) {
-  if (!kernel.time_ratio) return "not compared";
-  if (kernel.time == Verdict::same) return "same";
-  return (kernel.time == Verdict::unsure ? "perhaps " : "") + ratio_words(*kernel.time_ratio);
+  const std::string part = kernel.leaves_out_mpi ? " outside MPI" : "";
+  if (!kernel.time_ratio)
+    return kernel.leaves_out_mpi ? "not compared: it waits in MPI" : "not compared";
+  if (kernel.time == Verdict::same) return "same" + part;
+  return (kernel.time == Verdict::unsure ? "perhaps " : "") + ratio_words(*kernel.time_ratio) +
+         part;
 }
 
 /// Such as "irregular loads 0.02 to 0.41".

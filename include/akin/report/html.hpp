@@ -105,6 +105,7 @@ class ProfilePage {
   void add_speed() {
     page_.add(svg::roofline(cast_, profile_.runs().front().origin));
     page_.add(svg::call_time_boxes(cast_));
+    page_.add("waiting", "Waiting", waiting_note, waiting_table(cast_));
     const Ranks* ranks = profile_.runs().back().ranks.get();
     if (ranks == nullptr) return;
     say_ranks(page_, cast_, *ranks);

@@ -14,6 +14,7 @@
 #include <akin/report/portability_json.hpp>
 #include <akin/report/prediction_json.hpp>
 #include <akin/report/shown_features.hpp>
+#include <akin/report/waiting.hpp>
 
 namespace akin {
 namespace detail {
@@ -36,6 +37,9 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& v
                     {"p95", times.quantile(0.95)},
                     {"longest", times.longest}};
   }
+  nlohmann::json waiting;
+  if (const auto shares = notable_waiting(kernel))
+    waiting = {{"mpi", shares->mpi}, {"openmp", shares->openmp}, {"spinning", shares->spinning}};
   const Limit found = limit(kernel);
   return {{"name", kernel.name},
           {"limit", {{"name", found.name}, {"evidence", found.evidence}}},
@@ -43,6 +47,7 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& v
           {"seconds", kernel.seconds},
           {"inclusive_seconds", kernel.inclusive_seconds},
           {"call_seconds", std::move(call_seconds)},
+          {"waiting", std::move(waiting)},
           {"parents", kernel.parents},
           {"counts", counts},
           {"features", values},

@@ -17,6 +17,7 @@
 #include <akin/report/ranks_text.hpp>
 #include <akin/report/shown_features.hpp>
 #include <akin/report/table.hpp>
+#include <akin/report/waiting.hpp>
 #include <akin/report/words.hpp>
 
 namespace akin {
@@ -182,6 +183,7 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureN
   const bool has_limits = std::any_of(kernels.begin(), kernels.end(), can_have_limit);
   if (!shown.empty()) add_paragraph(report, time_table(shown, events, has_limits));
   if (features.empty()) add_paragraph(report, evidence_lines(kernels));
+  add_paragraph(report, waiting_table(kernels));
   if (!shown.empty() && profile.runs().back().ranks != nullptr) {
     add_paragraph(report, (profile.runs().size() > 1 ? "in the last run:\n" : "") +
                               to_string(*profile.runs().back().ranks));

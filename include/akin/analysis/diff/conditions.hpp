@@ -1,12 +1,14 @@
 // Whether the two sides of a diff were measured alike.
 #pragma once
 
+#include <cstddef>
 #include <set>
 #include <string>
 #include <vector>
 
 #include <akin/model/profile.hpp>
 #include <akin/model/run_facts.hpp>
+#include <akin/model/run_warnings.hpp>
 
 namespace akin::detail {
 
@@ -41,6 +43,12 @@ inline std::string in_any_run(const Profile& profile, std::string (*describe_run
   return joined(all, " and ");
 }
 
+inline std::size_t partial_runs_in(const Profile& profile) {
+  std::size_t count = 0;
+  for (const Run& run : profile.runs()) count += has_warning(run, partial_run_code) ? 1 : 0;
+  return count;
+}
+
 struct Conditions {
   Conditions(const Profile& baseline, const Profile& current) {
     const auto differ = [&](const char* code, const char* message, auto describe_run) {
@@ -63,6 +71,16 @@ struct Conditions {
     differ(
         "different_labels", "the baseline has {} and this has {}",
         +[](const Run& run) { return describe(run.labels); });
+    warn_of_partial_runs(baseline, "a baseline run");
+    warn_of_partial_runs(current, "a current run");
+  }
+
+  void warn_of_partial_runs(const Profile& side, const char* which) {
+    if (partial_runs_in(side) == 0) return;
+    warnings.push_back(
+        {partial_run_code, fmt::format("{} ended before it could finish its profile, so only the "
+                                       "times of its finished calls are compared",
+                                       which)});
   }
 
   bool machines_differ;

@@ -1,4 +1,4 @@
-// The verdicts on one kernel.
+// The verdict on one kernel's character.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 #include <akin/analysis/diff/result.hpp>
 #include <akin/analysis/diff/scatter.hpp>
 #include <akin/model/repetitions.hpp>
-#include <akin/model/time_share.hpp>
+#include <akin/model/sample_split.hpp>
 
 namespace akin::detail {
 
@@ -45,6 +45,11 @@ class CharacterJudge {
       result.doubt = spread ? "it moved, but within its own spread"
                             : "it moved, but the baseline shows no spread";
     }
+    if (result.character == Verdict::changed && counts_new_waiting(baseline, current)) {
+      result.character = Verdict::unsure;
+      result.doubt = "it moved, but its counters also count its waiting in MPI, which changed";
+      return;
+    }
     lacks_spread_ = lacks_spread_ || !spread;
     if (result.character == Verdict::unsure && is_hidden_by_one_run(before, now, result))
       ++hidden_by_one_run_;
@@ -77,6 +82,24 @@ class CharacterJudge {
   }
 
  private:
+  /// Unlike the sampler, a CPU's counters can't leave out the polling of the MPI library.
+  [[nodiscard]] bool counts_new_waiting(const Subjects& baseline, const Subjects& current) const {
+    constexpr double least_change = 0.05;
+    const auto is_counted = [](const Axis& axis) {
+      return axis.set->device == Device::cpu && axis.set->backend != sampled_set.backend;
+    };
+    const auto mpi_share = [](const Subjects& runs) {
+      std::vector<double> shares;
+      for (const Subject& run : runs) {
+        const SampleSplit split{*run.kernel};
+        shares.push_back(split.share_of(split.mpi));
+      }
+      return median(shares);
+    };
+    return std::any_of(axes_.begin(), axes_.end(), is_counted) &&
+           std::abs(mpi_share(current) - mpi_share(baseline)) > least_change;
+  }
+
   /// Whether the limit would be under half without the baseline's furthest run, and be passed.
   [[nodiscard]] bool is_hidden_by_one_run(Scatter before, const Scatter& now,
                                           const KernelDiff& result) const {
@@ -135,52 +158,5 @@ class CharacterJudge {
   bool lacks_spread_ = false;
   std::size_t hidden_by_one_run_ = 0;
 };
-
-/// Times are judged by their logarithm, as points with one coordinate. No median without a time.
-inline Scatter time_scatter(const Repetitions& runs, bool per_call) {
-  const auto point = [&](double seconds, double calls) {
-    return Point{{std::log(per_call ? ratio_or_zero(seconds, calls) : seconds), true}};
-  };
-  std::vector<Estimate> estimates;
-  for (const Kernel* run : runs) {
-    const double seconds = working_seconds(*run);
-    if (seconds <= 0) continue;
-    Estimate& one = estimates.emplace_back(Estimate{point(seconds, run->calls), {}});
-    for (const Batch& batch : run->batches) {
-      const double rest = seconds * (1 - ratio_or_zero(batch.seconds, run->seconds));
-      if (!per_call || batch.calls <= 0 || batch.calls >= run->calls || rest <= 0) continue;
-      one.replicates.push_back(point(rest, run->calls - batch.calls));
-    }
-  }
-  if (estimates.empty()) return {};
-  return scatter_of(
-      estimates, [](const Point& a, const Point& b) { return std::abs(a[0].value - b[0].value); });
-}
-
-inline std::optional<double> calls_ratio(const Repetitions& baseline, const Repetitions& current) {
-  const auto usual_calls = [](const Repetitions& runs) {
-    std::vector<double> calls;
-    for (const Kernel* run : runs) calls.push_back(run->calls);
-    return quantile(calls, 0) > 0 ? median(calls) : 0;
-  };
-  const double ratio = ratio_or_zero(usual_calls(current), usual_calls(baseline));
-  return ratio > 0 ? std::optional{ratio} : std::nullopt;
-}
-
-inline void judge_time(const Repetitions& baseline, const Repetitions& current,
-                       const DiffOptions& options, KernelDiff& result) {
-  const bool per_call = result.calls_ratio.has_value();
-  const Scatter before = time_scatter(baseline, per_call);
-  const Scatter now = time_scatter(current, per_call);
-  if (before.runs == 0 || now.runs == 0) return;
-  const double change = now.median[0].value - before.median[0].value;
-  const double least = std::log1p(options.least_time_change);
-  result.time_ratio = std::exp(change);
-  // A machine's pace drifts between runs, which no run's batches show.
-  const double drift = before.runs == 1 ? options.spreads * assumed_spread(least) : 0;
-  const double limit = limit_of(chance_distance(before, now), least, options.spreads);
-  result.time = verdict_on(std::abs(change), least, std::max(limit, drift),
-                           change > 0 ? Verdict::slower : Verdict::faster);
-}
 
 }  // namespace akin::detail

@@ -37,6 +37,7 @@ struct KernelDiff {
   std::vector<Contribution> moved;
   std::optional<double> time_ratio;   ///< Current over baseline; absent if they aren't compared.
   std::optional<double> calls_ratio;  ///< Current over baseline, if both know their calls.
+  bool leaves_out_mpi = false;        ///< Its time is that of the samples outside MPI.
   std::string doubt;                  ///< Why its character is `unsure`.
 };
 

@@ -11,6 +11,7 @@
 #include <akin/report/html/neighbours.hpp>
 #include <akin/report/limit_text.hpp>
 #include <akin/report/ranks_text.hpp>
+#include <akin/report/waiting.hpp>
 
 namespace akin::detail::html {
 
@@ -34,6 +35,20 @@ inline Table kernel_table(const Cast& cast,
       row.push_back(value_cell(nearest.similarity));
     }
     table.add_row(row);
+  }
+  return table;
+}
+
+inline Table waiting_table(const Cast& cast) {
+  const auto cell = [](double share) { return share > 0 ? share_cell(share) : Cell{}; };
+  Table table{{"kernel", "#in MPI", "#in OpenMP", "#spinning"}};
+  for (const Kernel* kernel : cast.kernels()) {
+    if (const auto waiting = notable_waiting(*kernel)) {
+      table.add_row({{link_to(cast, kernel->name)},
+                     cell(waiting->mpi),
+                     cell(waiting->openmp),
+                     cell(waiting->spinning)});
+    }
   }
   return table;
 }
