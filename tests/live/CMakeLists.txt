@@ -13,6 +13,9 @@ add_library_with_a_scope(library SHARED run_library)
 add_library_with_a_scope(plugin MODULE run_plugin)
 add_library_with_a_scope(collecting_plugin MODULE run_plugin akin_collector)
 
+add_library(heap_guard MODULE heap_guard.cpp)
+target_compile_options(heap_guard PRIVATE ${akin_warnings} -fno-sanitize=all)
+
 foreach(name host bare_host)
   akin_add_program(${name} host.cpp)
   target_link_libraries(${name} PRIVATE library loads)
@@ -31,10 +34,11 @@ endfunction()
 
 akin_add_test_program(
   live_tests scope_test.cpp thread_test.cpp backend_test.cpp process_test.cpp sampler_test.cpp
-  signal_hazard_test.cpp process_hazard_test.cpp hold_test.cpp perf_test.cpp)
+  signal_hazard_test.cpp process_hazard_test.cpp hold_test.cpp perf_test.cpp ending_test.cpp
+  owner_test.cpp)
 target_link_libraries(live_tests PRIVATE akin_collector loads)
 target_compile_definitions(live_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
-add_dependencies(live_tests host bare_host plugin collecting_plugin)
+add_dependencies(live_tests host bare_host plugin collecting_plugin heap_guard)
 akin_discover_tests(live_tests live_tests "~[sampler]~[hazard]" "")
 discover_for_both_sources(live_tests "[sampler],[hazard]")
 

@@ -1,12 +1,19 @@
 // A program for the tests of whole processes. Each argument is a step, such as `scope=name`.
 #include <dlfcn.h>
+#include <sys/single_threaded.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include <akin/similarity.hpp>
 
@@ -49,12 +56,72 @@ void measure_a_pool() {
   static_cast<void>(akin::measure("waiting", [] { usleep(1000); }));
 }
 
+void take_steps(double calls) {
+  for (double call = 0; call < calls; ++call) {
+    AKIN_SCOPE("step");
+    loads::divide_for(0.001);
+  }
+}
+
+void allocate(double calls) {
+  for (double call = 0; call < calls; ++call) {
+    AKIN_SCOPE("allocate");
+    std::vector<std::string> blocks(2000, std::string(2000, 'x'));
+  }
+}
+
+void fork_workers(int workers) {
+  for (int worker = 0; worker < workers; ++worker) {
+    if (fork() != 0) continue;
+    take_steps(100);
+    std::exit(0);
+  }
+  while (wait(nullptr) > 0) continue;
+}
+
+/// Waits for two changes, since the first may be of a checkpoint that was begun earlier. An open
+/// scope makes each differ from the last.
+void await_checkpoint(const std::string& path) {
+  AKIN_SCOPE("waiting");
+  std::error_code not_yet;
+  auto last = std::filesystem::last_write_time(path, not_yet);
+  for (int changes = 0; changes < 2;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    const auto now = std::filesystem::last_write_time(path, not_yet);
+    changes += std::exchange(last, now) != now ? 1 : 0;
+  }
+}
+
+void exit_on_alarm() {
+  std::signal(SIGALRM, [](int) { std::exit(0); });  // NOLINT(bugprone-signal-handler): as hosts do
+  const itimerval soon{{}, {0, 30'000}};
+  setitimer(ITIMER_REAL, &soon, nullptr);
+}
+
+void take_last_step(const std::string& step, const std::string& value) {
+  if (step == "exit") std::exit(0);
+  if (step == "_exit") _exit(0);
+  if (step == "quick-exit") std::quick_exit(0);
+  if (step == "abort") std::abort();
+  if (step == "raise") std::raise(std::stoi(value));
+  if (step == "exit-on-thread") std::thread{[] { std::exit(0); }}.join();
+  if (step == "exec") execl("/proc/self/exe", "host", value.c_str(), nullptr);
+}
+
 void take_step(const std::string& step, const std::string& value) {
+  take_last_step(step, value);
+  if (step == "steps") take_steps(std::stod(value));
+  if (step == "allocate") allocate(std::stod(value));
+  if (step == "workers") fork_workers(std::stoi(value));
+  if (step == "await") await_checkpoint(value);
+  if (step == "exit-on-alarm") exit_on_alarm();
+  if (step == "shell" && std::system(value.c_str()) != 0) std::exit(3);
+  if (step == "is-single" && __libc_single_threaded == 0) std::exit(3);
+  if (step == "measure") static_cast<void>(akin::measure("body", [] { loads::hash(10'000); }));
   if (step == "scope") AKIN_SCOPE(value);
   if (step == "begin") akin::begin_scope(value);
   if (step == "end") akin::end_scope(value);
   if (step == "divide") loads::divide_for();
-  if (step == "exit") std::exit(0);
   if (step == "measure-pool") measure_a_pool();
   if (step == "measure-nothing") {
     akin::detail::service().measure("nothing", {nullptr, loads::repeat_nothing});

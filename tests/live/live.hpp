@@ -8,10 +8,12 @@
 #include <cstdlib>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include <akin/similarity.hpp>
 
 #include "loads.hpp"
+#include "support/perf_probe.hpp"
 #include "support/skip.hpp"
 
 /// The last word on a back end, in this process.
@@ -63,23 +65,25 @@ inline bool uses_ring() {
   return source == nullptr || std::string{source} == "ring";
 }
 
-/// Why the sampler can't run here with the source that AKIN_SAMPLER names; empty if it can. A
-/// child tries it out, so that this process's back ends are yet to start.
+/// Why the sampler can't run here with the source that AKIN_SAMPLER names; empty if it has to.
 inline std::string why_no_sampler() {
-  const int outcome = outcome_in_child([] {
-    { AKIN_SCOPE("trial"); }
-    const akin::BackendStatus status = status_of("sampler");
-    const auto blames = [&](const char* cause) {
-      return status.reason.find(cause) != std::string::npos;
-    };
-    const bool lacks_zydis = blames("Zydis") && std::getenv("CI") == nullptr;
-    return status.available || !(blames("perf_event_open") || blames("x86-64") || lacks_zydis);
-  });
-  return outcome == 1 ? "this sample source can't run here; see `akin doctor`" : "";
+#ifndef __x86_64__
+  return "the sampler needs x86-64";
+#elif defined(AKIN_NO_ZYDIS) || !__has_include(<Zydis/Zydis.h>)
+  return std::getenv("CI") == nullptr ? "needs Zydis" : "";
+#else
+  return uses_ring() && !is_perf_allowed() ? "perf is refused here" : "";
+#endif
 }
 
-/// A PMU's features would take the place of the sampler's, so only that is selected.
+/// A PMU's features would take the place of the sampler's, so only that is selected. A generator
+/// runs its case again in the same process.
+inline void select_sampler_once() {
+  static bool has_selected = false;
+  if (!std::exchange(has_selected, true)) akin::select_backends("sampler");
+}
+
 #define NEEDS_SAMPLER()                        \
-  akin::select_backends("sampler");            \
+  select_sampler_once();                       \
   const std::string excuse = why_no_sampler(); \
   SKIP_IF(!excuse.empty(), excuse)

@@ -100,6 +100,44 @@ TEST_CASE("The leader's scope inside the first region doesn't get the workers", 
   CHECK(load_seen_in("own") == "hash");
 }
 
+TEST_CASE("Tasks go to the scope that made them, whichever thread that is on", "[openmp]") {
+  NEEDS_SAMPLER();
+  const auto make_tasks = [](const char* name, void (*work)(double)) {
+    AKIN_SCOPE(name);
+#pragma omp taskloop num_tasks(8)
+    for (int task = 0; task < 8; ++task) work(0.004);
+  };
+  const auto phases = [&] {
+    for (int turn = 0; turn < 10; ++turn) {
+      make_tasks("divide", loads::divide_for);
+      make_tasks("hash", loads::hash_for);
+    }
+  };
+  {
+    AKIN_SCOPE("main");
+    in_team(phases, rest);
+    in_team(rest, phases);
+  }
+  CHECK(load_seen_in("divide") == "divide");
+  CHECK(load_seen_in("hash") == "hash");
+  const akin::Profile profile = akin::snapshot();
+  CHECK(count_of(profile["main"], "samples.work") <
+        count_of(profile["divide"], "samples.work") / 4);
+}
+
+TEST_CASE("A scope around nested teams has the samples of the inner ones", "[openmp]") {
+  NEEDS_SAMPLER();
+  omp_set_max_active_levels(2);
+  for (int call = 0; call < 20; ++call) {
+    AKIN_SCOPE("nested");
+    in_team(rest,
+            [] { in_team([] { loads::divide_for(0.02); }, [] { loads::divide_for(0.02); }); });
+  }
+  const akin::Kernel kernel = akin::snapshot()["nested"];
+  const akin::detail::SampleSplit split{kernel};
+  CHECK(split.seconds_of(split.work) > 0.4);  // of 0.8, as new threads are found late
+}
+
 TEST_CASE("measure leaves another team's leader its scopes", "[openmp]") {
   std::promise<void> measuring;
   std::thread bystander{[&] {
@@ -118,12 +156,13 @@ TEST_CASE("measure leaves another team's leader its scopes", "[openmp]") {
 TEST_CASE("A helper thread beside the pool is never charged", "[openmp]") {
   NEEDS_SAMPLER();
   std::thread earlier{[] { loads::hash_for(0.5); }};
+  std::thread later;
   {
     AKIN_SCOPE("region");
-    std::thread later{hash};
-    in_team(rest, divide);
-    later.join();
+    later = std::thread{hash};
+    in_team(divide, divide);
   }
+  later.join();
   earlier.join();
   CHECK(load_seen_in("region") == "divide");
 }

@@ -16,8 +16,7 @@ bool count_events(const char* events, const char* backends = "perf") {
   setenv("AKIN_PERF_EVENTS", events, 1);
   akin::select_backends(backends);
   { AKIN_SCOPE("start"); }
-  return status_of("perf").available ||
-         status_of("perf").reason.find("perf_event_open") == std::string::npos;
+  return is_perf_allowed();
 }
 
 #define COUNT_EVENTS(...) SKIP_IF(!count_events(__VA_ARGS__), "perf is refused here")

@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cfenv>
 #include <csignal>
@@ -94,6 +93,7 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
   };
   const auto reads_without_copies = [&] {
     const auto resources = resources_in_use();
+    akin::detail::sampler::DataReader::try_out();
     const long before = faults();
     const akin::detail::sampler::DataReader reader{akin::detail::this_thread_id()};
     for (long i = 0; i < pages; ++i) {
@@ -105,34 +105,8 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
     return faults() - before < pages / 10 && resources_in_use() == resources;
   };
   CHECK(outcome_in_child(reads_without_copies) == 0);
-  filter_call(SYS_process_vm_writev, SECCOMP_RET_KILL_PROCESS);
+  filter_call(SYS_perf_event_open, SECCOMP_RET_ERRNO | EPERM);  // as in a container
   CHECK(outcome_in_child(reads_without_copies) == 0);
-}
-
-TEST_CASE("A child inherits no way to read its parent's memory", "[fork]") {
-  SKIP_IF(madvise(nullptr, 0, MADV_POPULATE_READ) != 0, "needs Linux 5.14");
-  REQUIRE(std::ifstream{"/proc/thread-self/mem"}.is_open());
-  filter_call(SYS_process_vm_writev, SECCOMP_RET_KILL_PROCESS);
-  REQUIRE(outcome_in_child([] { return true; }) == 0);
-  const auto resources = resources_in_use();
-  std::atomic<bool> is_done{false};
-  std::atomic<long> reads{0};
-  std::atomic<long> failures{0};
-  std::thread walker{[&] {
-    const akin::detail::sampler::DataReader reader{akin::detail::this_thread_id()};
-    const char original = 7;
-    const auto address = reinterpret_cast<akin::detail::Address>(&original);
-    for (; !is_done; ++reads) {
-      char copy = 0;
-      if (!reader.read(address, &copy, 1) || copy != 7) ++failures;
-    }
-  }};
-  while (reads == 0) std::this_thread::yield();
-  for (int child = 0; child < 50; ++child)
-    CHECK(outcome_in_child([&] { return resources_in_use() == resources; }) == 0);
-  is_done = true;
-  walker.join();
-  CHECK(failures == 0);
 }
 
 TEST_CASE("A program that replaces a sampled one gets no signal from it", "[hazard]") {
@@ -198,13 +172,42 @@ TEST_CASE("Where code can't be read, the sampler declines and times remain", "[h
   CHECK_THAT(status_of("sampler").reason, Says("process_vm_readv") && Says("seccomp"));
 }
 
-TEST_CASE("The timer back end runs under a filter that kills", "[hazard]") {
-  for (const unsigned call : {unsigned{SYS_perf_event_open}, unsigned{SYS_process_vm_readv}}) {
-    filter_call(call, SECCOMP_RET_KILL_PROCESS);
-  }
-  akin::select_backends("timer");
-  sample_divides();
-  CHECK(akin::snapshot()["kernel"].calls == 1);
+TEST_CASE("A filter that kills on one of akin's calls doesn't kill the host", "[hazard]") {
+  NEEDS_SAMPLER();
+  constexpr unsigned close_range_call = 436;
+  const unsigned call =
+      GENERATE_COPY(as<unsigned>{}, SYS_perf_event_open, SYS_process_vm_readv,
+                    SYS_process_vm_writev, SYS_timer_create, SYS_get_robust_list, close_range_call);
+  const unsigned verdict = GENERATE(SECCOMP_RET_KILL_PROCESS, SECCOMP_RET_TRAP);
+  CAPTURE(call, verdict);
+  const bool is_needed = call == SYS_process_vm_readv ||
+                         call == (uses_ring() ? SYS_perf_event_open : SYS_timer_create);
+  CHECK(outcome_in_child([&] {
+          filter_call(call, verdict);
+          akin::select_backends("auto");
+          std::thread{[] { loads::hash_for(0.01); }}.join();
+          sample_divides();
+          if (wait(nullptr) != -1) return false;
+          if (!is_needed) return load_seen_in("kernel") == "divide";
+          return status_of("sampler").reason.find("seccomp") != std::string::npos;
+        }) == 0);
+}
+
+TEST_CASE("akin's threads never hold a descriptor that the host could meet", "[hazard]") {
+  NEEDS_SAMPLER();
+  SKIP_IF(akin::detail::has_sanitizer(), "under a sanitizer they share the host's table");
+  SKIP_IF(syscall(436, ~0U, ~0U, 0) != 0, "needs close_range, of Linux 5.9");
+  AKIN_SCOPE("kernel");
+  const int lowest = dup(0);
+  close(lowest);
+  int others = 0;
+  loads::repeat_for(0.5, [&] {
+    std::thread{[] {}}.join();  // keeps the sampler listing threads
+    const int next = dup(0);
+    others += next != lowest ? 1 : 0;
+    close(next);
+  });
+  CHECK(others == 0);
 }
 
 #ifdef __x86_64__

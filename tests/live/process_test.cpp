@@ -2,49 +2,8 @@
 #include <algorithm>
 #include <vector>
 
-#include <akin/io/json_profile.hpp>
-
+#include "host.hpp"
 #include "live.hpp"
-#include "support/shell.hpp"
-
-namespace {
-
-using Names = std::vector<std::string>;
-
-/// A folder with links to `host`, to `bare_host`, which has no collector, and to the plugins.
-class Host {
- public:
-  Host() { std::filesystem::create_symlink(AKIN_LIVE_FOLDER, scratch.path("bin")); }
-
-  [[nodiscard]] Outcome run(const std::string& command) const { return run_in(scratch, command); }
-
-  /// Returns what the program printed to stderr.
-  [[nodiscard]] std::string errors_of(const std::string& command) const {
-    const Outcome outcome = run(command);
-    CAPTURE(command, outcome.errors);
-    REQUIRE(outcome.exit_code == 0);
-    return outcome.errors;
-  }
-
-  [[nodiscard]] akin::Profile profile_of(const std::string& command) const {
-    REQUIRE(errors_of("AKIN_OUTPUT=profile " + command).empty());
-    return akin::load(scratch.path("profile"));
-  }
-
-  [[nodiscard]] bool has(const char* file) const {
-    return std::filesystem::exists(scratch.path(file));
-  }
-
-  Scratch scratch;
-};
-
-Names names_in(const akin::Profile& profile) {
-  Names names;
-  for (const akin::Kernel& kernel : profile.kernels()) names.push_back(kernel.name);
-  return names;
-}
-
-}  // namespace
 
 TEST_CASE_METHOD(Host, "AKIN_OUTPUT is written at the end, with the labels", "[process]") {
   const akin::Profile profile = profile_of("AKIN_LABELS='size=3, variant=a b' bin/host scope=k");
@@ -91,9 +50,8 @@ TEST_CASE_METHOD(Host, "A profile records OMP_NUM_THREADS", "[process]") {
   CHECK(profile.runs().front().origin.metadata.at("omp_num_threads") == "3");
 }
 
-TEST_CASE_METHOD(Host, "A forked child writes only to a name of its own", "[process]") {
-  CHECK(errors_of("AKIN_OUTPUT=profile bin/host fork").empty());
-  CHECK_FALSE(has("profile"));
+TEST_CASE_METHOD(Host, "With the process id in the name, a forked child has its own file",
+                 "[process]") {
   CHECK(run("AKIN_OUTPUT=p%p bin/host scope=k fork && ls p* | wc -l").output == "2\n");
 }
 

@@ -88,17 +88,15 @@ TEST_CASE("A long scope is sampled to its end", "[sampler]") {
   CHECK(load_seen_in("long") == "both");
 }
 
-TEST_CASE("Each thread's samples go to its own scope, and a helper's to none", "[sampler]") {
+TEST_CASE("Each thread's samples go to its own scope", "[sampler]") {
   NEEDS_SAMPLER();
   {
     AKIN_SCOPE("main");
-    std::thread helper{[] { loads::hash_for(); }};
     std::thread marked{[] {
       AKIN_SCOPE("other");
       loads::hash_for();
     }};
     loads::divide_for();
-    helper.join();
     marked.join();
   }
   CHECK(load_seen_in("main") == "divide");

@@ -7,6 +7,7 @@
 
 #include <csetjmp>
 #include <csignal>
+#include <future>
 #include <vector>
 
 #include "live.hpp"
@@ -85,41 +86,71 @@ TEST_CASE("The host's SIGPROF handler and timer stay its own", "[hazard]") {
   CHECK(timer.it_value.tv_sec > 900);
 }
 
-TEST_CASE("Blocking SIGTRAP and the real-time signals is safe, and queues none", "[hazard]") {
+TEST_CASE("A thread that blocks all signals, at any time, is sampled and finds none", "[hazard]") {
   NEEDS_SAMPLER();
   sigset_t blocked;
   sigfillset(&blocked);
-  sigdelset(&blocked, SIGURG);
+  { AKIN_SCOPE("before the mask"); }
   sigprocmask(SIG_BLOCK, &blocked, nullptr);
-  while_sampled([] {});
   const timespec no_wait{};
-  CHECK(sigtimedwait(&blocked, nullptr, &no_wait) == -1);
+  while_sampled([&] { CHECK(sigtimedwait(&blocked, nullptr, &no_wait) == -1); });
+  std::thread{[] {  // it has the mask from its start
+    AKIN_SCOPE("thread");
+    loads::divide_for();
+  }}
+      .join();
+  CHECK(load_seen_in("thread") == "divide");
 }
 
-TEST_CASE("A host's SIGURG handler is never replaced", "[hazard]") {
+TEST_CASE("akin replaces no handler, and a host may handle every signal", "[hazard]") {
   NEEDS_SAMPLER();
-  count_signals(SIGURG);
-  {
-    AKIN_SCOPE("kernel");
-    loads::divide_for();
-  }
-  raise(SIGURG);
-  CHECK(signals_seen == 1);
-  CHECK(status_of("sampler").available == uses_ring());
-  CHECK_THAT(status_of("sampler").reason, Says(uses_ring() ? "ring" : "handler for SIGURG"));
-}
-
-TEST_CASE("The signal source gives way to a SIGURG handler that comes later", "[hazard]") {
-  NEEDS_SAMPLER();
-  { AKIN_SCOPE("kernel"); }
-  count_signals(SIGURG);
-  CHECK(status_of("sampler").available == uses_ring());
-  signals_seen = 0;
-  {
-    AKIN_SCOPE("kernel");
-    loads::divide_for();
-  }
+  const auto handlers = [] {
+    std::vector<void (*)(int)> all;
+    for (int signal = 1; signal < NSIG; ++signal) {
+      struct sigaction action {};
+      if (sigaction(signal, nullptr, &action) == 0) all.push_back(action.sa_handler);
+    }
+    return all;
+  };
+  const auto before = handlers();
+  while_sampled([] {});
+  CHECK(handlers() == before);
+  for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, [](int) { signals_seen = 1; });
+  akin::reset();
+  while_sampled([] {});
   CHECK(signals_seen == 0);
+}
+
+TEST_CASE("setuid works in a sampled host with threads", "[hazard]") {
+  NEEDS_SAMPLER();
+  { AKIN_SCOPE("before the first thread"); }
+  std::promise<void> done;
+  std::thread other{[&] { done.get_future().wait(); }};
+  while_sampled([] { CHECK(setuid(getuid()) == 0); });
+  done.set_value();
+  other.join();
+}
+
+TEST_CASE("A pending cancellation doesn't strike inside akin", "[hazard]") {
+  NEEDS_SAMPLER();
+  static bool has_passed = false;
+  const auto work = [](void*) -> void* {
+    pthread_cancel(pthread_self());
+    {
+      AKIN_SCOPE("first scope");
+      loads::divide_for();
+    }
+    static_cast<void>(akin::snapshot());
+    has_passed = true;
+    pthread_testcancel();
+    return nullptr;
+  };
+  pthread_t thread{};
+  void* result = nullptr;
+  REQUIRE(pthread_create(&thread, nullptr, work, nullptr) == 0);
+  pthread_join(thread, &result);
+  CHECK(has_passed);
+  CHECK(result == PTHREAD_CANCELED);
 }
 
 TEST_CASE("Sampling goes on after a host's handler jumps away", "[hazard]") {
@@ -157,31 +188,44 @@ TEST_CASE("A fiber with a 2 KB stack is sampled", "[hazard]") {
   });
 }
 
-TEST_CASE("A thread that blocks all signals is sent none", "[hazard]") {
-  NEEDS_SAMPLER();
-  sigset_t all;
-  sigfillset(&all);
-  sigprocmask(SIG_BLOCK, &all, nullptr);
-  {
-    AKIN_SCOPE("kernel");
-    loads::divide_for();
-  }
-  // The signal source's documented limit: no samples, and one SIGURG for sigwait to find.
-  const timespec no_wait{};
-  CHECK(sigtimedwait(&all, nullptr, &no_wait) == (uses_ring() ? -1 : SIGURG));
-  CHECK(load_seen_in("kernel") == (uses_ring() ? "divide" : "too few samples"));
-}
-
 TEST_CASE("A host's handler runs undisturbed on its own alternate stack", "[hazard]") {
   NEEDS_SAMPLER();
-  // The signal source's documented limit: the stack needs room for a second signal's frame.
-  const auto frame = static_cast<std::size_t>(sysconf(_SC_MINSIGSTKSZ));
-  const stack_t stack = guarded_stack(uses_ring() ? frame + 512 : 2 * frame + 2048);
+  const bool has_room = GENERATE(true, false);
+  const auto size =
+      static_cast<std::size_t>(has_room ? sysconf(_SC_SIGSTKSZ) : sysconf(_SC_MINSIGSTKSZ) + 512);
+  const stack_t stack = guarded_stack(size);
   REQUIRE(sigaltstack(&stack, nullptr) == 0);
   handle(
       SIGUSR1, [](int) { loads::divide_on_a_tiny_stack(); }, SA_ONSTACK);
-  while_sampled([] { raise(SIGUSR1); });
+  akin::reset();
+  {
+    AKIN_SCOPE("kernel");
+    loads::divide_for(0.03);
+    loads::repeat_for(0.3, [] { raise(SIGUSR1); });
+  }
+  const akin::Kernel kernel = akin::snapshot()["kernel"];
+  if (has_room || uses_ring()) {
+    CHECK(load_seen_in(kernel) == "divide");
+  } else {
+    CHECK_THROWS_WITH(akin::similarity(kernel, kernel), Says("alternate signal stack"));
+  }
   stack_t current{};
   sigaltstack(nullptr, &current);
   CHECK(current.ss_sp == stack.ss_sp);
+}
+
+TEST_CASE("A thread with a stack that is cut to size may begin and end", "[hazard]") {
+  NEEDS_SAMPLER();
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 16'384);
+  const auto work = [](void*) -> void* {
+    AKIN_SCOPE("kernel");
+    loads::divide_for();
+    return nullptr;
+  };
+  pthread_t thread{};
+  REQUIRE(pthread_create(&thread, &attributes, work, nullptr) == 0);
+  pthread_join(thread, nullptr);
+  CHECK(load_seen_in("kernel") == "divide");
 }

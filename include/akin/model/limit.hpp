@@ -42,7 +42,12 @@ class LimitFinder {
       const bool is_old = has_set(facts_.counts, sampled_set);
       return {unknown_limit, is_old ? why_absent(kernel_, estimated_set) : why_no_shares()};
     }
+    const SampleSplit split{kernel_};
+    if (split.mpi > 2 * split.work)
+      return {unknown_limit, fmt::format("{:.0f}% of its samples are of waiting in MPI",
+                                         100 * split.share_of(split.mpi))};
     if (const double part = facts_.sampled_part_of_time(); part < 1.0 / 3) {
+      if (split.is_refused) return {unknown_limit, refusal_reason(kernel_)};
       return {unknown_limit, fmt::format("{:.0f}% of its time is in page faults, system calls or "
                                          "waiting, which give no samples",
                                          100 * (1 - part))};

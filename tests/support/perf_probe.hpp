@@ -1,0 +1,18 @@
+#pragma once
+
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/// Asks with the plainest of events, so that a mistake in akin's own requests can't pass for a
+/// machine that refuses perf.
+inline bool is_perf_allowed() {
+  perf_event_attr request{};
+  request.size = sizeof request;
+  request.type = PERF_TYPE_SOFTWARE;
+  request.config = PERF_COUNT_SW_TASK_CLOCK;
+  request.exclude_kernel = 1;
+  request.exclude_hv = 1;
+  const long event = syscall(SYS_perf_event_open, &request, 0L, -1L, -1L, 0L);
+  return event >= 0 && close(static_cast<int>(event)) == 0;
+}
