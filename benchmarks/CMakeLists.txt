@@ -15,8 +15,10 @@ if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(limits PRIVATE akin_collector OpenMP::OpenMP_CXX)
 endif()
 
-akin_add_program(scope_cost scope_cost.cpp)
-target_link_libraries(scope_cost PRIVATE akin_collector)
+foreach(name scope_cost single_thread endings)
+  akin_add_program(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE akin_collector)
+endforeach()
 
 akin_add_program(slowdown slowdown.cpp)
 target_link_libraries(slowdown PRIVATE twin_kinds akin_collector)

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
-#include <ctime>
 #include <exception>
 #include <vector>
 
@@ -20,11 +19,16 @@ void empty_scope() {
   asm volatile("" : : : "memory");
 }
 
+/// Of the time-stamp counter, where there is one.
 void two_clock_reads() {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  asm volatile("" : : : "memory");
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  for (int reading = 0; reading < 2; ++reading) {
+#ifdef __x86_64__
+    const auto time = __builtin_ia32_rdtsc();
+#else
+    const auto time = std::chrono::steady_clock::now().time_since_epoch().count();
+#endif
+    asm volatile("" : : "r"(time) : "memory");
+  }
 }
 
 template <void (*call)()>
@@ -66,7 +70,7 @@ int main() try {
   }
   const long late_kilobytes = peak_kilobytes();
 
-  fmt::print("two clock_gettime calls  {:6.1f} ns\n", median(clocks));
+  fmt::print("two reads of the clock   {:6.1f} ns\n", median(clocks));
   fmt::print("a scope                  {:6.1f} ns, {:.2f} of that\n", median(on),
              median(on) / median(clocks));
   fmt::print("a scope that is off      {:6.1f} ns, {:.2f} of that\n", median(off),
