@@ -45,7 +45,7 @@ using Ticket = std::uint64_t;
 
 struct Hooks {
   Ticket (*begin)(Name, const Work*) noexcept;  // null where none is declared
-  void (*end)(Ticket) noexcept;
+  void (*end)(Ticket) noexcept;                 // ignores zero
   void (*end_named)(Name) noexcept;
 };
 
@@ -106,8 +106,10 @@ class [[nodiscard]] Scope {
   [[nodiscard, gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
       : ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : 0} {}
 
+  // This repeats the constructor's test, which gives the body one straight path from begin to end.
+  // With a test of the ticket, GCC at -O2 moves a pure function's call past the end.
   [[gnu::always_inline]] ~Scope() {
-    if (ticket_ != 0) hooks_->end(ticket_);
+    if (hooks_ != nullptr) hooks_->end(ticket_);
   }
 
   Scope(const Scope&) = delete;
