@@ -51,9 +51,16 @@ struct Hooks {
 
 class Service;
 
+/// The compilers of the files that have kernels. These are copies, since a plugin may be unloaded.
+struct CompilerNames {
+  std::size_t size;
+  char text[1024];  // NOLINT(modernize-avoid-c-arrays): each name ends with a null
+};
+
 struct Link {
   const Hooks* hooks;  // null when scopes are off
   Service* service;    // null without a collector
+  CompilerNames compilers;
 };
 
 inline Ticket begin_without_collector(Name name, const Work* work) noexcept;
@@ -64,7 +71,8 @@ inline constexpr Hooks hooks_without_collector{begin_without_collector, [](Ticke
 // The one symbol that a program and its libraries share. Its name changes with the layout of
 // anything that it leads to.
 extern "C" {
-__attribute__((visibility("default"))) inline Link akin_link_v1{&hooks_without_collector, nullptr};
+__attribute__((visibility("default"))) inline Link akin_link_v1{
+    &hooks_without_collector, nullptr, {}};
 }
 
 inline const Hooks* current_hooks() noexcept {
@@ -73,6 +81,39 @@ inline const Hooks* current_hooks() noexcept {
 
 inline Service* current_service() noexcept {
   return __atomic_load_n(&akin_link_v1.service, __ATOMIC_ACQUIRE);
+}
+
+/// Only for static constructors, which the loader runs one at a time.
+inline void add_compiler(Name name) noexcept {
+  CompilerNames& names = akin_link_v1.compilers;
+  for (std::size_t at = 0; at < names.size; at += __builtin_strlen(names.text + at) + 1) {
+    if (__builtin_strcmp(names.text + at, name.data) == 0) return;
+  }
+  const std::size_t size = names.size + name.size + 1;
+  if (size > sizeof names.text) return;
+  __builtin_memcpy(names.text + names.size, name.data, name.size + 1);
+  __atomic_store_n(&names.size, size, __ATOMIC_RELEASE);
+}
+
+template <class Unused>
+inline constexpr int first_priority = 101;
+
+/// A file that instantiates this runs it when it is loaded, before the collector starts. Whatever
+/// marks a kernel is a template that mentions it, so other files don't count and scopes pay
+/// nothing.
+template <class Unused>
+#if defined(__clang__) || defined(__EDG__)
+[[gnu::constructor(101)]]
+#else  // GCC drops a template's priority unless that depends on a parameter
+[[gnu::constructor(first_priority<Unused>)]]
+#endif
+static void
+add_this_files_compiler() noexcept {
+#ifdef __clang__
+  add_compiler(__VERSION__);
+#else
+  add_compiler("GCC " __VERSION__);
+#endif
 }
 
 inline void complain_without_collector() {
@@ -100,11 +141,19 @@ inline Ticket begin_without_collector(Name /*name*/, const Work* /*work*/) noexc
 /// is a C string, `std::string` or `std::string_view`, and is copied on first sight.
 class [[nodiscard]] Scope {
  public:
+  template <class Unused = void>
   [[nodiscard, gnu::always_inline]] explicit Scope(detail::Name name) noexcept
-      : ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : 0} {}
+      : hooks_{detail::current_hooks()},
+        ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : 0} {
+    static_cast<void>(&detail::add_this_files_compiler<Unused>);
+  }
 
+  template <class Unused = void>
   [[nodiscard, gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
-      : ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : 0} {}
+      : hooks_{detail::current_hooks()},
+        ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : 0} {
+    static_cast<void>(&detail::add_this_files_compiler<Unused>);
+  }
 
   // This repeats the constructor's test, which gives the body one straight path from begin to end.
   // With a test of the ticket, GCC at -O2 moves a pure function's call past the end.
@@ -118,16 +167,20 @@ class [[nodiscard]] Scope {
   static void* operator new[](std::size_t) = delete;
 
  private:
-  const detail::Hooks* hooks_ = detail::current_hooks();
+  const detail::Hooks* hooks_;
   detail::Ticket ticket_;
 };
 
 /// For where RAII doesn't fit. `end_scope` with the same name closes it, on the same thread.
+template <class Unused = void>
 inline void begin_scope(detail::Name name) noexcept {
+  static_cast<void>(&detail::add_this_files_compiler<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, nullptr);
 }
 
+template <class Unused = void>
 inline void begin_scope(detail::Name name, const Work& work) noexcept {
+  static_cast<void>(&detail::add_this_files_compiler<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, &work);
 }
 
