@@ -6,9 +6,12 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
 
+#include <akin/collect/drift.hpp>
 #include <akin/collect/reentry.hpp>
 #include <akin/collect/registry.hpp>
 #include <akin/collect/repetition.hpp>
@@ -40,22 +43,36 @@ class Measurement {
   Measurement& operator=(const Measurement&) = delete;
 
   [[gnu::cold]] Kernel run(std::string_view name, Body body) {
-    const std::size_t repeats = [&] {
+    DriftWatch drift_watch;
+    std::size_t repeats = 1;
+    if (body.reset != nullptr) {
+      for (const Stopwatch total; total.seconds() < warm_up_seconds;) run_round(body, 1);
+    } else {
       const MeasuredScope scope{1};
-      return warm_up(body);
-    }();
+      repeats = warm_up(body, drift_watch);
+    }
     restart();
     const Stopwatch stopwatch;
     const WaitWatch wait_watch;
     for (double look = first_look_seconds;; look = stopwatch.seconds() + seconds_between_looks) {
+      drift_watch.begin_late_rounds();
+      bool is_late = false;
+      double now = stopwatch.seconds();
       do {
-        const MeasuredScope scope{repeats};
-        body.repeat(body.callable, repeats);
-      } while (stopwatch.seconds() < look);
+        if (!is_late && now >= look - seconds_between_looks) {
+          is_late = true;
+          drift_watch.begin_late_rounds();
+        }
+        run_round(body, repeats);
+        const double start = std::exchange(now, stopwatch.seconds());
+        drift_watch.note_round(now - start, repeats);
+      } while (now < look);
+      drift_watch.end_late_rounds();
       Kernel kernel = read(name, repeats);
       if (!measured_enough(kernel, stopwatch.seconds())) continue;
       if (threads_counted_ <= 1 && wait_watch.saw_work_elsewhere()) warn_of_unseen_work(name);
       if (kernel.seconds < emptiest_call_seconds * kernel.calls) warn_of_empty_body(name);
+      if (body.reset == nullptr) warn_of_any_drift(kernel, body, drift_watch);
       return kernel;
     }
   }
@@ -83,12 +100,46 @@ class Measurement {
     Ticket ticket_ = 0;
   };
 
+  /// While it lives, the measurement's threads open no scopes, and a scope around `measure` is
+  /// charged neither time nor counts.
+  class Intermission {
+   public:
+    explicit Intermission(Shared& shared) noexcept : shared_{shared} {
+      const InsideAkin inside;
+      shared_.is_resetting_body = true;
+      Registry::table()->join_measurement();
+      Registry::table()->pause_probes();
+    }
+    ~Intermission() {
+      const InsideAkin inside;
+      Registry::table()->leave_out_since(start_);
+      Registry::table()->resume_probes();
+      shared_.is_resetting_body = false;
+    }
+    Intermission(const Intermission&) = delete;
+    Intermission& operator=(const Intermission&) = delete;
+
+   private:
+    Shared& shared_;
+    Ticks start_ = shared_.clock.now();
+  };
+
+  void run_round(Body body, std::size_t repeats) {
+    if (body.reset != nullptr) {
+      const Intermission intermission{registry_.shared};
+      body.reset->repeat(body.reset->callable, 1);
+    }
+    const MeasuredScope scope{repeats};
+    body.repeat(body.callable, repeats);
+  }
+
   [[gnu::cold]] bool try_to_begin() {
     Shared& shared = registry_.shared;
     const std::lock_guard<std::mutex> guard{shared.lock};
     if (shared.measurement != 0) return false;
     shared.threads_before_measurement = list_threads();
     shared.measurement = ++shared.measurements_begun;
+    shared.is_resetting_body = false;  // a forked child may have inherited it
     return true;
   }
 
@@ -138,6 +189,24 @@ class Measurement {
         "the body of measure(\"{}\") takes next to no time, so the compiler may have removed its "
         "work; return what it computes",
         name));
+  }
+
+  [[gnu::cold]] static void warn_of_any_drift(const Kernel& kernel, Body body,
+                                              const DriftWatch& drift_watch) {
+    const auto warn = [&](const std::string& difference) {
+      log_line(fmt::format(
+          "the first call of measure(\"{}\") is unlike the rest, which the result describes: {}; "
+          "if the body changes its input, restore that in the reset of measure(name, body, reset)",
+          kernel.name, difference));
+    };
+    if (drift_watch.saw_values_decay(kernel)) return warn("only they work on subnormal numbers");
+    const auto drift = drift_watch.find(kernel.seconds / kernel.calls, [&] {
+      const MeasuredScope scope{1};  // keeps this call out of `snapshot()`
+      return cpu_seconds_of_cold_call(body);
+    });
+    if (!drift) return;
+    warn(fmt::format("it took {:.3g} ms, and they take {:.3g} ms", 1e3 * drift->first_seconds,
+                     1e3 * drift->later_seconds));
   }
 
   static constexpr double emptiest_call_seconds = 3e-9;  // an empty loop takes a cycle or two

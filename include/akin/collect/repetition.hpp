@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include <akin/collect/drift.hpp>
 #include <akin/collect/service.hpp>
 #include <akin/collect/stopwatch.hpp>
 #include <akin/model/features.hpp>
@@ -26,18 +27,24 @@ class WaitWatch {
   double all_start_ = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
 };
 
+inline constexpr double warm_up_seconds = 0.02;
+
 /// Warms the body up, and returns how many calls to put in one scope so that the scope's own cost
 /// vanishes beside them.
-inline std::size_t warm_up(Body body) {
-  constexpr double warm_up_seconds = 0.02;
+inline std::size_t warm_up(Body body, DriftWatch& drift_watch) {
   constexpr double shortest_scope_seconds = 20e-6;
   constexpr std::size_t most_repeats = std::size_t{1} << 20U;
   std::size_t repeats = 1;
-  for (const Stopwatch total; total.seconds() < warm_up_seconds;) {
+  std::size_t calls = 1;
+  const Stopwatch total;
+  drift_watch.make_first_call(body);
+  while (total.seconds() < warm_up_seconds) {
     const Stopwatch round;
     body.repeat(body.callable, repeats);
+    calls += repeats;
     if (round.seconds() < shortest_scope_seconds && repeats < most_repeats) repeats *= 2;
   }
+  drift_watch.note_warm_up(total.seconds() / static_cast<double>(calls));
   return repeats;
 }
 

@@ -21,6 +21,7 @@ namespace detail {
 struct Body {
   void* callable;
   void (*repeat)(void* callable, std::size_t times);
+  const Body* reset = nullptr;  // to be called before each call of this one
 };
 
 class Service {
@@ -31,6 +32,8 @@ class Service {
   virtual Kernel measure(std::string_view name, Body body) = 0;
   virtual void add_backend(std::unique_ptr<Backend> backend) = 0;
   virtual void select_backends(std::string_view list) = 0;
+  /// Whether the calling thread's innermost scope has this ticket and this name.
+  virtual bool is_innermost(Ticket ticket, std::string_view name) noexcept = 0;
 };
 
 inline Service& service() {
@@ -66,8 +69,21 @@ inline void reset() { detail::service().reset(); }
 /// is kept from being optimised away.
 template <class Callable>
 [[nodiscard]] Kernel measure(std::string_view name, Callable&& body) {
+  static_cast<void>(&detail::add_this_files_compiler<Callable>);
   auto call = [&]() -> decltype(auto) { return body(); };
   return detail::service().measure(name, {&call, detail::repeat_call<decltype(call)>});
+}
+
+/// For a body that changes its own input, as a sort does. `reset` runs before each call, and
+/// nothing that it does is timed, sampled or counted. Each call is timed alone, so its time
+/// includes about half the cost of a scope.
+template <class Callable, class Reset>
+[[nodiscard]] Kernel measure(std::string_view name, Callable&& body, Reset&& reset) {
+  static_cast<void>(&detail::add_this_files_compiler<Callable>);
+  auto call = [&]() -> decltype(auto) { return body(); };
+  auto call_reset = [&] { static_cast<void>(reset()); };
+  const detail::Body erased{&call_reset, detail::repeat_call<decltype(call_reset)>};
+  return detail::service().measure(name, {&call, detail::repeat_call<decltype(call)>, &erased});
 }
 
 /// Chooses back ends as `AKIN_BACKEND` does, unless that is set: whoever runs the program has the
