@@ -13,6 +13,15 @@ using Names = std::vector<std::string>;
 
 const std::string akin_run = for_shell(AKIN_COMMAND) + " run ";
 const std::string program = for_shell(AKIN_KOKKOS_PROGRAM);
+const std::string with_tool = "KOKKOS_PROFILE_LIBRARY=" + for_shell(AKIN_KOKKOS_TOOL) + " ";
+const std::string regions_with_tool = with_tool + for_shell(AKIN_KOKKOS_REGIONS);
+const std::string regions_with_header = for_shell(AKIN_KOKKOS_REGIONS_WITH_HEADER);
+
+akin::Profile profile_of(const std::string& command) {
+  const Scratch scratch;
+  REQUIRE(run_in(scratch, "AKIN_OUTPUT=p.json " + command).exit_code == 0);
+  return akin::load(scratch.path("p.json"));
+}
 
 }  // namespace
 
@@ -21,8 +30,7 @@ TEST_CASE("Kokkos kernels are recorded under their names", "[kokkos]") {
       GENERATE(akin_run + "-o p.json -- " + program,
                "AKIN_OUTPUT=p.json " + for_shell(AKIN_KOKKOS_WITH_HEADER),
                akin_run + "-o p.json -- " + for_shell(AKIN_KOKKOS_WITH_HEADER),
-               "KOKKOS_PROFILE_LIBRARY=" + for_shell(AKIN_KOKKOS_TOOL) + " " + program +
-                   " && mv kokkos_program-*.akin.json p.json");
+               with_tool + program + " && mv kokkos_program-*.akin.json p.json");
   CAPTURE(command);
   const Scratch scratch;
   const Outcome outcome = run_in(scratch, "export AKIN_BACKEND=sampler; " + command);
@@ -47,6 +55,38 @@ TEST_CASE("Kokkos kernels are recorded under their names", "[kokkos]") {
   const auto samples = [](const auto& one) { return one.name == "sampler" && one.available; };
   SKIP_IF(std::none_of(backends.begin(), backends.end(), samples), "the sampler can't run");
   CHECK(akin::features(profile["divide"]).at("sampled.divides") > 0.05);
+}
+
+TEST_CASE("A pop without a region is a misplaced end", "[kokkos]") {
+  const std::string command = GENERATE(regions_with_tool, regions_with_header);
+  CAPTURE(command);
+  const std::vector<akin::Warning> warnings = profile_of(command + " extra_pop").warnings();
+  REQUIRE(warnings.size() == 1);
+  CHECK(warnings.front().code == "misplaced_ends");
+}
+
+TEST_CASE("A region with its kernel's label has a call for each launch", "[kokkos]") {
+  const std::string command = GENERATE(regions_with_tool, regions_with_header);
+  CAPTURE(command);
+  const akin::Profile profile = profile_of(command + " same_label");
+  CHECK(profile.warnings().empty());
+  CHECK(profile["alone"].calls == 3);
+  CHECK(profile["alone"].call_times.shortest > 0.009);
+  CHECK(profile["alone"].parents == Names{"outer"});
+  CHECK(profile["several"].calls == 5);
+  CHECK(profile["several"].call_times.shortest > 0.009);
+  CHECK(profile["several"].seconds > 0.078);
+  CHECK(profile["other"].parents == Names{"several"});
+  CHECK(profile["parted"].seconds > 0.019);
+}
+
+TEST_CASE("The header's compiler is that of the kernels, and the tool's is not", "[kokkos]") {
+  const auto compiler_in = [](const std::string& command) {
+    return profile_of(command).runs().front().origin.compiler;
+  };
+  CHECK(compiler_in(with_tool + program).empty());
+  CHECK_THAT(compiler_in(for_shell(AKIN_KOKKOS_WITH_HEADER)), Says(__VERSION__));
+  CHECK_THAT(compiler_in(regions_with_tool + " same_label"), Says(__VERSION__));
 }
 
 TEST_CASE("The tool fences only after a kernel that no back end follows", "[kokkos]") {

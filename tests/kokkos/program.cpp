@@ -34,7 +34,6 @@ void compute() {
       });
   Kokkos::parallel_for("3DFT", 1, KOKKOS_LAMBDA(int){});
   Kokkos::Profiling::popRegion();
-  Kokkos::Profiling::popRegion();
 
   Kokkos::parallel_for(n, Scale{b});
   Kokkos::parallel_for(Kokkos::RangePolicy<Tag>{0, n}, Scale{b});
