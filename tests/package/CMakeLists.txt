@@ -12,6 +12,9 @@ foreach(way ${ways})
 endforeach()
 
 add_script_test("scope.hpp is small, compiles out, and can't be a temporary" check_marking)
+add_script_test("A pure function stays inside its scope" check_motion)
+add_script_test("The kernels' compilers are named" check_compilers)
+set_tests_properties("The kernels' compilers are named" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 # Never built: this gathers the flags for every optional package that is here.
 add_library(with_all_packages OBJECT EXCLUDE_FROM_ALL consumer/consumer.cpp)
@@ -42,5 +45,6 @@ else()
   akin_skip_test("The library compiles for Arm" "g++-aarch64-linux-gnu")
 endif()
 
-# Never built: this tells the linter how to read the file.
+# Never built: this tells the linter how to read the files.
+akin_add_program(motion EXCLUDE_FROM_ALL motion.cpp)
 akin_add_program(consumer EXCLUDE_FROM_ALL consumer/consumer.cpp)
