@@ -72,6 +72,10 @@ void triad(double* a, const double* b, const double* c, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) a[i] = b[i] + 0.5 * c[i];
 }
 
+void damp(double* values, std::size_t size) {
+  for (std::size_t i = 0; i < size; ++i) values[i] *= 0.9;
+}
+
 void sort(double* values, std::size_t size) { std::sort(values, values + size); }
 
 void repeat_nothing(void* /*callable*/, std::size_t times) {

@@ -26,6 +26,7 @@ std::uint64_t call(const void* code, std::uint64_t first, std::uint64_t second =
 unsigned long flags_and_block_moves();
 
 void triad(double* a, const double* b, const double* c, std::size_t size);
+void damp(double* values, std::size_t size);
 void sort(double* values, std::size_t size);
 
 /// What `measure` runs, in an optimised build, for a body whose work was removed.

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <akin/collect/empty_scopes.hpp>
 #include <akin/collect/environment.hpp>
 #include <akin/collect/hooks.hpp>
 #include <akin/collect/measurement.hpp>
@@ -51,6 +52,7 @@ class Collector final : public Service {
       run.warnings.push_back({code, std::string{message}});
     });
     derive_features(run);
+    if (auto empty = empty_scopes_warning(run)) run.warnings.push_back(std::move(*empty));
     return run;
   }
 
@@ -78,6 +80,11 @@ class Collector final : public Service {
     if (selected_by_environment_) return;
     registry_.backends.select(list);
     publish_hooks();
+  }
+
+  bool is_innermost(Ticket ticket, std::string_view name) noexcept override {
+    const ThreadTable* table = ThreadState::here().ready_table;
+    return table != nullptr && table->is_innermost(ticket, name);
   }
 
  private:

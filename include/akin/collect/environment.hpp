@@ -45,12 +45,4 @@ inline std::string environment(const char* variable) {
   return part.empty() ? name : "Arm implementer " + entry("CPU implementer\t:") + ", part " + part;
 }
 
-inline std::string compiler_name() {
-#ifdef __clang__
-  return __VERSION__;
-#else
-  return "GCC " __VERSION__;
-#endif
-}
-
 }  // namespace akin::detail

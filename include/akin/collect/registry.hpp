@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <akin/collect/backend_set.hpp>
+#include <akin/collect/compilers.hpp>
 #include <akin/collect/keep_errno.hpp>
 #include <akin/collect/launcher.hpp>
 #include <akin/collect/reentry.hpp>
@@ -67,7 +68,7 @@ class Registry {
 
   [[nodiscard, gnu::cold]] Origin origin() {
     if (machine_.empty()) machine_ = cpu_name();
-    Origin origin{machine_, compiler_name(), backends.statuses(), {}, {}};
+    Origin origin{machine_, kernel_compilers(), backends.statuses(), {}, {}};
     for (const FeatureSet& set : feature_sets) origin.set_versions.emplace(set.name, set.version);
     if (!rank_.empty()) origin.metadata[rank_key] = rank_;
     if (!rank_.empty() && !job_size_.empty()) origin.metadata[job_size_key] = job_size_;

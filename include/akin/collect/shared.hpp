@@ -30,8 +30,9 @@ class Store {
 /// What the threads' tables have in common.
 struct Shared {
   Clock clock;
-  std::atomic<std::uint32_t> epoch{1};        // rises with each reset
-  std::atomic<std::uint32_t> measurement{0};  // the number of the running `measure`, else 0
+  std::atomic<std::uint32_t> epoch{1};         // rises with each reset
+  std::atomic<std::uint32_t> measurement{0};   // the number of the running `measure`, else 0
+  std::atomic<bool> is_resetting_body{false};  // between two calls of that `measure`
   std::atomic<std::uint64_t> misplaced_ends{0};
   std::atomic<std::uint64_t> dropped_scopes{0};
   std::atomic<Store*> store{nullptr};

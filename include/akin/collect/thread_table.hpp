@@ -81,6 +81,11 @@ class ThreadTable {
     leave_out_probe(std::max(start, clock_.now()) - start, edge);
   }
 
+  /// Takes the time since `start` off the open scopes.
+  void leave_out_since(Ticks start) noexcept {
+    leave_out(std::max(start, clock_.now()) - start, top_);
+  }
+
   void restart_open_scopes() noexcept {
     const Ticks now = clock_.now();
     for (Frame* frame = frames_.data(); frame <= top_; ++frame) {
@@ -102,18 +107,27 @@ class ThreadTable {
   /// Opens the scope of `measure` itself, which also claims this thread's inner scopes for it.
   Ticket begin_measured(std::size_t repeats) noexcept {
     if (top_ == last_frame_ && make_room({}, &measured_) == nullptr) return 0;
-    last_measurement_seen_ = shared_.measurement.load();
-    part_of_measurement_ = true;
+    join_measurement();
     return open_for_watch(measured_, nullptr, {repeats, true});
   }
 
+  void join_measurement() noexcept {
+    last_measurement_seen_ = shared_.measurement.load();
+    part_of_measurement_ = true;
+  }
+
   [[gnu::always_inline]] void end(Ticket ticket) noexcept {
+    if (__builtin_expect(ticket == 0, false)) return;
     if (end_first([=](const Frame& frame) { return frame.ticket == ticket; })) return;
     if (ticket >> thread_bits == last_ticket_ >> thread_bits) FiberWatch::note_late_end(records_);
   }
 
   void end(std::string_view name) noexcept {
     end_first([=](const Frame& frame) { return frame.named && frame.named->is_named(name); });
+  }
+
+  [[nodiscard]] bool is_innermost(Ticket ticket, std::string_view name) const noexcept {
+    return top_->ticket == ticket && top_->named->is_named(name);
   }
 
   /// For any thread that holds the lock. The table's own thread goes on meanwhile, so the copy of a
@@ -157,6 +171,7 @@ class ThreadTable {
   }
 
   [[gnu::noinline]] Ticket begin_anew(std::string_view name, const Work* work) noexcept {
+    if (runs_reset()) return 0;
     const std::uint32_t measurement = shared_.measurement.load();
     Record* record = records_.find(name);
     const bool is_first_call = record == nullptr;
@@ -248,6 +263,7 @@ class ThreadTable {
   /// all.
   template <class Matches>
   [[gnu::cold, gnu::noinline]] bool end_out_of_order(Matches matches) noexcept {
+    if (runs_reset()) return true;
     ++shared_.misplaced_ends;
     const Frame* frame = top_;
     while (frame != frames_.data() && !matches(*frame)) --frame;
@@ -307,6 +323,11 @@ class ThreadTable {
     } catch (...) {
       record.last_parent = nullptr;  // so that the next call tries again
     }
+  }
+
+  [[gnu::noinline]] bool runs_reset() noexcept {
+    const std::uint32_t measurement = shared_.measurement.load();
+    return measurement != 0 && shared_.is_resetting_body && works_for_measurement(measurement);
   }
 
   /// The measured body is taken to own OpenMP's workers, and threads that were born while it ran.
