@@ -70,8 +70,9 @@ class OutputAtExit final : public Store {
     const auto number = [](const std::string& text) { return parse_number<int>(text).value_or(0); };
     const double ranks = std::max<double>(number(job_size()), number(mpi_rank()));
     auto made = std::make_unique<Checkpointer>(
-        registry_, text_, names_.file(),
-        CheckpointTimes{most_lost_seconds_, ranks, seed_of_process()}, names_.family());
+        registry_, text_, names_,
+        CheckpointTimes{most_lost_seconds_, ranks, seed_of_process(), names_.is_worker()},
+        workers_);
     return checkpointer_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
   }
 
@@ -86,8 +87,9 @@ class OutputAtExit final : public Store {
     }
   }
 
-  /// A shared library's `atexit` functions are called through code that can't be unwound. This one
-  /// belongs to no library, so `exit` calls it directly, and earlier.
+  /// Unwinding the stack tells whether a signal handler has called `exit`. That fails in a shared
+  /// library's own `atexit` functions, whose caller has no unwind tables. This one is registered
+  /// for no library, so `exit` calls it directly, and earlier.
   static void note_exit(void* erased) noexcept {
     static_cast<OutputAtExit*>(erased)->exits_from_handler_ = is_in_signal_handler();
   }
@@ -116,11 +118,16 @@ class OutputAtExit final : public Store {
     OutputFile& file = checkpointer().stop();
     Run run = collector_.read(OpenCalls::counted);
     const std::vector<std::string> added = add_workers(run, file);
-    if (run.kernels.empty()) return;
+    if (!names_.is_worker()) warn_of_workers(run, static_cast<long>(added.size()));
+    if (run.kernels.empty()) {
+      for (const Warning& warning : run.warnings) log_line(warning.message);
+      return;
+    }
     if (has_forked_) run.origin.metadata[family_key] = names_.family();
     const Profile profile{{std::move(run)}};
     if (!file.is_stream() && !file.is_claimed()) file.write(profile_json_text(profile.runs()));
     save(profile, file.path());
+    checkpointer().note_written();
     for (const std::string& path : added) unlink(path.c_str());
     tell_where(file);
     for (const Warning& warning : profile.warnings()) log_line(warning.message);
@@ -129,11 +136,11 @@ class OutputAtExit final : public Store {
   /// Returns the files that it has added. A worker that still runs keeps its own.
   [[gnu::cold]] std::vector<std::string> add_workers(Run& run, const OutputFile& own) const {
     std::vector<std::string> added;
-    if (!has_forked_ || names_.is_worker() || !names_.shares_name()) return added;
+    if (!has_forked_ || !names_.adds_workers()) return added;
     for (const std::string& path : names_.files_of_workers()) {
       if (path == own.path()) continue;
       try {
-        if (!take_lock(BareFile{path.c_str(), O_RDWR})) fail("'{}' is still being written", path);
+        if (!take_lock(BareFile{path.c_str(), O_RDWR})) continue;
         for (const Run& part : load(path).runs()) {
           run.kernels.insert(run.kernels.end(), part.kernels.begin(), part.kernels.end());
           add_origin(run.origin, part.origin);
@@ -149,8 +156,21 @@ class OutputAtExit final : public Store {
     return added;
   }
 
+  [[gnu::cold]] void warn_of_workers(Run& run, long added) const {
+    const long with_files = workers_.with_files;
+    if (names_.adds_workers() && with_files > added)
+      run.warnings.push_back({separate_workers_code, separate_workers_message});
+    if (const long lost = workers_.with_scopes - with_files; lost > 0) {
+      run.warnings.push_back(
+          {lost_workers_code,
+           fmt::format("{} forked workers left no profile; one that lives for only milliseconds "
+                       "has to end by `exit` or `quick_exit`, not by `_exit` or a signal",
+                       lost)});
+    }
+  }
+
   [[gnu::cold]] void tell_where(const OutputFile& file) const {
-    if (file.has_given_way() && names_.shares_name()) {
+    if (file.uses_spare() && names_.shares_name()) {
       log_line(fmt::format("another process writes {}, so this one wrote {}", names_.wanted(),
                            file.path()));
     } else if (names_.is_worker() && names_.shares_name()) {
@@ -168,6 +188,7 @@ class OutputAtExit final : public Store {
   Collector& collector_ = Collector::installed();
   Registry& registry_ = collector_.registry();
   OutputNames names_;
+  WorkerCount& workers_ = WorkerCount::make();
   CheckpointText text_{collector_};
   bool is_asked_for_ = !environment("AKIN_OUTPUT").empty();
   double most_lost_seconds_ = most_lost_seconds();

@@ -1,5 +1,6 @@
 // Which calls are read, on a made-up clock whose ticks are nanoseconds.
 #include <akin/backends/counting/counting_probe.hpp>
+#include <akin/model/events/totals.hpp>
 
 #include "support/catch.hpp"
 
@@ -13,8 +14,11 @@ constexpr double read_nanoseconds = 500;
 class Thread {
  public:
   explicit Thread(std::size_t groups = 1)
-      : books_{"test",
-               counting::Layout(layout_.begin(), layout_.begin() + static_cast<long>(groups)), true,
+      : books_{{"test.",
+                {layout_.begin(), layout_.begin() + static_cast<long>(groups)},
+                true,
+                false,
+                {}},
                counters_} {}
 
   void call(std::size_t kernel, std::uint64_t nanoseconds, std::uint64_t events) {
@@ -31,7 +35,8 @@ class Thread {
     for (std::size_t i = 0; i < counters_.names().size(); ++i) {
       if (ledgers_.at(kernel).has(i)) counts[counters_.names()[i]] = ledgers_.at(kernel).sum(i, 0);
     }
-    books_.finish(sums, true);
+    const counting::Recipe recipe = books_.recipe();
+    counting::EventTotals{recipe}.finish(sums);
     return counts.at(event);
   }
 

@@ -3,16 +3,19 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <akin/collect/launcher.hpp>
 #include <akin/collect/log.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/merge_files.hpp>
+#include <akin/output/output_file.hpp>
 
 #include "commands.hpp"
 #include "process.hpp"
@@ -60,6 +63,21 @@ class PartsFolder {
   [[nodiscard]] bool has_parts() const {
     for (std::size_t repeat = 1; repeat <= repeats_; ++repeat) {
       if (!detail::parts_in(folder_of(repeat)).empty()) return true;
+    }
+    return false;
+  }
+
+  /// Whether processes that the program has left behind still write. A signal that has ended the
+  /// program may be ending them too, so they get a moment.
+  [[nodiscard]] bool has_writers() const {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{1};
+    for (std::size_t repeat = 1; repeat <= repeats_; ++repeat) {
+      for (const std::string& part : detail::parts_in(folder_of(repeat))) {
+        while (!detail::take_lock(detail::BareFile{part.c_str(), O_RDWR})) {
+          if (std::chrono::steady_clock::now() > deadline) return true;
+          std::this_thread::sleep_for(std::chrono::milliseconds{10});
+        }
+      }
     }
     return false;
   }
@@ -144,8 +162,10 @@ inline ProfiledRun run_profiled(const Arguments& arguments, const std::string& o
   detail::require_writable(output);
   PartsFolder folder{output};
   ProfiledRun result;
+  bool has_writers = false;
   try {
     result.exit_code = run_repeats(arguments, supervisor, folder);
+    has_writers = folder.has_writers();
     result.profile = merge_parts(folder.path());
     if (detail::has_other_ranks()) result.profile = without_missing_siblings(result.profile);
     if (!result.profile.runs().empty()) save(result.profile, output);
@@ -159,6 +179,8 @@ inline ProfiledRun run_profiled(const Arguments& arguments, const std::string& o
   };
   if (std::any_of(runs.begin(), runs.end(), lacks_parts)) {
     detail::log_line("some parts can't be read; " + folder.advice());
+  } else if (has_writers) {
+    detail::log_line("some of the program's processes still run; " + folder.advice());
   } else {
     folder.remove();
   }

@@ -132,6 +132,7 @@ inline const char* cause_of_gap(const SampleSplit& split, double seconds) {
     return "some code was replaced or unloaded before it could be read";
   if (split.seconds_of(split.scope_code) > unsampled)
     return "the scopes' own code gives no features, and these calls are very short";
+  if (split.has_forked) return "a forked child is sampled only from its own first scope on";
   return "sleep, page faults, system calls and waiting for threads that akin could not tie to a "
          "kernel give no samples";
 }

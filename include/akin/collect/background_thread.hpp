@@ -10,6 +10,7 @@
 
 #include <akin/collect/checkers.hpp>
 #include <akin/collect/doorbell.hpp>
+#include <akin/collect/host_ids.hpp>
 #include <akin/collect/quiet_thread.hpp>
 #include <akin/collect/reentry.hpp>
 #include <akin/collect/unlisted_thread.hpp>
@@ -32,7 +33,9 @@ class BackgroundThread {
     // The checkers would take two threads' descriptors of one number for the same.
     gets_own_descriptors_ = !is_checked && is_survivable({close_range_call, -1, -1, 0});
     const auto run_unlisted = [](void* self) { return static_cast<int>(run(self) != nullptr); };
+    may_keep_rights_ = HostIds::can_change();
     if (is_checked || HostThreads{}.are_several() || !start_unlisted_thread(run_unlisted, this)) {
+      may_keep_rights_ = false;
       pthread_t thread{};
       const int error = create_quiet_thread(thread, run, this);
       if (error != 0) fail("its thread can't start: {}", std::strerror(error));
@@ -40,6 +43,15 @@ class BackgroundThread {
     }
     // A new thread's first use of a plugin's thread-local variables calls `malloc`.
     has_started_.wait_until(Doorbell::Time::max());
+  }
+
+  /// For the thread itself, each time that it wakes. `own_file` changes hands with it.
+  void follow_host_ids(const char* own_file = nullptr) const {
+    if (!may_keep_rights_) return;
+    const HostIds ids;
+    if (!ids.differ_from_own()) return;
+    if (own_file != nullptr) ids.give_file(own_file);
+    ids.take();
   }
 
  private:
@@ -61,6 +73,7 @@ class BackgroundThread {
   void (*work_)(void*);
   void* argument_;
   bool gets_own_descriptors_ = false;
+  bool may_keep_rights_ = false;
   Doorbell has_started_;
 };
 

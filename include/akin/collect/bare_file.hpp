@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
 #include <string_view>
@@ -63,6 +64,17 @@ template <class Use>
     use(line);
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
+}
+
+/// From the text of a file such as /proc/self/status; empty if it has no such field.
+inline std::string_view status_field(std::string_view text, std::string_view name) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    if (line.substr(0, line.find(':')) == name)
+      return line.substr(std::min(name.size() + 2, line.size()));  // after the colon and a tab
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return {};
 }
 
 }  // namespace akin::detail

@@ -14,7 +14,7 @@ class FiberWatch {
 
   /// Returns whether the scope begins on another stack than its thread's.
   [[gnu::noinline]] bool note_begin(Record& record, Record* parent) const noexcept {
-    constexpr Address most_between_nested = 32'768;
+    constexpr Address most_between_nested = 32'768;  // few fibers have smaller stacks
     const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
     if (thread_stack_.end == 0 || thread_stack_.holds(here)) {
       record.was_on_thread_stack = true;
@@ -24,7 +24,8 @@ class FiberWatch {
     const Address outer = parent != nullptr ? parent->ledger.place_on_fiber.load() : 0;
     // A scope that a helper function opens lies a little deeper than the code that it encloses.
     constexpr Address leeway = 1024;
-    if (outer != 0 && outer + leeway - here > most_between_nested)
+    const bool is_on_outer_stack = here <= outer + leeway && here + most_between_nested >= outer;
+    if (outer != 0 && !is_on_outer_stack)
       record.ledger.is_interleaved = parent->ledger.is_interleaved = true;
     if (!record.was_on_thread_stack) record.ledger.place_on_fiber = here;
     return true;

@@ -87,6 +87,7 @@ class KernelSums {
     if (batch > 0) return;
     use(busiest_seconds, busiest_seconds_);
     if (is_interleaved_) use(interleaved_scopes, 1);
+    if (has_forked_) use(forked_scopes, 1);
     if (unfinished_.calls == 0) return;
     use(unfinished_calls, unfinished_.calls);
     use(unfinished_seconds, unfinished_.seconds);
@@ -135,6 +136,7 @@ class KernelSums {
 
   void add_counts(const Ledger& ledger) {
     is_interleaved_ = is_interleaved_ || ledger.is_interleaved;
+    has_forked_ = has_forked_ || ledger.has_forked;
     for (std::size_t i = 0; i < used_.size(); ++i) {
       if (!ledger.has(i)) continue;
       used_[i] = 1;
@@ -171,6 +173,7 @@ class KernelSums {
   Totals unfinished_;
   bool has_declared_work_ = false;
   bool is_interleaved_ = false;
+  bool has_forked_ = false;
 };
 
 }  // namespace akin::detail

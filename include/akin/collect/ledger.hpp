@@ -43,7 +43,7 @@ class Ledger {
   void clear() noexcept {
     for (auto& sum : sums_) sum.store(0, std::memory_order_relaxed);
     for (auto& used : used_) used.store(false, std::memory_order_relaxed);
-    is_interleaved = false;
+    is_interleaved = has_forked = false;
     ++clearings_;
   }
 
@@ -61,6 +61,8 @@ class Ledger {
   /// Whether its scope took turns with other work on its thread, as those of fibers do. Then nobody
   /// knows whose the counts are.
   std::atomic<bool> is_interleaved{false};
+
+  std::atomic<bool> has_forked{false};
 
   /// Where its scope last opened, if that has always been on a fiber's stack; else zero.
   std::atomic<std::uint64_t> place_on_fiber{0};

@@ -33,7 +33,7 @@ class Heap {
     if (has_sanitizer()) return ::operator new(bytes);
     const std::lock_guard<BackgroundLock> guard{lock};
     Spare*& spare = spares_for(bytes);
-    return spare != nullptr ? std::exchange(spare, spare->next) : cut(rounded(bytes));
+    return spare != nullptr ? std::exchange(spare, spare->next) : take_new(rounded(bytes));
   }
 
   [[gnu::noinline]] static void give_back(void* block, std::size_t bytes) noexcept {
@@ -71,7 +71,7 @@ class Heap {
     return spares[4 * doublings_in(size) + (size >> (doublings_in(size) - 2)) % 4];
   }
 
-  static void* cut(std::size_t bytes) {
+  static void* take_new(std::size_t bytes) {
     constexpr std::size_t chunk = std::size_t{1} << 18U;
     if (bytes >= chunk / 4) return map(bytes);
     if (room < bytes) {
@@ -84,14 +84,18 @@ class Heap {
 
   static char* map(std::size_t bytes) {
     void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) throw std::bad_alloc{};
-    return static_cast<char*>(pages);
+    if (pages != MAP_FAILED) return static_cast<char*>(pages);
+    if (bytes > reserve.size() - reserve_used) throw std::bad_alloc{};
+    return &reserve[std::exchange(reserve_used, reserve_used + bytes)];
   }
 
   static inline BackgroundLock lock;
   static inline std::array<Spare*, 256> spares{};
   static inline char* start_of_room = nullptr;
   static inline std::size_t room = 0;
+  /// A host that uses up its address space is about to die, and then needs its checkpoints most.
+  alignas(std::max_align_t) static inline std::array<char, std::size_t{2} << 20U> reserve;
+  static inline std::size_t reserve_used = 0;
 };
 
 template <class T>

@@ -142,6 +142,7 @@ class Registry {
 
   void stay_parent() noexcept {
     shared.lock.unlock();
+    if (owned_table != nullptr) owned_table->note_fork();
     if (Store* store = shared.store) store->note_fork(false);
   }
 
@@ -158,7 +159,10 @@ class Registry {
     if (Store* store = shared.store) store->note_fork(true);
     if (!this_thread_measures) shared.measurement = 0;
     backends.for_each_running([](Backend& backend) { backend.forked(); });
-    if (owned_table != nullptr) owned_table->abandon_probes();
+    if (owned_table != nullptr) {
+      owned_table->abandon_probes();
+      owned_table->note_fork();
+    }
     ThreadState::here().ready_table = nullptr;
   }
 

@@ -50,6 +50,11 @@ class ThreadTable {
   }
 
   void abandon_probes() noexcept { probes_.abandon(); }
+
+  void note_fork() noexcept {
+    if (has_open_scope()) top_->charged->ledger.has_forked = true;
+  }
+
   void close_all() noexcept { close_down_to(frames_.data()); }
 
   /// To the probes, the thread is outside all scopes until they are resumed.

@@ -5,13 +5,13 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
-#include <sys/mman.h>
 
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
 #include <akin/collect/call_trial.hpp>
+#include <akin/collect/stack_mapping.hpp>
 #include <akin/collect/threads.hpp>
 
 namespace akin::detail {
@@ -41,7 +41,7 @@ class ThreadStorage {
     std::memcpy(storage + guards, here() + guards, 2 * sizeof(void*));
     for (const std::size_t place : {std::size_t{0}, own_address})
       std::memcpy(storage + place, static_cast<void*>(&storage), sizeof storage);
-    storage[has_company] = 1;
+    storage[multiple_threads] = 1;
 #endif
     return storage;
   }
@@ -60,7 +60,7 @@ class ThreadStorage {
 
   // These places in glibc's `tcbhead_t` are fixed, as compilers and debuggers use them.
   static constexpr std::size_t own_address = 0x10;
-  static constexpr std::size_t has_company = 0x18;
+  static constexpr std::size_t multiple_threads = 0x18;
   static constexpr std::size_t guards = 0x28;  // of the stack, and of saved pointers
 };
 
@@ -75,7 +75,7 @@ class HostThreads {
     const volatile char* is_single = &weak_single_threaded;
     if (is_single != nullptr) return *is_single == 0;
 #if defined(__x86_64__) && defined(__GLIBC__)
-    return storage_[ThreadStorage::has_company] != 0;
+    return storage_[ThreadStorage::multiple_threads] != 0;
 #else
     return true;
 #endif
@@ -88,20 +88,16 @@ class HostThreads {
 /// Returns whether it has started. The thread blocks all signals, and ends with the process.
 [[gnu::cold]] inline bool start_unlisted_thread(int (*run)(void*), void* argument) noexcept {
   constexpr std::size_t stack_size = std::size_t{1} << 21U;
-  constexpr std::size_t guard_size = std::size_t{1} << 16U;
   constexpr int as_a_thread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
                               CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID;
   if (ThreadStorage::here() == nullptr) return false;
   const std::ptrdiff_t place_of_id = ThreadStorage::place_of_id();
   char* storage = place_of_id != 0 ? ThreadStorage::make() : nullptr;
   if (storage == nullptr) return false;
-  void* stack = mmap(nullptr, stack_size, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
-  if (stack == MAP_FAILED) return false;
-  mprotect(stack, guard_size, PROT_NONE);
+  char* stack = map_stack(stack_size);
+  if (stack == nullptr) return false;
   const AllSignalsBlocked blocked;
-  return clone(run, static_cast<char*>(stack) + stack_size, as_a_thread, argument,
-               storage + place_of_id, storage) > 0;
+  return clone(run, stack + stack_size, as_a_thread, argument, storage + place_of_id, storage) > 0;
 }
 
 }  // namespace akin::detail

@@ -10,7 +10,7 @@
 
 namespace akin::detail {
 
-inline constexpr const char* finishing_key = "unfinished_sums";
+inline constexpr const char* finishing_key = "checkpoint";
 
 [[gnu::cold]] inline Json finishing_json(const Finishing& finishing) {
   Json json;

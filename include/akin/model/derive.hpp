@@ -159,7 +159,7 @@ using Terms = Counts;
   derive_counters(kernel, counts, origin);
   derive_roofline(kernel, counts, origin);
   complete_instructions(kernel, counts);
-  if (!waits_for_gpu(kernel)) return;
+  if (!waits_for_gpu(kernel) && !SampleSplit{kernel}.has_doubtful_helpers()) return;
   for (const auto& count : kernel.counts()) {
     const FeatureSet* set = find_set(set_name(count.first));
     if (set != nullptr && set->device == Device::cpu) erase_count(kernel, count.first);

@@ -89,7 +89,8 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
     if (!backend->available) {
       return fmt::format("the {} back end did not run: {}", backend->name, backend->reason);
     }
-    if (set.device == Device::cpu && SampleSplit{kernel}.is_interleaved) return interleaved_reason;
+    if (const char* reason = why_unowned(kernel); reason != nullptr && set.device == Device::cpu)
+      return reason;
     if (set.name == topdown_set.name) return why_no_topdown(kernel, backend->reason);
     if (set.device == Device::gpu) {
       return fmt::format("no GPU launch of it was counted ({})", backend->reason);
@@ -118,8 +119,9 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
                                   : gpu_traffic_set);
   }
   if (waits_for_gpu(kernel)) return waiting_reason;
-  if (backend_ran(kernel, topdown_set) && SampleSplit{kernel}.is_interleaved)
-    return interleaved_reason;
+  if (const char* reason = why_unowned(kernel);
+      reason != nullptr && backend_ran(kernel, topdown_set))
+    return reason;
   if (backend_ran(kernel, sampled_set) && !backend_ran(kernel, topdown_set))
     return why_absent(kernel, sampled_set);
   return fmt::format("{}; {}", why_absent(kernel, topdown_set), why_absent(kernel, sampled_set));

@@ -60,6 +60,7 @@ class ProcessSums {
                               "the processes ran on different machines; one of them is named"}});
     }
     add_new_warnings(sum, more.warnings);
+    erase_warnings(sum, separate_workers_code);
     sum.kernels.insert(sum.kernels.end(), more.kernels.begin(), more.kernels.end());
     sum.kernels = added_by_name(sum.kernels);
   }

@@ -11,6 +11,8 @@ namespace akin::detail {
 
 inline constexpr const char* partial_run_code = "partial_run";
 inline constexpr const char* missing_ranks_code = "missing_ranks";
+inline constexpr const char* lost_workers_code = "lost_workers";
+inline constexpr const char* separate_workers_code = "separate_workers";
 inline constexpr const char* unreadable_parts_code = "unreadable_parts";
 
 inline bool has_warning(const Run& run, std::string_view code) {

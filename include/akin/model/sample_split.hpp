@@ -19,7 +19,9 @@ struct SampleSplit {
       unreadable += count_or_zero(counts, unreadable_samples);
       scope_code += count_or_zero(counts, scope_code_samples);
       cpu_seconds += count_or_zero(counts, sampled_seconds);
+      doubtful += count_or_zero(counts, doubtful_seconds);
       seconds += batch.seconds;
+      has_forked = has_forked || count_or_zero(counts, forked_scopes) > 0;
       is_refused = is_refused || count_or_zero(counts, refused_samples) > 0;
       is_interleaved = is_interleaved || count_or_zero(counts, interleaved_scopes) > 0;
     }
@@ -38,9 +40,14 @@ struct SampleSplit {
     return knows_cpu_time && seconds >= ample_seconds && cpu_seconds < seconds / 10;
   }
 
+  /// Whether most of its work may have been done by threads that can't be tied to it.
+  [[nodiscard]] bool has_doubtful_helpers() const { return doubtful > 2 * seconds_of(work); }
+
   double work = 0, mpi = 0, openmp = 0, spinning = 0, unreadable = 0, scope_code = 0;
   double cpu_seconds = 0;  // in user mode
   double seconds = 0;      // self time, over the same batches
+  double doubtful = 0;     // in CPU seconds
+  bool has_forked = false;
   bool is_refused = false;
   bool is_interleaved = false;
 };
@@ -51,12 +58,27 @@ inline constexpr const char* interleaved_reason =
     "fibers or coroutines interleaved its scope with others on one thread, so its work can't be "
     "told from theirs; end the scope before each switch";
 
+inline constexpr const char* doubtful_reason =
+    "threads without a scope ran beside it, and akin can't tell whether they worked for it; if "
+    "they "
+    "did, open a scope on them";
+
+inline constexpr const char* forked_reason =
+    "it forked, and a child is sampled only from its own first scope on; open a scope in the child";
+
 inline constexpr const char* unreadable_reason =
     "its code was replaced or unloaded before it could be read; keep the code in place for longer";
 
 inline constexpr const char* off_cpu_reason =
     "it spent nearly all its time asleep, in system calls or waiting for threads that akin could "
     "not tie to it; if other threads do its work, open a scope on them";
+
+/// Why nobody knows whose work the kernel's counts are of; null if that is known.
+[[gnu::cold]] inline const char* why_unowned(const Kernel& kernel) {
+  const SampleSplit split{kernel};
+  if (split.is_interleaved) return interleaved_reason;
+  return split.has_doubtful_helpers() ? doubtful_reason : nullptr;
+}
 
 [[gnu::cold]] inline std::string refusal_reason(const Kernel& kernel) {
   std::string reason = "a thread that ran it could not be sampled";
@@ -78,6 +100,7 @@ inline constexpr const char* off_cpu_reason =
   const SampleSplit split{kernel};
   const double least = sampled_set.least_evidence;
   if (split.is_refused) return refusal_reason(kernel);
+  if (split.has_forked) return forked_reason;
   if (split.unreadable > 0 && split.work + split.unreadable >= least) return unreadable_reason;
   // A wait in MPI or OpenMP may go on in system calls, which give no samples.
   if (split.waiting() > split.work && (split.all() >= least || split.is_off_cpu()))

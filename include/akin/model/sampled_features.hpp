@@ -25,6 +25,10 @@ inline constexpr const char* scope_code_samples = "samples.scopes";
 inline constexpr const char* refused_samples = "samples.refused";
 /// In `Origin::metadata`: why such threads could not be sampled, and the cure.
 inline constexpr const char* unsampled_threads_key = "unsampled_threads";
+/// The CPU time of threads without a scope that may or may not have worked for the kernel.
+inline constexpr const char* doubtful_seconds = "samples.doubtful_seconds";
+/// Above zero if the program forked within the kernel's scope.
+inline constexpr const char* forked_scopes = "scopes.forked";
 /// Above zero if fibers or coroutines interleaved the kernel's scope with others on one thread.
 inline constexpr const char* interleaved_scopes = "scopes.interleaved";
 

@@ -13,6 +13,7 @@
 #include <akin/io/checkpoint_sums.hpp>
 #include <akin/io/json_writer.hpp>
 #include <akin/model/run_warnings.hpp>
+#include <akin/output/worker_count.hpp>
 
 namespace akin::detail {
 
@@ -22,7 +23,7 @@ class CheckpointText {
 
   /// Needs the heap, and the collector's lock.
   void note_name(std::string_view name) {
-    if (spellings_.count(name) == 0) spellings_.emplace(name, spelling_of(std::string{name}));
+    if (spellings_.count(name) == 0) spellings_.emplace(name, lasting_text_of(std::string{name}));
   }
 
   /// Needs the heap, and back ends that have started.
@@ -33,13 +34,13 @@ class CheckpointText {
     origin.metadata[family_key] = family;
     head_.clear();
     write(head_, R"({{"format":"{}","version":{},"runs":[{{"labels":{},"origin":{},"{}":{})",
-          profile_format, profile_version, spelling_of(object_json(collector_.labels())),
-          spelling_of(origin_json(origin)), finishing_key,
-          spelling_of(finishing_json(registry_.finishing())));
+          profile_format, profile_version, lasting_text_of(object_json(collector_.labels())),
+          lasting_text_of(origin_json(origin)), finishing_key,
+          lasting_text_of(finishing_json(registry_.finishing())));
   }
 
   /// Empty if there is no call yet.
-  [[gnu::cold]] own::String make() {
+  [[gnu::cold]] own::String make(bool has_separate_workers) {
     registry_.backends.hand_in();
     std::unique_lock guard{registry_.shared.lock};
     const ReadOut read_out{registry_, OpenCalls::counted};
@@ -51,9 +52,11 @@ class CheckpointText {
     write(text, R"(,"warnings":[{{"code":"{}","message":"{}"}},)", partial_run_code,
           "the program ended before it could finish its profile, or still runs; this is its last "
           "checkpoint, in which open calls count with their time so far");
-    for_each_warning(registry_.shared, [&](const char* code, std::string_view message) {
+    const auto warn = [&](const char* code, std::string_view message) {
       write(text, R"({{"code":"{}","message":"{}"}},)", code, message);
-    });
+    };
+    if (has_separate_workers) warn(separate_workers_code, separate_workers_message);
+    for_each_warning(registry_.shared, warn);
     close_list(text, R"(],"kernels":[)");
     for (const KernelSums& kernel : read_out.kernels) write_kernel(text, kernel, spellings);
     close_list(text, "]}]}\n");
@@ -64,7 +67,7 @@ class CheckpointText {
   using Spellings = own::Map<std::string_view, std::string_view>;
 
   /// What it returns is never freed, as a checkpoint may be reading it.
-  std::string_view spelling_of(const Json& json) {
+  std::string_view lasting_text_of(const Json& json) {
     const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
     return texts_.emplace(std::string_view{text}, true).first->first;
   }

@@ -14,9 +14,12 @@ class CheckpointTimes {
  public:
   static constexpr double usual_most_lost = 60;
 
-  CheckpointTimes(double most_lost_seconds, double ranks, std::uint64_t seed)
+  /// A forked worker begins sooner, as many live for moments and end by `_exit`.
+  CheckpointTimes(double most_lost_seconds, double ranks, std::uint64_t seed,
+                  bool is_worker = false)
       : longest_gap_{0.8 * most_lost_seconds},  // the rest is for the writing
-        shortest_gap_{std::min(std::clamp(0.002 * ranks, 0.02, 0.8), longest_gap_)},
+        shortest_gap_{
+            std::min(std::clamp(0.002 * ranks, is_worker ? 0.002 : 0.02, 0.8), longest_gap_)},
         random_{seed} {}
 
   /// All times are seconds since the first scope.

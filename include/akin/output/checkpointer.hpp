@@ -15,22 +15,26 @@
 #include <akin/collect/stopwatch.hpp>
 #include <akin/output/checkpoint_text.hpp>
 #include <akin/output/checkpoint_times.hpp>
-#include <akin/output/output_file.hpp>
+#include <akin/output/output_names.hpp>
 
 namespace akin::detail {
 
 /// Never destroyed: its thread may outlive static destructors.
 class Checkpointer {
  public:
-  Checkpointer(const Registry& registry, CheckpointText& text, OutputFile file,
-               CheckpointTimes times, std::string family)
+  Checkpointer(const Registry& registry, CheckpointText& text, const OutputNames& names,
+               CheckpointTimes times, WorkerCount& workers)
       : registry_{registry},
         text_{text},
-        file_{std::move(file)},
+        file_{names.file()},
         times_{times},
-        family_{std::move(family)} {}
+        family_{names.family()},
+        workers_{workers},
+        is_worker_{names.is_worker()},
+        adds_workers_{names.adds_workers()} {}
 
   void note_thread() {
+    count_worker();
     has_new_thread_ = true;
     if (is_running_.exchange(true)) return;
     text_.note_origin(family_);
@@ -49,12 +53,33 @@ class Checkpointer {
 
   /// Leaves the file to the caller.
   OutputFile& stop() {
-    const std::lock_guard guard{file_lock_};
-    is_stopped_ = true;
+    // Only the background thread may still have the right to hand the file over.
+    if (geteuid() != first_user_ && !file_.is_stream()) write_last();
+    stop_writing();
     return file_;
   }
 
+  /// For whoever has the file.
+  void note_written() {
+    count_worker();
+    if (is_worker_ && !std::exchange(has_file_, true)) ++workers_.with_files;
+  }
+
  private:
+  void count_worker() {
+    if (is_worker_ && !has_scopes_.exchange(true)) ++workers_.with_scopes;
+  }
+
+  void stop_writing() {
+    const std::lock_guard guard{file_lock_};
+    is_stopped_ = true;
+  }
+
+  void follow_host_ids() {
+    const std::lock_guard guard{file_lock_};
+    thread_.follow_host_ids(!is_stopped_ && file_.is_claimed() ? file_.path().c_str() : nullptr);
+  }
+
   void run() {
     // It must not keep a process alive whose own threads have all left.
     constexpr double longest_pause = 0.25;
@@ -63,9 +88,11 @@ class Checkpointer {
           std::min(due_ - stopwatch_.seconds(), longest_pause)};
       bell_.wait_until(std::chrono::steady_clock::now() +
                        std::chrono::ceil<std::chrono::nanoseconds>(pause));
-      if (wants_last_) {
+      const bool is_last = wants_last_;
+      follow_host_ids();
+      if (is_last) {
         write();
-        stop();
+        stop_writing();
         return is_done_.ring();
       }
       const bool is_needed = has_new_thread_.exchange(false) || registry_.threads_with_scopes() > 0;
@@ -86,11 +113,12 @@ class Checkpointer {
   }
 
   void write() {
-    const own::String text = text_.make();
+    const own::String text = text_.make(adds_workers_ && workers_.with_files > 0);
     const std::size_t hash = std::hash<std::string_view>{}(text);
     const std::lock_guard guard{file_lock_};
     if (is_stopped_ || text.empty()) return;
     if (std::exchange(last_hash_, hash) != hash || !file_.is_claimed()) file_.write(text);
+    if (file_.is_claimed()) note_written();
   }
 
   static void run_thread(void* self) noexcept {
@@ -105,6 +133,12 @@ class Checkpointer {
   OutputFile file_;
   CheckpointTimes times_;
   std::string family_;
+  WorkerCount& workers_;
+  bool is_worker_;
+  bool adds_workers_;
+  uid_t first_user_ = geteuid();
+  std::atomic<bool> has_scopes_{false};
+  bool has_file_ = false;
   HostThreads host_threads_;
   Stopwatch stopwatch_;
   double due_ = times_.first();

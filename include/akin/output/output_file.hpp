@@ -55,8 +55,8 @@ class OutputFile {
 
   [[nodiscard]] bool is_stream() const { return is_stream_; }
   [[nodiscard]] bool is_claimed() const { return is_claimed_; }
-  [[nodiscard]] bool has_given_way() const { return has_given_way_; }
-  [[nodiscard]] const std::string& path() const { return has_given_way_ ? spare_ : wanted_; }
+  [[nodiscard]] bool uses_spare() const { return uses_spare_; }
+  [[nodiscard]] const std::string& path() const { return uses_spare_ ? spare_ : wanted_; }
 
   /// A failure leaves the file as it was.
   void write(std::string_view text) noexcept {
@@ -81,12 +81,12 @@ class OutputFile {
   }
 
   bool put_in_place() noexcept {
-    if (!is_claimed_ && !has_given_way_) {
+    if (!is_claimed_ && !uses_spare_) {
       // Unlike a rename, a link fails if another process has made the file meanwhile.
       if (syscall(SYS_linkat, AT_FDCWD, temporary_.c_str(), AT_FDCWD, wanted_.c_str(), 0) == 0)
         return is_claimed_ = true;
       const BareFile old{wanted_.c_str(), O_RDWR};
-      has_given_way_ =
+      uses_spare_ =
           old.is_open() && (!take_lock(old) || version_of(wanted_.c_str()) != replaceable_);
       return is_claimed_ = rename_to_path();
     }
@@ -111,7 +111,7 @@ class OutputFile {
   FileVersion replaceable_;
   bool is_stream_ = is_stream_at(wanted_);
   bool is_claimed_ = false;
-  bool has_given_way_ = false;
+  bool uses_spare_ = false;
   void* lock_ = MAP_FAILED;
 };
 

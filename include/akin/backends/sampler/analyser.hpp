@@ -61,11 +61,10 @@ class Analyser {
     if (seen.is_of_helper) account.add(counters_.helpers, period);
     // Where threads are found after their start, an unknown part of their work has no samples.
     const bool is_found_late = seen.is_of_helper && !stream.is_in_team() &&
-                               (stream.evidence.born_in != nullptr || stream.worker_argument);
+                               (stream.evidence.is_of_series || stream.worker_argument);
     account.add(counters_.dropped, is_found_late ? period : stream.dropped_seconds);
-    const auto replaced =
-        kind == CodeMap::Kind::generated ? replaced_code(stream, seen) : std::nullopt;
-    if (replaced && *replaced == nullptr) {
+    const OldCode code = kind == CodeMap::Kind::generated ? old_code(stream, seen) : OldCode{};
+    if (code.is_replaced && code.copy == nullptr) {
       account.add(counters_.unreadable, stream.pace.weight);
       return false;
     }
@@ -75,8 +74,8 @@ class Analyser {
     team.holds.earn(period / static_cast<double>(team.threads));
     KernelMeter& meter =
         meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
-    if (replaced) {
-      code_.read_from(*replaced);
+    if (code.is_replaced) {
+      code_.read_from(code.copy);
       describe(reader, seen.sample, history, account, meter);
       code_.read_from(nullptr);
       return false;  // no pair can be counted from here
@@ -151,17 +150,20 @@ class Analyser {
     return std::nullopt;
   }
 
-  /// For a sample in generated code. If that has been replaced since, this gives the copy of it, or
-  /// null for lack of one.
-  std::optional<const CodeCopy*> replaced_code(Stream& stream, const Sighting& seen) {
+  struct OldCode {
+    bool is_replaced = false;  // or may be
+    const CodeCopy* copy = nullptr;
+  };
+
+  /// For a sample in generated code.
+  OldCode old_code(Stream& stream, const Sighting& seen) {
     stream.copies.ask();
     code_.check_page(seen.reader, seen.sample.ip);
-    if (!stream.own_marks.has_edges_ahead()) return std::nullopt;
+    if (!stream.own_marks.has_edges_ahead()) return {};
     const CodeCopy* copy = stream.copies.find(seen.position, seen.sample.ip);
     CodeCopy now;
     now.read(seen.reader, seen.sample.ip);
-    if (copy != nullptr && copy->bytes == now.bytes) return std::nullopt;
-    return copy;
+    return {copy == nullptr || copy->bytes != now.bytes, copy};
   }
 
   void describe(pid_t reader, const Sample& sample, History& history, const Account& account,

@@ -24,7 +24,7 @@ class Attribution {
     if (then.own != nullptr) {
       if (then.own->place_on_fiber != 0 && stream.stack.holds(sample.rsp))
         then.own->is_interleaved = true;  // its fiber has yielded
-      if (!in_runtime) note_own_code(*then.own, sample.ip);
+      if (!in_runtime) note_own_code(stream, *then.own, sample.ip);
       if (is_inside_region(then.own) || !stream.is_in_team()) return {usual, false};
     }
     if (in_runtime) return {usual, false};
@@ -36,10 +36,6 @@ class Attribution {
   }
 
  private:
-  static bool is_inside_region(const Ledger* kernel) {
-    return kernel != nullptr && kernel->team != kernel;
-  }
-
   /// Samples keep falling on the same few instructions of a loop.
   static Address line_of(Address ip) { return ip / 32; }
 
@@ -47,9 +43,10 @@ class Attribution {
     return kernel.name_hash() ^ line_of(ip);
   }
 
-  void note_own_code(Ledger& kernel, Address ip) {
+  void note_own_code(const Stream& stream, Ledger& kernel, Address ip) {
     constexpr std::size_t most_lines = 100'000;
     if (own_code_.size() > most_lines) own_code_.clear();
+    last_runners_[line_of(ip)] = stream.thread;
     own_code_.insert(key_of(kernel, ip));
     if (is_inside_region(&kernel)) inner_kernels_[line_of(ip)] = &kernel;
   }
@@ -57,11 +54,10 @@ class Attribution {
   /// The thread that makes tasks runs some of them itself, within its scope.
   Ledger* kernel_of_task(Stream& stream, const Surroundings& then, Address ip) {
     if (stream.helps) {
-      const bool is_task =
-          is_inside_region(then.patron) && runs_same_code(stream, *then.patron, ip);
+      const bool is_task = is_inside_region(then.patron) && works_for(stream, *then.patron, ip);
       return is_task ? then.patron : nullptr;
     }
-    // Until the team's edges are followed, the code alone has to tell.
+    // Nobody yet notes which scope is open on the other threads, so the code alone has to tell.
     const auto inner = inner_kernels_.find(line_of(ip));
     if (inner == inner_kernels_.end()) return nullptr;
     stream.evidence.runs_tasks = true;
@@ -69,26 +65,27 @@ class Attribution {
   }
 
   Ledger* kernel_of_helper(Stream& stream, const Surroundings& then, Address ip) {
+    ++stream.evidence.all_samples;
+    if (const auto runner = last_runners_.find(line_of(ip)); runner != last_runners_.end())
+      ++stream.evidence.samples_in_code_of[runner->second];
     if (then.patron == nullptr) return nullptr;
-    const Evidence& evidence = stream.evidence;
-    const bool is_awaited =
-        evidence.looks_beside_sleeper >= 2 && 2 * evidence.looks_beside_sleeper >= evidence.looks;
-    const bool helps =
-        runs_same_code(stream, *then.patron, ip) || is_awaited || evidence.born_in == then.patron;
-    return helps ? then.patron : nullptr;
+    return works_for(stream, *then.patron, ip) || stream.is_nested_worker() ? then.patron : nullptr;
   }
 
   /// It goes by all the thread's samples during the kernel, since any two threads may share
   /// `memcpy`.
-  bool runs_same_code(Stream& stream, const Ledger& kernel, Address ip) {
-    Evidence::OfKernel& seen = stream.evidence.of_kernels[kernel.name_hash()];
-    ++seen.samples;
+  bool works_for(Stream& stream, const Ledger& kernel, Address ip) {
+    Evidence& evidence = stream.evidence;
+    Evidence::Samples& seen = evidence.samples[kernel.name_hash()];
+    ++seen.all;
     seen.in_same_code += static_cast<double>(own_code_.count(key_of(kernel, ip)));
-    return 3 * seen.in_same_code >= seen.samples;
+    return evidence.shares_code_with(kernel.name_hash()) ||
+           evidence.is_awaited_by(kernel.name_hash());
   }
 
   own::HashSet<std::size_t> own_code_;
   own::HashMap<Address, Ledger*> inner_kernels_;  // the latest that was seen at a line of code
+  own::HashMap<Address, pid_t> last_runners_;     // likewise, of the threads with scopes
 };
 
 }  // namespace akin::detail::sampler

@@ -48,14 +48,17 @@ class CodeMap {
       return std::any_of(beginnings.begin(), beginnings.end(),
                          [&](std::string_view beginning) { return starts_with(file, beginning); });
     };
-    if (is_any_of({"libmpi.",     "libmpi_",      "libmpich", "libmpifort", "libopen-pal",
-                   "libopen-rte", "libopen-orte", "mca_",     "libmca_",    "libpmi",
-                   "libucp",      "libuct",       "libucs",   "libucc",     "libfabric",
-                   "libpsm",      "libibverbs",   "libmlx",   "libhcoll",   "libpami",
-                   "libcxi"}) ||
-        ends_with(file, "-fi.so"))
-      return Kind::mpi;
-    if (is_any_of({"libc.so", "libc-", "libpthread", "libevent", "ld-linux", "[vdso]"}))
+    const bool is_library = file.find(".so") != std::string_view::npos;
+    const bool is_of_mpi =
+        ends_with(file, "-fi.so") ||
+        is_any_of({"libmpi.",     "libmpi_",      "libmpich",    "libmpifort", "libopen-pal",
+                   "libopen-rte", "libopen-orte", "mca_",        "libmca_",    "libpmi",
+                   "libucp.",     "libuct",       "libucs.",     "libucc",     "libfabric.",
+                   "libpsm2.",    "libpsm_",      "libibverbs.", "libmlx4",    "libmlx5",
+                   "libhcoll",    "libpami.",     "libcxi."});
+    if (is_library && is_of_mpi) return Kind::mpi;
+    if (is_any_of(
+            {"libc.so", "libc-", "libpthread", "libevent_", "libevent-", "ld-linux", "[vdso]"}))
       return Kind::system;
     const bool is_file = starts_with(path, "/") && !starts_with(path, "/memfd:");
     return is_file ? Kind::program : Kind::generated;

@@ -1,5 +1,5 @@
-// The host's threads that have no scopes: OpenMP's workers, and strangers, which may be helping a
-// thread that has some. This finds them, and gathers the evidence that `Attribution` goes by.
+// Finds the host's threads that have no scopes. OpenMP's workers are always sampled. Any other is a
+// stranger until it is busy, and is then adopted as a helper, on trial.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <akin/backends/census.hpp>
+#include <akin/backends/sampler/patronage.hpp>
 #include <akin/backends/sampler/roster.hpp>
 #include <akin/backends/sampler/thread_status.hpp>
 #include <akin/model/counts.hpp>
@@ -21,7 +22,7 @@ class Crowd {
  public:
   using Time = std::chrono::steady_clock::time_point;
 
-  explicit Crowd(Roster& roster) : roster_{roster} {}
+  Crowd(Roster& roster, Counter doubtful) : roster_{roster}, patronage_{roster, doubtful} {}
 
   [[nodiscard]] const OpenMpRuntime& runtime() const { return census_.runtime(); }
   [[nodiscard]] Time next_look() const { return next_look_; }
@@ -35,7 +36,7 @@ class Crowd {
   /// Called after each round of draining.
   void update() {
     if (!host_threads_.are_several()) {
-      has_counted_ = true;
+      knows_old_threads_ = true;
       return;
     }
     const bool has_lost_work = has_unseen_work();
@@ -43,8 +44,8 @@ class Crowd {
     drop_ended();
     review_strangers();
     follow_leaders();
-    choose_patrons();
-    const bool has_open_case = gather_evidence();
+    patronage_.look_at_teams();
+    const bool has_open_case = patronage_.look_at_helpers();
     if (has_lost_work || has_open_case) {
       constexpr double eager_seconds = 0.3;
       eager_until_ = age_.seconds() + eager_seconds;
@@ -63,8 +64,7 @@ class Crowd {
     const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
     take_census();
     follow_leaders();
-    choose_patrons();
-    gather_evidence();
+    patronage_.look_at_helpers();
     const std::chrono::duration<double> cost{cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start};
     next_look_ = std::chrono::steady_clock::now() +
                  std::max(shortest_pause,
@@ -72,10 +72,13 @@ class Crowd {
   }
 
  private:
+  static constexpr double for_ever = std::numeric_limits<double>::max();
+
   /// A thread that isn't sampled.
   struct Stranger {
     double cpu_time;
     double ignored_until = 0;
+    Evidence evidence{};  // of its last trial
   };
 
   [[nodiscard]] static bool is_adopted(const Stream& stream) {
@@ -96,7 +99,7 @@ class Crowd {
     const double all = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
     const double more = all - known - std::exchange(unseen_seconds_, all - known);
     const double lately = all - std::exchange(process_seconds_, all);
-    return has_counted_ && more > least_seconds + least_share * lately;
+    return knows_old_threads_ && more > least_seconds + least_share * lately;
   }
 
   [[gnu::cold]] void take_census() {
@@ -111,31 +114,30 @@ class Crowd {
     for (const pid_t thread : census_.threads()) {
       if (strangers_.count(thread) != 0 || roster_.find(thread) != nullptr) continue;
       const bool is_akins = ThreadStatus{thread}.is_akins();
-      if (has_counted_ && !is_akins) {
+      if (knows_old_threads_ && !is_akins) {
         adopt_newborn(thread);
       } else {
-        constexpr double for_ever = std::numeric_limits<double>::max();
         strangers_[thread] = {cpu_seconds(cpu_clock_of(thread)), is_akins ? for_ever : 0};
       }
     }
-    has_counted_ = true;
+    knows_old_threads_ = true;
   }
 
   void adopt_newborn(pid_t thread) {
     constexpr double most_periods_missed = 4;
     constexpr double series_seconds = 10;
     const bool is_of_series = last_end_ > 0 && age_.seconds() < last_end_ + series_seconds;
-    Stream& stream = adopt(thread, is_of_series);
+    Stream& stream = adopt(thread, is_of_series, {});
     stream.pace.head_start =
         std::min(stream.cpu_time(), most_periods_missed * stream.pace.usual_period.count());
-    const Stream* patron = sole_patron();
-    if (is_of_series && patron != nullptr) stream.evidence.born_in = patron->bypass.running;
+    if (is_of_series) patronage_.add_to_series(stream);
   }
 
-  Stream& adopt(pid_t thread, bool is_hurried) {
+  Stream& adopt(pid_t thread, bool is_hurried, Evidence known) {
     Stream& stream = roster_.add(thread, is_hurried);
     stream.helps = true;
-    stream.evidence.adopted_at = stream.cpu_time();
+    stream.evidence = std::move(known);
+    stream.evidence.adopted_at = stream.evidence.looked_at = stream.cpu_time();
     stream.evidence.last_busy = age_.seconds();
     return stream;
   }
@@ -159,20 +161,32 @@ class Crowd {
     const double now = age_.seconds();
     const double least = busy_share * (now - std::exchange(last_review_, now));
     for (auto& [thread, stranger] : strangers_) {
-      if (now < stranger.ignored_until || roster_.find(thread) != nullptr) continue;
+      if (stranger.ignored_until == for_ever || roster_.find(thread) != nullptr) continue;
       const double cpu_time = cpu_seconds(cpu_clock_of(thread));
-      if (cpu_time - std::exchange(stranger.cpu_time, cpu_time) > least) adopt(thread, false);
+      const bool is_busy = cpu_time - std::exchange(stranger.cpu_time, cpu_time) > least;
+      if (!is_busy || runs_kernel_unknown_to(stranger.evidence)) stranger.ignored_until = 0;
+      if (is_busy && now >= stranger.ignored_until) adopt(thread, false, stranger.evidence);
     }
     for (Stream* stream : std::vector<Stream*>{roster_.streams()}) {
       Evidence& evidence = stream->evidence;
-      const double ran = stream->cpu_time() - std::exchange(evidence.cpu_time, stream->cpu_time());
+      const double ran =
+          stream->cpu_time() - std::exchange(evidence.reviewed_at, stream->cpu_time());
       if (ran > least) evidence.last_busy = now;
       if (!is_adopted(*stream) || evidence.has_helped) continue;
       const bool is_unrelated = stream->cpu_time() > evidence.adopted_at + trial_seconds;
       if (!is_unrelated && now < evidence.last_busy + idle_seconds) continue;
-      strangers_[stream->thread] = {stream->cpu_time(), is_unrelated ? now + ignored_seconds : 0};
+      strangers_[stream->thread] = {stream->cpu_time(), is_unrelated ? now + ignored_seconds : 0,
+                                    evidence};
       roster_.remove(*stream);
     }
+  }
+
+  [[nodiscard]] bool runs_kernel_unknown_to(const Evidence& evidence) const {
+    const auto& streams = roster_.streams();
+    return std::any_of(streams.begin(), streams.end(), [&](const Stream* stream) {
+      const Ledger* kernel = stream->bypass.running;
+      return kernel != nullptr && evidence.samples.count(kernel->name_hash()) == 0;
+    });
   }
 
   /// A worker of a nested team, or of a leader without scopes, is a helper like any other.
@@ -202,63 +216,13 @@ class Crowd {
     return oldest;
   }
 
-  /// Workers are patrons only where a scope of theirs may have made tasks.
-  void choose_patrons() {
-    const auto& streams = roster_.streams();
-    const auto any = [&](auto test) { return std::any_of(streams.begin(), streams.end(), test); };
-    const bool has_helpers = any([](const Stream* one) { return one->helps.load(); });
-    const bool has_tasks =
-        any([](const Stream* one) { return one->evidence.runs_tasks; }) ||
-        !any([](const Stream* one) { return one->has_scopes && !one->worker_argument; });
-    for (Stream* stream : streams) {
-      const bool is_patron =
-          has_helpers && stream->has_scopes && (has_tasks || !stream->worker_argument);
-      const bool is_new = is_patron && !stream->is_patron;
-      stream->set_patron(is_patron);
-      Ledger* running = stream->bypass.running;
-      if (is_new && (running != nullptr || stream == sole_patron()))
-        Stream::patrons_kernel = running;
-    }
-    if (!any([](const Stream* one) { return one->is_patron.load(); }))
-      Stream::patrons_kernel = nullptr;
-  }
-
-  /// Null if several threads could be the one that the helpers work for.
-  [[nodiscard]] const Stream* sole_patron() const {
-    const Stream* found = nullptr;
-    for (const Stream* stream : roster_.streams()) {
-      if (!stream->has_scopes || stream->worker_argument) continue;
-      if (found != nullptr) return nullptr;
-      found = stream;
-    }
-    return found;
-  }
-
-  /// Notes which helpers run while their patron sleeps. Returns whether one has had too few looks.
-  bool gather_evidence() {
-    constexpr unsigned first_looks = 8;
-    constexpr unsigned most_looks = 64;
-    const Stream* patron = sole_patron();
-    if (patron == nullptr || !patron->is_patron || patron->bypass.running == nullptr) return false;
-    const bool is_asleep = ThreadStatus{patron->thread}.is_asleep();
-    bool has_open_case = false;
-    for (Stream* stream : roster_.streams()) {
-      Evidence& evidence = stream->evidence;
-      if (!stream->helps || stream->is_in_team() || evidence.born_in != nullptr) continue;
-      if (evidence.looks >= most_looks || !ThreadStatus{stream->thread}.is_running()) continue;
-      ++evidence.looks;
-      evidence.looks_beside_sleeper += is_asleep ? 1 : 0;
-      has_open_case = has_open_case || evidence.looks < first_looks;
-    }
-    return has_open_case;
-  }
-
   Roster& roster_;
+  Patronage patronage_;
   HostThreads host_threads_;
   Census census_;
   std::map<pid_t, Stranger> strangers_;
   Stopwatch age_;
-  bool has_counted_ = false;  // the threads that were there before the first scope
+  bool knows_old_threads_ = false;  // those that were there before the first scope
   double last_review_ = 0;
   double last_end_ = 0;  // of a thread without scopes
   double eager_until_ = 0;

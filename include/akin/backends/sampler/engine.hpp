@@ -22,10 +22,13 @@ class Engine {
  public:
   Engine(Sources sources, std::atomic<Refusal>& refusal, const SampleCounters& counters, Pace pace)
       : roster_{std::move(sources), refusal, pace.period()},
+        crowd_{roster_, counters.doubtful},
         analyser_{counters},
         usual_pace_{pace} {
     analyser_.set_pace(pace, false);
   }
+
+  void expect_short_life() { roster_.expect_short_life(); }
 
   Stream& add_this_thread() {
     const std::lock_guard guard{lock_};
@@ -81,6 +84,7 @@ class Engine {
     std::unique_lock guard{engine.lock_};
     while (engine.is_needed()) {
       engine.pause(guard);
+      engine.attempt([&] { engine.thread_.follow_host_ids(); });
       engine.catch_up();
     }
     engine.analyser_.listener().state = Listener::State::absent;
@@ -161,6 +165,7 @@ class Engine {
                      const Sample* previous) {
       const bool in_runtime = crowd_.runtime().holds(sample.ip);
       stream.seen_in_runtime = stream.seen_in_runtime || in_runtime;
+      stream.samples_in_runtime = in_runtime ? stream.samples_in_runtime + 1 : 0;
       const auto [owner, is_of_helper] = attribution_.owner_of(stream, then, sample, in_runtime);
       return owner != nullptr &&
              analyser_.add(*owner, stream,
@@ -185,7 +190,7 @@ class Engine {
   BackgroundLock lock_;
   BackgroundThread thread_{sampler_thread_name, run, this};
   Roster roster_;
-  Crowd crowd_{roster_};
+  Crowd crowd_;
   Attribution attribution_;
   Analyser analyser_;
   Pace usual_pace_;

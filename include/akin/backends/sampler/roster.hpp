@@ -55,7 +55,10 @@ class Roster {
     remove(stream);
   }
 
-  /// A thread that may end soon is `hurried`.
+  /// For a forked child, which may be one of many that end soon.
+  void expect_short_life() { threads_die_young_ = true; }
+
+  /// A thread that may end soon is hurried: it gets samples sooner, until its first round.
   [[gnu::cold]] Stream& add(pid_t thread, bool is_hurried) {
     Stream* stream = Stream::first;
     while (stream != nullptr && stream->thread != 0) stream = stream->next;
@@ -77,6 +80,7 @@ class Roster {
     streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
     for (Stream* other : streams_) {
       if (other->leader == &stream) other->leader = nullptr;
+      if (other->circle == &stream) other->circle = nullptr;
     }
     disarm(stream);
     stream.vacate();

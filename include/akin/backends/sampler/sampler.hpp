@@ -43,7 +43,7 @@ class SamplerBackend final : public Backend {
   void forked() override {
     engine_.forget();
     abandon(Stream::first.exchange(nullptr));
-    Stream::patrons_kernel = nullptr;
+    is_forked_ = true;
     refusal_ = nullptr;
   }
 
@@ -144,12 +144,15 @@ class SamplerBackend final : public Backend {
       // It also takes the threads for which perf has no memory left.
       if (!uses_ring_ || (!is_ring_forced_ && is_survivable({SYS_timer_create})))
         sources.push_back(std::make_unique<SignalSource>());
-      return std::make_unique<Engine>(std::move(sources), refusal_, *counters_, pace_);
+      auto made = std::make_unique<Engine>(std::move(sources), refusal_, *counters_, pace_);
+      if (is_forked_) made->expect_short_life();
+      return made;
     });
   }
 
   bool uses_ring_ = false;
   bool is_ring_forced_ = false;
+  bool is_forked_ = false;
   std::atomic<Refusal> refusal_{nullptr};
   std::uint64_t width_ = 0;
   Pace pace_{Pace::usual_rate};

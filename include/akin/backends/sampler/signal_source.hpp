@@ -13,7 +13,7 @@
 
 #include <akin/backends/sampler/source.hpp>
 #include <akin/collect/call_trial.hpp>
-#include <akin/collect/own_heap.hpp>
+#include <akin/collect/stack_mapping.hpp>
 #include <akin/model/error.hpp>
 
 namespace akin::detail::sampler {
@@ -31,9 +31,8 @@ class SignalSource final : public Source {
   Refusal arm(Stream& stream, std::chrono::nanoseconds period, int /*most_samples*/) override {
     SignalTarget& target = stream.signal_target;
     if (!stream.timer) {
-      char* stack = target.stack != nullptr
-                        ? target.stack
-                        : own::Allocator<char>{}.allocate(SignalTarget::stack_size);
+      char* stack = target.stack != nullptr ? target.stack : map_stack(SignalTarget::stack_size);
+      if (stack == nullptr) return "there was no room for its signal stack; raise `ulimit -v`";
       target = {stream.ring.page(), stream.thread, stack, least_host_stack_};
       TimerSignal::keep_handler();
       stream.timer = make_timer(stream.thread, &target);

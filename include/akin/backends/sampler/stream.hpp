@@ -32,12 +32,14 @@ struct Surroundings {
   Ledger* patron;  // on the thread that it may be helping
 };
 
+inline bool is_inside_region(const Ledger* kernel) {
+  return kernel != nullptr && kernel->team != kernel;
+}
+
 /// The samples of one thread, and whose they are. Streams form a list that only grows, and serve
 /// one thread after another, so that scopes and signal handlers can walk the list without a lock.
 struct Stream {
   static inline std::atomic<Stream*> first{nullptr};
-  /// The kernel that the latest edge of any patron led to.
-  static inline std::atomic<Ledger*> patrons_kernel{nullptr};
 
   Stream() { bypass.watched = ring.head_word(); }
 
@@ -46,8 +48,8 @@ struct Stream {
     if (copies.are_wanted && ring.head() != own_marks.settled())
       copies.take(ring, own_marks.settled());
     own_marks.settle(ring, ledger_of(edge.from));
-    if (is_patron.load(std::memory_order_relaxed))
-      settle_helpers(patrons_kernel.exchange(ledger_of(edge.to)));
+    if (Stream* head = is_patron.load(std::memory_order_relaxed) ? circle.load() : nullptr)
+      settle_helpers(head, head->running_for_circle_.exchange(ledger_of(edge.to)));
     if (leads.load(std::memory_order_relaxed)) hand_over_team(edge);
     bypass.running.store(ledger_of(edge.to), std::memory_order_release);
   }
@@ -62,9 +64,17 @@ struct Stream {
   void set_patron(bool has_helpers) noexcept {
     if (is_patron.exchange(has_helpers) == has_helpers) return;
     bypass.watched = has_helpers || leads ? &Bypass::never_seen : ring.head_word();
+    Ledger* running = has_helpers ? bypass.running.load() : nullptr;
+    if (circle == this || running != nullptr) circle.load()->running_for_circle_ = running;
   }
 
   [[nodiscard]] bool is_in_team() const { return leads || leader != nullptr; }
+  [[nodiscard]] bool spins_in_runtime() const { return samples_in_runtime >= 2; }
+
+  /// libgomp starts a nested team's threads anew for each region.
+  [[nodiscard]] bool is_nested_worker() const {
+    return worker_argument && evidence.is_of_series && !is_in_team();
+  }
 
   /// Calls `use(surroundings, position, sample, previous)` for each new sample, which says whether
   /// the sample shows a kernel's work. `previous` is the sample before it, if that showed work too
@@ -92,8 +102,9 @@ struct Stream {
 
   [[nodiscard]] Surroundings surroundings() const noexcept {
     const Stream* led_by = leader.load();
+    const Stream* head = helps ? circle.load() : nullptr;
     return {bypass.running.load(), led_by != nullptr ? led_by->team_kernel() : nullptr,
-            helps ? patrons_kernel.load() : nullptr};
+            head != nullptr ? head->running_for_circle_.load() : nullptr};
   }
 
   // These two are about the sample that is being drained.
@@ -118,9 +129,9 @@ struct Stream {
     }
   }
 
-  [[gnu::noinline]] static void settle_helpers(Ledger* kernel) noexcept {
+  [[gnu::noinline]] static void settle_helpers(const Stream* head, Ledger* kernel) noexcept {
     for (Stream* other = first.load(); other != nullptr; other = other->next) {
-      if (other->helps.load(std::memory_order_relaxed))
+      if (other->helps.load(std::memory_order_relaxed) && other->circle.load() == head)
         other->patron_marks.settle(other->ring, kernel);
     }
   }
@@ -138,7 +149,9 @@ struct Stream {
     clear_marks();
     bypass.watched = ring.head_word();
     bypass.running = nullptr;
-    leader = nullptr;
+    leader = circle = nullptr;
+    running_for_circle_ = nullptr;
+    samples_in_runtime = 0;
     leads = has_led_ = has_scopes = seen_in_runtime = is_young = is_hurried = false;
     helps = is_patron = copies.are_wanted = is_refused = false;
     source = nullptr;
@@ -154,6 +167,7 @@ struct Stream {
   Stream* next = nullptr;
   std::atomic<pid_t> thread{0};          // zero while the stream is spare
   std::atomic<Stream*> leader{nullptr};  // of an OpenMP worker
+  std::atomic<Stream*> circle{nullptr};  // its head, as `Patronage` has chosen it
   std::atomic<bool> leads{false};
   std::atomic<bool> is_patron{false};
   std::atomic<bool> helps{false};  // it may be working for a patron's scopes
@@ -169,7 +183,8 @@ struct Stream {
   // The rest changes under the engine's lock.
   bool has_scopes = false;
   bool seen_in_runtime = false;
-  bool is_young = false;  // its thread has yet to live through a round of draining
+  unsigned samples_in_runtime = 0;  // in a row, up to the latest
+  bool is_young = false;            // its thread has yet to live through a round of draining
   bool is_hurried = false;
   bool is_refused = false;
   Source* source = nullptr;  // that it is armed with
@@ -204,6 +219,7 @@ struct Stream {
   double cpu_time_ = 0;
   std::atomic<bool> has_led_{false};  // through an edge
   std::atomic<Ledger*> running_for_team_{nullptr};
+  std::atomic<Ledger*> running_for_circle_{nullptr};  // since the latest edge of any of its patrons
 };
 
 }  // namespace akin::detail::sampler

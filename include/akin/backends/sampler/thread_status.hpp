@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
+#include <sys/syscall.h>
+
+#include <charconv>
 #include <string_view>
 
 #include <akin/collect/background_thread.hpp>
@@ -10,26 +11,45 @@
 
 namespace akin::detail::sampler {
 
-/// What Linux says of a thread at this moment: "id (name) state ...".
+/// What Linux says of a thread at this moment.
 class ThreadStatus {
  public:
-  explicit ThreadStatus(pid_t thread)
-      : text_{BareFile{fmt::format("/proc/self/task/{}/stat", thread).c_str()}.read_all()} {}
+  explicit ThreadStatus(pid_t thread) : thread_{thread}, text_{read("status")} {}
 
-  [[nodiscard]] bool is_running() const { return state() == 'R'; }
-  [[nodiscard]] bool is_asleep() const { return state() == 'S'; }
+  [[nodiscard]] bool is_running() const { return starts_with(field("State"), "R"); }
+  [[nodiscard]] bool is_asleep() const { return starts_with(field("State"), "S"); }
+
+  /// How often it has gone to sleep.
+  [[nodiscard]] long pauses() const { return number_in(field("voluntary_ctxt_switches")); }
+
+  /// Joins, futures, semaphores and condition variables all wait on a futex. Where Linux won't name
+  /// the system call, any sleep may be such a wait.
+  [[nodiscard]] bool waits_for_thread() const {
+    if (!is_asleep()) return false;
+    const own::String call = read("syscall");
+    return call.empty() || number_in(call) == SYS_futex;
+  }
 
   [[nodiscard]] bool is_akins() const {
-    const std::string_view name = std::string_view{text_}.substr(text_.find('(') + 1);
-    return starts_with(name, sampler_thread_name) || starts_with(name, checkpoint_thread_name);
+    return field("Name") == sampler_thread_name || field("Name") == checkpoint_thread_name;
   }
 
  private:
-  [[nodiscard]] char state() const {
-    const std::size_t place = text_.rfind(')') + 2;
-    return place < text_.size() ? text_[place] : '\0';
+  static long number_in(std::string_view text) {
+    long number = 0;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    return number;
   }
 
+  [[nodiscard]] own::String read(const char* file) const {
+    return BareFile{fmt::format("/proc/self/task/{}/{}", thread_, file).c_str()}.read_all();
+  }
+
+  [[nodiscard]] std::string_view field(std::string_view name) const {
+    return status_field(text_, name);
+  }
+
+  pid_t thread_;
   own::String text_;
 };
 

@@ -20,8 +20,9 @@ namespace akin::detail::sampler {
 
 /// What the handler knows of a thread. Each timer's signal points to one.
 struct SignalTarget {
-  /// The host's own SA_ONSTACK handlers come to run on such a stack too.
-  static constexpr std::size_t stack_size = std::size_t{256} << 10U;
+  /// The host's own SA_ONSTACK handlers come to run on such a stack too, so it is as large as a
+  /// thread's usual one.
+  static constexpr std::size_t stack_size = std::size_t{8} << 20U;
 
   /// Whether a signal's frame could overflow the host's alternate stack, if a handler is on it.
   [[nodiscard, gnu::always_inline]] bool is_too_small(std::size_t size) const noexcept {

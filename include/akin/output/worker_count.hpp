@@ -1,0 +1,27 @@
+// Counts a process's forked workers, so that none can vanish without a word.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <atomic>
+#include <new>
+
+namespace akin::detail {
+
+inline constexpr const char* separate_workers_message =
+    "some forked workers had not ended when this file was written, or it is a checkpoint; they "
+    "have files of their own beside it, which `akin merge` adds";
+
+/// All descendants share the memory of it.
+struct WorkerCount {
+  [[gnu::cold]] static WorkerCount& make() {
+    void* page = mmap(nullptr, sizeof(WorkerCount), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return *(page != MAP_FAILED ? new (page) WorkerCount : new WorkerCount);
+  }
+
+  std::atomic<long> with_scopes{0};
+  std::atomic<long> with_files{0};
+};
+
+}  // namespace akin::detail
