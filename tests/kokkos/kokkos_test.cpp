@@ -4,6 +4,7 @@
 #include <akin/io/json_profile.hpp>
 #include <akin/model/features.hpp>
 
+#include "support/perf_probe.hpp"
 #include "support/shell.hpp"
 #include "support/skip.hpp"
 
@@ -51,9 +52,8 @@ TEST_CASE("Kokkos kernels are recorded under their names", "[kokkos]") {
   CHECK(profile["Kokkos::View::initialization"].calls == 2);
   CHECK(profile["Kokkos::deep_copy"].calls == 1);
 
-  const auto& backends = profile.runs().front().origin.backends;
-  const auto samples = [](const auto& one) { return one.name == "sampler" && one.available; };
-  SKIP_IF(std::none_of(backends.begin(), backends.end(), samples), "the sampler can't run");
+  const std::string excuse = why_no_sampler();
+  SKIP_IF(!excuse.empty(), excuse);
   CHECK(akin::features(profile["divide"]).at("sampled.divides") > 0.05);
 }
 

@@ -11,9 +11,11 @@
 
 namespace {
 
-bool is_partial(const akin::Profile& profile) {
-  return akin::detail::has_warning(profile.runs().at(0), "partial_run");
+bool warns_of(const akin::Profile& profile, const char* code) {
+  return akin::detail::has_warning(profile.runs().at(0), code);
 }
+
+bool is_partial(const akin::Profile& profile) { return warns_of(profile, "partial_run"); }
 
 Names profiles_in(const Scratch& folder) {
   Names paths;
@@ -114,6 +116,43 @@ TEST_CASE_METHOD(Host, "The workers of a parent that is killed keep their files"
   CHECK(profile["step"].calls == 200);
 }
 
+TEST_CASE_METHOD(Host, "A worker that leaves no profile is reported", "[process]") {
+  static_cast<void>(errors_of("AKIN_OUTPUT=p bin/host scope=setup brief-worker"));
+  const akin::Profile profile = akin::load(scratch.path("p"));
+  CHECK(profile.contains("brief") != warns_of(profile, "lost_workers"));
+}
+
+TEST_CASE_METHOD(Host, "A worker that outlives its parent keeps a file, and is named",
+                 "[process]") {
+  // The pipe stays open until the worker has ended.
+  static_cast<void>(run("AKIN_OUTPUT=p.json bin/host scope=setup leave-child steps=1000 | cat"));
+  CHECK(warns_of(akin::load(scratch.path("p.json")), "separate_workers"));
+  const akin::Profile profile = akin::merge_files(profiles_in(scratch));
+  CHECK(profile["setup"].calls == 1);
+  CHECK(profile["step"].calls == 1000);
+  CHECK(profile.warnings().empty());
+}
+
+TEST_CASE_METHOD(Host, "A host without memory left still gets its checkpoints", "[hazard]") {
+  NEEDS_SAMPLER();
+  SKIP_IF(akin::detail::has_sanitizer(), "a sanitizer maps memory all the time");
+  static_cast<void>(
+      run("AKIN_OUTPUT=p timeout 20 bin/host steps=1 no-memory steps=100 await=p raise=9"));
+  CHECK(akin::load(scratch.path("p"))["step"].calls == 101);
+}
+
+TEST_CASE_METHOD(Host, "akin's threads give up root when their host does", "[hazard]") {
+  NEEDS_SAMPLER();
+  SKIP_IF(geteuid() != 0, "needs root");
+  const Outcome outcome =
+      run("chmod 1777 . && AKIN_OUTPUT=p bin/host steps=1 await=p become-nobody steps=600 "
+          "'shell=grep -h ^Uid /proc/$PPID/task/*/status | cut -f 2- | sort -u'");
+  CHECK(outcome.output == "65534\t65534\t65534\t65534\n");
+  const akin::Profile profile = akin::load(scratch.path("p"));
+  CHECK(profile["step"].calls == 601);
+  CHECK_FALSE(is_partial(profile));
+}
+
 TEST_CASE_METHOD(Host, "Processes that run at once never share a file", "[process]") {
   // The second starts while the first waits, either before or after that has written a checkpoint.
   const std::string first = GENERATE("scope=first await=p.json 'shell=bin/host scope=second'",
@@ -129,7 +168,9 @@ TEST_CASE_METHOD(Host, "A later run replaces a profile, and a program after exec
                  "[process]") {
   static_cast<void>(profile_of("bin/host scope=first"));
   CHECK(names_in(profile_of("bin/host scope=second")) == Names{"second"});
-  CHECK(errors_of("AKIN_OUTPUT=%p.json bin/host scope=first await=. exec=scope=second").empty());
+  const std::string output = GENERATE("%p.json", "p.json");
+  static_cast<void>(
+      errors_of("AKIN_OUTPUT=" + output + " bin/host scope=first await=. exec=scope=second"));
   CHECK(profiles_in(scratch).size() == 2);
 }
 

@@ -1,5 +1,6 @@
 // A program for the tests of whole processes. Each argument is a step, such as `scope=name`.
 #include <dlfcn.h>
+#include <sys/resource.h>
 #include <sys/single_threaded.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -79,6 +80,31 @@ void fork_workers(int workers) {
   while (wait(nullptr) > 0) continue;
 }
 
+void fork_brief_worker() {
+  if (fork() == 0) {
+    AKIN_SCOPE("brief");
+    _exit(0);
+  }
+  wait(nullptr);
+}
+
+/// Goes on with the remaining steps in a child, as the parent ends once that is well under way.
+void leave_child_behind() {
+  if (fork() == 0) return;
+  usleep(500'000);
+  std::exit(0);
+}
+
+void use_up_address_space() {
+  const rlimit none{0, 0};
+  setrlimit(RLIMIT_AS, &none);
+}
+
+void become_nobody() {
+  constexpr id_t nobody = 65'534;
+  if (setgid(nobody) != 0 || setuid(nobody) != 0) std::exit(3);
+}
+
 /// Waits for two changes, since the first may be of a checkpoint that was begun earlier. An open
 /// scope makes each differ from the last.
 void await_checkpoint(const std::string& path) {
@@ -113,6 +139,10 @@ void take_step(const std::string& step, const std::string& value) {
   if (step == "steps") take_steps(std::stod(value));
   if (step == "allocate") allocate(std::stod(value));
   if (step == "workers") fork_workers(std::stoi(value));
+  if (step == "brief-worker") fork_brief_worker();
+  if (step == "leave-child") leave_child_behind();
+  if (step == "no-memory") use_up_address_space();
+  if (step == "become-nobody") become_nobody();
   if (step == "await") await_checkpoint(value);
   if (step == "exit-on-alarm") exit_on_alarm();
   if (step == "shell" && std::system(value.c_str()) != 0) std::exit(3);

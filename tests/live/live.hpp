@@ -60,22 +60,6 @@ inline std::string load_seen_in(const char* kernel) {
   return load_seen_in(akin::snapshot()[kernel]);
 }
 
-inline bool uses_ring() {
-  const char* source = std::getenv("AKIN_SAMPLER");
-  return source == nullptr || std::string{source} == "ring";
-}
-
-/// Why the sampler can't run here with the source that AKIN_SAMPLER names; empty if it has to.
-inline std::string why_no_sampler() {
-#ifndef __x86_64__
-  return "the sampler needs x86-64";
-#elif defined(AKIN_NO_ZYDIS) || !__has_include(<Zydis/Zydis.h>)
-  return std::getenv("CI") == nullptr ? "needs Zydis" : "";
-#else
-  return uses_ring() && !is_perf_allowed() ? "perf is refused here" : "";
-#endif
-}
-
 /// A PMU's features would take the place of the sampler's, so only that is selected. A generator
 /// runs its case again in the same process.
 inline void select_sampler_once() {

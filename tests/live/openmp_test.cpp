@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <future>
 #include <thread>
 
@@ -123,6 +124,30 @@ TEST_CASE("Tasks go to the scope that made them, whichever thread that is on", "
   const akin::Profile profile = akin::snapshot();
   CHECK(count_of(profile["main"], "samples.work") <
         count_of(profile["divide"], "samples.work") / 4);
+}
+
+TEST_CASE("A task goes to the scope that waits for it, though that runs other code", "[openmp]") {
+  NEEDS_SAMPLER();
+  const auto wait_for_task = [] {
+    for (int call = 0; call < 8; ++call) {
+      AKIN_SCOPE("maker");
+      std::atomic<bool> has_begun{false};
+#pragma omp task shared(has_begun)
+      {
+        has_begun = true;
+        loads::divide_for(0.1);
+      }
+      while (!has_begun) usleep(100);  // or this thread would run the task itself
+#pragma omp taskwait
+    }
+  };
+  {
+    AKIN_SCOPE("main");
+    in_team(wait_for_task, rest);
+  }
+  const akin::Profile profile = akin::snapshot();
+  CHECK(load_seen_in("maker") == "divide");
+  CHECK(count_of(profile["main"], "samples.work") < count_of(profile["maker"], "samples.work") / 2);
 }
 
 TEST_CASE("A scope around nested teams has the samples of the inner ones", "[openmp]") {

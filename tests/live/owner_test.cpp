@@ -58,6 +58,21 @@ class Pool {
   std::thread thread_{[this] { serve(); }};
 };
 
+/// Works on its own account, as MPI's progress thread does.
+class BusyThread {
+ public:
+  ~BusyThread() {
+    is_done_ = true;
+    thread_.join();
+  }
+
+ private:
+  std::atomic<bool> is_done_{false};
+  std::thread thread_{[this] {
+    while (!is_done_) loads::hash(100'000);
+  }};
+};
+
 /// Two fibers on stacks of their own, which hand over to their caller.
 struct Fibers {
   static inline ucontext_t caller;
@@ -138,17 +153,100 @@ TEST_CASE("A pool that runs the scope's own code is charged to it", "[sampler]")
 TEST_CASE("A thread that is busy on its own account is charged to no scope", "[sampler]") {
   NEEDS_SAMPLER();
   { AKIN_SCOPE("start"); }
-  std::atomic<bool> is_done{false};
-  std::thread progress{[&] {
-    while (!is_done) loads::hash(100'000);
-  }};
+  const BusyThread progress;
   for (int call = 0; call < 40; ++call) {
     AKIN_SCOPE("kernel");
     loads::divide_for(0.015);
   }
-  is_done = true;
-  progress.join();
   CHECK(load_seen_in("kernel") == "divide");
+}
+
+TEST_CASE("A scope that sleeps for a time gets nothing from a busy thread", "[sampler]") {
+  NEEDS_SAMPLER();
+  { AKIN_SCOPE("start"); }
+  const BusyThread progress;
+  for (int call = 0; call < 20; ++call) {
+    {
+      AKIN_SCOPE("kernel");
+      loads::divide_for(0.015);
+    }
+    AKIN_SCOPE("sleep");
+    usleep(20'000);
+  }
+  CHECK(load_seen_in("kernel") == "divide");
+  CHECK(akin::features(akin::snapshot()["sleep"]).empty());
+}
+
+TEST_CASE("A scope that waits for a pool gets nothing from a thread that was busy before",
+          "[sampler]") {
+  NEEDS_SAMPLER();
+  Pool pool;
+  { AKIN_SCOPE("start"); }
+  const BusyThread progress;
+  for (int call = 0; call < 6; ++call) {
+    loads::divide_for(0.15);
+    AKIN_SCOPE("kernel");
+    pool.run([] { loads::divide_for(0.1); });
+    pool.wait();
+  }
+  CHECK(load_seen_in("kernel") == "divide");
+}
+
+TEST_CASE("A pool's work never goes to another thread's scope that only sleeps", "[sampler]") {
+  NEEDS_SAMPLER();
+  Pool pool;
+  std::atomic<bool> is_done{false};
+  std::thread logger{[&] {
+    while (!is_done) {
+      AKIN_SCOPE("log");
+      usleep(3000);
+    }
+  }};
+  for (int call = 0; call < 30; ++call) {
+    AKIN_SCOPE("divide");
+    pool.run([] { loads::divide_for(0.02); });
+    pool.wait();
+  }
+  is_done = true;
+  logger.join();
+  CHECK(load_seen_in("divide") == "divide");
+  CHECK(akin::features(akin::snapshot()["log"]).empty());
+}
+
+TEST_CASE("Two threads that each wait for a pool never get the other's work", "[sampler]") {
+  NEEDS_SAMPLER();
+  const auto drive = [](const char* name, void (*job)()) {
+    Pool pool;
+    for (int call = 0; call < 30; ++call) {
+      const akin::Scope scope{name};
+      pool.run(job);
+      pool.wait();
+    }
+  };
+  std::thread other{drive, "hash", [] { loads::hash_for(0.02); }};
+  drive("divide", [] { loads::divide_for(0.02); });
+  other.join();
+  for (const char* name : {"divide", "hash"}) {
+    const akin::Kernel kernel = akin::snapshot()[name];
+    if (akin::features(kernel).empty()) {
+      CHECK_THROWS_WITH(akin::similarity(kernel, kernel), Says("open a scope on them"));
+    } else {
+      CHECK(load_seen_in(kernel) == name);
+    }
+  }
+}
+
+TEST_CASE("A scope that forks its workers says so, in place of features", "[sampler]") {
+  NEEDS_SAMPLER();
+  {
+    AKIN_SCOPE("forking");
+    CHECK(outcome_in_child([] {
+            loads::divide_for();
+            return true;
+          }) == 0);
+  }
+  const akin::Kernel kernel = akin::snapshot()["forking"];
+  CHECK_THROWS_WITH(akin::similarity(kernel, kernel), Says("open a scope in the child"));
 }
 
 TEST_CASE("Equal kernels of short-lived threads get equal shares of samples", "[sampler]") {

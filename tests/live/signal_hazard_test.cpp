@@ -5,6 +5,7 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
+#include <array>
 #include <csetjmp>
 #include <csignal>
 #include <future>
@@ -212,6 +213,18 @@ TEST_CASE("A host's handler runs undisturbed on its own alternate stack", "[haza
   stack_t current{};
   sigaltstack(nullptr, &current);
   CHECK(current.ss_sp == stack.ss_sp);
+}
+
+TEST_CASE("A handler that asks for an alternate stack, but has none, keeps its room", "[hazard]") {
+  NEEDS_SAMPLER();
+  const auto use_a_megabyte = [](int) {
+    std::array<volatile char, std::size_t{1} << 20U> room;
+    for (volatile char& byte : room) byte = 1;
+    signals_seen = signals_seen + room.back();
+  };
+  handle(SIGUSR1, use_a_megabyte, SA_ONSTACK);
+  while_sampled([] { raise(SIGUSR1); });
+  CHECK(signals_seen == 100);
 }
 
 TEST_CASE("A thread with a stack that is cut to size may begin and end", "[hazard]") {

@@ -137,6 +137,15 @@ TEST_CASE_METHOD(Job, "Parts that could not be saved are kept and named", "[run]
   CHECK(saved["k"].calls == 20);
 }
 
+TEST_CASE_METHOD(Job, "The parts stay while a process that was left behind writes", "[run]") {
+  // The shell takes the lock, and `sleep` inherits it.
+  const Outcome outcome =
+      run(R"(leave plain; exec 9<"$parts/1.json"; flock 9; sleep 5 >/dev/null 2>&1 &)");
+  REQUIRE_FALSE(kept().empty());
+  CHECK_THAT(outcome.errors, Says("still run") && Says(kept()));
+  CHECK(profile()["k"].calls == 10);
+}
+
 TEST_CASE_METHOD(Job, "An unreadable part doesn't lose the others", "[run]") {
   scratch.write("torn", scratch.read("plain").substr(0, 40));
   REQUIRE(run(R"(leave plain; cp torn "$parts/.1.tmp")").exit_code == 0);

@@ -181,11 +181,10 @@ class Measurement {
   }
 
   [[gnu::cold]] static void warn_of_unseen_work(std::string_view name) {
-    log_line(
-        fmt::format("the body of measure(\"{}\") mostly waited while other threads worked, and "
-                    "akin could not tie their "
-                    "work to it; put scopes in their tasks and take a snapshot",
-                    name));
+    log_line(fmt::format(
+        "the body of measure(\"{}\") mostly waited while other threads worked, and "
+        "akin could not tie their work to it; put scopes in their tasks and take a snapshot",
+        name));
   }
 
   [[gnu::cold]] static void warn_of_empty_body(std::string_view name) {

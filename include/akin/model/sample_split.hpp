@@ -60,8 +60,7 @@ inline constexpr const char* interleaved_reason =
 
 inline constexpr const char* doubtful_reason =
     "threads without a scope ran beside it, and akin can't tell whether they worked for it; if "
-    "they "
-    "did, open a scope on them";
+    "they did, open a scope on them";
 
 inline constexpr const char* forked_reason =
     "it forked, and a child is sampled only from its own first scope on; open a scope in the child";
