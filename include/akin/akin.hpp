@@ -23,9 +23,10 @@ inline void keep_this_library_loaded() {
 }
 
 /// Runs before static constructors, so their scopes count, and those of their destructors too.
-/// Only the back ends that are linked in come earlier.
 [[gnu::constructor(102)]] static void install_collector() noexcept {
   if (current_service() != nullptr) return;
+  // A scope in the host's `operator new` must not begin a second start.
+  __atomic_store_n(&akin_link_v1.hooks, nullptr, __ATOMIC_RELEASE);
   try {
     const KeepErrno keep_errno;
     keep_this_library_loaded();
@@ -35,5 +36,8 @@ inline void keep_this_library_loaded() {
     log_line(error.what());
   }
 }
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): it is weak
+extern "C" void akin_link_start() noexcept { install_collector(); }
 
 }  // namespace akin::detail

@@ -61,19 +61,28 @@ struct Link {
   const Hooks* hooks;  // null when scopes are off
   Service* service;    // null without a collector
   CompilerNames compilers;
+  void (*note_openmp)(int (*omp_get_level)()) noexcept;  // null without a collector
 };
 
 inline Ticket begin_without_collector(Name name, const Work* work) noexcept;
+inline void end_without_collector(Ticket ticket) noexcept;
 
-inline constexpr Hooks hooks_without_collector{begin_without_collector, [](Ticket) noexcept {},
+inline constexpr Hooks hooks_without_collector{begin_without_collector, end_without_collector,
                                                [](Name) noexcept {}};
 
-// The one symbol that a program and its libraries share. Its name changes with the layout of
-// anything that it leads to.
 extern "C" {
+// What a program and its libraries share. Its name changes with the layout of anything that it
+// leads to.
 __attribute__((visibility("default"))) inline Link akin_link_v1{
-    &hooks_without_collector, nullptr, {}};
+    &hooks_without_collector, nullptr, {}, nullptr};
+
+// Starts the collector, for a scope in a library's constructor. Null without <akin/akin.hpp>.
+__attribute__((weak, visibility("default"))) void akin_link_start() noexcept;
 }
+
+// A weak reference is null in a program without OpenMP. Unlike a weak declaration, it leaves the
+// program's own references to the function as they are.
+[[maybe_unused]] static int weak_omp_get_level() __attribute__((weakref("omp_get_level")));
 
 inline const Hooks* current_hooks() noexcept {
   return __atomic_load_n(&akin_link_v1.hooks, __ATOMIC_ACQUIRE);
@@ -108,7 +117,9 @@ template <class Unused>
 [[gnu::constructor(first_priority<Unused>)]]
 #endif
 static void
-add_this_files_compiler() noexcept {
+announce_this_file() noexcept {
+  // A plugin may bring an OpenMP runtime that the collector can't see.
+  if (akin_link_v1.note_openmp != nullptr) akin_link_v1.note_openmp(&weak_omp_get_level);
 #ifdef __clang__
   add_compiler(__VERSION__);
 #else
@@ -124,15 +135,26 @@ inline void complain_without_collector() {
       stderr);
 }
 
-inline Ticket begin_without_collector(Name /*name*/, const Work* /*work*/) noexcept {
+inline Ticket begin_without_collector(Name name, const Work* work) noexcept {
   const Hooks* seen = current_hooks();
   if (current_service() != nullptr || seen == nullptr) return 0;
   const bool first = __atomic_compare_exchange_n(&akin_link_v1.hooks, &seen, nullptr, false,
                                                  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-  const char* output = first ? std::getenv("AKIN_OUTPUT") : nullptr;
+  if (!first) return 0;
+  if (&akin_link_start != nullptr) {
+    akin_link_start();
+    const Hooks* hooks = current_hooks();
+    return hooks != nullptr ? hooks->begin(name, work) : 0;
+  }
+  const char* output = std::getenv("AKIN_OUTPUT");
   // The complaint waits for the end, since a library loaded later may bring a collector.
   if (output != nullptr && *output != '\0') std::atexit(complain_without_collector);
   return 0;
+}
+
+inline void end_without_collector(Ticket ticket) noexcept {
+  const Hooks* hooks = current_hooks();
+  if (ticket != 0 && hooks != nullptr) hooks->end(ticket);
 }
 
 }  // namespace detail
@@ -145,14 +167,14 @@ class [[nodiscard]] Scope {
   [[nodiscard, gnu::always_inline]] explicit Scope(detail::Name name) noexcept
       : hooks_{detail::current_hooks()},
         ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : 0} {
-    static_cast<void>(&detail::add_this_files_compiler<Unused>);
+    static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
   template <class Unused = void>
   [[nodiscard, gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
       : hooks_{detail::current_hooks()},
         ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : 0} {
-    static_cast<void>(&detail::add_this_files_compiler<Unused>);
+    static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
   // This repeats the constructor's test, which gives the body one straight path from begin to end.
@@ -174,13 +196,13 @@ class [[nodiscard]] Scope {
 /// For where RAII doesn't fit. `end_scope` with the same name closes it, on the same thread.
 template <class Unused = void>
 inline void begin_scope(detail::Name name) noexcept {
-  static_cast<void>(&detail::add_this_files_compiler<Unused>);
+  static_cast<void>(&detail::announce_this_file<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, nullptr);
 }
 
 template <class Unused = void>
 inline void begin_scope(detail::Name name, const Work& work) noexcept {
-  static_cast<void>(&detail::add_this_files_compiler<Unused>);
+  static_cast<void>(&detail::announce_this_file<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, &work);
 }
 

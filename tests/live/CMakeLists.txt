@@ -2,6 +2,7 @@
 add_library(loads STATIC loads.cpp)
 target_compile_features(loads PUBLIC cxx_std_17)
 target_compile_options(loads PRIVATE ${akin_warnings} -O2 -fno-sanitize=all)
+set_target_properties(loads PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 function(add_library_with_a_scope name kind entry)
   add_library(${name} ${kind} library.cpp)
@@ -22,6 +23,14 @@ foreach(name host bare_host)
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
 endforeach()
 target_link_libraries(host PRIVATE akin_collector)
+
+# Debian has fmt as a shared library only, and a sanitizer can't be linked statically.
+add_executable(static_host static_host.cpp)
+target_include_directories(static_host PRIVATE $<TARGET_PROPERTY:akin::akin,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_features(static_host PRIVATE cxx_std_17)
+target_compile_options(static_host PRIVATE ${akin_warnings} -DFMT_HEADER_ONLY -fno-sanitize=all)
+target_link_options(static_host PRIVATE -static -pthread -fno-sanitize=all)
+add_test(NAME "A statically linked host keeps glibc's fast paths" COMMAND static_host)
 
 # The cases with these tags run once for each sample source. Catch2 needs the two lists of tags
 # to differ.
@@ -53,6 +62,10 @@ find_package(OpenMP QUIET)
 if(TARGET OpenMP::OpenMP_CXX)
   akin_add_test_program(openmp_tests openmp_test.cpp)
   target_link_libraries(openmp_tests PRIVATE akin_collector loads OpenMP::OpenMP_CXX)
+  add_library(openmp_plugin MODULE openmp_plugin.cpp)
+  target_link_libraries(openmp_plugin PRIVATE akin::akin loads OpenMP::OpenMP_CXX)
+  target_compile_definitions(openmp_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+  add_dependencies(openmp_tests host openmp_plugin)
   # A thread that shares its core can run between the ticks that the signal source depends on.
   discover_for_both_sources(openmp_tests "[openmp]" PROCESSORS 2 ENVIRONMENT_MODIFICATION
                             OMP_WAIT_POLICY=set:active)

@@ -9,6 +9,7 @@
 
 #include <akin/backends/census.hpp>
 
+#include "host.hpp"
 #include "live.hpp"
 
 namespace {
@@ -99,6 +100,26 @@ TEST_CASE("The leader's scope inside the first region doesn't get the workers", 
   }
   CHECK(load_seen_in("region") == "divide");
   CHECK(load_seen_in("own") == "hash");
+}
+
+TEST_CASE_METHOD(Host, "A plugin may bring OpenMP to a host without it", "[openmp]") {
+  NEEDS_SAMPLER();
+  const akin::Profile profile = profile_of("bin/host plugin=bin/libopenmp_plugin.so scope=later");
+  CHECK(load_seen_in(profile["region"]) == "divide");
+  CHECK(load_seen_in(profile["own"]) == "hash");
+}
+
+TEST_CASE("Two teams at once each work for their own leader", "[openmp]") {
+  NEEDS_SAMPLER();
+  const auto lead = [](const char* name, void (*work)(double)) {
+    AKIN_SCOPE(name);
+    in_team([&] { work(0.6); }, [&] { work(0.6); });
+  };
+  std::thread other{lead, "hash", loads::hash_for};
+  lead("divide", loads::divide_for);
+  other.join();
+  CHECK(load_seen_in("divide") == "divide");
+  CHECK(load_seen_in("hash") == "hash");
 }
 
 TEST_CASE("Tasks go to the scope that made them, whichever thread that is on", "[openmp]") {

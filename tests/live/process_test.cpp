@@ -37,6 +37,12 @@ TEST_CASE_METHOD(Host, "Scopes in static constructors and destructors count", "[
   CHECK(names_in(profile_of("MARK_GLOBAL=1 bin/host")) == Names{"constructor", "destructor"});
 }
 
+TEST_CASE_METHOD(Host, "Scopes in a library's constructors count too", "[process]") {
+  const akin::Profile profile = profile_of("MARK_LIBRARY=1 bin/host scope=k");
+  CHECK(names_in(profile) == Names{"early", "k"});
+  CHECK(profile["k"].parents.empty());
+}
+
 TEST_CASE_METHOD(Host, "measure says so if the work is on threads that it can't see", "[process]") {
   CHECK_THAT(errors_of("AKIN_BACKEND=timer bin/host measure-pool"), Says("mostly waited"));
 }

@@ -222,6 +222,8 @@ TEST_CASE("A handler that asks for an alternate stack, but has none, keeps its r
     for (volatile char& byte : room) byte = 1;
     signals_seen = signals_seen + room.back();
   };
+  const stack_t none{nullptr, SS_DISABLE, 0};  // in place of Catch2's
+  REQUIRE(sigaltstack(&none, nullptr) == 0);
   handle(SIGUSR1, use_a_megabyte, SA_ONSTACK);
   while_sampled([] { raise(SIGUSR1); });
   CHECK(signals_seen == 100);

@@ -83,10 +83,9 @@ class CuptiBackend final : public Backend {
   bool is_in_child_ = false;
 };
 
-[[gnu::constructor(101)]] static void announce_cupti() {
-  make_cupti_backend = []() -> std::unique_ptr<Backend> {
-    return std::make_unique<CuptiBackend>();
-  };
-}
-
 }  // namespace akin::detail::cupti
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): it is weak
+std::unique_ptr<akin::Backend> akin::detail::make_cupti_backend() {
+  return std::make_unique<cupti::CuptiBackend>();
+}

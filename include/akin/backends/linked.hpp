@@ -1,4 +1,4 @@
-// Back ends that need a library of their own announce themselves here, before the collector starts.
+// Back ends that need a library of their own define these functions. Each is null without it.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 
 namespace akin::detail {
 
-inline std::unique_ptr<Backend> (*make_papi_backend)() = nullptr;
-inline std::unique_ptr<Backend> (*make_cupti_backend)() = nullptr;
+[[gnu::weak, gnu::visibility("default")]] std::unique_ptr<Backend> make_papi_backend();
+[[gnu::weak, gnu::visibility("default")]] std::unique_ptr<Backend> make_cupti_backend();
 
 }  // namespace akin::detail

@@ -87,8 +87,9 @@ class PapiBackend final : public counting::CountingBackend {
   std::optional<perf::LastCache> cache_;
 };
 
-[[gnu::constructor(101)]] static void announce_papi() {
-  make_papi_backend = []() -> std::unique_ptr<Backend> { return std::make_unique<PapiBackend>(); };
-}
-
 }  // namespace akin::detail::papi
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): it is weak
+std::unique_ptr<akin::Backend> akin::detail::make_papi_backend() {
+  return std::make_unique<papi::PapiBackend>();
+}

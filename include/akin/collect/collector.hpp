@@ -13,6 +13,7 @@
 #include <akin/collect/environment.hpp>
 #include <akin/collect/hooks.hpp>
 #include <akin/collect/measurement.hpp>
+#include <akin/collect/openmp_queries.hpp>
 #include <akin/collect/read_out.hpp>
 #include <akin/collect/service.hpp>
 #include <akin/model/derive.hpp>
@@ -27,6 +28,7 @@ class Collector final : public Service {
     auto* collector = new Collector;
     for (auto& backend : backends) collector->registry_.backends.add(std::move(backend));
     collector->read_environment();
+    akin_link_v1.note_openmp = OpenMpQueries::take_from;
     __atomic_store_n(&akin_link_v1.service, collector, __ATOMIC_RELEASE);
     collector->publish_hooks();
   }

@@ -69,7 +69,7 @@ inline void reset() { detail::service().reset(); }
 /// is kept from being optimised away.
 template <class Callable>
 [[nodiscard]] Kernel measure(std::string_view name, Callable&& body) {
-  static_cast<void>(&detail::add_this_files_compiler<Callable>);
+  static_cast<void>(&detail::announce_this_file<Callable>);
   auto call = [&]() -> decltype(auto) { return body(); };
   return detail::service().measure(name, {&call, detail::repeat_call<decltype(call)>});
 }
@@ -79,7 +79,7 @@ template <class Callable>
 /// includes about half the cost of a scope.
 template <class Callable, class Reset>
 [[nodiscard]] Kernel measure(std::string_view name, Callable&& body, Reset&& reset) {
-  static_cast<void>(&detail::add_this_files_compiler<Callable>);
+  static_cast<void>(&detail::announce_this_file<Callable>);
   auto call = [&]() -> decltype(auto) { return body(); };
   auto call_reset = [&] { static_cast<void>(reset()); };
   const detail::Body erased{&call_reset, detail::repeat_call<decltype(call_reset)>};

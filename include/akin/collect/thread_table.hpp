@@ -16,6 +16,7 @@
 #include <akin/collect/clock.hpp>
 #include <akin/collect/fiber_watch.hpp>
 #include <akin/collect/keep_errno.hpp>
+#include <akin/collect/openmp_queries.hpp>
 #include <akin/collect/probe_set.hpp>
 #include <akin/collect/record_index.hpp>
 #include <akin/collect/shared.hpp>

@@ -1,4 +1,4 @@
-// What Linux and OpenMP tell about the threads of this process.
+// What Linux tells about the threads of this process.
 #pragma once
 
 #include <dirent.h>
@@ -59,26 +59,6 @@ inline std::vector<pid_t> list_threads() {
     if (thread > 0) threads.push_back(thread);
   }
   return threads;
-}
-
-// A weak reference is null in a program without OpenMP. Unlike a weak declaration, it leaves the
-// program's own references to the function as they are.
-static int weak_omp_get_level() __attribute__((weakref("omp_get_level")));
-static int weak_omp_get_ancestor_thread_num(int level)
-    __attribute__((weakref("omp_get_ancestor_thread_num")));
-
-[[maybe_unused]] static int weak_omp_get_max_threads()
-    __attribute__((weakref("omp_get_max_threads")));
-[[maybe_unused]] static int weak_omp_get_team_size(int level)
-    __attribute__((weakref("omp_get_team_size")));
-
-inline bool has_openmp() noexcept { return &weak_omp_get_level != nullptr; }
-
-inline bool in_parallel_region() noexcept { return has_openmp() && weak_omp_get_level() > 0; }
-
-/// As against a team's leader, which is one of the program's own threads.
-inline bool is_openmp_worker() noexcept {
-  return &weak_omp_get_ancestor_thread_num != nullptr && weak_omp_get_ancestor_thread_num(1) > 0;
 }
 
 }  // namespace akin::detail

@@ -16,6 +16,10 @@
 
 namespace akin::detail {
 
+// For a statically linked glibc, where `dlsym` finds nothing. It is hidden so that a dynamically
+// linked program doesn't come to depend on glibc's private symbols.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] char* _dl_allocate_tls(void*);
+
 /// What glibc keeps for a thread: its variables, such as `errno`, and its descriptor.
 class ThreadStorage {
  public:
@@ -30,11 +34,13 @@ class ThreadStorage {
     return pointer;
   }
 
-  /// Storage for a new thread, from the dynamic linker. Null where that doesn't offer any.
+  /// Storage for a new thread. Null where glibc doesn't offer any.
   [[gnu::cold]] static char* make() noexcept {
-    const auto allocate =
-        reinterpret_cast<char* (*)(void*)>(dlsym(RTLD_DEFAULT, "_dl_allocate_tls"));
-    if (allocate == nullptr) dlerror();
+    auto* allocate = reinterpret_cast<char* (*)(void*)>(dlsym(RTLD_DEFAULT, "_dl_allocate_tls"));
+    if (allocate == nullptr) {
+      dlerror();
+      allocate = &_dl_allocate_tls;
+    }
     char* storage = allocate != nullptr ? allocate(nullptr) : nullptr;
 #ifdef __x86_64__
     if (storage == nullptr) return nullptr;

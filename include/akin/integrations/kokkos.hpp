@@ -14,7 +14,7 @@ namespace akin::detail::kokkos {
 
 /// Runs before `Kokkos::initialize`, so a tool that the user names takes the place of these.
 [[gnu::constructor(103)]] static void connect() noexcept {
-  static_cast<void>(&add_this_files_compiler<void>);
+  static_cast<void>(&announce_this_file<void>);
   namespace tools = Kokkos::Tools::Experimental;
   using Space = Kokkos::Tools::SpaceHandle;
   tools::EventSet events = tools::get_callbacks();

@@ -14,6 +14,7 @@
 #include <akin/backends/counting/counting_probe.hpp>
 #include <akin/collect/environment.hpp>
 #include <akin/collect/log.hpp>
+#include <akin/collect/openmp_queries.hpp>
 #include <akin/collect/per_process.hpp>
 #include <akin/model/finishing.hpp>
 

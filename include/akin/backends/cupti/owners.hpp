@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <akin/collect/backend.hpp>
+#include <akin/collect/openmp_queries.hpp>
 #include <akin/collect/reentry.hpp>
 #include <akin/collect/thread_table.hpp>
 

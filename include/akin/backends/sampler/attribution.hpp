@@ -28,6 +28,7 @@ class Attribution {
       if (is_inside_region(then.own) || !stream.is_in_team()) return {usual, false};
     }
     if (in_runtime) return {usual, false};
+    if (then.own == nullptr) note_shared_code(stream.evidence, sample.ip);
     Ledger* const helped = stream.is_in_team() ? kernel_of_task(stream, then, sample.ip)
                                                : kernel_of_helper(stream, then, sample.ip);
     if (helped == nullptr) return {usual, false};
@@ -51,6 +52,12 @@ class Attribution {
     if (is_inside_region(&kernel)) inner_kernels_[line_of(ip)] = &kernel;
   }
 
+  void note_shared_code(Evidence& evidence, Address ip) const {
+    ++evidence.all_samples;
+    if (const auto runner = last_runners_.find(line_of(ip)); runner != last_runners_.end())
+      ++evidence.samples_in_code_of[runner->second];
+  }
+
   /// The thread that makes tasks runs some of them itself, within its scope.
   Ledger* kernel_of_task(Stream& stream, const Surroundings& then, Address ip) {
     if (stream.helps) {
@@ -65,9 +72,6 @@ class Attribution {
   }
 
   Ledger* kernel_of_helper(Stream& stream, const Surroundings& then, Address ip) {
-    ++stream.evidence.all_samples;
-    if (const auto runner = last_runners_.find(line_of(ip)); runner != last_runners_.end())
-      ++stream.evidence.samples_in_code_of[runner->second];
     if (then.patron == nullptr) return nullptr;
     return works_for(stream, *then.patron, ip) || stream.is_nested_worker() ? then.patron : nullptr;
   }

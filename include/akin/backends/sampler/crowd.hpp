@@ -200,20 +200,22 @@ class Crowd {
     }
   }
 
-  /// LLVM's runtime doesn't say, so there it is the oldest thread that was seen to use OpenMP.
+  /// LLVM's runtime doesn't say. There it is the thread whose code the worker runs, or else the
+  /// oldest that was seen to use OpenMP.
   [[nodiscard]] Stream* leader_of(const Stream& worker) const {
-    Stream* oldest = nullptr;
+    const auto likelihood = [&](const Stream& other) {
+      return std::pair{worker.evidence.runs_code_of(other.thread), other.seen_in_runtime};
+    };
+    Stream* best = nullptr;
     for (Stream* other : roster_.streams()) {
       if (other->worker_argument || !other->has_scopes) continue;
       if (runtime().argument_names_leader()) {
         if (other->stack.holds(*worker.worker_argument)) return other;
-      } else if (other->seen_in_runtime) {
-        return other;
-      } else if (oldest == nullptr) {
-        oldest = other;
+      } else if (best == nullptr || likelihood(*other) > likelihood(*best)) {
+        best = other;
       }
     }
-    return oldest;
+    return best;
   }
 
   Roster& roster_;

@@ -61,6 +61,11 @@ struct Evidence {
     return found != samples.end() && 3 * found->second.in_same_code >= found->second.all;
   }
 
+  [[nodiscard]] bool runs_code_of(pid_t thread) const {
+    const auto found = samples_in_code_of.find(thread);
+    return found != samples_in_code_of.end() && 3 * found->second > all_samples;
+  }
+
   own::Map<std::size_t, Samples> samples;
   own::Map<pid_t, double> samples_in_code_of;
   double all_samples = 0;

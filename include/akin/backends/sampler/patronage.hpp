@@ -183,8 +183,7 @@ class Patronage {
       if (head.kernel != nullptr) votes[head.stream->thread] += head.waits ? 1 : vote_of_busy_head;
     }
     const auto score = [&](const Activity& head) {
-      const double shared = evidence.samples_in_code_of[head.stream->thread];
-      return std::pair{3 * shared > evidence.all_samples, votes[head.stream->thread]};
+      return std::pair{evidence.runs_code_of(head.stream->thread), votes[head.stream->thread]};
     };
     const Activity& best = *std::max_element(heads.begin(), heads.end(),
                                              [&](auto& a, auto& b) { return score(a) < score(b); });

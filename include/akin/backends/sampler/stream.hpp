@@ -17,6 +17,7 @@
 #include <akin/backends/sampler/x86_64/timer_signal.hpp>
 #include <akin/collect/backend.hpp>
 #include <akin/collect/bypass.hpp>
+#include <akin/collect/openmp_queries.hpp>
 #include <akin/collect/stopwatch.hpp>
 #include <akin/collect/threads.hpp>
 #include <akin/model/arithmetic.hpp>

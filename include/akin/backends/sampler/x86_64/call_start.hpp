@@ -10,6 +10,7 @@
 #include <akin/backends/sampler/x86_64/openmp_calls.hpp>
 #include <akin/collect/call_watch.hpp>
 #include <akin/collect/keep_errno.hpp>
+#include <akin/collect/openmp_queries.hpp>
 #include <akin/collect/threads.hpp>
 
 namespace akin::detail::sampler {

@@ -1,0 +1,46 @@
+// Asks OpenMP's runtime, if there is one, where the calling thread stands.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <atomic>
+
+#include <akin/scope.hpp>
+
+namespace akin::detail {
+
+[[maybe_unused]] static int weak_omp_get_ancestor_thread_num(int level)
+    __attribute__((weakref("omp_get_ancestor_thread_num")));
+[[maybe_unused]] static int weak_omp_get_max_threads()
+    __attribute__((weakref("omp_get_max_threads")));
+[[maybe_unused]] static int weak_omp_get_team_size(int level)
+    __attribute__((weakref("omp_get_team_size")));
+
+/// They are those that the program was linked with, or else those of a plugin's runtime.
+struct OpenMpQueries {
+  /// Keeps that runtime loaded for good.
+  [[gnu::cold]] static void take_from(int (*plugins_level)()) noexcept {
+    Dl_info library{};
+    if (level != nullptr || dladdr(reinterpret_cast<void*>(plugins_level), &library) == 0) return;
+    void* runtime = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (runtime == nullptr) return;
+    ancestor = reinterpret_cast<int (*)(int)>(dlsym(runtime, "omp_get_ancestor_thread_num"));
+    level = plugins_level;
+  }
+
+  static inline std::atomic<int (*)()> level{&weak_omp_get_level};
+  static inline std::atomic<int (*)(int)> ancestor{&weak_omp_get_ancestor_thread_num};
+};
+
+inline bool has_openmp() noexcept { return OpenMpQueries::level != nullptr; }
+
+inline bool in_parallel_region() noexcept {
+  return has_openmp() && OpenMpQueries::level.load()() > 0;
+}
+
+/// As against a team's leader, which is one of the program's own threads.
+inline bool is_openmp_worker() noexcept {
+  return OpenMpQueries::ancestor != nullptr && OpenMpQueries::ancestor.load()(1) > 0;
+}
+
+}  // namespace akin::detail

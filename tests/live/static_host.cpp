@@ -1,0 +1,21 @@
+// Succeeds if akin's thread has run and may use `errno`, while glibc knows of only one thread.
+#include <sys/single_threaded.h>
+
+#include <cerrno>
+
+#include <akin/collect/background_thread.hpp>
+
+int main() try {
+  static akin::detail::Doorbell has_run;
+  static akin::detail::BackgroundThread thread{"test",
+                                               [](void*) {
+                                                 errno = EDOM;
+                                                 has_run.ring();
+                                               },
+                                               nullptr};
+  thread.start();
+  has_run.wait_until(akin::detail::Doorbell::Time::max());
+  return __libc_single_threaded != 0 && errno != EDOM ? 0 : 1;
+} catch (const std::exception&) {
+  return 2;
+}
