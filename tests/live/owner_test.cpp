@@ -263,7 +263,7 @@ TEST_CASE("Equal kernels of short-lived threads get equal shares of samples", "[
   }
   const akin::Profile profile = akin::snapshot();
   const double first = count_of(profile["first"], "samples.work");
-  CHECK(first == Approx(count_of(profile["last"], "samples.work")).epsilon(0.4));
+  CHECK(first == Approx(count_of(profile["last"], "samples.work")).epsilon(0.3));
   CHECK(akin::features(profile["first"]).count("sampled.working_set") == 1);
 }
 

@@ -33,8 +33,8 @@ class RingSource final : public Source {
 
   /// The mapping keeps the event alive, so no descriptor stays open for the host to run out of,
   /// to close by mistake or to pass to a child.
-  Refusal arm(Stream& stream, std::chrono::nanoseconds period, int most_samples) override {
-    const Event event{stream.thread, period, most_samples == 0};
+  Refusal arm(Stream& stream, std::chrono::nanoseconds period, bool is_once) override {
+    const Event event{stream.thread, period};
     if (event.descriptor < 0) {
       return errno == EMFILE ? "the process is short of file descriptors; raise `ulimit -n`"
                              : "perf_event_open refused it; set AKIN_SAMPLER=signal";
@@ -42,8 +42,10 @@ class RingSource final : public Source {
     if (!stream.ring.connect(event.descriptor))
       return "perf's buffers used up the memory that may be locked; raise `ulimit -l`";
     stream.clear_marks();
-    if (most_samples > 0)
-      syscall(SYS_ioctl, event.descriptor, PERF_EVENT_IOC_REFRESH, most_samples);
+    // The clock starts only now, as the mapping takes long enough to shift a short thread's
+    // samples.
+    const unsigned long start = is_once ? PERF_EVENT_IOC_REFRESH : PERF_EVENT_IOC_ENABLE;
+    syscall(SYS_ioctl, event.descriptor, start, is_once ? 1L : 0L);
     return nullptr;
   }
 
@@ -51,7 +53,7 @@ class RingSource final : public Source {
 
  private:
   struct Event {
-    Event(pid_t thread, std::chrono::nanoseconds period, bool is_enabled = true) {
+    Event(pid_t thread, std::chrono::nanoseconds period) {
       perf_event_attr request{};
       request.size = sizeof request;
       request.type = PERF_TYPE_SOFTWARE;
@@ -60,7 +62,7 @@ class RingSource final : public Source {
       request.sample_type = Sample::fields;
       request.sample_regs_user = Sample::register_mask;
       request.sample_stack_user = Sample::stack_capacity;
-      request.disabled = is_enabled ? 0 : 1;
+      request.disabled = 1;
       request.exclude_kernel = 1;
       request.exclude_hv = 1;
       descriptor = static_cast<int>(

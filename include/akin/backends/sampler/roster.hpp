@@ -131,8 +131,8 @@ class Roster {
     constexpr double least = StreamPace::least_part;
     const double part = stream.is_hurried ? least + (1 - least) * random_.fraction() : 1;
     const auto period = std::chrono::ceil<std::chrono::nanoseconds>(part * period_);
-    const int most_samples = part < StreamPace::least_lasting_part ? StreamPace::few_samples : 0;
-    if (const Refusal refusal = source.arm(stream, period, most_samples)) return refusal;
+    const bool is_once = part < StreamPace::least_lasting_part;
+    if (const Refusal refusal = source.arm(stream, period, is_once)) return refusal;
     stream.source = &source;
     stream.pace = {std::max(period, shortest), std::max(usual_period_, shortest),
                    is_drawn ? period_ : std::chrono::nanoseconds{}};

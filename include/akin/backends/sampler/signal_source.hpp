@@ -28,7 +28,7 @@ class SignalSource final : public Source {
     syscall(SYS_timer_delete, *timer);
   }
 
-  Refusal arm(Stream& stream, std::chrono::nanoseconds period, int /*most_samples*/) override {
+  Refusal arm(Stream& stream, std::chrono::nanoseconds period, bool /*is_once*/) override {
     SignalTarget& target = stream.signal_target;
     if (!stream.timer) {
       char* stack = target.stack != nullptr ? target.stack : map_stack(SignalTarget::stack_size);

@@ -15,9 +15,9 @@ class Source {
  public:
   virtual ~Source() = default;
 
-  /// Starts the samples or changes their period, from any thread. They end after `most_samples`,
-  /// unless that is zero or the source is too slow for it to matter. A refusal changes nothing.
-  virtual Refusal arm(Stream& stream, std::chrono::nanoseconds period, int most_samples) = 0;
+  /// Starts the samples or changes their period, from any thread. With `is_once` there is only one,
+  /// unless the source is too slow for it to matter. A refusal changes nothing.
+  virtual Refusal arm(Stream& stream, std::chrono::nanoseconds period, bool is_once) = 0;
   virtual void disarm(Stream& stream) = 0;
 
   /// Asking for a shorter one gives no more samples.

@@ -14,9 +14,9 @@ struct StreamPace {
   /// The first sample comes after a whole period, which a thread per task may never reach. Such
   /// threads start with a period that is drawn by chance, from the longest down to this part of it.
   static constexpr double least_part = 1.0 / 256;
-  /// A period under this part gives only a few samples, as they would slow the thread down.
+  /// A period under this part gives only one sample. More would slow the thread down, so that
+  /// they fell too early in its work.
   static constexpr double least_lasting_part = 1.0 / 16;
-  static constexpr int few_samples = 16;
 
   /// Sets `seconds` and `weight` for the stream's next sample.
   void note_sample() {
@@ -41,8 +41,7 @@ struct StreamPace {
   [[nodiscard]] double seconds_at(double age) const {
     constexpr double age_of_even_density = 4;
     double density = age < age_of_even_density ? 0 : -std::log(least_lasting_part);
-    const double last =
-        std::min(age / least_part, std::max<double>(few_samples, age / least_lasting_part));
+    const double last = std::min(age / least_part, std::max(1.0, age / least_lasting_part));
     for (double n = std::ceil(age); age < age_of_even_density && n <= last; ++n) density += 1 / n;
     return (1 - least_part) * drawn_from.count() / std::max(density, 1.0);
   }
