@@ -136,6 +136,7 @@ TEST_CASE("A pool's work goes to the scope that waits for it", "[sampler]") {
   }
   CHECK(load_seen_in("divide") == "divide");
   CHECK(load_seen_in("hash") == "hash");
+  CHECK(akin::detail::SampleSplit{akin::snapshot()["hash"]}.is_delegated());
 }
 
 TEST_CASE("A pool that runs the scope's own code is charged to it", "[sampler]") {
@@ -148,6 +149,7 @@ TEST_CASE("A pool that runs the scope's own code is charged to it", "[sampler]")
     pool.wait();
   }
   CHECK(count_of(akin::snapshot()["shared"], "samples.seconds") > 0.8);
+  CHECK_FALSE(akin::detail::SampleSplit{akin::snapshot()["shared"]}.is_delegated());
 }
 
 TEST_CASE("A thread that is busy on its own account is charged to no scope", "[sampler]") {

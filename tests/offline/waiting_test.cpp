@@ -1,5 +1,6 @@
 // Kernels that waited, could not be sampled, or were cut short: their reasons and their verdicts.
 #include <akin/analysis/diff.hpp>
+#include <akin/model/derive.hpp>
 #include <akin/report/diff_text.hpp>
 #include <akin/report/html.hpp>
 #include <akin/report/json.hpp>
@@ -65,8 +66,22 @@ TEST_CASE("The reason for absent features is the true one, and its advice fits",
   is_only(step(2, 0, {{"samples.mpi", 4}}), "waited in MPI");
   is_only(step(2, 3, {{"samples.openmp", 600}}), "waited in OpenMP");
   is_only(step(2, 3, {{"samples.spinning", 600}}), "spun");
+  is_only(step(2, 0, {{"scopes.forked", 1}}), "in the child");
   is_only(step(2, 0), "asleep");
   CHECK(reason(step(2, 0)) == reason(step(7, 5)));
+}
+
+TEST_CASE("Counters say nothing of a kernel whose work a pool did", "[waiting]") {
+  const auto features_with = [](const char* count, double seconds) {
+    akin::Kernel kernel = step(0.3, 100, {{"topdown.slots", 10}, {"topdown.retiring", 5}});
+    kernel.batches.front().counts[count] = seconds;
+    akin::detail::derive_features(kernel, {});
+    return akin::features(kernel);
+  };
+  CHECK(features_with("samples.delegated_seconds", 0.05).count("topdown.retiring") == 1);
+  CHECK(features_with("samples.delegated_seconds", 0.25).count("topdown.retiring") == 0);
+  CHECK(features_with("samples.delegated_seconds", 0.25).count("sampled.divides") == 1);
+  CHECK(features_with("samples.doubtful_seconds", 1).empty());
 }
 
 TEST_CASE("The warning about partly covered kernels names the cause", "[waiting]") {

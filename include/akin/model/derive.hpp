@@ -159,10 +159,14 @@ using Terms = Counts;
   derive_counters(kernel, counts, origin);
   derive_roofline(kernel, counts, origin);
   complete_instructions(kernel, counts);
-  if (!waits_for_gpu(kernel) && !SampleSplit{kernel}.has_doubtful_helpers()) return;
+  const SampleSplit split{kernel};
+  const bool is_unowned = waits_for_gpu(kernel) || split.has_doubtful_helpers();
+  if (!is_unowned && !split.is_delegated()) return;
   for (const auto& count : kernel.counts()) {
     const FeatureSet* set = find_set(set_name(count.first));
-    if (set != nullptr && set->device == Device::cpu) erase_count(kernel, count.first);
+    if (set == nullptr || set->device != Device::cpu) continue;
+    if (is_unowned || set->name == topdown_set.name || set->name == counters_set.name)
+      erase_count(kernel, count.first);
   }
 }
 

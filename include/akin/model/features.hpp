@@ -91,6 +91,7 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
     }
     if (const char* reason = why_unowned(kernel); reason != nullptr && set.device == Device::cpu)
       return reason;
+    if (set.name == topdown_set.name && SampleSplit{kernel}.is_delegated()) return delegated_reason;
     if (set.name == topdown_set.name) return why_no_topdown(kernel, backend->reason);
     if (set.device == Device::gpu) {
       return fmt::format("no GPU launch of it was counted ({})", backend->reason);

@@ -20,6 +20,7 @@ struct SampleSplit {
       scope_code += count_or_zero(counts, scope_code_samples);
       cpu_seconds += count_or_zero(counts, sampled_seconds);
       doubtful += count_or_zero(counts, doubtful_seconds);
+      delegated += count_or_zero(counts, delegated_seconds);
       seconds += batch.seconds;
       has_forked = has_forked || count_or_zero(counts, forked_scopes) > 0;
       is_refused = is_refused || count_or_zero(counts, refused_samples) > 0;
@@ -43,10 +44,14 @@ struct SampleSplit {
   /// Whether most of its work may have been done by threads that can't be tied to it.
   [[nodiscard]] bool has_doubtful_helpers() const { return doubtful > 2 * seconds_of(work); }
 
+  /// Whether hardware counters, which don't follow such threads, have missed most of its work.
+  [[nodiscard]] bool is_delegated() const { return 2 * delegated > seconds_of(work); }
+
   double work = 0, mpi = 0, openmp = 0, spinning = 0, unreadable = 0, scope_code = 0;
   double cpu_seconds = 0;  // in user mode
   double seconds = 0;      // self time, over the same batches
   double doubtful = 0;     // in CPU seconds
+  double delegated = 0;    // likewise
   bool has_forked = false;
   bool is_refused = false;
   bool is_interleaved = false;
@@ -61,6 +66,10 @@ inline constexpr const char* interleaved_reason =
 inline constexpr const char* doubtful_reason =
     "threads without a scope ran beside it, and akin can't tell whether they worked for it; if "
     "they did, open a scope on them";
+
+inline constexpr const char* delegated_reason =
+    "a pool or tasks did most of its work, and only the sampler follows those; open a scope on "
+    "their threads";
 
 inline constexpr const char* forked_reason =
     "it forked, and a child is sampled only from its own first scope on; open a scope in the child";

@@ -27,6 +27,8 @@ inline constexpr const char* refused_samples = "samples.refused";
 inline constexpr const char* unsampled_threads_key = "unsampled_threads";
 /// The CPU time of threads without a scope that may or may not have worked for the kernel.
 inline constexpr const char* doubtful_seconds = "samples.doubtful_seconds";
+/// The CPU time of threads without a scope that ran other code for the kernel than its own thread.
+inline constexpr const char* delegated_seconds = "samples.delegated_seconds";
 /// Above zero if the program forked within the kernel's scope.
 inline constexpr const char* forked_scopes = "scopes.forked";
 /// Above zero if fibers or coroutines interleaved the kernel's scope with others on one thread.

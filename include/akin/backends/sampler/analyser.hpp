@@ -59,6 +59,8 @@ class Analyser {
     }
     account.add(counters_.working_seconds, period);
     if (seen.is_of_helper) account.add(counters_.helpers, period);
+    if (seen.is_of_helper && !stream.evidence.shares_code_with(ledger.name_hash()))
+      account.add(counters_.delegated, period);
     // Where threads are found after their start, an unknown part of their work has no samples.
     const bool is_found_late = seen.is_of_helper && !stream.is_in_team() &&
                                (stream.evidence.is_of_series || stream.worker_argument);

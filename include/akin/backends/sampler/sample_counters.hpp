@@ -28,6 +28,7 @@ struct SampleCounters {
         mpi{counters.declare(mpi_samples)},
         refused{counters.declare(refused_samples)},
         doubtful{counters.declare(doubtful_seconds)},
+        delegated{counters.declare(delegated_seconds)},
         helpers{counters.declare(helpers_seconds)},
         reader_checks{counters.declare(checks_of_reader)},
         reader_clocks{counters.declare(reader_clock_rates)},
@@ -39,8 +40,8 @@ struct SampleCounters {
   }
 
   Counter work, seconds, spinning, runtime, unreadable, sized, working_set, working_seconds,
-      dropped, clock_rates, core_checks, shared_cores, scopes, mpi, refused, doubtful, helpers,
-      reader_checks, reader_clocks;
+      dropped, clock_rates, core_checks, shared_cores, scopes, mpi, refused, doubtful, delegated,
+      helpers, reader_checks, reader_clocks;
   RateCounters rates;
   std::vector<Counter> scores;
 };
