@@ -40,7 +40,9 @@ class CallFollower {
 
   void ask_for_call() {
     const bool lacks_check = seen_.rewriting.lacks_check();
-    if (is_busy() || (seen_.calls.waiting_samples <= 0 && !lacks_check)) return;
+    if (is_busy()) return;
+    request_.shrink();
+    if (seen_.calls.waiting_samples <= 0 && !lacks_check) return;
     // A few calls may be alike by chance, so the times of several are compared once.
     const bool wants_times = !seen_.has_compared_times && calls_come_fast();
     const bool may_walk = steps_for_call() > 0;

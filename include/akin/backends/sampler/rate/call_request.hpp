@@ -43,6 +43,12 @@ class CallRequest {
 
   [[nodiscard]] bool is_open() const { return size_ > 0; }
 
+  /// Frees the copies of a closed request for several calls, which have all ended. Each thread has
+  /// a request for each of its kernels, so they would add up.
+  void shrink() {
+    while (starts_.size() > 1) starts_.pop_back();
+  }
+
   void hurry() {
     for (std::size_t i = 0; i < size_; ++i) starts_[i].calls_to_pass = 0;
   }
@@ -93,7 +99,7 @@ class CallRequest {
     ++size_;
   }
 
-  own::Deque<CallStart> starts_;  // never freed, as an open scope may point to one
+  own::Deque<CallStart> starts_;  // an open scope may point to one
   std::size_t size_ = 0;
   Pick pick_ = Pick::only_call;
 };
