@@ -32,14 +32,18 @@ class Published {
 /// It is cleared before its first use.
 class TickHistogram {
  public:
+  /// The latest entry gets its bucket only at the next call. The clock's next reading would
+  /// otherwise wait for that arithmetic, which is a tenth of a scope's cost.
   [[gnu::always_inline]] void add(Ticks ticks) noexcept {
-    buckets_[bucket_of(ticks)].add(1);
+    if (__builtin_expect(latest_.get() != none, true)) buckets_[bucket_of(latest_.get())].add(1);
+    latest_.set(ticks);
     if (ticks > longest_.get()) longest_.set(ticks);
     if (ticks < shortest_.get()) shortest_.set(ticks);
   }
 
   void clear() noexcept {
     for (auto& bucket : buckets_) bucket.set(0);
+    latest_.set(none);
     longest_.set(0);
     shortest_.set(~Ticks{0});
   }
@@ -50,13 +54,16 @@ class TickHistogram {
   /// Calls `use(ticks, entries)` for each bucket that has any.
   template <class Use>
   void for_each_bucket(Use use) const {
+    const Ticks latest = latest_.get();
+    const std::size_t of_latest = latest != none ? bucket_of(latest) : buckets_.size();
     for (std::size_t i = 0; i < buckets_.size(); ++i) {
-      const auto entries = static_cast<double>(buckets_[i].get());
+      const auto entries = static_cast<double>(buckets_[i].get() + (i == of_latest ? 1 : 0));
       if (entries > 0) use(centre_of(i), entries);
     }
   }
 
  private:
+  static constexpr Ticks none = ~Ticks{0};
   static constexpr std::size_t steps = 8;
   static constexpr std::size_t doublings = 46;  // a day, at 3 GHz
 
@@ -70,6 +77,7 @@ class TickHistogram {
     return std::ldexp(static_cast<double>(bucket - shift * steps) + 0.5, static_cast<int>(shift));
   }
 
+  Published<Ticks> latest_;
   Published<Ticks> longest_;
   Published<Ticks> shortest_;
   std::array<Published<std::uint64_t>, steps * doublings> buckets_;
