@@ -1,11 +1,13 @@
-// Does akin slow a host with one thread, whose C and C++ libraries then take no locks? Children
-// with and without it take turns, as a process can't go back to those paths.
+// Does akin slow a host with one thread, whose C and C++ libraries then take no locks? A process
+// can't go back to those paths, so each setting has a child. They take short turns, since a shared
+// machine's speed changes within seconds.
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -19,10 +21,11 @@
 namespace {
 
 void allocate() {
-  for (int i = 0; i < 200'000; ++i) {
-    void* block = std::malloc(1500);  // too large for glibc's cache of each thread
-    asm volatile("" : : "r"(block) : "memory");
-    std::free(block);
+  std::array<void*, 100> blocks{};  // too many for glibc's cache of each thread
+  for (int i = 0; i < 2000; ++i) {
+    for (void*& block : blocks) block = std::malloc(64);
+    asm volatile("" : : "r"(blocks.data()) : "memory");
+    for (void* block : blocks) std::free(block);
   }
 }
 
@@ -41,23 +44,48 @@ void print() {
 
 enum Setting : std::size_t { off, on, with_thread };
 
-/// The elapsed time of all calls, with akin's start and the waits of its holds.
-double seconds_in_child(void (*kernel)(), Setting setting, int calls) {
-  static auto* const result = static_cast<double*>(
-      mmap(nullptr, sizeof(double), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
-  if (fork() == 0) {
-    akin::select_backends(setting == on ? "auto" : "off");
-    if (setting == with_thread) std::thread{[] {}}.join();
+/// Elapsed times by setting, with akin's start and the waits of its holds.
+using Seconds = std::array<double, 3>;
+
+/// All its threads are stopped between its turns.
+[[noreturn]] void take_turns(void (*kernel)(), Setting setting, double& seconds) {
+  constexpr int calls_per_turn = 10;
+  akin::select_backends(setting == on ? "auto" : "off");
+  if (setting == with_thread) std::thread{[] {}}.join();
+  for (;;) {
+    std::raise(SIGSTOP);
     const akin::detail::Stopwatch stopwatch;
-    for (int call = 0; call < calls; ++call) {
+    for (int call = 0; call < calls_per_turn; ++call) {
       AKIN_SCOPE("kernel");
       kernel();
     }
-    *result = stopwatch.seconds();
-    std::_Exit(0);
+    seconds += stopwatch.seconds();
   }
-  wait(nullptr);
-  return *result;
+}
+
+Seconds run_once(void (*kernel)()) {
+  constexpr double seconds_of_run = 1.5;
+  static Seconds& seconds = *static_cast<Seconds*>(
+      mmap(nullptr, sizeof(Seconds), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  seconds = {};
+  std::array<pid_t, 3> children{};
+  for (const Setting setting : {off, on, with_thread}) {
+    children[setting] = fork();
+    if (children[setting] == 0) take_turns(kernel, setting, seconds[setting]);
+    if (children[setting] < 0) throw akin::Error{"fork failed"};
+    waitpid(children[setting], nullptr, WUNTRACED);
+  }
+  while (seconds[off] < seconds_of_run) {
+    for (const pid_t child : children) {
+      kill(child, SIGCONT);
+      waitpid(child, nullptr, WUNTRACED);
+    }
+  }
+  for (const pid_t child : children) {
+    kill(child, SIGKILL);
+    waitpid(child, nullptr, 0);
+  }
+  return seconds;
 }
 
 double median(std::vector<double> values) {
@@ -66,19 +94,15 @@ double median(std::vector<double> values) {
 }
 
 void report(const char* name, void (*kernel)()) {
-  constexpr int rounds = 11;
-  constexpr double seconds_of_run = 1.5;
-  const int calls = static_cast<int>(20 * seconds_of_run / seconds_in_child(kernel, off, 20));
-  std::vector<double> ratios;
-  for (int round = 0; round < rounds; ++round) {
-    std::array<double, 2> seconds{};
-    for (const Setting setting : round % 2 == 0 ? std::array{off, on} : std::array{on, off})
-      seconds[setting] = seconds_in_child(kernel, setting, calls);
-    ratios.push_back(seconds[on] / seconds[off]);
+  constexpr int runs = 7;
+  std::vector<double> with_akin;
+  std::vector<double> with_locks;
+  for (int run = 0; run < runs; ++run) {
+    const Seconds seconds = run_once(kernel);
+    with_akin.push_back(seconds[on] / seconds[off]);
+    with_locks.push_back(seconds[with_thread] / seconds[off]);
   }
-  const double locked =
-      seconds_in_child(kernel, with_thread, calls / 4) / seconds_in_child(kernel, off, calls / 4);
-  fmt::print("{:<10}  {:9.3f}  {:20.2f}\n", name, median(ratios), locked);
+  fmt::print("{:<10}  {:9.3f}  {:20.2f}\n", name, median(with_akin), median(with_locks));
   std::fflush(stdout);
 }
 

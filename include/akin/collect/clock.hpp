@@ -17,10 +17,18 @@ using Ticks = std::uint64_t;
 class Clock {
  public:
   [[nodiscard, gnu::always_inline]] Ticks now() const noexcept {
+    return __builtin_expect(is_inline(), true) ? inline_now() : nanoseconds();
+  }
+
+  /// Whether `inline_now`, which calls no function, can stand for `now`.
+  [[nodiscard, gnu::always_inline]] bool is_inline() const noexcept { return use_tsc_; }
+
+  [[gnu::always_inline]] static Ticks inline_now() noexcept {
 #ifdef __x86_64__
-    if (__builtin_expect(use_tsc_, true)) return __builtin_ia32_rdtsc();
-#endif
+    return __builtin_ia32_rdtsc();
+#else
     return nanoseconds();
+#endif
   }
 
   [[nodiscard]] double seconds_per_tick() const noexcept {

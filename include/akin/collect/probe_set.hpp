@@ -38,10 +38,10 @@ class ProbeSet {
   }
 
   /// Passes an edge without calling a probe, if that will do; else `notify` has to follow.
-  [[gnu::always_inline]] bool bypassed(const Frame& to) noexcept {
+  [[gnu::always_inline]] bool bypassed(const Account& to) noexcept {
     Bypass& bypass = *bypass_;
     if (__builtin_expect(!bypass.is_open(), false)) return false;
-    bypass.running.store(ledger_of(to.account()), std::memory_order_release);
+    bypass.running.store(ledger_of(to), std::memory_order_release);
     return true;
   }
 

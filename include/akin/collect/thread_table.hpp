@@ -101,13 +101,32 @@ class ThreadTable {
   }
 
   [[gnu::always_inline]] Ticket begin(std::string_view name, const Work* work) noexcept {
-    Record* record = records_.hinted(name);
-    const bool is_as_before =
-        record != nullptr && record->last_parent == top_->named && top_ != last_frame_ &&
-        shared_.measurement.load() == 0 &&
-        record->ledger.call_watch().load(std::memory_order_relaxed) == nullptr;
-    if (__builtin_expect(!is_as_before, false)) return begin_anew(name, work);
-    return open(*record, false, work);
+    Record* record = record_as_before(name);
+    return record != nullptr ? open(*record, false, work) : begin_anew(name, work);
+  }
+
+  // These two take the usual way, or else do nothing and fail. They call no function, so
+  // that their callers needn't save registers.
+  [[gnu::always_inline]] Ticket try_begin(std::string_view name, const Work* work) noexcept {
+    Record* record = record_as_before(name);
+    if (__builtin_expect(
+            record == nullptr || !clock_.is_inline() || !probes_.bypassed({&record->ledger, 0}),
+            false))
+      return 0;
+    push(*record, false, work, nullptr).start = Clock::inline_now();
+    return last_ticket_;
+  }
+
+  [[gnu::always_inline]] bool try_end(Ticket ticket) noexcept {
+    Frame* const frame = top_;
+    const bool is_usual =
+        frame->ticket == ticket && frame->is_plain && clock_.is_inline() &&
+        frame->charged->epoch.load(std::memory_order_relaxed) == shared_.epoch.load();
+    if (__builtin_expect(!is_usual || !probes_.bypassed(frame[-1].account()), false)) return false;
+    const Ticks now = Clock::inline_now();
+    top_ = frame - 1;
+    count_call(*frame, frame[-1], now);
+    return true;
   }
 
   /// Opens the scope of `measure` itself, which also claims this thread's inner scopes for it.
@@ -173,7 +192,17 @@ class ThreadTable {
 
   [[gnu::always_inline]] void pass_edge(const Frame& from, const Frame& to, bool opening,
                                         Ticks now) noexcept {
-    if (!probes_.bypassed(to)) probes_.notify(from, to, opening, now);
+    if (!probes_.bypassed(to.account())) probes_.notify(from, to, opening, now);
+  }
+
+  /// Null unless the scope is like the last of its name.
+  [[gnu::always_inline]] Record* record_as_before(std::string_view name) noexcept {
+    Record* record = records_.hinted(name);
+    const bool is_as_before =
+        record != nullptr && record->last_parent == top_->named && top_ != last_frame_ &&
+        shared_.measurement.load() == 0 &&
+        record->ledger.call_watch().load(std::memory_order_relaxed) == nullptr;
+    return __builtin_expect(is_as_before, true) ? record : nullptr;
   }
 
   [[gnu::noinline]] Ticket begin_anew(std::string_view name, const Work* work) noexcept {
@@ -217,6 +246,14 @@ class ThreadTable {
   // out of the counts of the inner kernel.
   [[gnu::always_inline]] Ticket open(Record& named, bool is_measured, const Work* work,
                                      CallWatch* watch = nullptr) noexcept {
+    Frame& frame = push(named, is_measured, work, watch);
+    frame.start = clock_.now();
+    pass_edge(top_[-1], frame, true, frame.start);
+    return last_ticket_;
+  }
+
+  [[gnu::always_inline]] Frame& push(Record& named, bool is_measured, const Work* work,
+                                     CallWatch* watch) noexcept {
     Record& charged = is_measured ? measured_ : named;
     const std::size_t batch = &named == &charged ? charged.open_call() : charged.last_batch;
     Frame* frame = ++top_;  // filled in place: copying a temporary costs 15 ns
@@ -230,13 +267,11 @@ class ThreadTable {
       frame->work = work != nullptr ? Work{work->flops, work->bytes} : Work{};
       frame->watch = watch;
     }
-    frame->start = clock_.now();
-    pass_edge(frame[-1], *frame, true, frame->start);
-    return last_ticket_;
+    return *frame;
   }
 
   [[gnu::always_inline]] void close_top() noexcept {
-    const bool is_bypassed = probes_.bypassed(top_[-1]);
+    const bool is_bypassed = probes_.bypassed(top_[-1].account());
     const Ticks now = clock_.now();
     if (!is_bypassed) probes_.notify(*top_, top_[-1], false, now);
     const Frame& frame = *top_--;
@@ -251,10 +286,15 @@ class ThreadTable {
         frame.watch->ticks =
             std::max(now, frame.start + frame.children + 1) - frame.start - frame.children;
     }
+    count_call(frame, *top_, now);
+  }
+
+  [[gnu::always_inline]] static void count_call(const Frame& frame, Frame& parent,
+                                                Ticks now) noexcept {
     // After a move to another core, the clock may be a little behind.
     const Ticks elapsed = std::max(now, frame.start + frame.children) - frame.start;
-    top_->children += elapsed;
-    record.close_call(frame.batch, elapsed, elapsed - frame.children);
+    parent.children += elapsed;
+    frame.charged->close_call(frame.batch, elapsed, elapsed - frame.children);
   }
 
   /// Returns whether the scope was open.

@@ -6,6 +6,7 @@
 
 #include <akin/backends/sampler/code_search.hpp>
 #include <akin/backends/sampler/stream.hpp>
+#include <akin/collect/hooks.hpp>
 #include <akin/collect/own_heap.hpp>
 #include <akin/scope.hpp>
 
@@ -22,6 +23,8 @@ class ScopeCode {
       add_function(reader, reinterpret_cast<Address>(hooks->begin));
       add_function(reader, reinterpret_cast<Address>(hooks->end));
       add_function(reader, reinterpret_cast<Address>(hooks->end_named));
+      add_function(reader, reinterpret_cast<Address>(&begin_in_any_case));
+      add_function(reader, reinterpret_cast<Address>(&end_in_any_case<Ticket>));
       add_function(reader, reinterpret_cast<Address>(&Stream::settle_workers));
       add_function(reader, reinterpret_cast<Address>(&Stream::settle_helpers));
     }
