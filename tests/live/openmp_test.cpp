@@ -181,7 +181,7 @@ TEST_CASE("A scope around nested teams has the samples of the inner ones", "[ope
   }
   const akin::Kernel kernel = akin::snapshot()["nested"];
   const akin::detail::SampleSplit split{kernel};
-  CHECK(split.seconds_of(split.work) > 0.4);  // of 0.8, as new threads are found late
+  CHECK(split.seconds_of(split.work) > 0.5);  // of 0.8, as new threads are found late
 }
 
 TEST_CASE("measure leaves another team's leader its scopes", "[openmp]") {

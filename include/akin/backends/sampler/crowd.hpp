@@ -104,9 +104,11 @@ class Crowd {
 
   [[gnu::cold]] void take_census() {
     for (const Worker& worker : census_.take()) {
-      Stream* known = roster_.find(worker.thread);
-      (known != nullptr ? *known : roster_.add(worker.thread, false)).worker_argument =
-          worker.argument;
+      Stream* stream = roster_.find(worker.thread);
+      if (stream == nullptr)
+        stream =
+            is_in_series() ? &adopt_newborn(worker.thread) : &roster_.add(worker.thread, false);
+      stream->worker_argument = worker.argument;
     }
     keep_keys(strangers_, [&](pid_t thread) {
       return !census_.has_ended(thread) && roster_.find(thread) == nullptr;
@@ -123,14 +125,20 @@ class Crowd {
     knows_old_threads_ = true;
   }
 
-  void adopt_newborn(pid_t thread) {
-    constexpr double most_periods_missed = 4;
+  /// Whether threads without scopes have lately been coming and going.
+  [[nodiscard]] bool is_in_series() const {
     constexpr double series_seconds = 10;
-    const bool is_of_series = last_end_ > 0 && age_.seconds() < last_end_ + series_seconds;
+    return last_end_ > 0 && age_.seconds() < last_end_ + series_seconds;
+  }
+
+  Stream& adopt_newborn(pid_t thread) {
+    constexpr double most_periods_missed = 4;
+    const bool is_of_series = is_in_series();
     Stream& stream = adopt(thread, is_of_series, {});
     stream.pace.head_start =
         std::min(stream.cpu_time(), most_periods_missed * stream.pace.usual_period.count());
     if (is_of_series) patronage_.add_to_series(stream);
+    return stream;
   }
 
   Stream& adopt(pid_t thread, bool is_hurried, Evidence known) {
