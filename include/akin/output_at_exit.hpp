@@ -80,7 +80,7 @@ class OutputAtExit final : public Store {
 
   void note_thread() noexcept override {
     try {
-      if (!watches_exit_.exchange(true)) abi::__cxa_atexit(note_exit, this, nullptr);
+      if (!watches_exit_.exchange(true)) abi::__cxa_atexit(note_exit, nullptr, nullptr);
       checkpointer().note_thread();
     } catch (const std::exception& error) {
       log_line(fmt::format("there will be no checkpoints: {}", error.what()));
@@ -90,8 +90,8 @@ class OutputAtExit final : public Store {
   /// Unwinding the stack tells whether a signal handler has called `exit`. That fails in a shared
   /// library's own `atexit` functions, whose caller has no unwind tables. This one is registered
   /// for no library, so `exit` calls it directly, and earlier.
-  static void note_exit(void* erased) noexcept {
-    static_cast<OutputAtExit*>(erased)->exits_from_handler_ = is_in_signal_handler();
+  static void note_exit(void* /*argument*/) noexcept {
+    instance->exits_from_handler_ = is_in_signal_handler();
   }
 
   void note_fork(bool is_child) noexcept override {
@@ -171,7 +171,7 @@ class OutputAtExit final : public Store {
 
   [[gnu::cold]] void tell_where(const OutputFile& file) const {
     if (file.uses_spare() && names_.shares_name()) {
-      log_line(fmt::format("another process writes {}, so this one wrote {}", names_.wanted(),
+      log_line(fmt::format("another process or user has {}, so this one wrote {}", names_.wanted(),
                            file.path()));
     } else if (names_.is_worker() && names_.shares_name()) {
       if (names_.has_first_process_ended())

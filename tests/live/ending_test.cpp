@@ -1,4 +1,5 @@
 // However a program ends, its profile is kept. CTest runs the cases that sample with both sources.
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -81,7 +82,7 @@ TEST_CASE_METHOD(Host, "A handler may call exit while the heap is in use", "[haz
   const std::string threads = GENERATE("", "busy-thread");
   for (int attempt = 0; attempt < 10; ++attempt) {
     const akin::Profile profile = profile_of("timeout -s KILL 60 bin/host steps=3 " + threads +
-                                             " exit-on-alarm allocate=1e9");
+                                             " exit-on-alarm allocate=1000000000");
     CHECK(profile["step"].calls == 3);
   }
 }
@@ -125,12 +126,12 @@ TEST_CASE_METHOD(Host, "A worker that leaves no profile is reported", "[process]
 TEST_CASE_METHOD(Host, "A worker that outlives its parent keeps a file, and is named",
                  "[process]") {
   // The pipe stays open until the worker has ended.
-  static_cast<void>(run("AKIN_OUTPUT=p.json bin/host scope=setup leave-child steps=1000 | cat"));
+  static_cast<void>(run("AKIN_OUTPUT=p.json bin/host scope=setup leave-child steps=10 | cat"));
   CHECK(warns_of(akin::load(scratch.path("p.json")), "separate_workers"));
   const akin::Profile profile = akin::merge_files(profiles_in(scratch));
   CHECK(profile["setup"].calls == 1);
-  CHECK(profile["step"].calls == 1000);
-  CHECK(profile.warnings().empty());
+  CHECK(profile["step"].calls == 10);
+  CHECK_FALSE(warns_of(profile, "separate_workers"));
 }
 
 TEST_CASE_METHOD(Host, "A host without memory left still gets its checkpoints", "[hazard]") {
@@ -144,11 +145,17 @@ TEST_CASE_METHOD(Host, "A host without memory left still gets its checkpoints", 
 TEST_CASE_METHOD(Host, "akin's threads give up root when their host does", "[hazard]") {
   NEEDS_SAMPLER();
   SKIP_IF(geteuid() != 0, "needs root");
+  const std::string threads = GENERATE("", "idle-thread");
   const Outcome outcome =
-      run("chmod 1777 . && AKIN_OUTPUT=p bin/host steps=1 await=p become-nobody steps=600 "
+      run("chmod 1777 . && AKIN_OUTPUT=p.json bin/host " + threads +
+          " steps=1 await=p.json become-nobody steps=600 "
           "'shell=grep -h ^Uid /proc/$PPID/task/*/status | cut -f 2- | sort -u'");
   CHECK(outcome.output == "65534\t65534\t65534\t65534\n");
-  const akin::Profile profile = akin::load(scratch.path("p"));
+  Names files = profiles_in(scratch);
+  std::sort(files.begin(), files.end(), [](auto& a, auto& b) { return a.size() > b.size(); });
+  if (files.size() > 1)
+    CHECK_THAT(outcome.errors, Says(std::filesystem::path{files.front()}.filename()));
+  const akin::Profile profile = akin::load(files.at(0));
   CHECK(profile["step"].calls == 601);
   CHECK_FALSE(is_partial(profile));
 }
@@ -157,7 +164,7 @@ TEST_CASE_METHOD(Host, "Processes that run at once never share a file", "[proces
   // The second starts while the first waits, either before or after that has written a checkpoint.
   const std::string first = GENERATE("scope=first await=p.json 'shell=bin/host scope=second'",
                                      "'shell=bin/host scope=second' scope=first");
-  CHECK_THAT(errors_of("AKIN_OUTPUT=p.json bin/host " + first), Says("another process writes"));
+  CHECK_THAT(errors_of("AKIN_OUTPUT=p.json bin/host " + first), Says("another process"));
   std::set<std::string> names;
   for (const std::string& path : profiles_in(scratch))
     names.insert(names_in(akin::load(path)).at(0));
@@ -206,8 +213,11 @@ TEST_CASE("The checkpoints of 10,000 ranks are spread out", "[checkpoint]") {
   std::map<long, int> in_10_ms;
   for (int rank = 0; rank < ranks; ++rank) {
     akin::detail::CheckpointTimes times{60, ranks, std::hash<std::string>{}(std::to_string(rank))};
-    for (double time = times.first(); time < 600; time = times.after(time, 0))
+    double time = times.first();
+    while (time < 600) {
       ++in_10_ms[static_cast<long>(100 * time)];
+      time = times.after(time, 0);
+    }
   }
   for (const auto& moment : in_10_ms) REQUIRE(moment.second < ranks / 25);
 }

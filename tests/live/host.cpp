@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -57,15 +58,15 @@ void measure_a_pool() {
   static_cast<void>(akin::measure("waiting", [] { usleep(1000); }));
 }
 
-void take_steps(double calls) {
-  for (double call = 0; call < calls; ++call) {
+void take_steps(long calls) {
+  for (long call = 0; call < calls; ++call) {
     AKIN_SCOPE("step");
     loads::divide_for(0.001);
   }
 }
 
-void allocate(double calls) {
-  for (double call = 0; call < calls; ++call) {
+void allocate(long calls) {
+  for (long call = 0; call < calls; ++call) {
     AKIN_SCOPE("allocate");
     std::vector<std::string> blocks(2000, std::string(2000, 'x'));
   }
@@ -86,13 +87,6 @@ void fork_brief_worker() {
     _exit(0);
   }
   wait(nullptr);
-}
-
-/// Goes on with the remaining steps in a child, as the parent ends once that is well under way.
-void leave_child_behind() {
-  if (fork() == 0) return;
-  usleep(500'000);
-  std::exit(0);
 }
 
 void use_up_address_space() {
@@ -118,6 +112,24 @@ void await_checkpoint(const std::string& path) {
   }
 }
 
+/// The parent ends once its child has a file. The child then goes on with the remaining steps.
+void leave_child_behind() {
+  const pid_t parent = getpid();
+  if (fork() == 0) {
+    AKIN_SCOPE("waiting");
+    while (getppid() == parent) usleep(1000);
+    return;
+  }
+  const auto count_profiles = [] {
+    const std::filesystem::directory_iterator files{"."};
+    return std::count_if(begin(files), end(files),
+                         [](const auto& file) { return file.path().extension() == ".json"; });
+  };
+  while (count_profiles() < 2) usleep(1000);
+  usleep(100'000);  // the child counts its file just after it has written it
+  std::exit(0);
+}
+
 void exit_on_alarm() {
   std::signal(SIGALRM, [](int) { std::exit(0); });  // NOLINT(bugprone-signal-handler): as hosts do
   const itimerval soon{{}, {0, 30'000}};
@@ -136,8 +148,8 @@ void take_last_step(const std::string& step, const std::string& value) {
 
 void take_step(const std::string& step, const std::string& value) {
   take_last_step(step, value);
-  if (step == "steps") take_steps(std::stod(value));
-  if (step == "allocate") allocate(std::stod(value));
+  if (step == "steps") take_steps(std::stol(value));
+  if (step == "allocate") allocate(std::stol(value));
   if (step == "workers") fork_workers(std::stoi(value));
   if (step == "brief-worker") fork_brief_worker();
   if (step == "leave-child") leave_child_behind();
@@ -161,6 +173,7 @@ void take_step(const std::string& step, const std::string& value) {
   if (step == "fork") fork_a_child();
   if (step == "cd" && chdir(value.c_str()) != 0) std::exit(3);
   if (step == "print") std::puts(value.c_str());
+  if (step == "idle-thread") std::thread{pause}.detach();
   if (step == "busy-thread") {
     std::thread{[] {
       for (;;) AKIN_SCOPE("busy");

@@ -7,10 +7,9 @@
 
 #include <akin/io/json_profile.hpp>
 
+#include "live.hpp"
 #include "support/catch.hpp"
 #include "support/shell.hpp"
-
-using Names = std::vector<std::string>;
 
 /// A folder with links to `host`, to `bare_host`, which has no collector, and to the plugins.
 class Host {

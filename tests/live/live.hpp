@@ -9,12 +9,15 @@
 #include <string>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include <akin/similarity.hpp>
 
 #include "loads.hpp"
 #include "support/perf_probe.hpp"
 #include "support/skip.hpp"
+
+using Names = std::vector<std::string>;
 
 /// The last word on a back end, in this process.
 inline akin::BackendStatus status_of(const std::string& backend) {

@@ -126,8 +126,11 @@ TEST_CASE("Tasks go to the scope that made them, whichever thread that is on", "
   NEEDS_SAMPLER();
   const auto make_tasks = [](const char* name, void (*work)(double)) {
     AKIN_SCOPE(name);
-#pragma omp taskloop num_tasks(8)
-    for (int task = 0; task < 8; ++task) work(0.004);
+    for (int task = 0; task < 8; ++task) {
+#pragma omp task
+      work(0.004);
+    }
+#pragma omp taskwait
   };
   const auto phases = [&] {
     for (int turn = 0; turn < 10; ++turn) {

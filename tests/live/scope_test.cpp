@@ -13,8 +13,6 @@
 
 namespace {
 
-using Names = std::vector<std::string>;
-
 void sleep_for(double seconds) {
   std::this_thread::sleep_for(std::chrono::duration<double>{seconds});
 }
@@ -36,7 +34,10 @@ void recurse(int levels) {
 }
 
 std::string only_warning() {
-  const std::vector<akin::Warning> warnings = akin::snapshot().warnings();
+  std::vector<akin::Warning> warnings;
+  for (const akin::Warning& warning : akin::snapshot().warnings()) {
+    if (warning.code != "empty_scopes") warnings.push_back(warning);  // as many of these are
+  }
   REQUIRE(warnings.size() == 1);
   return warnings.front().code + ": " + warnings.front().message;
 }

@@ -19,6 +19,7 @@
 namespace akin::detail {
 
 // This is glibc's `clone` by its other name, which the sanitizers don't mistake for a fork.
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions)
 static int bare_clone(int (*run)(void*), void* stack, int flags, void* argument, ...)
     __attribute__((weakref("__clone")));
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <string_view>
 #include <utility>
 
 #include <akin/collect/kernel_sums.hpp>
+#include <akin/collect/own_text.hpp>
 #include <akin/collect/registry.hpp>
 
 namespace akin::detail {
@@ -69,18 +69,17 @@ template <class Use>
 [[gnu::cold]] void for_each_warning(const Shared& shared, Use use) {
   own::String message;
   if (const auto ends = shared.misplaced_ends.load()) {
-    fmt::format_to(std::back_inserter(message),
-                   "{} scope ends didn't match their thread's innermost scope, so the times around "
-                   "them may be off; check that each begin has an end of the same name on the same "
-                   "thread",
-                   ends);
+    own::append(message, ends,
+                " scope ends didn't match their thread's innermost scope, so the times around them "
+                "may be off; check that each begin has an end of the same name on the same thread");
     use("misplaced_ends", std::exchange(message, {}));
   }
   if (const auto scopes = shared.dropped_scopes.load()) {
-    fmt::format_to(std::back_inserter(message),
-                   "{} scopes were counted as part of their parents, as akin ran out of memory or "
-                   "passed the limit of {} names or {} levels; keep numbers that vary out of names",
-                   scopes, NameLimit::most, deepest_nesting);
+    own::append(message, scopes,
+                " scopes were counted as part of their parents, as akin ran out of memory or "
+                "passed the limit of ",
+                NameLimit::most, " names or ", deepest_nesting,
+                " levels; keep numbers that vary out of names");
     use("dropped_scopes", message);
   }
 }

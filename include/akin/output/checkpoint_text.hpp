@@ -3,13 +3,12 @@
 #pragma once
 
 #include <cstddef>
-#include <iterator>
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include <akin/collect/collector.hpp>
+#include <akin/collect/own_text.hpp>
 #include <akin/io/checkpoint_sums.hpp>
 #include <akin/io/json_writer.hpp>
 #include <akin/model/run_warnings.hpp>
@@ -33,10 +32,10 @@ class CheckpointText {
     Origin origin = registry_.origin();
     origin.metadata[family_key] = family;
     head_.clear();
-    write(head_, R"({{"format":"{}","version":{},"runs":[{{"labels":{},"origin":{},"{}":{})",
-          profile_format, profile_version, lasting_text_of(object_json(collector_.labels())),
-          lasting_text_of(origin_json(origin)), finishing_key,
-          lasting_text_of(finishing_json(registry_.finishing())));
+    own::append(head_, R"({"format":")", profile_format, R"(","version":)", profile_version,
+                R"(,"runs":[{"labels":)", lasting_text_of(object_json(collector_.labels())),
+                R"(,"origin":)", lasting_text_of(origin_json(origin)), R"(,")", finishing_key,
+                R"(":)", lasting_text_of(finishing_json(registry_.finishing())));
   }
 
   /// Empty if there is no call yet.
@@ -49,12 +48,13 @@ class CheckpointText {
     own::String text = head_;
     guard.unlock();
 
-    write(text, R"(,"warnings":[{{"code":"{}","message":"{}"}},)", partial_run_code,
-          "the program ended before it could finish its profile, or still runs; this is its last "
-          "checkpoint, in which open calls count with their time so far");
+    text += R"(,"warnings":[)";
     const auto warn = [&](const char* code, std::string_view message) {
-      write(text, R"({{"code":"{}","message":"{}"}},)", code, message);
+      own::append(text, R"({"code":")", code, R"(","message":")", message, R"("},)");
     };
+    warn(partial_run_code,
+         "the program ended before it could finish its profile, or still runs; this is its last "
+         "checkpoint, in which open calls count with their time so far");
     if (has_separate_workers) warn(separate_workers_code, separate_workers_message);
     for_each_warning(registry_.shared, warn);
     close_list(text, R"(],"kernels":[)");
@@ -72,11 +72,6 @@ class CheckpointText {
     return texts_.emplace(std::string_view{text}, true).first->first;
   }
 
-  template <class... Values>
-  static void write(own::String& text, fmt::format_string<Values...> format, Values&&... values) {
-    fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
-  }
-
   /// Each item is written with a comma, which the last must not have.
   static void close_list(own::String& text, const char* ending) {
     if (text.back() == ',') text.pop_back();
@@ -86,7 +81,7 @@ class CheckpointText {
   /// The names that have no spelling are akin's own, and need no escapes.
   static void write_name(own::String& text, std::string_view name, const Spellings& spellings) {
     const auto spelling = spellings.find(name);
-    if (spelling == spellings.end()) return write(text, R"("{}")", name);
+    if (spelling == spellings.end()) return own::append(text, '"', name, '"');
     text += spelling->second;
   }
 
@@ -94,25 +89,27 @@ class CheckpointText {
                            const Spellings& spellings) {
     text += "\n{\"name\":";
     write_name(text, kernel.name, spellings);
-    write(text, R"(,"calls":{},"seconds":{},"inclusive_seconds":{},"parents":[)",
-          kernel.total().calls, kernel.total().seconds, kernel.inclusive_seconds());
+    own::append(text, R"(,"calls":)", kernel.total().calls, R"(,"seconds":)",
+                kernel.total().seconds, R"(,"inclusive_seconds":)", kernel.inclusive_seconds(),
+                R"(,"parents":[)");
     for (const auto& parent : kernel.parents) {
       write_name(text, parent.first, spellings);
       text += ',';
     }
     close_list(text, "],");
-    write(text, R"("call_times":{{"shortest":{},"longest":{},"buckets":{{)", kernel.shortest,
-          kernel.longest);
-    for (const auto& [index, calls] : kernel.buckets) write(text, R"("{}":{},)", index, calls);
+    own::append(text, R"("call_times":{"shortest":)", kernel.shortest, R"(,"longest":)",
+                kernel.longest, R"(,"buckets":{)");
+    for (const auto& [index, calls] : kernel.buckets)
+      own::append(text, '"', index, R"(":)", calls, ",");
     close_list(text, R"(}},"batches":[)");
     for (std::size_t i = 0; i < batch_count; ++i) {
-      write(text, R"({{"calls":{},"seconds":{},"counts":{{)", kernel.batches[i].calls,
-            kernel.batches[i].seconds);
+      own::append(text, R"({"calls":)", kernel.batches[i].calls, R"(,"seconds":)",
+                  kernel.batches[i].seconds, R"(,"counts":{)");
       own::Map<std::string_view, double> counts;
       kernel.for_each_count(i, [&](std::string_view name, double value) { counts[name] += value; });
       for (const auto& [name, value] : counts) {
         write_name(text, name, spellings);
-        write(text, ":{},", value);
+        own::append(text, ":", value, ",");
       }
       close_list(text, "}},");
     }

@@ -64,6 +64,8 @@ class OutputFile {
       static_cast<void>(BareFile{wanted_.c_str(), O_WRONLY | O_APPEND | O_NOCTTY}.write_all(text));
       return;
     }
+    // A host that has given up root can't replace what it wrote before.
+    if (is_claimed_ && access(path().c_str(), W_OK) != 0 && errno == EACCES) uses_spare_ = true;
     const auto old = status_of_file(path().c_str());
     if (old && ((old->st_mode & 0222) == 0 || access(path().c_str(), W_OK) != 0)) return;
     const BareFile file{temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL};
@@ -94,15 +96,17 @@ class OutputFile {
     return is_claimed_ = true;
   }
 
-  bool rename_to_path() const noexcept {
+  [[nodiscard]] bool rename_to_path() const noexcept {
     return syscall(SYS_renameat, AT_FDCWD, temporary_.c_str(), AT_FDCWD, path().c_str()) == 0;
   }
 
-  /// A mapping keeps the lock, so that there is no descriptor for the host to meet.
+  /// A mapping keeps the lock, so that there is no descriptor for the host to meet. These are
+  /// bare calls, as TSan would blame a race on a descriptor that it never saw opened.
   void keep_lock(const BareFile& file) noexcept {
-    if (lock_ != MAP_FAILED) munmap(lock_, 1);
-    lock_ = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, file.descriptor(), 0);
-    if (lock_ != MAP_FAILED) madvise(lock_, 1, MADV_DONTFORK);
+    if (lock_ != -1) syscall(SYS_munmap, lock_, 1L);
+    lock_ =
+        syscall(SYS_mmap, 0L, 1L, long{PROT_NONE}, long{MAP_PRIVATE}, long{file.descriptor()}, 0L);
+    if (lock_ != -1) syscall(SYS_madvise, lock_, 1L, long{MADV_DONTFORK});
   }
 
   std::string wanted_;
@@ -112,7 +116,7 @@ class OutputFile {
   bool is_stream_ = is_stream_at(wanted_);
   bool is_claimed_ = false;
   bool uses_spare_ = false;
-  void* lock_ = MAP_FAILED;
+  long lock_ = -1;  // its address
 };
 
 }  // namespace akin::detail

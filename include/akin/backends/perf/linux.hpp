@@ -24,7 +24,8 @@ class Linux final : public System {
   /// Descriptors are moved to high numbers. That leaves the low ones to the host however many
   /// threads it has; and if it closes them all, its next files don't get numbers that akin reads.
   [[gnu::cold]] int open(const perf_event_attr& request, int leader, pid_t thread) override {
-    if (!may_open_ && !(may_open_ = is_survivable({SYS_perf_event_open}))) return -EPERM;
+    if (!may_open_) may_open_ = is_survivable({SYS_perf_event_open});
+    if (!may_open_) return -EPERM;
     const NoCancellation no_cancellation;
     const auto opened = static_cast<int>(syscall(SYS_perf_event_open, &request, long{thread}, -1L,
                                                  long{leader}, PERF_FLAG_FD_CLOEXEC));

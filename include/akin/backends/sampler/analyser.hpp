@@ -65,8 +65,9 @@ class Analyser {
     const bool is_found_late = seen.is_of_helper && !stream.is_in_team() &&
                                (stream.evidence.is_of_series || stream.worker_argument);
     account.add(counters_.dropped, is_found_late ? period : stream.dropped_seconds);
-    const OldCode code = kind == CodeMap::Kind::generated ? old_code(stream, seen) : OldCode{};
-    if (code.is_replaced && code.copy == nullptr) {
+    const bool is_generated = kind == CodeMap::Kind::generated;
+    const CodeCopy* copy = is_generated ? code_as_it_was(stream, seen) : nullptr;
+    if (is_generated && copy == nullptr) {
       account.add(counters_.unreadable, stream.pace.weight);
       return false;
     }
@@ -76,15 +77,11 @@ class Analyser {
     team.holds.earn(period / static_cast<double>(team.threads));
     KernelMeter& meter =
         meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
-    if (code.is_replaced) {
-      code_.read_from(code.copy);
-      describe(reader, seen.sample, history, account, meter);
-      code_.read_from(nullptr);
-      return false;  // no pair can be counted from here
-    }
-    meter.add_sample(reader, stream, seen.previous, seen.sample);
-    describe(reader, seen.sample, history, account, meter);
-    return true;
+    const bool is_in_place = copy == nullptr || copy->is_in_place(reader, seen.sample.ip);
+    if (is_in_place) meter.add_sample(reader, stream, seen.previous, seen.sample);
+    describe(reader, seen.sample, copy, history, account, meter);
+    if (code_.reads_copy()) code_.read_from(nullptr);
+    return is_in_place;  // or no pair can be counted from here
   }
 
   void note_refusal(Ledger* kernel) const {
@@ -152,24 +149,25 @@ class Analyser {
     return std::nullopt;
   }
 
-  struct OldCode {
-    bool is_replaced = false;  // or may be
-    const CodeCopy* copy = nullptr;
-  };
-
-  /// For a sample in generated code.
-  OldCode old_code(Stream& stream, const Sighting& seen) {
+  /// For a sample in generated code. Null if its call has ended, and left no copy.
+  const CodeCopy* code_as_it_was(Stream& stream, const Sighting& seen) {
     stream.copies.ask();
     code_.check_page(seen.reader, seen.sample.ip);
-    if (!stream.own_marks.has_edges_ahead()) return {};
-    const CodeCopy* copy = stream.copies.find(seen.position, seen.sample.ip);
-    CodeCopy now;
-    now.read(seen.reader, seen.sample.ip);
-    return {copy == nullptr || copy->bytes != now.bytes, copy};
+    running_code_.read(seen.reader, seen.sample.ip);
+    if (!stream.own_marks.has_edges_ahead()) return &running_code_;
+    return stream.copies.find(seen.position, seen.sample.ip);
   }
 
-  void describe(pid_t reader, const Sample& sample, History& history, const Account& account,
-                KernelMeter& meter) {
+  /// Generated code may be replaced even during the walk, which is then repeated on its `copy`.
+  const Trace& walk(pid_t reader, const Sample& sample, const CodeCopy* copy) {
+    const Trace& trace = walker_.walk(reader, sample);
+    if (copy == nullptr || copy->is_in_place(reader, sample.ip)) return trace;
+    code_.read_from(copy);
+    return walker_.walk(reader, sample);
+  }
+
+  void describe(pid_t reader, const Sample& sample, const CodeCopy* copy, History& history,
+                const Account& account, KernelMeter& meter) {
     // A walk costs far more than a sample. The better a kernel is known, the more samples one walk
     // stands for, so the cost grows with the square root of the kernel's time.
     constexpr std::uint64_t first_walks = 16;
@@ -180,7 +178,7 @@ class Analyser {
     history.waiting = 0;
     const double weight = std::exchange(history.waiting_weight, 0);
     ++history.walks;
-    const Trace& trace = walker_.walk(reader, sample);
+    const Trace& trace = walk(reader, sample, copy);
     if (trace.steps.empty()) return account.add(counters_.unreadable, weight);
     meter.note_loop(trace.loop);
     const Tally& tally = tallier_.tally(trace);
@@ -230,6 +228,7 @@ class Analyser {
   SampleCounters counters_;
   CodeMap code_map_;
   CodeCache code_;
+  CodeCopy running_code_;
   Walker walker_{code_};
   ScopeCode scope_code_{code_};
   MeterTools tools_{code_, counters_.rates};

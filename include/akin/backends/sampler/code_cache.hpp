@@ -80,6 +80,8 @@ class CodeCache {
     by_address_.clear();
   }
 
+  [[nodiscard]] bool reads_copy() const { return copy_ != nullptr; }
+
   /// Null where there is no readable, valid instruction.
   Code* at(Address address) {
     const auto known = by_address_.find(address);

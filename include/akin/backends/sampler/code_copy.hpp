@@ -21,6 +21,13 @@ struct CodeCopy {
     span.end = span.begin + read_memory(reader, span.begin, bytes.data(), size);
   }
 
+  /// `address` is the one that it was read for.
+  [[nodiscard]] bool is_in_place(pid_t reader, Address address) const noexcept {
+    CodeCopy now;
+    now.read(reader, address);
+    return now.bytes == bytes;
+  }
+
   Span span;
   std::array<unsigned char, 512> bytes{};
 };
