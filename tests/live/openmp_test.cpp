@@ -28,6 +28,28 @@ void rest() {}
 void divide() { loads::divide_for(0.3); }
 void hash() { loads::hash_for(0.3); }
 
+void make_tasks(const char* name, void (*work)(double)) {
+  AKIN_SCOPE(name);
+  for (int task = 0; task < 8; ++task) {
+#pragma omp task
+    work(0.004);
+  }
+#pragma omp taskwait
+}
+
+/// Leaves the task to another thread.
+void wait_for_task() {
+  AKIN_SCOPE("maker");
+  std::atomic<bool> has_begun{false};
+#pragma omp task shared(has_begun)
+  {
+    has_begun = true;
+    loads::divide_for(0.1);
+  }
+  while (!has_begun) usleep(100);
+#pragma omp taskwait
+}
+
 }  // namespace
 
 TEST_CASE("A scope around a region covers a pool that starts inside it", "[openmp]") {
@@ -124,15 +146,7 @@ TEST_CASE("Two teams at once each work for their own leader", "[openmp]") {
 
 TEST_CASE("Tasks go to the scope that made them, whichever thread that is on", "[openmp]") {
   NEEDS_SAMPLER();
-  const auto make_tasks = [](const char* name, void (*work)(double)) {
-    AKIN_SCOPE(name);
-    for (int task = 0; task < 8; ++task) {
-#pragma omp task
-      work(0.004);
-    }
-#pragma omp taskwait
-  };
-  const auto phases = [&] {
+  const auto phases = [] {
     for (int turn = 0; turn < 10; ++turn) {
       make_tasks("divide", loads::divide_for);
       make_tasks("hash", loads::hash_for);
@@ -152,22 +166,13 @@ TEST_CASE("Tasks go to the scope that made them, whichever thread that is on", "
 
 TEST_CASE("A task goes to the scope that waits for it, though that runs other code", "[openmp]") {
   NEEDS_SAMPLER();
-  const auto wait_for_task = [] {
-    for (int call = 0; call < 8; ++call) {
-      AKIN_SCOPE("maker");
-      std::atomic<bool> has_begun{false};
-#pragma omp task shared(has_begun)
-      {
-        has_begun = true;
-        loads::divide_for(0.1);
-      }
-      while (!has_begun) usleep(100);  // or this thread would run the task itself
-#pragma omp taskwait
-    }
-  };
   {
     AKIN_SCOPE("main");
-    in_team(wait_for_task, rest);
+    in_team(
+        [] {
+          for (int call = 0; call < 8; ++call) wait_for_task();
+        },
+        rest);
   }
   const akin::Profile profile = akin::snapshot();
   CHECK(load_seen_in("maker") == "divide");

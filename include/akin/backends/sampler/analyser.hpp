@@ -158,10 +158,12 @@ class Analyser {
     return stream.copies.find(seen.position, seen.sample.ip);
   }
 
-  /// Generated code may be replaced even during the walk, which is then repeated on its `copy`.
+  /// Generated code may be replaced at any time, and even change back. A walk that has met other
+  /// code is repeated on the `copy`.
   const Trace& walk(pid_t reader, const Sample& sample, const CodeCopy* copy) {
     const Trace& trace = walker_.walk(reader, sample);
-    if (copy == nullptr || copy->is_in_place(reader, sample.ip)) return trace;
+    if (copy == nullptr || (copy->is_in_place(reader, sample.ip) && code_.agrees_with(*copy)))
+      return trace;
     code_.read_from(copy);
     return walker_.walk(reader, sample);
   }

@@ -73,6 +73,19 @@ class CodeCache {
     if (!is_new || by_address_.count(address) != 0) by_address_.clear();
   }
 
+  /// Whether all that it has decoded within the copy's span is as it is there.
+  [[nodiscard]] bool agrees_with(const CodeCopy& copy) const {
+    for (Address address = copy.span.begin; address < copy.span.end; ++address) {
+      const auto known = by_address_.find(address);
+      if (known == by_address_.end()) continue;
+      const Code& code = known->second;
+      const std::size_t size = std::min<std::size_t>(code.length, copy.span.end - address);
+      if (std::memcmp(code.bytes.data(), &copy.bytes[address - copy.span.begin], size) != 0)
+        return false;
+    }
+    return true;
+  }
+
   /// For code that is gone: walks see only the copy, until this is called with null. Earlier
   /// pointers are void.
   void read_from(const CodeCopy* copy) {
