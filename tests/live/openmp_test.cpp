@@ -50,7 +50,7 @@ void hash() { loads::hash_for(0.3); }
 void make_tasks(const char* name, void (*work)(double)) {
   AKIN_SCOPE(name);
   for (int task = 0; task < 8; ++task) {
-#pragma omp task
+#pragma omp task shared(work)  // Clang 14 crashes on a private one, under UBSan
     work(0.004);
   }
 #pragma omp taskwait
