@@ -36,6 +36,21 @@ KERNEL(until_converged,
        "2: pxor %xmm0,%xmm0; xor %ecx,%ecx; 3: addsd (%rsi,%rcx,8),%xmm0; inc %rcx; cmp %rcx,%rdi; "
        "jne 3b;"
        "pxor %xmm1,%xmm1; comisd %xmm1,%xmm0; ja 2b");
+// These sum the array, and call the function in `follow_up` if the sum is not above zero. The first
+// repeats until then, and the second at most 1,000 times.
+extern "C" {
+const void* follow_up;
+}
+#define SUM_AND_TEST                                                                             \
+  "pxor %xmm0,%xmm0; xor %ecx,%ecx; 3: addsd (%rsi,%rcx,8),%xmm0; inc %rcx; cmp %rcx,%rdi; jne " \
+  "3b; pxor %xmm1,%xmm1; comisd %xmm1,%xmm0;"
+KERNEL(solver, "2:" SUM_AND_TEST "jbe 4f; jmp 2b; 4: call *follow_up(%rip)");
+KERNEL(bounded_solver, "mov $1000,%edx; 2:" SUM_AND_TEST
+                       "jbe 4f; dec %edx; jnz 2b; jmp 5f; 4: call *follow_up(%rip); 5: nop");
+KERNEL(reporting_search,
+       "xor %ecx,%ecx; 2: cmpq $0,(%rsi,%rcx,8); jne 3f; inc %rcx; cmp %rcx,%rdi; jne 2b; jmp 4f;"
+       "3: call *follow_up(%rip); 4: nop");
+MACHINE_CODE(unbound_function, "push $7; jmp 1b");
 KERNEL(of_unknown_length, "rdtsc; 2: mov %rdi,%rcx; 3: dec %rcx; jnz 3b; dec %eax; jnz 2b");
 // Each element says how often an inner loop turns, and is then set to one.
 KERNEL(
@@ -149,6 +164,30 @@ TEST_CASE_METHOD(Walks, "A loop that ends on a sum or on an unknown value gets n
   array[50'000] = 0x3ff0'0000'0000'0000;
   CHECK(work_of(until_converged, array.size()).instructions == 0);
   CHECK(work_of(of_unknown_length, 100).instructions == 0);
+}
+
+TEST_CASE_METHOD(Walks, "A call after a loop's exit doesn't make that an error's path", "[walk]") {
+  follow_up = callee;
+  array[50'000] = 0x3ff0'0000'0000'0000;
+  CHECK(work_of(solver, array.size()).instructions == 0);
+  array[0] = array[50'000];
+  CHECK(work_of(bounded_solver, array.size()).instructions == 0);
+  std::swap(array[0], array[1000]);
+  CHECK(work_of(reporting_search, array.size()).instructions == 5 * 1000 + 7);
+}
+
+TEST_CASE_METHOD(Walks, "Nor does a call of a function that the host has yet to bind", "[walk]") {
+  follow_up = unbound_function;
+  array[50'000] = 0x3ff0'0000'0000'0000;
+  CHECK(work_of(solver, array.size()).instructions == 0);
+}
+
+TEST_CASE_METHOD(Walks, "A check that would end the program doesn't cost a loop its count",
+                 "[walk]") {
+  follow_up = GENERATE(reinterpret_cast<const void*>(&std::exit), +unbound_function);
+  CHECK(work_of(reporting_search, array.size()).instructions == 5 * 100'000 + 4);
+  array[0] = 0x3ff0'0000'0000'0000;
+  CHECK(work_of(bounded_solver, array.size()).instructions == 1000 * (4 * 100'000 + 7) + 4);
 }
 
 TEST_CASE_METHOD(Walks, "A walk knows how names compare, and how long they are", "[walk]") {

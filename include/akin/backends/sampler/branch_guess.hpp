@@ -14,14 +14,12 @@ struct BasicBlock {
     for (int i = 0; i < longest_block && code != nullptr; ++i, code = cache.after(*code)) {
       hits += code->hits;
       calls = code->kind == Kind::call;
-      calls_by_pointer = calls && code->left.type != Operand::Type::constant;
       if (code->kind >= Kind::branch && code->kind <= Kind::return_) break;
     }
   }
 
   std::uint64_t hits = 0;
   bool calls = false;
-  bool calls_by_pointer = false;  // as the end of a scope does
 };
 
 /// It goes where samples have been seen, and otherwise away from a call, which keeps walks out of

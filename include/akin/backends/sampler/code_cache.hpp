@@ -40,6 +40,8 @@ struct Code : Instruction {
   int steadiness = 0;
   /// Of a branch: whether one of its ways leaves a loop.
   std::optional<bool> leaves_a_loop;
+  /// Of a branch whose way out of a loop is a dead end: whether that is the way when it is taken.
+  std::optional<bool> way_of_error;
 };
 
 /// Decodes each instruction once.
@@ -118,6 +120,15 @@ class CodeCache {
   Code* target_of(Code& code) {
     if (code.target_code == nullptr) code.target_code = at(code.left.constant);
     return code.target_code;
+  }
+
+  /// The same for a jump or call through a fixed slot too, as into a library. Else it is null.
+  Code* destination_of(Code& code) {
+    if (code.left.type == Operand::Type::constant) return target_of(code);
+    if (code.left.type != Operand::Type::memory || code.memory.inputs() != 0) return nullptr;
+    Address destination = 0;
+    read_memory(reader_, code.memory.offset, &destination, sizeof destination);
+    return at(destination);
   }
 
  private:

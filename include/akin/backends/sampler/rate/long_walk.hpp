@@ -155,6 +155,8 @@ class LongWalk {
       return nullptr;
     const std::optional<bool> decided = known ? known : guess(branch);
     if (!decided) return nullptr;
+    // What looked like an error may be a loop's usual end, which the host has yet to reach.
+    if (!options_.is_from_sample && decided == branch.way_of_error) return nullptr;
     if (known) guesses_in_a_row_ = 0;
     bool is_taken = *decided;
     if (!loops_.pass(branch, is_taken, work_counts())) return nullptr;

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <akin/backends/sampler/branch_guess.hpp>
 #include <akin/backends/sampler/code_search.hpp>
+#include <akin/backends/sampler/rate/dead_ends.hpp>
 #include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
@@ -32,8 +32,8 @@ class LoopExits {
     });
   }
 
-  /// Whether a way out of the body, which this turn didn't take, ends the loop. One that calls a
-  /// function first counts as the handling of an error, which never happens.
+  /// Whether a way out of the body, which this turn didn't take, ends the loop. A dead end counts
+  /// as the handling of an error, which never happens.
   bool leaves(Code* start) {
     const bool comes_back = search_code(cache_, start, reach, [&](Code& code) {
       if (body_.holds(code)) return Search::found;
@@ -41,7 +41,9 @@ class LoopExits {
     });
     return !comes_back && search_code(cache_, start, reach, [&](Code& code) {
       if (outside_.count(&code) != 0 || code.kind == Kind::return_) return Search::found;
-      return code.kind == Kind::call ? Search::stop : Search::go_on;
+      const bool is_error =
+          code.kind == Kind::call && is_dead_end(cache_, cache_.destination_of(code));
+      return is_error ? Search::stop : Search::go_on;
     });
   }
 
@@ -71,13 +73,13 @@ inline std::uint64_t start_of_loop_left_by(CodeCache& cache, Code& branch, Recen
   };
   const std::uint64_t if_taken = latest_head(cache.target_of(branch));
   const std::uint64_t if_not = latest_head(cache.after(branch));
-  Code* const way_out = if_taken < if_not ? cache.target_of(branch) : cache.after(branch);
-  const BasicBlock first_block{cache, way_out};
-  const bool is_error_path =
-      first_block.calls && !first_block.calls_by_pointer && if_taken < if_not;
-  const std::uint64_t head = std::max(if_taken, if_not);
   const bool rejoins_last_turn = last_turn != 0 && std::min(if_taken, if_not) > last_turn;
-  return if_taken == if_not || rejoins_last_turn || is_error_path ? 0 : head;
+  if (if_taken == if_not || rejoins_last_turn) return 0;
+  const bool leaves_if_taken = if_taken < if_not;
+  if (!is_dead_end(cache, leaves_if_taken ? cache.target_of(branch) : cache.after(branch)))
+    return std::max(if_taken, if_not);
+  branch.way_of_error = leaves_if_taken;
+  return 0;
 }
 
 }  // namespace akin::detail::sampler
