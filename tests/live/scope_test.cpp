@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <vector>
 
+#include <akin/model/run_warnings.hpp>
+
 #include "live.hpp"
 
 namespace {
