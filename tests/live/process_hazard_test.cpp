@@ -132,6 +132,28 @@ TEST_CASE("Threads that end leave no descriptor, ring or timer behind", "[hazard
   CHECK(before.at(uses_ring() ? 1 : 2) == 1);
 }
 
+TEST_CASE("A thread that is slow to end isn't taken for a new one", "[hazard]") {
+  NEEDS_SAMPLER();
+  { AKIN_SCOPE("kernel"); }
+  const auto before = resources_in_use();
+  static pthread_key_t key;
+  static std::array<long, 3> while_ending;
+  // The destructor asks for a second turn, which comes after that of akin's own.
+  pthread_key_create(&key, [](void* value) {
+    if (value == &key) {
+      pthread_setspecific(key, &while_ending);
+      return;
+    }
+    usleep(400'000);
+    while_ending = resources_in_use();
+  });
+  std::thread{[] {
+    AKIN_SCOPE("kernel");
+    pthread_setspecific(key, &key);
+  }}.join();
+  CHECK(while_ending == before);
+}
+
 TEST_CASE("A host may close every descriptor", "[hazard]") {
   NEEDS_SAMPLER();
   { AKIN_SCOPE("kernel"); }

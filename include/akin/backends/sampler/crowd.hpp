@@ -30,6 +30,7 @@ class Crowd {
   void remove_this_thread(Stream& stream) {
     stream.note_cpu_time();
     explained_seconds_ += stream.cpu_time();
+    if (host_threads_.are_several()) ending_.push_back(stream.thread);
     roster_.remove_this_thread(stream);
   }
 
@@ -110,11 +111,14 @@ class Crowd {
             is_in_series() ? &adopt_newborn(worker.thread) : &roster_.add(worker.thread, false);
       stream->worker_argument = worker.argument;
     }
-    keep_keys(strangers_, [&](pid_t thread) {
-      return !census_.has_ended(thread) && roster_.find(thread) == nullptr;
-    });
+    const auto has_ended = [&](pid_t thread) { return census_.has_ended(thread); };
+    keep_keys(strangers_,
+              [&](pid_t thread) { return !has_ended(thread) && roster_.find(thread) == nullptr; });
+    ending_.erase(std::remove_if(ending_.begin(), ending_.end(), has_ended), ending_.end());
     for (const pid_t thread : census_.threads()) {
-      if (strangers_.count(thread) != 0 || roster_.find(thread) != nullptr) continue;
+      if (strangers_.count(thread) != 0 || roster_.find(thread) != nullptr ||
+          contains(ending_, thread))
+        continue;
       const bool is_akins = ThreadStatus{thread}.is_akins();
       if (knows_old_threads_ && !is_akins) {
         adopt_newborn(thread);
@@ -231,6 +235,8 @@ class Crowd {
   HostThreads host_threads_;
   Census census_;
   std::map<pid_t, Stranger> strangers_;
+  /// Threads that are through with their scopes, and would look like newborns until they are gone.
+  std::vector<pid_t> ending_;
   Stopwatch age_;
   bool knows_old_threads_ = false;  // those that were there before the first scope
   double last_review_ = 0;
