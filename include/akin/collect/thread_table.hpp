@@ -11,10 +11,10 @@
 #include <functional>
 #include <mutex>
 #include <string_view>
-#include <vector>
 
 #include <akin/collect/clock.hpp>
 #include <akin/collect/fiber_watch.hpp>
+#include <akin/collect/frame_stack.hpp>
 #include <akin/collect/keep_errno.hpp>
 #include <akin/collect/openmp_queries.hpp>
 #include <akin/collect/probe_set.hpp>
@@ -24,8 +24,6 @@
 #include <akin/scope.hpp>
 
 namespace akin::detail {
-
-inline constexpr std::size_t deepest_nesting = std::size_t{1} << 20U;
 
 /// A table outlives its thread and serves the next one, so memory follows the number of threads
 /// that live at once.
@@ -53,31 +51,31 @@ class ThreadTable {
   void abandon_probes() noexcept { probes_.abandon(); }
 
   void note_fork() noexcept {
-    if (has_open_scope()) top_->charged->ledger.has_forked = true;
+    if (!frames_.is_empty()) frames_.top().charged->ledger.has_forked = true;
   }
 
-  void close_all() noexcept { close_down_to(frames_.data()); }
+  void close_all() noexcept { close_down_to(frames_.outside()); }
 
   /// To the probes, the thread is outside all scopes until they are resumed.
   void pause_probes() noexcept {
-    if (has_open_scope()) pass_edge(*top_, frames_.front(), false, clock_.now());
+    if (!frames_.is_empty()) pass_edge(frames_.top(), frames_.outside(), false, clock_.now());
   }
 
   void resume_probes() noexcept {
-    if (has_open_scope()) pass_edge(frames_.front(), *top_, true, clock_.now());
+    if (!frames_.is_empty()) pass_edge(frames_.outside(), frames_.top(), true, clock_.now());
   }
 
   /// For a probe at an edge: takes time off the scopes that were open before it.
   [[gnu::cold]] void leave_out(double seconds, const Edge& edge) noexcept {
-    Frame* const last = edge.opening ? top_ - 1 : top_;
-    const Ticks self = edge.ticks - std::min(edge.ticks, last->start + last->children);
+    const Frame& last = edge.opening ? frames_.parent() : frames_.top();
+    const Ticks self = edge.ticks - std::min(edge.ticks, last.start + last.children);
     const Ticks ticks = std::min(self, static_cast<Ticks>(seconds / clock_.seconds_per_tick()));
-    for (Frame* frame = frames_.data(); frame <= last; ++frame) frame->start += ticks;
+    frames_.leave_out(ticks, last);
   }
 
   /// For a probe that has spent `ticks` at `edge`, which no scope that runs on should be charged.
   void leave_out_probe(Ticks ticks, const Edge& edge) noexcept {
-    leave_out(ticks, edge.opening ? top_ : top_ - 1);
+    frames_.leave_out(ticks, edge.opening ? frames_.top() : frames_.parent());
   }
 
   template <class Task>
@@ -89,16 +87,10 @@ class ThreadTable {
 
   /// Takes the time since `start` off the open scopes.
   void leave_out_since(Ticks start) noexcept {
-    leave_out(std::max(start, clock_.now()) - start, top_);
+    frames_.leave_out(std::max(start, clock_.now()) - start, frames_.top());
   }
 
-  void restart_open_scopes() noexcept {
-    const Ticks now = clock_.now();
-    for (Frame* frame = frames_.data(); frame <= top_; ++frame) {
-      frame->start = now;
-      frame->children = 0;
-    }
-  }
+  void restart_open_scopes() noexcept { frames_.restart(clock_.now()); }
 
   [[gnu::always_inline]] Ticket begin(std::string_view name, const Work* work) noexcept {
     Record* record = record_as_before(name);
@@ -118,20 +110,19 @@ class ThreadTable {
   }
 
   [[gnu::always_inline]] bool try_end(Ticket ticket) noexcept {
-    Frame* const frame = top_;
+    const Frame& frame = frames_.top();
     const bool is_usual =
-        frame->ticket == ticket && frame->is_plain && clock_.is_inline() &&
-        frame->charged->epoch.load(std::memory_order_relaxed) == shared_.epoch.load();
-    if (__builtin_expect(!is_usual || !probes_.bypassed(frame[-1].account()), false)) return false;
-    const Ticks now = Clock::inline_now();
-    top_ = frame - 1;
-    count_call(*frame, frame[-1], now);
+        frame.ticket == ticket && frame.is_plain && clock_.is_inline() &&
+        frame.charged->epoch.load(std::memory_order_relaxed) == shared_.epoch.load();
+    if (__builtin_expect(!is_usual || !probes_.bypassed(frames_.parent().account()), false))
+      return false;
+    frames_.pop_call(Clock::inline_now());
     return true;
   }
 
   /// Opens the scope of `measure` itself, which also claims this thread's inner scopes for it.
   Ticket begin_measured(std::size_t repeats) noexcept {
-    if (top_ == last_frame_ && make_room({}, &measured_) == nullptr) return 0;
+    if (frames_.is_full() && make_room({}, &measured_) == nullptr) return 0;
     join_measurement();
     return open_for_watch(measured_, nullptr, {repeats, true});
   }
@@ -152,26 +143,12 @@ class ThreadTable {
   }
 
   [[nodiscard]] bool is_innermost(Ticket ticket, std::string_view name) const noexcept {
-    return top_->ticket == ticket && top_->named->is_named(name);
+    return frames_.top().ticket == ticket && frames_.top().named->is_named(name);
   }
 
-  /// For any thread that holds the lock. The table's own thread goes on meanwhile, so the copy of a
-  /// frame may be torn, unless a later copy has the same ticket in its place.
-  [[nodiscard]] __attribute__((no_sanitize("thread"))) own::Vector<Frame> open_frames() const {
-    const volatile Frame* const top = *static_cast<Frame* const volatile*>(&top_);
-    own::Vector<Frame> copies;
-    for (const volatile Frame* frame = frames_.data() + 1; frame <= top && !is_orphaned; ++frame) {
-      copies.push_back({frame->ticket,
-                        frame->named,
-                        frame->charged,
-                        frame->batch,
-                        frame->start,
-                        frame->children,
-                        true,
-                        {},
-                        nullptr});
-    }
-    return copies;
+  /// For any thread that holds the lock.
+  [[nodiscard]] own::Vector<Frame> open_frames() const {
+    return is_orphaned ? own::Vector<Frame>{} : frames_.copy();
   }
 
   /// Its thread was left behind by a fork.
@@ -183,13 +160,6 @@ class ThreadTable {
  private:
   static constexpr unsigned thread_bits = 44;  // a ticket has its table's number from this bit on
 
-  [[nodiscard]] bool has_open_scope() const noexcept { return top_ != frames_.data(); }
-
-  /// Takes time off the open scopes, up to `last`.
-  void leave_out(Ticks ticks, const Frame* last) noexcept {
-    for (Frame* frame = frames_.data(); frame <= last; ++frame) frame->start += ticks;
-  }
-
   [[gnu::always_inline]] void pass_edge(const Frame& from, const Frame& to, bool opening,
                                         Ticks now) noexcept {
     if (!probes_.bypassed(to.account())) probes_.notify(from, to, opening, now);
@@ -199,7 +169,7 @@ class ThreadTable {
   [[gnu::always_inline]] Record* record_as_before(std::string_view name) noexcept {
     Record* record = records_.hinted(name);
     const bool is_as_before =
-        record != nullptr && record->last_parent == top_->named && top_ != last_frame_ &&
+        record != nullptr && record->last_parent == frames_.top().named && !frames_.is_full() &&
         shared_.measurement.load() == 0 &&
         record->ledger.call_watch().load(std::memory_order_relaxed) == nullptr;
     return __builtin_expect(is_as_before, true) ? record : nullptr;
@@ -210,17 +180,17 @@ class ThreadTable {
     const std::uint32_t measurement = shared_.measurement.load();
     Record* record = records_.find(name);
     const bool is_first_call = record == nullptr;
-    if (record == nullptr || top_ == last_frame_) record = make_room(name, record);
+    if (record == nullptr || frames_.is_full()) record = make_room(name, record);
     if (record == nullptr) return 0;
     if (measurement != 0 && works_for_measurement(measurement)) {
       measured_.enter_epoch(measurement);
       return open(*record, true, work);
     }
-    note_parent(*record, top_->named);
+    note_parent(*record, frames_.top().named);
     // Only this path looks at the stack, so a fiber's scopes keep coming by it.
-    if (fibers_.note_begin(*record, top_->named)) record->last_parent = &on_a_fiber_;
+    if (fibers_.note_begin(*record, frames_.top().named)) record->last_parent = &on_a_fiber_;
     const bool is_within_team = in_parallel_region();
-    Ledger* outer = ledger_of(top_->account());
+    Ledger* outer = ledger_of(frames_.top().account());
     record->ledger.team = is_within_team ? Ledger::team_of(outer) : &record->ledger;
     if (is_first_call) record->ledger.call_watch() = probes_.watch_first_call(record->ledger);
     return open_for_watch(*record, work, {1, false});
@@ -237,7 +207,7 @@ class ThreadTable {
       const Ticks start = clock_.now();
       // The copy of the thread goes straight on to the kernel, with any ticket but zero.
       if (watch->copy_thread(call)) return 1;
-      leave_out(std::max(start, clock_.now()) - start, top_);
+      leave_out_since(start);
     }
     return open(record, &record == &measured_, work, watch);
   }
@@ -248,59 +218,39 @@ class ThreadTable {
                                      CallWatch* watch = nullptr) noexcept {
     Frame& frame = push(named, is_measured, work, watch);
     frame.start = clock_.now();
-    pass_edge(top_[-1], frame, true, frame.start);
+    pass_edge(frames_.parent(), frame, true, frame.start);
     return last_ticket_;
   }
 
   [[gnu::always_inline]] Frame& push(Record& named, bool is_measured, const Work* work,
                                      CallWatch* watch) noexcept {
-    Record& charged = is_measured ? measured_ : named;
-    const std::size_t batch = &named == &charged ? charged.open_call() : charged.last_batch;
-    Frame* frame = ++top_;  // filled in place: copying a temporary costs 15 ns
-    frame->ticket = ++last_ticket_;
-    frame->named = &named;
-    frame->charged = &charged;
-    frame->batch = batch;
-    frame->children = 0;
-    frame->is_plain = !is_measured && work == nullptr && watch == nullptr;
-    if (!frame->is_plain) {
-      frame->work = work != nullptr ? Work{work->flops, work->bytes} : Work{};
-      frame->watch = watch;
-    }
-    return *frame;
+    return frames_.push(++last_ticket_, named, is_measured ? measured_ : named, is_measured, work,
+                        watch);
   }
 
   [[gnu::always_inline]] void close_top() noexcept {
-    const bool is_bypassed = probes_.bypassed(top_[-1].account());
+    const bool is_bypassed = probes_.bypassed(frames_.parent().account());
     const Ticks now = clock_.now();
-    if (!is_bypassed) probes_.notify(*top_, top_[-1], false, now);
-    const Frame& frame = *top_--;
+    if (!is_bypassed) probes_.notify(frames_.top(), frames_.parent(), false, now);
+    const Frame& frame = frames_.top();
     Record& record = *frame.charged;
     if (__builtin_expect(frame.is_plain, true)) {
       record.enter_epoch(shared_.epoch.load());
     } else {
       record.enter_epoch((&record == &measured_ ? shared_.measurement : shared_.epoch).load());
       record.add_work(frame.batch, frame.work);
-      if (frame.named != &record) return;
+      if (frame.named != &record) return frames_.pop();
       if (frame.watch != nullptr)
         frame.watch->ticks =
             std::max(now, frame.start + frame.children + 1) - frame.start - frame.children;
     }
-    count_call(frame, *top_, now);
-  }
-
-  [[gnu::always_inline]] static void count_call(const Frame& frame, Frame& parent,
-                                                Ticks now) noexcept {
-    // After a move to another core, the clock may be a little behind.
-    const Ticks elapsed = std::max(now, frame.start + frame.children) - frame.start;
-    parent.children += elapsed;
-    frame.charged->close_call(frame.batch, elapsed, elapsed - frame.children);
+    frames_.pop_call(now);
   }
 
   /// Returns whether the scope was open.
   template <class Matches>
   [[gnu::always_inline]] bool end_first(Matches matches) noexcept {
-    if (__builtin_expect(!matches(*top_), false)) return end_out_of_order(matches);
+    if (__builtin_expect(!matches(frames_.top()), false)) return end_out_of_order(matches);
     close_top();
     return true;
   }
@@ -311,25 +261,16 @@ class ThreadTable {
   [[gnu::cold, gnu::noinline]] bool end_out_of_order(Matches matches) noexcept {
     if (runs_reset()) return true;
     ++shared_.misplaced_ends;
-    const Frame* frame = top_;
-    while (frame != frames_.data() && !matches(*frame)) --frame;
-    if (frame == frames_.data()) return false;
-    for (const Frame* above = frame; above <= top_; ++above) above->named->was_overtaken = true;
-    close_down_to(frame - 1);
+    const Frame* frame = frames_.find(matches);
+    if (frame == nullptr) return false;
+    for (const Frame* above = frame; above <= &frames_.top(); ++above)
+      above->named->was_overtaken = true;
+    close_down_to(frame[-1]);
     return true;
   }
 
-  [[gnu::noinline]] void close_down_to(const Frame* kept) noexcept {
-    while (top_ != kept) close_top();
-  }
-
-  void add_frames() {
-    const std::size_t depth = frames_.size() - 1;
-    if (depth >= deepest_nesting) return;
-    const std::lock_guard guard{shared_.lock};
-    frames_.resize(2 * depth + 1);
-    top_ = &frames_[depth];
-    last_frame_ = &frames_.back();
+  [[gnu::noinline]] void close_down_to(const Frame& kept) noexcept {
+    while (&frames_.top() != &kept) close_top();
   }
 
   /// Returns the record, after making it and its frame; null at a limit or without memory.
@@ -337,12 +278,12 @@ class ThreadTable {
                                                     Record* record) noexcept {
     const KeepErrno keep_errno;
     try {
-      if (top_ == last_frame_) add_frames();
+      if (frames_.is_full()) frames_.grow(shared_.lock);
       if (record == nullptr && !shared_.names.refuses(name)) record = add_record(name);
     } catch (...) {
       record = nullptr;
     }
-    if (record != nullptr && top_ != last_frame_) return record;
+    if (record != nullptr && !frames_.is_full()) return record;
     ++shared_.dropped_scopes;
     return nullptr;
   }
@@ -385,7 +326,7 @@ class ThreadTable {
       part_of_measurement_ = !older.empty() && !contains(older, this_thread_id());
     }
     return part_of_measurement_ ||
-           (has_open_scope() ? top_->named != top_->charged : is_openmp_worker());
+           (frames_.is_empty() ? is_openmp_worker() : frames_.top().named != frames_.top().charged);
   }
 
   Shared& shared_;
@@ -393,9 +334,7 @@ class ThreadTable {
   std::size_t counters_;
   Ticket last_ticket_;  // its high bits tell threads apart
   Record measured_;
-  std::vector<Frame> frames_{64 + 1};  // the first is no scope
-  Frame* top_ = frames_.data();
-  Frame* last_frame_ = &frames_.back();
+  FrameStack frames_;
   ProbeSet probes_;
   std::uint32_t last_measurement_seen_ = 0;
   bool part_of_measurement_ = false;
