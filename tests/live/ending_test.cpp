@@ -12,10 +12,6 @@
 
 namespace {
 
-bool warns_of(const akin::Profile& profile, const char* code) {
-  return akin::detail::has_warning(profile.runs().at(0), code);
-}
-
 bool is_partial(const akin::Profile& profile) { return warns_of(profile, "partial_run"); }
 
 Names profiles_in(const Scratch& folder) {

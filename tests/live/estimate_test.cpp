@@ -57,13 +57,11 @@ void check_calls_of(std::uint64_t turns) {
 template <class Body>
 void with_sampler_starved(Body body) {
   cpu_set_t all;
-  cpu_set_t one;
   sched_getaffinity(0, sizeof all, &all);
-  CPU_ZERO(&one);
-  CPU_SET(static_cast<unsigned>(sched_getcpu()), &one);
+  const int core = sched_getcpu();
   const sched_param no_priority{};
   for (const pid_t thread : akin::detail::list_threads()) {
-    sched_setaffinity(thread, sizeof one, &one);
+    pin_to(core, thread);
     if (thread != akin::detail::this_thread_id())
       sched_setscheduler(thread, SCHED_IDLE, &no_priority);
   }

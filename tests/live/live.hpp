@@ -2,6 +2,7 @@
 // back ends once, so each test case needs a process of its own; CTest gives it one.
 #pragma once
 
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <akin/model/run_warnings.hpp>
 #include <akin/similarity.hpp>
 
 #include "loads.hpp"
@@ -30,6 +32,17 @@ inline akin::BackendStatus status_of(const std::string& backend) {
 
 inline double count_of(const akin::Kernel& kernel, const char* name) {
   return akin::detail::count_or_zero(kernel.counts(), name);
+}
+
+inline bool warns_of(const akin::Profile& profile, const char* code) {
+  return akin::detail::has_warning(profile.runs().at(0), code);
+}
+
+/// Thread 0 is the calling one.
+inline void pin_to(int core, pid_t thread = 0) {
+  cpu_set_t only{};
+  CPU_SET(static_cast<unsigned>(core), &only);
+  sched_setaffinity(thread, sizeof only, &only);
 }
 
 /// Runs `body` in a forked child. Returns 0 if it returns true, and the signal negated if it dies.

@@ -6,6 +6,7 @@
 
 #include <akin/backends/sampler/rate/counting.hpp>
 
+#include "generated_code.hpp"
 #include "machine_code.hpp"
 #include "support/catch.hpp"
 
@@ -32,18 +33,15 @@ KERNEL(count_positive,
        "nop; nop; 3: inc %rcx; cmp %rcx,%rdi; jne 2b");
 KERNEL(search,
        "xor %ecx,%ecx; 2: cmpq $0,(%rsi,%rcx,8); jne 3f; inc %rcx; cmp %rcx,%rdi; jne 2b; 3: nop");
-KERNEL(until_converged,
-       "2: pxor %xmm0,%xmm0; xor %ecx,%ecx; 3: addsd (%rsi,%rcx,8),%xmm0; inc %rcx; cmp %rcx,%rdi; "
-       "jne 3b;"
-       "pxor %xmm1,%xmm1; comisd %xmm1,%xmm0; ja 2b");
+#define SUM_AND_TEST                                                                             \
+  "pxor %xmm0,%xmm0; xor %ecx,%ecx; 3: addsd (%rsi,%rcx,8),%xmm0; inc %rcx; cmp %rcx,%rdi; jne " \
+  "3b; pxor %xmm1,%xmm1; comisd %xmm1,%xmm0;"
+KERNEL(until_converged, "2:" SUM_AND_TEST "ja 2b");
 // These sum the array, and call the function in `follow_up` if the sum is not above zero. The first
 // repeats until then, and the second at most 1,000 times.
 extern "C" {
 const void* follow_up;
 }
-#define SUM_AND_TEST                                                                             \
-  "pxor %xmm0,%xmm0; xor %ecx,%ecx; 3: addsd (%rsi,%rcx,8),%xmm0; inc %rcx; cmp %rcx,%rdi; jne " \
-  "3b; pxor %xmm1,%xmm1; comisd %xmm1,%xmm0;"
 KERNEL(solver, "2:" SUM_AND_TEST "jbe 4f; jmp 2b; 4: call *follow_up(%rip)");
 KERNEL(bounded_solver, "mov $1000,%edx; 2:" SUM_AND_TEST
                        "jbe 4f; dec %edx; jnz 2b; jmp 5f; 4: call *follow_up(%rip); 5: nop");
@@ -59,6 +57,9 @@ KERNEL(
     "jne 1b");
 // Turns 300 times, and as many more as the function at r14 returns.
 KERNEL(by_result, "call *%r14; lea 300(%rax),%ecx; 2: dec %ecx; jnz 2b");
+// The start of a call has only the registers that a function keeps.
+MACHINE_CODE(from_kept_registers, "mov %rbx,%rdi; mov %r12,%rsi; jmp *%r13");
+KERNEL(calling, "call *follow_up(%rip)");
 KERNEL(caller, "nop");
 MACHINE_CODE(callee, "ret");
 // For samples: rdx counts the rows, and rcx the columns.
@@ -188,6 +189,37 @@ TEST_CASE_METHOD(Walks, "A check that would end the program doesn't cost a loop 
   CHECK(work_of(reporting_search, array.size()).instructions == 5 * 100'000 + 4);
   array[0] = 0x3ff0'0000'0000'0000;
   CHECK(work_of(bounded_solver, array.size()).instructions == 1000 * (4 * 100'000 + 7) + 4);
+}
+
+TEST_CASE_METHOD(Walks, "A count is taken back once the host has left the loop that way",
+                 "[walk]") {
+  follow_up = unbound_function;
+  array[0] = 0x3ff0'0000'0000'0000;
+  WorkCounter counter{cache};
+  const auto count = [&](const char* code) {
+    const Sample at = sample_at(code, array.size());
+    CallState call{};
+    call.saved = {at.rdi, at.rsp, 0, at.rsi, at.ip, 0, at.r8_to_r15.back()};
+    call.saved[CallState::ip_slot] = address_of(from_kept_registers);
+    return counter.count_call(this_thread_id(), call, 50'000, {});
+  };
+  const Counted solved = count(bounded_solver);
+  const Counted streamed = count(stream);
+  REQUIRE(solved.outcome == Counted::Outcome::counted);
+  CHECK_FALSE(counter.is_refuted(this_thread_id(), solved));
+  follow_up = callee;
+  CHECK(counter.is_refuted(this_thread_id(), solved));
+  CHECK_FALSE(counter.is_refuted(this_thread_id(), streamed));
+  CHECK(count(bounded_solver).outcome == Counted::Outcome::lost);
+}
+
+TEST_CASE_METHOD(Walks, "A walk that comes to generated code reads it as it is now", "[walk]") {
+  GeneratedCode generated;
+  follow_up = generated.address();
+  generated.write({0x90, 0xc3});  // nop; ret
+  const double before = work_of(calling, 0).instructions;
+  generated.write({0x90, 0x90, 0x90, 0xc3});
+  CHECK(work_of(calling, 0).instructions == before + 2);
 }
 
 TEST_CASE_METHOD(Walks, "A walk knows how names compare, and how long they are", "[walk]") {

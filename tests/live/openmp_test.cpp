@@ -34,12 +34,7 @@ bool give_each_thread_a_core() {
     if (CPU_ISSET(core, &allowed)) cores.push_back(core);
   }
   if (cores.size() < 2) return false;
-  const auto move_to = [](int core) {
-    cpu_set_t only{};
-    CPU_SET(core, &only);
-    sched_setaffinity(0, sizeof only, &only);
-  };
-  in_team([&] { move_to(cores.front()); }, [&] { move_to(cores.back()); });
+  in_team([&] { pin_to(cores.front()); }, [&] { pin_to(cores.back()); });
   return true;
 }
 

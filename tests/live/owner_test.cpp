@@ -1,11 +1,9 @@
 // Samples go to the kernel that did the work, or to none. CTest runs each case with both sources.
-#include <sys/mman.h>
 #include <ucontext.h>
 
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <cstring>
 #include <future>
 #include <optional>
 #include <thread>
@@ -13,6 +11,7 @@
 
 #include <akin/collect/doorbell.hpp>
 
+#include "generated_code.hpp"
 #include "live.hpp"
 #include "seccomp.hpp"
 
@@ -316,19 +315,14 @@ TEST_CASE("Scopes that coroutines interleave on one stack have no features", "[s
 #ifdef __x86_64__
 TEST_CASE("Generated code is read as it was, though other code takes its place", "[sampler]") {
   NEEDS_SAMPLER();
-  constexpr std::size_t page = 4096;
-  void* code =
-      mmap(nullptr, page, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  REQUIRE(code != MAP_FAILED);
+  GeneratedCode code;
   for (int call = 0; call < 120; ++call) {
     const bool divides = call % 2 == 0;
     const unsigned char operation = divides ? 0x5e : 0x58;
     // divsd or addsd %xmm1, %xmm0; dec %rdi; jnz back; ret
-    const std::array<unsigned char, 10> loop{0xf2, 0x0f, operation, 0xc1, 0x48,
-                                             0xff, 0xcf, 0x75,      0xf7, 0xc3};
-    std::memcpy(code, loop.data(), loop.size());
+    code.write({0xf2, 0x0f, operation, 0xc1, 0x48, 0xff, 0xcf, 0x75, 0xf7, 0xc3});
     AKIN_SCOPE(divides ? "divide" : "add");
-    loads::repeat_for(0.005, [&] { loads::call(code, 100'000); });
+    loads::repeat_for(0.005, [&] { loads::call(code.address(), 100'000); });
   }
   CHECK(akin::features(akin::snapshot()["add"]).at("sampled.divides") == 0);
   CHECK(akin::features(akin::snapshot()["divide"]).at("sampled.divides") > 0.2);

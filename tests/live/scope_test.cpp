@@ -122,7 +122,7 @@ TEST_CASE("An exception closes the scopes that it leaves", "[scope]") {
   CHECK(profile["outer"].calls == 1);
   CHECK(profile["inner"].calls == 1);
   CHECK(profile["after"].parents.empty());
-  CHECK_FALSE(akin::detail::has_warning(profile.runs().at(0), "misplaced_ends"));
+  CHECK_FALSE(warns_of(profile, "misplaced_ends"));
 }
 
 TEST_CASE("Declared work adds up, and is absent where none was declared", "[scope]") {
@@ -153,7 +153,7 @@ TEST_CASE("begin and end mix with scope objects", "[scope]") {
   const akin::Profile profile = akin::snapshot();
   CHECK(profile["phase"].counts().at("work.flops") == 5);
   CHECK(profile["step"].parents == Names{"phase"});
-  CHECK_FALSE(akin::detail::has_warning(profile.runs().at(0), "misplaced_ends"));
+  CHECK_FALSE(warns_of(profile, "misplaced_ends"));
 }
 
 TEST_CASE("A stray end is flagged, and closes nothing", "[scope]") {

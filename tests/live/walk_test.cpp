@@ -10,6 +10,7 @@
 #include <akin/backends/sampler/analyser.hpp>
 #include <akin/backends/sampler/stream.hpp>
 
+#include "generated_code.hpp"
 #include "machine_code.hpp"
 #include "support/catch.hpp"
 
@@ -40,6 +41,7 @@ MACHINE_CODE(unit_sum, "addsd (%rsi),%xmm0; add $8,%rsi; jmp 1b");
 MACHINE_CODE(column_sum, "addsd (%rsi),%xmm0; add $512,%rsi; jmp 1b");
 MACHINE_CODE(indexed_sum, "mov (%rsi,%rcx,8),%rax; addsd (%rdi,%rax,8),%xmm0; inc %rcx; jmp 1b");
 MACHINE_CODE(histogram, "mov (%rsi,%rcx,8),%rax; incq (%rdi,%rax,8); inc %rcx; jmp 1b");
+MACHINE_CODE(calls_through_rax, "nop; call *%rax; jmp 1b");
 MACHINE_CODE(chase, "mov (%rsi,%rcx,8),%rcx; jmp 1b");
 // The array at rsi holds the lengths of the rows.
 MACHINE_CODE(
@@ -186,6 +188,14 @@ TEST_CASE_METHOD(Arrays, "A spilled variable is no memory traffic", "[walk]") {
   for (const char* third : {"loads", "stores", "divides"}) {
     CHECK(scores.at(third) == Approx(1.0 / 3));
   }
+}
+
+TEST_CASE_METHOD(Arrays, "Only its own samples describe generated code", "[walk]") {
+  GeneratedCode generated;
+  generated.write({0xf2, 0x0f, 0x5e, 0xc1, 0xeb, 0xfa});  // divsd %xmm1, %xmm0; jmp back
+  sample.rax = address_of(generated.address());
+  CHECK(scores_at(generated.address()).at("divides") > 0);
+  CHECK(scores_at(calls_through_rax).at("divides") == 0);
 }
 
 TEST_CASE_METHOD(Arrays, "Any bytes give shares or nothing, and change no memory", "[walk]") {

@@ -52,7 +52,7 @@ class Analyser {
     account.add(counters_.work, 0);  // so that `measure` knows that samples are coming
     account.add(counters_.seconds, period);
     const pid_t reader = seen.reader;
-    const CodeMap::Kind kind = code_map_.kind_of(seen.sample);
+    const CodeMap::Kind kind = code_.map().kind_of(seen.sample);
     if (const std::optional<Counter> other = other_than_work(kind, seen)) {
       account.add(*other, stream.pace.weight);
       return false;
@@ -152,7 +152,6 @@ class Analyser {
   /// For a sample in generated code. Null if its call has ended, and left no copy.
   const CodeCopy* code_as_it_was(Stream& stream, const Sighting& seen) {
     stream.copies.ask();
-    code_.check_page(seen.reader, seen.sample.ip);
     running_code_.read(seen.reader, seen.sample.ip);
     if (!stream.own_marks.has_edges_ahead()) return &running_code_;
     return stream.copies.find(seen.position, seen.sample.ip);
@@ -228,7 +227,6 @@ class Analyser {
   }
 
   SampleCounters counters_;
-  CodeMap code_map_;
   CodeCache code_;
   CodeCopy running_code_;
   Walker walker_{code_};

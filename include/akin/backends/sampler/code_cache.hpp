@@ -5,17 +5,26 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <optional>
-#include <string_view>
-#include <utility>
 
 #include <akin/backends/memory.hpp>
 #include <akin/backends/sampler/code_copy.hpp>
+#include <akin/backends/sampler/code_map.hpp>
 #include <akin/backends/sampler/x86_64/decoder.hpp>
 #include <akin/collect/own_heap.hpp>
 
 namespace akin::detail::sampler {
+
+/// What searches of the code have found out about a branch.
+struct Verdicts {
+  /// Of a loop's test: whether the loop has another way out, which depends on data.
+  std::optional<bool> loop_ends_early;
+  std::optional<bool> leaves_a_loop;
+  /// Set only if one way leaves a loop for a dead end: true if that is the branch's target.
+  std::optional<bool> errs_if_taken;
+  /// They hold only for as long as the host hasn't called some function of a library.
+  bool are_provisional = false;
+};
 
 /// An instruction of the host's, and what is known about it.
 struct Code : Instruction {
@@ -29,8 +38,6 @@ struct Code : Instruction {
   std::array<std::uint64_t, 3> last_step{};
   std::uint64_t last_search = 0;
   Address last_address = 0;  // of its memory operand
-  /// Of a loop's test: whether the loop has another way out, which depends on data.
-  std::optional<bool> loop_ends_early;
   /// Of a loop's test: the most turns that it had within a survey of an outer loop, and elsewhere.
   std::int64_t most_surveyed_turns = 0;
   std::int64_t most_other_turns = 0;
@@ -38,17 +45,14 @@ struct Code : Instruction {
   /// zero) or to change.
   std::int64_t last_length = 0;
   int steadiness = 0;
-  /// Of a branch: whether one of its ways leaves a loop.
-  std::optional<bool> leaves_a_loop;
-  /// Of a branch whose way out of a loop is a dead end: whether that is the way when it is taken.
-  std::optional<bool> way_of_error;
+  Verdicts verdicts;
 };
 
 /// Decodes each instruction once.
 class CodeCache {
  public:
   /// Starts a new walk, after which earlier pointers are void. The bytes are read again, since a
-  /// library may have been unloaded and another put in its place.
+  /// library may have been unloaded and another put in its place. So is all generated code.
   Code* start_at(pid_t reader, Address address) {
     reader_ = reader;
     window_size_ = 0;
@@ -58,22 +62,11 @@ class CodeCache {
     const bool replaced =
         known != by_address_.end() &&
         std::memcmp(now.bytes.data(), known->second.bytes.data(), known->second.length) != 0;
-    if (replaced || by_address_.size() > most_instructions) by_address_.clear();
+    if (replaced || has_stale_generated_code() || by_address_.size() > most_instructions) clear();
     return at(address);
   }
 
-  /// For generated code, which may be replaced by other code that has some of the same
-  /// instructions. Earlier pointers are void.
-  void check_page(pid_t reader, Address address) {
-    std::array<char, code_page_size> page{};
-    read_memory(reader, address - address % page.size(), page.data(), page.size());
-    const std::uint64_t print = std::hash<std::string_view>{}({page.data(), page.size()});
-    if (page_prints_.size() > most_instructions) page_prints_.clear();
-    const auto [known, is_new] = page_prints_.emplace(address / code_page_size, print);
-    if (std::exchange(known->second, print) == print && !is_new) return;
-    // A walk may have come to a page before any sample did.
-    if (!is_new || by_address_.count(address) != 0) by_address_.clear();
-  }
+  CodeMap& map() { return map_; }
 
   /// Whether all that it has decoded within the copy's span is as it is there.
   [[nodiscard]] bool agrees_with(const CodeCopy& copy) const {
@@ -92,7 +85,7 @@ class CodeCache {
   /// pointers are void.
   void read_from(const CodeCopy* copy) {
     copy_ = copy;
-    by_address_.clear();
+    clear();
   }
 
   [[nodiscard]] bool reads_copy() const { return copy_ != nullptr; }
@@ -106,7 +99,9 @@ class CodeCache {
     const auto instruction = Decoder::decode(address, code.bytes.data(), size);
     if (!instruction) return nullptr;
     static_cast<Instruction&>(code) = *instruction;
-    return &by_address_.emplace(address, code).first->second;
+    Code* kept = &by_address_.emplace(address, code).first->second;
+    if (map_.is_generated(address)) generated_[address - address % code_page_size].push_back(kept);
+    return kept;
   }
 
   Code* after(Code& code) {
@@ -122,17 +117,60 @@ class CodeCache {
     return code.target_code;
   }
 
-  /// The same for a jump or call through a fixed slot too, as into a library. Else it is null.
+  /// Of a jump or call that is direct, or goes through a fixed slot as into a library. It is null
+  /// for any other.
   Code* destination_of(Code& code) {
     if (code.left.type == Operand::Type::constant) return target_of(code);
     if (code.left.type != Operand::Type::memory || code.memory.inputs() != 0) return nullptr;
-    Address destination = 0;
-    read_memory(reader_, code.memory.offset, &destination, sizeof destination);
-    return at(destination);
+    return at(value_in(code.memory.offset));
   }
+
+  /// Notes that the verdicts on `branch` rest on a slot that the dynamic linker has yet to fill.
+  void rely_on_unbound(Address slot, Code& branch) {
+    unbound_.try_emplace(slot, value_in(slot));
+    branch.verdicts.are_provisional = true;
+  }
+
+  /// Takes the provisional verdicts back if the host has since called one of their functions.
+  void review_verdicts(pid_t reader) {
+    reader_ = reader;
+    const auto is_unbound = [&](const auto& slot) { return value_in(slot.first) == slot.second; };
+    if (std::all_of(unbound_.begin(), unbound_.end(), is_unbound)) return;
+    unbound_.clear();
+    ++reversals_;
+    for (auto& entry : by_address_) {
+      if (entry.second.verdicts.are_provisional) entry.second.verdicts = {};
+    }
+  }
+
+  /// How often that has happened.
+  [[nodiscard]] std::uint64_t reversals() const { return reversals_; }
 
  private:
   static constexpr std::size_t most_instructions = 100'000;  // 25 MB
+
+  [[nodiscard]] Address value_in(Address slot) const {
+    Address value = 0;
+    read_memory(reader_, slot, &value, sizeof value);
+    return value;
+  }
+
+  void clear() {
+    by_address_.clear();
+    generated_.clear();
+  }
+
+  [[nodiscard]] bool has_stale_generated_code() const {
+    for (const auto& [page, decoded] : generated_) {
+      std::array<unsigned char, code_page_size + ZYDIS_MAX_INSTRUCTION_LENGTH> now{};
+      read_memory(reader_, page, now.data(), now.size());
+      for (const Code* code : decoded) {
+        if (std::memcmp(code->bytes.data(), &now[code->address - page], code->length) != 0)
+          return true;
+      }
+    }
+    return false;
+  }
 
   /// Returns the number of bytes. The code that follows is read with them, to save system calls.
   std::size_t fetch(Address address, Code& code) {
@@ -159,7 +197,10 @@ class CodeCache {
   Address window_start_ = 0;
   std::size_t window_size_ = 0;
   own::HashMap<Address, Code> by_address_;
-  own::HashMap<Address, std::uint64_t> page_prints_;
+  own::HashMap<Address, own::Vector<const Code*>> generated_;  // by page
+  CodeMap map_;
+  own::HashMap<Address, Address> unbound_;  // the stub that each slot pointed to
+  std::uint64_t reversals_ = 0;
 };
 
 }  // namespace akin::detail::sampler

@@ -21,8 +21,7 @@ class CodeMap {
 
   /// MPI polls through the C library, so a sample there is of whoever called it.
   Kind kind_of(const Sample& sample) {
-    if (find(sample.ip) == nullptr && age_.seconds() >= next_reading_) read_map();
-    const Mapping* own = find(sample.ip);
+    const Mapping* own = find_or_read(sample.ip);
     if (own == nullptr) return Kind::generated;
     if (own->kind != Kind::system || !has_mpi_) return own->kind;
     const std::size_t size = std::min<std::size_t>(sample.stack_size, sample.stack.size());
@@ -34,6 +33,11 @@ class CodeMap {
       return caller->kind == Kind::mpi ? Kind::mpi : Kind::system;
     }
     return Kind::system;
+  }
+
+  bool is_generated(Address address) {
+    const Mapping* mapping = find_or_read(address);
+    return mapping == nullptr || mapping->kind == Kind::generated;
   }
 
  private:
@@ -68,6 +72,11 @@ class CodeMap {
     const auto ends_before = [&](const Mapping& one) { return one.span.end <= address; };
     const auto found = std::partition_point(mappings_.begin(), mappings_.end(), ends_before);
     return found != mappings_.end() && found->span.holds(address) ? &*found : nullptr;
+  }
+
+  const Mapping* find_or_read(Address address) {
+    if (find(address) == nullptr && age_.seconds() >= next_reading_) read_map();
+    return find(address);
   }
 
   /// Generated code may be new at every sample, so this takes 1% of the time at most.

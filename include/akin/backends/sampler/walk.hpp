@@ -51,6 +51,7 @@ class Walker {
     trace_.loop = {};
     loop_test_ = {};
     has_loop_run_out_ = false;
+    began_in_generated_code_ = cache_.map().is_generated(sample.ip);
     ++walks_;
     machine_.start(reader, snapshot_of(sample));
     Code* const start = cache_.start_at(reader, sample.ip);
@@ -129,7 +130,11 @@ class Walker {
     if (hooks != nullptr && (is(hooks->begin) || is(hooks->end) || is(hooks->end_named))) {
       return nullptr;
     }
-    return cache_.at(*destination);
+    Code* code = cache_.at(*destination);
+    // Generated code has samples of its own, and only those come with a copy of it as it was.
+    const bool is_unchecked =
+        code != nullptr && !began_in_generated_code_ && cache_.map().is_generated(*destination);
+    return is_unchecked ? nullptr : code;
   }
 
   Code* follow_branch(Code& branch) {
@@ -168,6 +173,7 @@ class Walker {
   Trace trace_;
   BranchHistory loop_test_;
   bool has_loop_run_out_ = false;  // at the last pass of that test
+  bool began_in_generated_code_ = false;
   Random random_;
   std::uint64_t walks_ = 0;
 };

@@ -96,6 +96,9 @@ class CallFollower {
       let_go();
       return std::nullopt;
     }
+    for (Counted& walk : walks_) {
+      if (tools_.counter.is_refuted(reader, walk)) walk.outcome = Counted::Outcome::lost;
+    }
     WalkedCall call = describe_call(was_walked_in_time);
     let_go();
     return call;

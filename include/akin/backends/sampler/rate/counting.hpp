@@ -23,6 +23,8 @@ struct Counted {
   std::uint64_t threads = 1;  // of the largest team that the call started
   Address lost_at = 0;
   bool was_held = false;  // and so read the data as the call found it
+  /// If it followed a provisional verdict, the cache's reversals up to then.
+  std::optional<std::uint64_t> reversals = {};
 };
 
 class WorkCounter {
@@ -41,12 +43,22 @@ class WorkCounter {
     const LongWalk::Status status = call_.run(most_steps);
     Counted counted{Counted::Outcome::counted, call_.work(), call_.steps()};
     counted.threads = call_.largest_team();
+    if (call_.is_provisional()) counted.reversals = cache_.reversals();
     if (status == LongWalk::Status::walking) counted.outcome = Counted::Outcome::out_of_steps;
     if (status == LongWalk::Status::lost) {
       counted.outcome = Counted::Outcome::lost;
       counted.lost_at = call_.last_address();
     }
     return counted;
+  }
+
+  /// For the walk of a call that has ended. A way out of a loop was taken for an error's if it
+  /// calls a function that the host had never called. If the host has called it by now, the loop
+  /// may have ended there.
+  bool is_refuted(pid_t reader, const Counted& walk) {
+    if (!walk.reversals) return false;
+    cache_.review_verdicts(reader);
+    return walk.reversals != cache_.reversals();
   }
 
   /// Walks on from both samples in turn, outwards through their loops, until they share one.

@@ -21,29 +21,56 @@ inline bool gives_up(Address function) {
          is(&abi::__cxa_allocate_exception) || is(&abi::__cxa_throw);
 }
 
-/// Whether all ways from `start` come to a function that ends the program or throws, or to one that
-/// the host has never called. `depth` is the number of nested calls that it looks into.
-inline bool is_dead_end(CodeCache& cache, Code* start, int depth = 3) {
-  constexpr std::size_t reach = 96;
-  own::Vector<Code*> ways{start};
-  own::HashSet<const Code*> seen;
-  while (!ways.empty()) {
-    Code* code = ways.back();
-    ways.pop_back();
-    if (code == nullptr || code->kind == Kind::return_ || seen.size() > reach) return false;
-    if (!seen.insert(code).second || gives_up(code->address) || is_lazy_binding(cache, code))
-      continue;
-    if (code->kind == Kind::call) {
-      Code* callee = cache.destination_of(*code);
-      if (callee == nullptr) return false;  // It may be the end of the scope.
-      if (gives_up(callee->address) || (depth > 0 && is_dead_end(cache, callee, depth - 1)))
-        continue;
+/// Finds the ways that come to a function that ends the program or throws, or to one that the host
+/// has never called.
+class DeadEnds {
+ public:
+  /// The answers are for a verdict on `judged`.
+  DeadEnds(CodeCache& cache, Code& judged) : cache_{cache}, judged_{judged} {}
+
+  /// Whether all ways from `start` do. It looks `depth` calls deep, and so can't share the marks of
+  /// `search_code`.
+  bool is_one(Code* start, int depth = usual_depth) {
+    constexpr std::size_t reach = 96;
+    own::Vector<Code*> ways{start};
+    own::HashSet<const Code*> seen;
+    while (!ways.empty()) {
+      Code* code = ways.back();
+      ways.pop_back();
+      if (code == nullptr || code->kind == Kind::return_ || seen.size() > reach) return false;
+      if (!seen.insert(code).second || gives_up(code->address)) continue;
+      if (code->kind == Kind::call) {
+        // An unknown function may be the end of the scope.
+        if (cache_.destination_of(*code) == nullptr) return false;
+        if (never_returns(*code, depth)) continue;
+      }
+      if (code->kind == Kind::jump && is_unbound(*code)) continue;
+      if (code->kind == Kind::branch || code->kind == Kind::jump)
+        ways.push_back(cache_.destination_of(*code));
+      if (code->kind != Kind::jump) ways.push_back(cache_.after(*code));
     }
-    if (code->kind == Kind::branch || code->kind == Kind::jump)
-      ways.push_back(cache.destination_of(*code));
-    if (code->kind != Kind::jump) ways.push_back(cache.after(*code));
+    return true;
   }
-  return true;
-}
+
+  bool never_returns(Code& call, int depth = usual_depth + 1) {
+    Code* callee = cache_.destination_of(call);
+    return callee != nullptr && (gives_up(callee->address) || is_unbound(call) ||
+                                 (depth > 0 && is_one(callee, depth - 1)));
+  }
+
+ private:
+  static constexpr int usual_depth = 3;
+
+  bool is_unbound(Code& jump) {
+    if (jump.left.type != Operand::Type::memory ||
+        !is_lazy_binding(cache_, cache_.destination_of(jump)))
+      return false;
+    cache_.rely_on_unbound(jump.memory.offset, judged_);
+    return true;
+  }
+
+  CodeCache& cache_;
+  Code& judged_;
+};
 
 }  // namespace akin::detail::sampler

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -52,6 +51,7 @@ class LongWalk {
     last_test_ = nullptr;
     last_turn_ = 0;
     is_leaving_akin_ = !options.is_from_sample;
+    is_provisional_ = false;
     open_scopes_ = 0;
     guesses_in_a_row_ = 0;
     code_ = cache_.at(snapshot.ip);
@@ -74,6 +74,8 @@ class LongWalk {
   [[nodiscard]] Address last_address() const { return last_address_; }
   [[nodiscard]] const own::Vector<Landmark>& landmarks() const { return loops_.landmarks(); }
   [[nodiscard]] std::uint64_t largest_team() const { return openmp_.largest_team(); }
+  /// Whether it has followed a provisional verdict.
+  [[nodiscard]] bool is_provisional() const { return is_provisional_; }
   [[nodiscard]] bool has_run(const Code& code) const {
     return code.last_step[number_] >= first_step_;
   }
@@ -156,10 +158,11 @@ class LongWalk {
     const std::optional<bool> decided = known ? known : guess(branch);
     if (!decided) return nullptr;
     // What looked like an error may be a loop's usual end, which the host has yet to reach.
-    if (!options_.is_from_sample && decided == branch.way_of_error) return nullptr;
+    if (!options_.is_from_sample && decided == branch.verdicts.errs_if_taken) return nullptr;
     if (known) guesses_in_a_row_ = 0;
     bool is_taken = *decided;
     if (!loops_.pass(branch, is_taken, work_counts())) return nullptr;
+    is_provisional_ = is_provisional_ || branch.verdicts.are_provisional;
     if (branch.address == options_.last_loop && loops_.has_just_crossed_loop()) {
       status_ = Status::at_end;
       return nullptr;
@@ -178,11 +181,11 @@ class LongWalk {
     if (is_known && state_.step - last_openmp_call_ <= few_steps)
       return false;  // it asks for more work
     if (is_known && (!tests_a_result || state_.last_skip < first_step_)) return false;
-    if (!is_new) return !is_known && branch.leaves_a_loop == true;
-    if (branch.leaves_a_loop == false) return false;
+    if (!is_new) return !is_known && branch.verdicts.leaves_a_loop == true;
+    if (branch.verdicts.leaves_a_loop == false) return false;
     const std::uint64_t turn_start =
         start_of_loop_left_by(cache_, branch, {number_, first_step_}, last_turn_);
-    branch.leaves_a_loop = turn_start != 0;
+    branch.verdicts.leaves_a_loop = turn_start != 0;
     return turn_start != 0 && (!is_known || state_.last_skip >= turn_start);
   }
 
@@ -221,7 +224,7 @@ class LongWalk {
 
   Code* enter(Value destination) {
     Machine& machine = state_.machine;
-    if (!destination || *destination == reinterpret_cast<Address>(&std::abort)) return nullptr;
+    if (!destination || gives_up(*destination)) return nullptr;
     openmp_.note_stack(machine.registers[rsp]);
     const Hooks* hooks = current_hooks();
     const auto is = [&](auto* hook) { return reinterpret_cast<Address>(hook) == *destination; };
@@ -275,6 +278,7 @@ class LongWalk {
   Span stack_;  // the part that was copied
   Options options_;
   bool is_leaving_akin_ = false;
+  bool is_provisional_ = false;
   std::uint64_t first_step_ = 0;
   std::uint64_t last_openmp_call_ = 0;
   /// The earlier pass of the branch at which the walk entered new code.

@@ -23,8 +23,9 @@ struct RecentCode {
 /// The ways out of a counted loop whose body is known.
 class LoopExits {
  public:
-  /// `usual_exit` is where the loop's test leads at the end.
-  LoopExits(CodeCache& cache, RecentCode body, Code* usual_exit) : cache_{cache}, body_{body} {
+  /// `usual_exit` is where the loop's `test` leads at the end.
+  LoopExits(CodeCache& cache, RecentCode body, Code& test, Code* usual_exit)
+      : cache_{cache}, body_{body}, dead_ends_{cache, test} {
     search_code(cache_, usual_exit, reach, [&](Code& code) {
       if (body_.holds(code)) return Search::stop;
       outside_.insert(&code);
@@ -41,8 +42,7 @@ class LoopExits {
     });
     return !comes_back && search_code(cache_, start, reach, [&](Code& code) {
       if (outside_.count(&code) != 0 || code.kind == Kind::return_) return Search::found;
-      const bool is_error =
-          code.kind == Kind::call && is_dead_end(cache_, cache_.destination_of(code));
+      const bool is_error = code.kind == Kind::call && dead_ends_.never_returns(code);
       return is_error ? Search::stop : Search::go_on;
     });
   }
@@ -52,6 +52,7 @@ class LoopExits {
 
   CodeCache& cache_;
   RecentCode body_;
+  DeadEnds dead_ends_;
   own::HashSet<const Code*> outside_;
 };
 
@@ -76,9 +77,9 @@ inline std::uint64_t start_of_loop_left_by(CodeCache& cache, Code& branch, Recen
   const bool rejoins_last_turn = last_turn != 0 && std::min(if_taken, if_not) > last_turn;
   if (if_taken == if_not || rejoins_last_turn) return 0;
   const bool leaves_if_taken = if_taken < if_not;
-  if (!is_dead_end(cache, leaves_if_taken ? cache.target_of(branch) : cache.after(branch)))
-    return std::max(if_taken, if_not);
-  branch.way_of_error = leaves_if_taken;
+  Code* way_out = leaves_if_taken ? cache.target_of(branch) : cache.after(branch);
+  if (!DeadEnds{cache, branch}.is_one(way_out)) return std::max(if_taken, if_not);
+  branch.verdicts.errs_if_taken = leaves_if_taken;
   return 0;
 }
 

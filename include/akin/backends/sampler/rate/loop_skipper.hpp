@@ -120,7 +120,8 @@ class LoopSkipper {
     const auto steps = static_cast<std::int64_t>(test.pass(0).step - since);
     // A short loop is run to its end, which keeps its sums and other results known.
     constexpr std::int64_t short_loop_steps = 80;
-    if (turns < 2 || turns <= short_loop_steps / steps || test.code->loop_ends_early == true)
+    if (turns < 2 || turns <= short_loop_steps / steps ||
+        test.code->verdicts.loop_ends_early == true)
       return std::nullopt;
     if (!surveys_.empty() && surveys_.back().test().pass(0).step > since) return std::nullopt;
     bool is_straight = true;
@@ -172,9 +173,9 @@ class LoopSkipper {
   }
 
   bool ends_early(const BranchHistory& test) {
-    std::optional<bool>& known = test.code->loop_ends_early;
+    std::optional<bool>& known = test.code->verdicts.loop_ends_early;
     if (known) return *known;
-    LoopExits exits{cache_, {number_, test.pass(2).step}, way_not_taken(test)};
+    LoopExits exits{cache_, {number_, test.pass(2).step}, *test.code, way_not_taken(test)};
     bool leaves = false;
     for_each_in_turn(test, [&](const BranchHistory& other) {
       if (leaves || other.frame != test.frame || other.passes_left() > 0) return;
@@ -200,7 +201,7 @@ class LoopSkipper {
     LoopSurvey& survey = surveys_.back();
     survey.test().even_passes = 0;
     const bool holds = survey.end_unseen(walk_);
-    if (!holds) survey.test().code->loop_ends_early = true;
+    if (!holds) survey.test().code->verdicts.loop_ends_early = true;
     surveys_.pop_back();
     return holds;
   }
