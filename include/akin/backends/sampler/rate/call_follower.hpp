@@ -53,6 +53,7 @@ class CallFollower {
     if (seen_.rewriting.is_rewritten() && !is_hold_booked_ && !wants_times) return;
     clearings_ = ledger_.clearings();
     samples_at_request_ = seen_.samples;
+    seconds_at_request_ = seen_.seconds;
     rounds_since_request_ = 0;
     CallRequest::Pick pick = CallRequest::Pick::only_call;
     if (!is_hold_booked_ && calls_come_fast()) {
@@ -135,7 +136,11 @@ class CallFollower {
     if (!is_too_old) watched_ = *choice;
     if (was_reset()) return;
     seen_.calls_come_slowly = seen_.calls_come_slowly || is_too_old;
-    if (choice->pick != CallRequest::Pick::only_call) seen_.note_times(choice->spread_of_times);
+    seen_.cpu_seconds_per_call =
+        ratio_or_zero(seconds_at_request_, static_cast<double>(choice->start->state().call.number));
+    if (choice->pick == CallRequest::Pick::only_call) return;
+    seen_.note_times(choice->spread_of_times,
+                     choice->shortest_ticks * tools_.clock.seconds_per_tick());
   }
 
   [[nodiscard]] bool needs_another_walk() const {
@@ -248,6 +253,7 @@ class CallFollower {
   CallRequest::Choice watched_;
   unsigned clearings_ = 0;  // of the ledger, when the call was asked for
   std::size_t samples_at_request_ = 0;
+  double seconds_at_request_ = 0;
   std::size_t rounds_since_request_ = 0;
   double seconds_at_first_walk_ = 0;
   own::Vector<Counted> walks_;  // of the watched call

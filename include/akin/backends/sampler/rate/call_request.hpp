@@ -25,6 +25,7 @@ class CallRequest {
     Pick pick = Pick::only_call;
     double scale = 1;            // from its work and time to those of the mean of the calls
     double spread_of_times = 1;  // a factor
+    double shortest_ticks = 0;
   };
 
   /// Returns the watch for the kernel's ledger. `call_seconds` is the time of a typical call. With
@@ -68,17 +69,14 @@ class CallRequest {
       times.push_back(static_cast<double>(start->ticks.load()));
     Choice choice = pick_ == Pick::by_time_of_several ? choose_by_time(times, random)
                                                       : Choice{&starts_.front(), pick_};
-    choice.spread_of_times = spread_of(times);
+    std::sort(times.begin(), times.end());
+    // The two longest calls are left out, as noise may have lengthened them.
+    choice.spread_of_times = times[times.size() - 3] / times.front();
+    choice.shortest_ticks = times.front();
     return choice;
   }
 
  private:
-  /// The two longest calls are left out, as noise may have lengthened them.
-  static double spread_of(own::Vector<double> times) {
-    std::sort(times.begin(), times.end());
-    return times[times.size() - 3] / times.front();
-  }
-
   /// A call's chance is its share of the time, so its rate holds for all of them on average.
   Choice choose_by_time(const own::Vector<double>& times, Random& random) {
     double all = 0;

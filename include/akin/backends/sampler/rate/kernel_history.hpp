@@ -81,11 +81,13 @@ struct KernelHistory {
     return rates.instructions_per_second().error + doubt_of_pairs(rates, paired, weight);
   }
 
-  /// `spread` is the factor between the times of several calls. Noise may have made calls seem to
-  /// differ, so that opinion can change back.
-  void note_times(double spread) {
-    alike_in_a_row = spread < 1.5 ? alike_in_a_row + 1 : 0;
-    calls_differ = spread > 4 || (calls_differ && alike_in_a_row < 3);
+  /// `spread` is the factor between the times of several calls, from the shortest on. Noise may
+  /// have made calls seem to differ, so that opinion can change back.
+  void note_times(double spread, double shortest_seconds) {
+    // If the mean call has little more CPU time than the shortest took, the others were preempted.
+    const bool were_preempted = spread > 4 && cpu_seconds_per_call < 2 * shortest_seconds;
+    alike_in_a_row = spread < 1.5 || were_preempted ? alike_in_a_row + 1 : 0;
+    calls_differ = (spread > 4 && !were_preempted) || (calls_differ && alike_in_a_row < 3);
   }
 
   double seconds = 0;
@@ -107,6 +109,7 @@ struct KernelHistory {
   double missed = 0;
   double in_unmet_loops = 0;  // the part of that which pairs miss too
 
+  double cpu_seconds_per_call = 0;  // by the samples, up to the last request for a call
   bool calls_differ = false;
   std::size_t alike_in_a_row = 0;  // groups of calls, by their times
   bool has_compared_times = false;

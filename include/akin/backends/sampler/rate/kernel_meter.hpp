@@ -148,10 +148,13 @@ class KernelMeter {
   [[nodiscard]] bool is_outlier(const WorkDone& work, double seconds) const {
     constexpr double too_fast = 8;
     constexpr double too_slow = 25;
-    const Estimate rate = seen_.calls.readings.instructions_per_second();
-    const double expected = rate.value * seconds;
-    return (rate.error < 0.15 && work.instructions > too_fast * expected) ||
-           (seen_.calls_differ && too_slow * work.instructions < expected);
+    const Readings& calls = seen_.calls.readings;
+    const Estimate rate = calls.instructions_per_second();
+    // All the calls so far may have been preempted.
+    const double unhindered = std::max(
+        rate.value, ratio_or_zero(calls.mean(Readings::instructions), seen_.cpu_seconds_per_call));
+    return (rate.error < 0.15 && work.instructions > too_fast * unhindered * seconds) ||
+           (seen_.calls_differ && too_slow * work.instructions < rate.value * seconds);
   }
 
   /// The walk of a kernel's last call may have read data that was freed by then. So a walk counts
