@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -105,6 +106,22 @@ TEST_CASE("A few long calls or rows never give a sure count that is wrong", "[sa
     }
   });
   check_unless_unsure("calls", 4 * turns);
+}
+
+TEST_CASE("A last call whose data is gone doesn't cost the others their count", "[sampler]") {
+  NEEDS_SAMPLER();
+  const auto turns = std::make_unique<volatile std::uint64_t>();
+  // Only about half of all runs end with a call that has yet to be walked.
+  for (int run = 0; run < 4; ++run) {
+    akin::reset();
+    *turns = 1'000'000;
+    loads::repeat_for(0.4, [&] {
+      AKIN_SCOPE("chain");
+      loads::call(chain_of_sums, *turns);
+    });
+    *turns = 1'000'000'000'000;
+    check_instructions(akin::snapshot()["chain"], 4e6);
+  }
 }
 
 TEST_CASE("A call is counted on the data that it found, and not on what came later", "[sampler]") {

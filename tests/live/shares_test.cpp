@@ -1,6 +1,9 @@
 // The sampler's arithmetic, on made-up sums.
+#include <initializer_list>
+
 #include <akin/backends/sampler/pace.hpp>
 #include <akin/backends/sampler/rate/call_request.hpp>
+#include <akin/backends/sampler/rate/kernel_history.hpp>
 #include <akin/model/estimates/estimates.hpp>
 
 #include "support/catch.hpp"
@@ -14,6 +17,25 @@ akin::Counts shares_at(double cycles_per_instruction, const Stalls& expected) {
   for (const Score& score : scores_of(expected)) counts[std::string{score.feature}] = score.value;
   add_shares(counts, cycles_per_instruction);
   return counts;
+}
+
+Readings equal_calls(std::initializer_list<double> milliseconds) {
+  Readings counted;
+  for (const double time : milliseconds) counted += Readings::of({5e7}, 1e-3 * time, 1, 0);
+  counted.sums[Readings::threads] = counted.sums[Readings::weight];
+  return counted;
+}
+
+/// Half of its calls take each of these times.
+akin::Kernel with_calls_of(double shorter, double longer) {
+  akin::Kernel kernel;
+  kernel.calls = 1000;
+  kernel.seconds = 500 * (shorter + longer);
+  kernel.call_times = {
+      shorter,
+      longer,
+      {{akin::detail::time_bucket(shorter), 500}, {akin::detail::time_bucket(longer), 500}}};
+  return kernel;
 }
 
 }  // namespace
@@ -65,18 +87,39 @@ TEST_CASE("Of calls that differ, the long one is walked, and stands for their me
 }
 
 TEST_CASE("Large calls that agree by chance don't speak for the small ones", "[shares]") {
-  Readings counted;
-  for (const double milliseconds : {6, 7, 8, 9, 25}) {
-    const Readings one = Readings::of({5e7}, 1e-3 * milliseconds, 1, 0);
-    for (std::size_t i = 0; i < Readings::sum_count; ++i) counted.sums[i] += one.sums[i];
-  }
-  counted.sums[Readings::threads] = counted.sums[Readings::weight];
-  akin::Kernel multigrid;
-  multigrid.calls = 1000;
-  multigrid.seconds = 4;
-  multigrid.call_times = {
-      1e-4, 8e-3, {{akin::detail::time_bucket(1e-4), 500}, {akin::detail::time_bucket(8e-3), 500}}};
-  CHECK(by_calls(multigrid, {{work_seconds, 4}}, counted).instructions.error > 0.25);
+  const Readings counted = equal_calls({6, 7, 8, 9, 25});
+  const akin::Kernel multigrid = with_calls_of(1e-4, 8e-3);
+  CHECK(by_calls(multigrid, {{work_seconds, multigrid.seconds}}, counted).instructions.error >
+        0.25);
+}
+
+TEST_CASE("Equal calls that were counted before a neighbour came give no sure rate", "[shares]") {
+  const Readings counted = equal_calls({3, 3, 3, 3, 3, 3});
+  const akin::Kernel triad = with_calls_of(3e-3, 6.5e-3);
+  const akin::Counts counts{{work_seconds, triad.seconds},
+                            {akin::detail::sampled_seconds, triad.seconds},
+                            {akin::detail::work_samples, 6}};
+  const double error = by_rate_of_calls(triad, counts, counted).instructions.error;
+  CHECK(error > 0.1);
+  CHECK(error > by_calls(triad, counts, counted).instructions.error);
+}
+
+TEST_CASE("Calls differ in size only if the long ones took CPU time", "[shares]") {
+  constexpr double shortest = 1e-4;
+  RewriteFindings findings;
+  KernelHistory history{findings};
+  history.cpu_seconds_per_call = 1.1 * shortest;
+  history.note_times(30, shortest);
+  CHECK_FALSE(history.calls_differ);
+
+  history.cpu_seconds_per_call = 10 * shortest;
+  history.note_times(30, shortest);
+  CHECK(history.calls_differ);
+
+  // The first few samples may have stood for too much time.
+  history.cpu_seconds_per_call = 1.1 * shortest;
+  for (int group = 0; group < 3; ++group) history.note_times(30, shortest);
+  CHECK_FALSE(history.calls_differ);
 }
 
 TEST_CASE("A long run is sampled less often, until a new kernel comes", "[shares]") {

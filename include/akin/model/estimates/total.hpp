@@ -83,6 +83,19 @@ inline double unlikeness(const Kernel& kernel, const Readings& calls, double wor
                        std::min(counted, typical));
 }
 
+/// Where the counted calls all did the same work, their times differ by noise, and others' may too.
+/// This is the doubt that remains. It is empty if calls differ in size.
+inline std::optional<double> doubt_of_one_size(const Kernel& kernel, const Readings& calls,
+                                               double working) {
+  const bool did_same_work =
+      calls.instructions_per_stretch().error - calls.mean(Readings::bias) < 0.05;
+  // No noise makes many calls far shorter than the mean.
+  const bool some_are_small =
+      !kernel.call_times.empty() && 4 * kernel.call_times.quantile(0.1) < working;
+  if (!did_same_work || some_are_small) return std::nullopt;
+  return unlikeness(kernel, calls, working, calls.spread_of_seconds()) / 2;
+}
+
 /// The mean of the counted calls, times the number of calls. The machine's speed doesn't enter, so
 /// a busy neighbour can't move it; but the counted calls have to be like the others, which their
 /// times show.
@@ -91,14 +104,8 @@ inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings
   const double working = working_seconds(kernel, counts, calls);
   const double rare = share_of_rare_calls(kernel.call_times, working);
   if (rare <= 0 && are_alike(kernel.call_times)) return total_of(calls, each, kernel.calls, 0);
-  // Where the counted calls all did the same work, their times differ by noise, and others' may
-  // too. But no noise makes many calls far shorter than the mean.
-  const bool did_same_work = each.error - calls.mean(Readings::bias) < 0.05;
-  const bool some_are_small =
-      !kernel.call_times.empty() && 4 * kernel.call_times.quantile(0.1) < working;
-  const double doubt = did_same_work && !some_are_small
-                           ? unlikeness(kernel, calls, working, calls.spread_of_seconds()) / 2
-                           : unlikeness(kernel, calls, working, 0);
+  const double doubt =
+      doubt_of_one_size(kernel, calls, working).value_or(unlikeness(kernel, calls, working, 0));
   return total_of(calls, each, kernel.calls, std::max(doubt, rare));
 }
 
@@ -120,8 +127,13 @@ inline Total by_rate_of_calls(const Kernel& kernel, const Counts& counts, const 
   const double unsampled =
       ratio_or_zero(kernel.seconds, count_or_zero(counts, sampled_seconds)) - 1;
   const double for_waiting = std::max(unsampled - ratio_or_zero(1, std::sqrt(samples)), 0.0) / 2;
-  const double doubt = for_brief_readings + for_waiting + doubt_of_rate(calls, samples) +
-                       calls.failed_share() / 4 +
+  // Among calls of one size, a neighbour may have slowed down just those that weren't counted.
+  const double working = working_seconds(kernel, counts, calls);
+  const double for_neighbours = share_of_rare_calls(kernel.call_times, working) > 0
+                                    ? 0
+                                    : doubt_of_one_size(kernel, calls, working).value_or(0);
+  const double doubt = for_brief_readings + for_waiting + for_neighbours +
+                       doubt_of_rate(calls, samples) + calls.failed_share() / 4 +
                        ratio_or_zero(disturbance, calls.mean(Readings::seconds));
   return total_of(calls, calls.instructions_per_second(), kernel.seconds, doubt);
 }

@@ -109,6 +109,9 @@ class CallFollower {
   [[nodiscard]] bool is_busy() const { return watched_.start != nullptr || request_.is_open(); }
   [[nodiscard]] bool was_reset() const { return clearings_ != ledger_.clearings(); }
   [[nodiscard]] bool is_running() const { return watched_.start->ticks == 0; }
+  [[nodiscard]] double call_seconds() const {
+    return static_cast<double>(watched_.start->ticks.load()) * tools_.clock.seconds_per_tick();
+  }
   [[nodiscard]] std::uint64_t steps_for_call() const { return seen_.steps_for_call(tools_.budget); }
 
   /// Several long or rare calls would take too long to come.
@@ -172,17 +175,29 @@ class CallFollower {
     const LongWalk::Options options = new_options();
     Counted counted = count(seen_.calls, reader, start.state(), steps, options);
     counted.was_held = start.hold.is_waiting();
-    // A walk that meets none of the kernel's samples has strayed into other code, unless the work
-    // fell to other threads.
-    const bool has_strayed = counted.outcome == Counted::Outcome::counted && counted.threads == 1 &&
-                             tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
-    if (has_strayed) counted.outcome = Counted::Outcome::lost;
+    if (counted.outcome == Counted::Outcome::counted &&
+        (has_strayed(counted) || is_too_much(counted)))
+      counted.outcome = Counted::Outcome::lost;
     if (walks_.empty()) {
       seconds_at_first_walk_ = seen_.seconds;
       seen_.rewriting.note_first_walk({start.state(), options, counted}, !is_running());
     }
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
     walks_.push_back(counted);
+  }
+
+  /// A walk that meets none of the kernel's samples has strayed into other code, unless the work
+  /// fell to other threads.
+  [[nodiscard]] bool has_strayed(const Counted& walk) const {
+    return walk.threads == 1 && tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
+  }
+
+  /// More than any core could do in the call's time, as when a loop's bound was in memory that has
+  /// been freed since.
+  [[nodiscard]] bool is_too_much(const Counted& walk) const {
+    constexpr double most_per_second = 1e11;
+    return !is_running() && walk.work.instructions > most_per_second * call_seconds() *
+                                                         static_cast<double>(walk.threads);
   }
 
   Counted repeat(pid_t reader, const RewriteCheck::Walk& first) {
@@ -211,8 +226,7 @@ class CallFollower {
 
   WalkedCall describe_call(bool was_walked_in_time) {
     const CallWatch::Call& call = watched_.start->state().call;
-    const double seconds =
-        static_cast<double>(watched_.start->ticks.load()) * tools_.clock.seconds_per_tick();
+    const double seconds = call_seconds();
     const double scale = watched_.scale / static_cast<double>(call.repeats);
     const double frequency =
         watched_.pick == CallRequest::Pick::by_time_of_several ? frequency_up_to(call.number) : 1;
