@@ -184,7 +184,7 @@ TEST_CASE("A task goes to the scope that waits for it, though that runs other co
     AKIN_SCOPE("main");
     in_team(
         [] {
-          for (int call = 0; call < 8; ++call) wait_for_task();
+          for (int call = 0; call < 16; ++call) wait_for_task();
         },
         rest);
   }

@@ -65,10 +65,17 @@ class BusyThread {
     thread_.join();
   }
 
+  /// As a fault on a page of its code would.
+  void pause_once() { must_pause_ = true; }
+
  private:
   std::atomic<bool> is_done_{false};
+  std::atomic<bool> must_pause_{false};
   std::thread thread_{[this] {
-    while (!is_done_) loads::hash(100'000);
+    while (!is_done_) {
+      loads::hash(100'000);
+      if (must_pause_.exchange(false)) usleep(100);
+    }
   }};
 };
 
@@ -183,8 +190,9 @@ TEST_CASE("A scope that waits for a pool gets nothing from a thread that was bus
   NEEDS_SAMPLER();
   Pool pool;
   { AKIN_SCOPE("start"); }
-  const BusyThread progress;
-  for (int call = 0; call < 6; ++call) {
+  BusyThread progress;
+  for (int call = 0; call < 10; ++call) {
+    if (call == 2) progress.pause_once();
     loads::divide_for(0.15);
     AKIN_SCOPE("kernel");
     pool.run([] { loads::divide_for(0.1); });

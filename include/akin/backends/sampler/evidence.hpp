@@ -56,6 +56,14 @@ struct Evidence {
     return looks.show(looks.beside_waiter);
   }
 
+  /// For a look that found it running, while its patron was in `kernel`.
+  void note_look(std::size_t kernel, bool patron_waits) {
+    has_run_into_wait = has_run_into_wait || (patron_waits && was_busy_before(kernel));
+    // Such a thread seems awaited after a chance pause, as for a page of its code.
+    const bool is_suspect = has_run_into_wait && kernel == 0;
+    if (!patron_waits && (is_suspect || !is_awaited_by(kernel))) ++looks_since_pause[kernel];
+  }
+
   [[nodiscard]] bool shares_code_with(std::size_t kernel) const {
     const auto found = samples.find(kernel);
     return found != samples.end() && 3 * found->second.in_same_code >= found->second.all;
@@ -72,6 +80,7 @@ struct Evidence {
   std::shared_ptr<Sightings> sightings;
   own::Map<std::size_t, unsigned> looks_since_pause;  // by a kernel that didn't wait
   long pauses = 0;
+  bool has_run_into_wait = false;  // of its patron's, without a pause
   bool is_of_series = false;
   bool is_contested = false;  // several threads seem to wait for it
   bool runs_tasks = false;

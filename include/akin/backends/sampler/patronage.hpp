@@ -143,7 +143,7 @@ class Patronage {
     const Activity& patron = elect(helper, heads);
     const std::size_t kernel = patron.kernel != nullptr ? patron.kernel->name_hash() : 0;
     if (patron.kernel != nullptr) count_look(sightings_of(helper), patron);
-    if (!patron.waits && !evidence.is_awaited_by(kernel)) ++evidence.looks_since_pause[kernel];
+    evidence.note_look(kernel, patron.waits);
     for (const Activity& head : heads) {
       const bool is_rival = evidence.is_contested && head.waits;
       if ((&head == &patron || is_rival) && !helper.is_nested_worker() &&
