@@ -9,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include <akin/collect/checkers.hpp>
 #include <akin/collect/doorbell.hpp>
 
 #include "generated_code.hpp"
@@ -122,7 +123,8 @@ TEST_CASE("Threads that a scope starts and waits for are charged to it", "[sampl
     std::array<std::future<void>, 2> tasks;
     for (auto& task : tasks) task = std::async(std::launch::async, loads::divide_for, 0.015);
   }
-  CHECK(divide_share("async") > 0.6);
+  // A sanitizer's own work at each thread's start and end has samples too.
+  CHECK(divide_share("async") > (akin::detail::has_sanitizer() ? 0.3 : 0.6));
 }
 
 TEST_CASE("A pool's work goes to the scope that waits for it", "[sampler]") {

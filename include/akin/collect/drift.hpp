@@ -95,16 +95,20 @@ struct Drift {
 /// Compares a body's first calls with its last.
 class DriftWatch {
  public:
-  [[gnu::cold]] void make_first_call(Body body) {
+  /// Returns the call's elapsed time, without that of reading the counts around it.
+  [[gnu::cold]] double make_first_call(Body body) {
     const StartUpCounts before = StartUpCounts::now();
     underflow_watch_.emplace();
+    const Stopwatch call;
     first_seconds_ = cpu_seconds_of_call(body);
+    const double elapsed = call.seconds();
     first_underflowed_ = UnderflowWatch::saw_underflow();
     const StartUpCounts after = StartUpCounts::now();
     const long pages =
         std::max(after.faults - before.faults, after.resident_pages - before.resident_pages);
     start_up_seconds_ = binding_seconds + seconds_per_new_page * static_cast<double>(pages);
     started_threads_ = after.threads > before.threads;
+    return elapsed;
   }
 
   /// The first call is part of the warm-up.

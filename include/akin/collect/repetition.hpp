@@ -36,15 +36,15 @@ inline std::size_t warm_up(Body body, DriftWatch& drift_watch) {
   constexpr std::size_t most_repeats = std::size_t{1} << 20U;
   std::size_t repeats = 1;
   std::size_t calls = 1;
-  const Stopwatch total;
-  drift_watch.make_first_call(body);
-  while (total.seconds() < warm_up_seconds) {
+  const double first_seconds = drift_watch.make_first_call(body);
+  const Stopwatch others;
+  while (first_seconds + others.seconds() < warm_up_seconds) {
     const Stopwatch round;
     body.repeat(body.callable, repeats);
     calls += repeats;
     if (round.seconds() < shortest_scope_seconds && repeats < most_repeats) repeats *= 2;
   }
-  drift_watch.note_warm_up(total.seconds() / static_cast<double>(calls));
+  drift_watch.note_warm_up((first_seconds + others.seconds()) / static_cast<double>(calls));
   return repeats;
 }
 
