@@ -52,7 +52,8 @@ struct Code : Instruction {
 class CodeCache {
  public:
   /// Starts a new walk, after which earlier pointers are void. The bytes are read again, since a
-  /// library may have been unloaded and another put in its place. So is all generated code.
+  /// library may have been unloaded and another put in its place. All generated code is read again
+  /// too, since a JIT compiler may have replaced it.
   Code* start_at(pid_t reader, Address address) {
     reader_ = reader;
     window_size_ = 0;
@@ -143,7 +144,7 @@ class CodeCache {
     }
   }
 
-  /// How often that has happened.
+  /// How often provisional verdicts have been taken back.
   [[nodiscard]] std::uint64_t reversals() const { return reversals_; }
 
  private:

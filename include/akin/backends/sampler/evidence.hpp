@@ -59,7 +59,8 @@ struct Evidence {
   /// For a look that found it running, while its patron was in `kernel`.
   void note_look(std::size_t kernel, bool patron_waits) {
     has_run_into_wait = has_run_into_wait || (patron_waits && was_busy_before(kernel));
-    // Such a thread seems awaited after a chance pause, as for a page of its code.
+    // A chance pause, such as a page fault, makes a busy thread seem awaited. Looks outside all
+    // scopes have to count against it all the same, or it would be charged from then on.
     const bool is_suspect = has_run_into_wait && kernel == 0;
     if (!patron_waits && (is_suspect || !is_awaited_by(kernel))) ++looks_since_pause[kernel];
   }
@@ -80,7 +81,8 @@ struct Evidence {
   std::shared_ptr<Sightings> sightings;
   own::Map<std::size_t, unsigned> looks_since_pause;  // by a kernel that didn't wait
   long pauses = 0;
-  bool has_run_into_wait = false;  // of its patron's, without a pause
+  /// It was once already running, without a pause, when its patron began to wait.
+  bool has_run_into_wait = false;
   bool is_of_series = false;
   bool is_contested = false;  // several threads seem to wait for it
   bool runs_tasks = false;

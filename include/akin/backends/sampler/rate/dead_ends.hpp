@@ -25,11 +25,11 @@ inline bool gives_up(Address function) {
 /// has never called.
 class DeadEnds {
  public:
-  /// The answers are for a verdict on `judged`.
+  /// `judged` is the branch whose verdicts become provisional if an answer may change later.
   DeadEnds(CodeCache& cache, Code& judged) : cache_{cache}, judged_{judged} {}
 
-  /// Whether all ways from `start` do. It looks `depth` calls deep, and so can't share the marks of
-  /// `search_code`.
+  /// Whether all ways from `start` are dead ends. It looks `depth` calls deep, and so can't share
+  /// the marks of `search_code`.
   bool is_one(Code* start, int depth = usual_depth) {
     constexpr std::size_t reach = 96;
     own::Vector<Code*> ways{start};
