@@ -4,37 +4,20 @@
 
 #include <algorithm>
 #include <cfenv>
-#include <cstring>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include <akin/collect/stopwatch.hpp>
 #include <akin/collect/threads.hpp>
 
-#include "live.hpp"
-#include "machine_code.hpp"
+#include "known_counts.hpp"
 
-// 4 instructions and one flop for each of `rdi` turns.
-MACHINE_CODE(chain_of_sums, "pxor %xmm0,%xmm0; 2: addsd %xmm0,%xmm0; nop; dec %rdi; jnz 2b; ret");
 // Squares those of the `rdi` doubles at `rsi` that are larger than the first.
 MACHINE_CODE(guarded_squares,
              "2: movsd -8(%rsi,%rdi,8),%xmm0; comisd (%rsi),%xmm0; jbe 3f; mulsd %xmm0,%xmm0; 3: "
              "dec %rdi; jnz 2b; ret");
-// Runs 5 instructions for each of the `rdi` bytes at `rsi`, and 3 more for each unit of its value.
-// It halves the bytes as it goes.
-MACHINE_CODE(halving_rows,
-             "xor %ecx,%ecx; 2: movzbl (%rsi,%rcx),%eax; shrb (%rsi,%rcx); 3: imul %edx,%edx; "
-             "dec %eax; jnz 3b; inc %rcx; cmp %rcx,%rdi; jne 2b; ret");
-// A walk takes this for a wait for another thread, and ends there.
-MACHINE_CODE(brief_wait, "pause; ret");
 
 namespace {
-
-void check_instructions(const akin::Kernel& kernel, double per_call, double tolerance = 0.01) {
-  CHECK(count_of(kernel, "estimated.instructions") ==
-        Approx(per_call * kernel.calls).epsilon(tolerance));
-}
 
 void check_calls_of(std::uint64_t turns) {
   akin::reset();
@@ -106,105 +89,6 @@ TEST_CASE("A few long calls or rows never give a sure count that is wrong", "[sa
     }
   });
   check_unless_unsure("calls", 4 * turns);
-}
-
-TEST_CASE("A last call whose data is gone doesn't cost the others their count", "[sampler]") {
-  NEEDS_SAMPLER();
-  const auto turns = std::make_unique<volatile std::uint64_t>();
-  // Only about half of all runs end with a call that has yet to be walked.
-  for (int run = 0; run < 4; ++run) {
-    akin::reset();
-    *turns = 1'000'000;
-    loads::repeat_for(0.4, [&] {
-      AKIN_SCOPE("chain");
-      loads::call(chain_of_sums, *turns);
-    });
-    *turns = 1'000'000'000'000;
-    check_instructions(akin::snapshot()["chain"], 4e6);
-  }
-}
-
-TEST_CASE("A call is counted on the data that it found, and not on what came later", "[sampler]") {
-  NEEDS_SAMPLER();
-  std::vector<std::uint8_t> lengths(5000);
-  for (const int later_length : {20, 160}) {
-    akin::reset();
-    // On a loaded machine, the walks may need more time.
-    for (int round = 0; round < 5; ++round) {
-      loads::repeat_for(1.5, [&] {
-        std::memset(lengths.data(), 80, lengths.size());
-        {
-          AKIN_SCOPE("rows");
-          loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
-        }
-        std::memset(lengths.data(), later_length, lengths.size());
-        loads::call(chain_of_sums, 2'000'000);
-      });
-      if (count_of(akin::snapshot()["rows"], "estimated.instructions") > 0) break;
-    }
-    check_instructions(akin::snapshot()["rows"], 245.0 * 5000, 0.1);
-  }
-}
-
-TEST_CASE("Calls that each use up another tile get no wrong count", "[sampler]") {
-  NEEDS_SAMPLER();
-  constexpr std::size_t tile = 5000;
-  std::vector<std::uint8_t> lengths(10 * tile);
-  // A late walk finds every other tile used up, or with a late fill nearly all.
-  for (const bool fills_late : {false, true}) {
-    akin::reset();
-    loads::repeat_for(1.5, [&] {
-      if (!fills_late) std::memset(lengths.data(), 80, lengths.size());
-      for (std::size_t first = 0; first < lengths.size(); first += tile) {
-        if (fills_late) std::memset(&lengths[first], 80, tile);
-        AKIN_SCOPE("tile");
-        loads::call(halving_rows, tile, address_of(&lengths[first]));
-      }
-    });
-    const akin::Kernel kernel = akin::snapshot()["tile"];
-    if (count_of(kernel, "estimated.instructions") > 0)
-      check_instructions(kernel, 245.0 * tile, 0.15);
-  }
-}
-
-TEST_CASE("One long call that rewrites its own data gets no wrong count", "[sampler]") {
-  NEEDS_SAMPLER();
-  std::vector<std::uint8_t> lengths(8'000'000, 200);
-  {
-    AKIN_SCOPE("rows");
-    loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
-  }
-  const double total = count_of(akin::snapshot()["rows"], "estimated.instructions");
-  CHECK((total == 0 || total == Approx(605.0 * 8'000'000).epsilon(0.25)));
-}
-
-TEST_CASE("Calls that can't be walked get no wrong count from pairs", "[sampler]") {
-  NEEDS_SAMPLER();
-  // The first makes one long call, and the second many.
-  for (const std::size_t size : {8'000'000U, 200'000U}) {
-    akin::reset();
-    std::vector<std::uint8_t> lengths(size);
-    loads::repeat_for(size > 1'000'000 ? 0.001 : 1, [&] {
-      std::memset(lengths.data(), 200, lengths.size());
-      AKIN_SCOPE("rows");
-      loads::call(brief_wait, 0);
-      loads::call(halving_rows, lengths.size(), address_of(lengths.data()));
-    });
-    const akin::Kernel kernel = akin::snapshot()["rows"];
-    const double per_row =
-        count_of(kernel, "estimated.instructions") / kernel.calls / static_cast<double>(size);
-    CHECK((per_row == 0 || per_row == Approx(605).epsilon(0.25)));
-  }
-}
-
-TEST_CASE("Calls that can't be walked are counted by pairs if their data stays", "[sampler]") {
-  NEEDS_SAMPLER();
-  loads::repeat_for(1, [] {
-    AKIN_SCOPE("chain");
-    loads::call(brief_wait, 0);
-    loads::call(chain_of_sums, 500'000'000);
-  });
-  check_instructions(akin::snapshot()["chain"], 2e9, 0.3);
 }
 
 TEST_CASE("A kernel's instructions leave out those of the scopes inside it", "[sampler]") {

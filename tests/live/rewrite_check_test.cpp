@@ -10,12 +10,12 @@ struct Checked {
   using Outcome = Counted::Outcome;
 
   void walk_late(double instructions) {
-    check.note_first_walk({{}, {}, {Outcome::counted, {instructions}}}, true);
+    check.note_first_walk({{}, {}, {Outcome::counted, {instructions}}});
   }
 
   void hold(Counted walk, const Counted& on_later_data) {
     walk.was_held = true;
-    check.note_first_walk({{}, {}, walk}, false);
+    check.note_first_walk({{}, {}, walk});
     check.finish_check([&](const auto& /*held*/) { return on_later_data; });
   }
 
@@ -38,6 +38,16 @@ TEST_CASE_METHOD(Checked, "Late walks lack a check until a whole call was held",
   hold(1e6, 1e6);
   CHECK_FALSE(check.is_undecided());
   CHECK(check.doubt() == 0);
+}
+
+TEST_CASE_METHOD(Checked, "A look checks only a walk from the first half of its call",
+                 "[rewriting]") {
+  const Counted same{Outcome::counted, {1e6}};
+  check.note_first_walk({{}, {}, same, /*call_age=*/0.1});
+  check.note_look(0.03, /*call_age=*/0.13, same);
+  CHECK(check.lacks_check());
+  check.note_look(0.12, /*call_age=*/0.22, same);
+  CHECK_FALSE(check.lacks_check());
 }
 
 TEST_CASE_METHOD(Checked, "A tile that is unchanged by chance clears no doubt", "[rewriting]") {

@@ -104,6 +104,26 @@ TEST_CASE("Equal calls that were counted before a neighbour came give no sure ra
   CHECK(error > by_calls(triad, counts, counted).instructions.error);
 }
 
+TEST_CASE("Calls and pairs that contradict each other give no count", "[shares]") {
+  const akin::Kernel kernel = with_calls_of(3e-3, 3e-3);
+  const auto estimate_with_pairs_of = [&](double instructions) {
+    akin::Counts counts{{work_seconds, kernel.seconds},
+                        {akin::detail::sampled_seconds, kernel.seconds},
+                        {akin::detail::work_samples, 8},
+                        {paired_samples, 8}};
+    const Readings calls = equal_calls({3, 3, 3, 3, 3, 3, 3, 3});
+    Readings gaps;
+    for (int pair = 0; pair < 8; ++pair) gaps += Readings::of({instructions}, 3e-3, 1, 0);
+    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
+      counts[reading_name(call_readings, i)] = calls.sums[i];
+      counts[reading_name(pair_readings, i)] = gaps.sums[i];
+    }
+    return estimate_total(kernel, counts, /*cycles=*/1e10);
+  };
+  CHECK(estimate_with_pairs_of(4.8e7).value().instructions.value == Approx(5e10));
+  CHECK_FALSE(estimate_with_pairs_of(2.5e7));
+}
+
 TEST_CASE("Calls differ in size only if the long ones took CPU time", "[shares]") {
   constexpr double shortest = 1e-4;
   RewriteFindings findings;

@@ -156,7 +156,8 @@ inline Total by_pairs(const Counts& counts, const Readings& pairs) {
   return total_of(pairs, pairs.instructions_per_second(), seconds, doubt);
 }
 
-/// The best of the three ways, unless even that is too unsure, or more than a core can do.
+/// The best of the three ways, unless even that is too unsure, or more than a core can do, or
+/// calls and pairs contradict each other.
 inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& counts,
                                            double cycles) {
   constexpr double most_per_cycle = 11;
@@ -177,7 +178,6 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
   if (helped > negligible * count_or_zero(counts, work_seconds)) return best;
   const bool was_cut_short =
       count_or_zero(counts, unfinished_seconds) > negligible * kernel.seconds;
-  // Pairs rest on progress that was seen, while a call may have been cut short, as by an exception.
   const auto fits_pairs = [&](const Estimate& estimate) {
     const double gap = std::abs(ratio_or_zero(estimate.value, paired.instructions.value) - 1);
     return !is_usable(paired.instructions) ||
@@ -187,12 +187,19 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
   // A rate that fits closely shows that the walks were whole, and that a gap is the machine's
   // noise.
   const bool are_walks_whole = fits_pairs({rated.instructions.value, 0});
+  bool are_calls_usable = false;
+  bool do_calls_fit = false;
   for (const Total& total : {was_cut_short ? Total{} : by_calls(kernel, counts, calls), rated}) {
     const Estimate& estimate = total.instructions;
-    if (!is_usable(estimate) || (best && best->instructions.error <= estimate.error)) continue;
-    if (are_walks_whole || fits_pairs(estimate)) best = total;
+    if (!is_usable(estimate)) continue;
+    are_calls_usable = true;
+    if (!are_walks_whole && !fits_pairs(estimate)) continue;
+    do_calls_fit = true;
+    if (!best || estimate.error < best->instructions.error) best = total;
   }
-  return best;
+  // Either side may be wrong. A call may have been cut short, as by an exception, and pairs may
+  // have read data that was rewritten.
+  return are_calls_usable && !do_calls_fit ? std::nullopt : best;
 }
 
 }  // namespace akin::detail::sampler

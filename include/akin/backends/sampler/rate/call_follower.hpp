@@ -180,7 +180,7 @@ class CallFollower {
       counted.outcome = Counted::Outcome::lost;
     if (walks_.empty()) {
       seconds_at_first_walk_ = seen_.seconds;
-      seen_.rewriting.note_first_walk({start.state(), options, counted}, !is_running());
+      seen_.rewriting.note_first_walk({start.state(), options, counted, start.age()});
     }
     if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
     walks_.push_back(counted);
@@ -214,14 +214,14 @@ class CallFollower {
   }
 
   void look_at_running_call(pid_t reader) {
-    const double age = seen_.seconds - seconds_at_first_walk_;
-    if (!seen_.rewriting.wants_look_at_age(age)) return;
+    const double since_first_walk = seen_.seconds - seconds_at_first_walk_;
+    if (!seen_.rewriting.wants_look_after(since_first_walk)) return;
     const RewriteCheck::Walk& first = seen_.rewriting.first_walk();
     // A kernel that seems well known needs this check no less.
     if (tools_.budget.steps_for(seen_.repeats, seen_.seconds, 1) < first.counted.steps) return;
     const Counted late = repeat(reader, first);
     // The data of a call that has ended meanwhile may be freed.
-    if (is_running()) seen_.rewriting.note_look_at_age(age, late);
+    if (is_running()) seen_.rewriting.note_look(since_first_walk, watched_.start->age(), late);
   }
 
   WalkedCall describe_call(bool was_walked_in_time) {

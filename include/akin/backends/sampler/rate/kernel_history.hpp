@@ -47,7 +47,7 @@ struct KernelHistory {
   /// The share by which all pairs may be off alike.
   [[nodiscard]] double bias_of_pairs() const {
     const double while_unchecked =
-        do_calls_cover_code ? 0 : largest_error * pair_check.chance_of_miss();
+        do_calls_vouch_for_pairs ? 0 : largest_error * pair_check.chance_of_miss();
     return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
   }
 
@@ -56,8 +56,17 @@ struct KernelHistory {
     return missed + (rewriting.lacks_check() ? largest_error : rewriting.doubt());
   }
 
+  /// Pairs read the data that their thread has just passed. The check of calls meets such data only
+  /// if a call is over by the next round. In a longer call, the few turns that it tries may all lie
+  /// ahead of the thread, or may all have been rewritten before the first walk.
+  [[nodiscard]] bool are_calls_short_and_checked() const {
+    constexpr double within_a_round = 0.02;
+    return calls.readings.sums[Readings::weight] > 0 &&
+           calls.readings.mean(Readings::seconds) < within_a_round && !rewriting.lacks_check();
+  }
+
   [[nodiscard]] bool are_pairs_in_question() const {
-    return !do_calls_cover_code && !are_pairs_spoilt();
+    return !do_calls_vouch_for_pairs && !are_pairs_spoilt();
   }
 
   /// Calls get the first chance, unless the thread has none to offer, like a worker of OpenMP's.
@@ -101,8 +110,8 @@ struct KernelHistory {
   Attempts repeats;  // of walks, for the check of rewriting
   RewriteCheck rewriting;
   PairCheck pair_check;
-  bool do_calls_cover_code = false;  // If so, the check of their data serves pairs too.
-  Readings late_readings;            // what calls that were not held have added to `calls`
+  bool do_calls_vouch_for_pairs = false;  // The check of their data then serves pairs too.
+  Readings late_readings;                 // what calls that were not held have added to `calls`
   bool has_dropped_late_readings = false;
   own::Vector<Readings> unconfirmed;
   std::optional<Readings> first_call;  // for as long as it is among the readings

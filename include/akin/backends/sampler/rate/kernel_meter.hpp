@@ -44,15 +44,19 @@ class KernelMeter {
 
   void note_loop(const RunningLoop& loop) { keep_some(seen_.loops, loop, ++seen_.loops_noted); }
 
-  /// Repeats the early walk if that is due, and updates the error that all pairs share.
+  /// Repeats the early walk if that is due, and updates the errors that follow from it.
   void check_pairs(pid_t reader) {
     forget_if_reset();
     if (seen_.pairs.readings.sums[Readings::weight] <= 0) return;
     constexpr double nearly_all = 0.9;
-    seen_.do_calls_cover_code = seen_.calls.enough_steps > 0 && !seen_.rewriting.lacks_check() &&
-                                tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
+    seen_.do_calls_vouch_for_pairs =
+        seen_.are_calls_short_and_checked() &&
+        tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
     if (seen_.are_pairs_in_question()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
+    seen_.rewriting.note_gap(seen_.pair_check.largest_gap());
+    if (must_drop_late_readings()) drop_late_readings();
     record_pairs({});
+    record_calls({});
   }
 
   /// Counts the call that has begun since the last time.

@@ -1,5 +1,6 @@
 // Finds out whether pairs of samples are counted on data that was rewritten since they were taken.
-// This serves kernels whose calls can't be walked from their start, which RewriteCheck needs.
+// This serves kernels whose calls are too long for RewriteCheck, or can't be walked from their
+// start.
 //
 // A thread's newest sample is younger than a period. If its loop goes on for two periods, an early
 // walk that starts there at once finds most of the loop's data as the kernel will. A late walk
@@ -25,8 +26,10 @@ class PairCheck {
     return std::pow(chance_of_one_miss, comparisons_);
   }
 
-  /// The share by which late data has changed the work in a pair's loop. Half of the data may
-  /// have been rewritten before the early walk, or only after the late one.
+  /// The share by which late data has changed the work in a pair's loop.
+  [[nodiscard]] double largest_gap() const { return largest_gap_; }
+
+  /// Half of the data may have been rewritten before the early walk, or only after the late one.
   [[nodiscard]] double doubt() const { return 2 * largest_gap_; }
 
   /// `second` is the sample that is being drained, and `seconds` the kernel's time so far.
@@ -45,7 +48,8 @@ class PairCheck {
     const Counted ahead = run(reader, tools, early);
     if (ahead.outcome != Counted::Outcome::counted || !stream.is_still_in_its_call()) return;
     const double periods_left = ahead.work.instructions / pair.work.instructions;
-    if (periods_left < 2) return;
+    // The thread has run on during the walk, and far if the sampler's thread was preempted.
+    if (periods_left < 2 * static_cast<double>(stream.ring.unread_samples())) return;
     early.work = ahead.work;
     early.end_of_loop = seconds + periods_left * stream.pace.period.count();
     seconds_at_last_round_ = seconds;

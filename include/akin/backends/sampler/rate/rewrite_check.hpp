@@ -29,6 +29,7 @@ class RewriteCheck {
     CallState start;
     LongWalk::Options options;
     Counted counted;
+    double call_age = 0;  // in elapsed seconds, when the walk ended
   };
 
   explicit RewriteCheck(RewriteFindings& findings) : findings_{&findings} {}
@@ -54,9 +55,10 @@ class RewriteCheck {
     return is_undecided() || calls_ >= 3 * calls_at_last_hold_;
   }
 
-  void note_first_walk(const Walk& walk, bool has_call_ended) {
+  void note_first_walk(const Walk& walk) {
     ++calls_;
-    if (has_call_ended && walk.counted.outcome == Counted::Outcome::counted) has_late_count_ = true;
+    if (!walk.counted.was_held && walk.counted.outcome == Counted::Outcome::counted)
+      has_late_count_ = true;
     if (last_) note_disagreement(walk.counted, last_->counted);
     if (last_held_) note_disagreement(walk.counted, *last_held_);
     if (walk.counted.was_held && tells_of_data(walk.counted)) note_held_walk(walk);
@@ -67,21 +69,27 @@ class RewriteCheck {
   /// come.
   template <class Repeat>
   void finish_check(Repeat repeat) {
-    if (std::exchange(is_repeat_due_, false)) compare(repeat(*last_), last_->counted);
+    if (std::exchange(is_repeat_due_, false) && compare(repeat(*last_), last_->counted))
+      ++findings_->comparisons;
   }
 
   /// A long call may rewrite its own data, and there may be no other call to hold. So its first
-  /// walk is repeated whenever the call's age has doubled.
-  [[nodiscard]] bool wants_look_at_age(double seconds) const {
-    return last_ && !is_rewritten() && seconds >= age_of_next_look_;
+  /// walk is repeated whenever the CPU time since that walk has doubled. This is called a look.
+  [[nodiscard]] bool wants_look_after(double seconds) const {
+    return last_ && !is_rewritten() && seconds >= seconds_to_next_look_;
   }
 
   [[nodiscard]] const Walk& first_walk() const { return *last_; }
 
-  void note_look_at_age(double seconds, const Counted& late) {
-    age_of_next_look_ = 2 * seconds;
-    compare(late, last_->counted);
+  /// If the first walk came late in the call, most of the data may have been rewritten before it,
+  /// and then a look that agrees with it shows nothing.
+  void note_look(double seconds, double call_age, const Counted& late) {
+    seconds_to_next_look_ = 2 * seconds;
+    if (compare(late, last_->counted) && call_age >= 2 * last_->call_age) ++findings_->comparisons;
   }
+
+  /// `gap` is the share by which late data has changed the count of the same turns.
+  void note_gap(double gap) { findings_->largest_gap = std::max(findings_->largest_gap, gap); }
 
  private:
   static constexpr double negligible_gap = 0.03;
@@ -127,19 +135,19 @@ class RewriteCheck {
     return walk.outcome == Counted::Outcome::counted || walk.work.instructions >= far;
   }
 
-  void compare(const Counted& late, const Counted& early) {
+  /// Notes the gap between the walks, and returns whether they have checked a whole call.
+  bool compare(const Counted& late, const Counted& early) {
     const bool is_whole = early.outcome == Counted::Outcome::counted;
     // If late data only makes walks lose their way, it spoils no count.
-    if (is_whole && late.outcome == Counted::Outcome::lost) ++findings_->comparisons;
+    if (is_whole && late.outcome == Counted::Outcome::lost) return true;
     // The repeat had steps for several times the work.
     if (is_whole && late.outcome == Counted::Outcome::out_of_steps) findings_->largest_gap = 1;
-    if (late.outcome != early.outcome || late.lost_at != early.lost_at) return;
+    if (late.outcome != early.outcome || late.lost_at != early.lost_at) return false;
     constexpr double absurd_factor = 64;  // as from freed memory; other guards catch such walks
     const auto [less, more] = std::minmax(late.work.instructions, early.work.instructions);
-    if (more > absurd_factor * less || !(tells_of_data(late) || tells_of_data(early))) return;
-    if (is_whole) ++findings_->comparisons;
-    findings_->largest_gap =
-        std::max(findings_->largest_gap, gap_beyond_guesses(late.work, early.work));
+    if (more > absurd_factor * less || !(tells_of_data(late) || tells_of_data(early))) return false;
+    note_gap(gap_beyond_guesses(late.work, early.work));
+    return is_whole;
   }
 
   RewriteFindings* findings_;
@@ -148,10 +156,10 @@ class RewriteCheck {
   bool is_repeat_due_ = false;
   std::size_t calls_ = 0;  // that were walked
   std::size_t calls_at_last_hold_ = 0;
-  bool has_late_count_ = false;  // of a call that had ended
+  bool has_late_count_ = false;  // of a call that was not held
   double disagreement_ = 0;      // the largest between the walks of two calls
   double disagreement_of_held_ = 0;
-  double age_of_next_look_ = 0.02;
+  double seconds_to_next_look_ = 0.02;
 };
 
 }  // namespace akin::detail::sampler

@@ -11,6 +11,7 @@
 #include <akin/collect/call_watch.hpp>
 #include <akin/collect/keep_errno.hpp>
 #include <akin/collect/openmp_queries.hpp>
+#include <akin/collect/stopwatch.hpp>
 #include <akin/collect/threads.hpp>
 
 namespace akin::detail::sampler {
@@ -74,6 +75,9 @@ class CallStart final : public CallWatch {
 
   [[nodiscard]] const CallState& state() const { return state_; }
 
+  /// The seconds that have elapsed since the call began.
+  [[nodiscard]] double age() const { return since_start_.seconds(); }
+
   /// The calls that go by before the watched one. The analysis may lower it meanwhile.
   std::atomic<int> calls_to_pass{0};
   Hold hold;
@@ -93,10 +97,12 @@ class CallStart final : public CallWatch {
       state_.team.size_of_new_teams = static_cast<std::uint64_t>(weak_omp_get_max_threads());
     state_.stack_size = read_memory(this_thread_id(), state_.saved[CallState::rsp_slot],
                                     state_.stack.data(), state_.stack.size());
+    since_start_ = {};
     hold.wait_after([&] { is_filled_ = true; });
   }
 
   CallState state_;
+  Stopwatch since_start_;
   std::atomic<bool> is_filled_{false};
 };
 
