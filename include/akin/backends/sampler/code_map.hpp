@@ -75,7 +75,9 @@ class CodeMap {
   }
 
   const Mapping* find_or_read(Address address) {
-    if (find(address) == nullptr && age_.seconds() >= next_reading_) read_map();
+    const Mapping* known = find(address);
+    if (known != nullptr || age_.seconds() < next_reading_) return known;
+    read_map();
     return find(address);
   }
 
