@@ -124,6 +124,16 @@ TEST_CASE("Calls and pairs that contradict each other give no count", "[shares]"
   CHECK_FALSE(estimate_with_pairs_of(2.5e7));
 }
 
+TEST_CASE("Only short calls spare pairs their own check", "[shares]") {
+  RewriteFindings findings;
+  KernelHistory history{findings};
+  CHECK_FALSE(history.are_calls_short_and_checked());
+  history.calls.readings = equal_calls({3, 3, 3});
+  CHECK(history.are_calls_short_and_checked());
+  history.calls.readings = equal_calls({60, 60, 60});
+  CHECK_FALSE(history.are_calls_short_and_checked());
+}
+
 TEST_CASE("Calls differ in size only if the long ones took CPU time", "[shares]") {
   constexpr double shortest = 1e-4;
   RewriteFindings findings;

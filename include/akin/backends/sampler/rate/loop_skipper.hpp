@@ -14,14 +14,21 @@
 
 namespace akin::detail::sampler {
 
+/// How many turns a walk tries in a loop that lies in no other.
+enum class Care {
+  usual,
+  spread_out,  // as many where the turns seem alike as where they differ
+  thorough     // more of the turns that are costly to walk
+};
+
 class LoopSkipper {
  public:
   LoopSkipper(CodeCache& cache, WalkState& walk, std::size_t number)
       : cache_{cache}, walk_{walk}, number_{number} {}
 
   /// With a `stack_end`, the walk leaves landmarks.
-  void start(Value stack_end, bool is_thorough) {
-    is_thorough_ = is_thorough;
+  void start(Value stack_end, Care care) {
+    care_ = care;
     histories_.clear();
     surveys_.clear();
     landmarks_.clear();
@@ -158,12 +165,14 @@ class LoopSkipper {
   [[nodiscard]] SurveyPlan size_survey(std::int64_t turns, std::int64_t steps_per_turn,
                                        bool is_regular) const {
     if (steps_per_turn == 0) return {turns, 0, 0};
-    const std::int64_t steps_for_survey = is_thorough_ && surveys_.empty() ? 20'000 : 2000;
+    const Care care = surveys_.empty() ? care_ : Care::usual;
+    const std::int64_t steps_for_survey = care == Care::thorough ? 20'000 : 2000;
     constexpr std::int64_t steps_for_part = 100;
     const std::int64_t turns_per_part =
         is_regular ? 1 : std::clamp<std::int64_t>(steps_for_part / steps_per_turn, 1, 8);
+    const std::int64_t enough_parts = is_regular && care != Care::spread_out ? 2 : 8;
     const std::int64_t most_parts =
-        std::clamp<std::int64_t>(turns / (4 * turns_per_part + 4), 1, is_regular ? 2 : 8);
+        std::clamp<std::int64_t>(turns / (4 * turns_per_part + 4), 1, enough_parts);
     return {turns, std::clamp<std::int64_t>(steps_for_survey / steps_per_turn, 1, most_parts),
             turns_per_part};
   }
@@ -210,7 +219,7 @@ class LoopSkipper {
   WalkState& walk_;
   std::size_t number_;
   Value stack_end_;
-  bool is_thorough_ = false;
+  Care care_ = Care::usual;
   own::HashMap<const Code*, BranchHistory> histories_;
   BranchHistory* latest_ = nullptr;
   own::Vector<LoopSurvey> surveys_;       // the innermost last

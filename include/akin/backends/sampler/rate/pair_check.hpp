@@ -22,7 +22,7 @@ class PairCheck {
  public:
   /// The chance that data is rewritten though no comparison has shown it.
   [[nodiscard]] double chance_of_miss() const {
-    constexpr double chance_of_one_miss = 0.6;
+    constexpr double chance_of_one_miss = 0.7;
     return std::pow(chance_of_one_miss, comparisons_);
   }
 
