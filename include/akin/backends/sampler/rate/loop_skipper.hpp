@@ -14,7 +14,7 @@
 
 namespace akin::detail::sampler {
 
-/// How many turns a walk tries in a loop that lies in no other.
+/// How many turns a walk tries in an outermost loop.
 enum class Care {
   usual,
   spread_out,  // as many where the turns seem alike as where they differ

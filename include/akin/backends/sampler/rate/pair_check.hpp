@@ -29,7 +29,8 @@ class PairCheck {
   /// The share by which late data has changed the work in a pair's loop.
   [[nodiscard]] double largest_gap() const { return largest_gap_; }
 
-  /// Half of the data may have been rewritten before the early walk, or only after the late one.
+  /// The share by which pairs may be off. It is twice the gap, as half of the data may have been
+  /// rewritten before the early walk, or only after the late one.
   [[nodiscard]] double doubt() const { return 2 * largest_gap_; }
 
   /// `second` is the sample that is being drained, and `seconds` the kernel's time so far.
