@@ -334,7 +334,8 @@ TEST_CASE("Generated code is read as it was, though other code takes its place",
     AKIN_SCOPE(divides ? "divide" : "add");
     loads::repeat_for(0.005, [&] { loads::call(code.address(), 100'000); });
   }
-  CHECK(akin::features(akin::snapshot()["add"]).at("sampled.divides") == 0);
+  // One misread sample of about 100 would give 0.01. Less can come from the code around the calls.
+  CHECK(akin::features(akin::snapshot()["add"]).at("sampled.divides") < 0.005);
   CHECK(akin::features(akin::snapshot()["divide"]).at("sampled.divides") > 0.2);
 }
 #endif
