@@ -67,8 +67,7 @@ TEST_CASE("A few long calls or rows never give a sure count that is wrong", "[sa
   const auto check_unless_unsure = [](const char* name, double truth) {
     const akin::Kernel kernel = akin::snapshot()[name];
     const double total = count_of(kernel, "estimated.instructions");
-    const bool is_sure = count_of(kernel, "estimated.instructions_error") < 0.1 * total;
-    CHECK((!is_sure || total == Approx(truth).epsilon(0.3)));
+    CHECK((!is_sure(kernel) || total == Approx(truth).epsilon(0.3)));
   };
   // In both, one loop in 200 has half of all turns.
   std::vector<std::uint64_t> lengths(20'000, 100);

@@ -12,3 +12,8 @@ inline void check_instructions(const akin::Kernel& kernel, double per_call,
   CHECK(count_of(kernel, "estimated.instructions") ==
         Approx(per_call * kernel.calls).epsilon(tolerance));
 }
+
+inline bool is_sure(const akin::Kernel& kernel) {
+  return count_of(kernel, "estimated.instructions_error") <
+         0.1 * count_of(kernel, "estimated.instructions");
+}
