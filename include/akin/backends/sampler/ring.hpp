@@ -1,6 +1,8 @@
 #pragma once
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -13,6 +15,16 @@
 
 namespace akin::detail::sampler {
 
+/// Maps a perf event's buffer, at `place` unless that is null. TSan doesn't see the event being
+/// opened or closed. If it saw this use, it would report a race with the host's next file of the
+/// same number.
+inline void* map_event(int event, std::size_t size, void* place = nullptr) noexcept {
+  const long flags = place != nullptr ? MAP_SHARED | MAP_FIXED : MAP_SHARED;
+  const long address =
+      syscall(SYS_mmap, place, size, long{PROT_READ | PROT_WRITE}, flags, long{event}, 0L);
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
 /// One thread's samples on their way to the analysis, in the form of a perf ring buffer. Other
 /// threads watch its head without a lock, so it keeps its address for the life of the process.
 class Ring {
@@ -23,7 +35,7 @@ class Ring {
   static constexpr std::uint16_t slot_size = 2048;  // divides the ring, so no slot wraps
   static_assert(sizeof(Sample) <= slot_size);
 
-  Ring() : page_{static_cast<perf_event_mmap_page*>(map(nullptr, own_memory, -1))} {
+  Ring() : page_{static_cast<perf_event_mmap_page*>(map_own_memory(nullptr, 0))} {
     if (page_ == MAP_FAILED) throw std::bad_alloc{};
   }
   Ring(const Ring&) = delete;
@@ -33,15 +45,15 @@ class Ring {
   /// whether there was enough memory that may be locked.
   bool connect(int event) noexcept {
     // A fixed mapping that fails leaves a hole, so the locked memory is claimed elsewhere first.
-    void* claim = map(nullptr, MAP_SHARED, event);
+    void* claim = map_event(event, mapped_size);
     if (claim == MAP_FAILED) return false;
-    const bool is_connected = map(page_, MAP_SHARED | MAP_FIXED, event) != MAP_FAILED;
+    const bool is_connected = map_event(event, mapped_size, page_) != MAP_FAILED;
     if (!is_connected) disconnect();
     munmap(claim, mapped_size);
     return is_connected;
   }
 
-  void disconnect() noexcept { map(page_, own_memory | MAP_FIXED, -1); }
+  void disconnect() noexcept { map_own_memory(page_, MAP_FIXED); }
 
   /// For the signal handler, which writes a sample to each slot.
   [[nodiscard]] perf_event_mmap_page* page() const noexcept { return page_; }
@@ -91,10 +103,9 @@ class Ring {
   bool has_overflowed() noexcept { return std::exchange(was_full_, false) || is_full(); }
 
  private:
-  static constexpr int own_memory = MAP_PRIVATE | MAP_ANONYMOUS;
-
-  static void* map(void* place, int flags, int descriptor) noexcept {
-    return mmap(place, mapped_size, PROT_READ | PROT_WRITE, flags, descriptor, 0);
+  static void* map_own_memory(void* place, int flags) noexcept {
+    return mmap(place, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1,
+                0);
   }
 
   /// Calls `visit(position, next_position, is_sample)`.

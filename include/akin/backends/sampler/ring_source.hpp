@@ -26,7 +26,7 @@ class RingSource final : public Source {
     const Event event{0, std::chrono::seconds{1}};
     if (event.descriptor < 0) fail("perf_event_open failed: {}", perf::why_refused(errno, system));
     constexpr std::size_t smallest_ring = 8192;
-    void* ring = mmap(nullptr, smallest_ring, PROT_READ, MAP_SHARED, event.descriptor, 0);
+    void* ring = map_event(event.descriptor, smallest_ring);
     if (ring == MAP_FAILED) fail("perf's buffer can't be mapped ({})", std::strerror(errno));
     munmap(ring, smallest_ring);
   }
