@@ -54,7 +54,7 @@ discover_for_both_sources(live_tests "[sampler],[hazard]")
 if(TARGET Zydis::Zydis AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_sources(live_tests PRIVATE walk_test.cpp machine_test.cpp long_walk_test.cpp
                                     estimate_test.cpp late_data_test.cpp rewrite_check_test.cpp
-                                    shares_test.cpp)
+                                    pair_check_test.cpp shares_test.cpp)
 else()
   akin_skip_test(walk_tests "Zydis on x86-64")
 endif()

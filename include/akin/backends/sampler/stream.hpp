@@ -41,6 +41,7 @@ inline bool is_inside_region(const Ledger* kernel) {
 /// one thread after another, so that scopes and signal handlers can walk the list without a lock.
 struct Stream {
   static inline std::atomic<Stream*> first{nullptr};
+  static constexpr std::size_t age_of_older = 5;  // in samples
 
   Stream() { bypass.watched = ring.head_word(); }
 
@@ -86,7 +87,8 @@ struct Stream {
     const Surroundings now = surroundings();
     const bool has_gaps = ring.has_overflowed();
     const double ran = note_cpu_time();
-    const double samples = has_gaps ? static_cast<double>(ring.samples_up_to(head)) : 0;
+    std::size_t unread = ring.samples_up_to(head);
+    const double samples = has_gaps ? static_cast<double>(unread) : 0;
     dropped_seconds = std::max(ratio_or_zero(ran, samples) - pace.period.count(), 0.0);
     ring.read_up_to(head, [&](std::uint64_t position, const Sample& sample) {
       const Surroundings then{own_marks.owner_of(position, now.own, ring),
@@ -95,6 +97,7 @@ struct Stream {
       const std::size_t edges =
           own_marks.edges_passed() + team_marks.edges_passed() + patron_marks.edges_passed();
       if (std::exchange(edges_at_previous_, edges) != edges || has_gaps) previous.reset();
+      if (unread-- == age_of_older || !previous || !older) older = previous;
       pace.note_sample();
       const bool shows_work = use(then, position, sample, previous ? &*previous : nullptr);
       previous = shows_work ? std::optional{sample} : std::nullopt;
@@ -194,6 +197,8 @@ struct Stream {
   double dropped_seconds = 0;  // each sample's part of the time for which the ring had no room
   Span stack;
   std::optional<Sample> previous;
+  /// A few samples before the newest, or else as far back as `previous` leads without a break.
+  std::optional<Sample> older;
   std::optional<Address> worker_argument;  // what an OpenMP worker was started with
   std::optional<int> timer;
   SignalTarget signal_target;

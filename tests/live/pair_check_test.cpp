@@ -1,0 +1,113 @@
+// What the check of pairs concludes from a made-up thread, whose data the tests rewrite.
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include <akin/backends/sampler/rate/pair_check.hpp>
+
+#include "machine_code.hpp"
+#include "support/catch.hpp"
+
+// Each of the `rdi` bytes at `rsi` says how often an inner loop turns. rcx counts the rows.
+MACHINE_CODE(rows_of_given_lengths,
+             "movzbl (%rsi,%rcx),%eax; 2: dec %eax; jnz 2b; inc %rcx; cmp %rcx,%rdi; jne 1b");
+
+namespace {
+
+/// The thread has had ten samples in its loop, and has three periods to go.
+class ThreadInLoop {
+ public:
+  static constexpr std::size_t rows_per_period = 1000;
+  static constexpr std::size_t samples = 10;
+  static constexpr std::size_t rows_done = samples * rows_per_period;
+  static constexpr std::size_t all_rows = rows_done + 3 * rows_per_period;
+
+  /// Shortens this many rows from the first on, and restores the others.
+  void shorten(std::size_t count) {
+    std::fill(lengths_.begin(), lengths_.end(), full_length);
+    std::fill_n(lengths_.begin(), count, full_length / 4);
+  }
+
+  void walk_early() {
+    for (std::size_t i = 1; i <= samples; ++i) add_sample(i * rows_per_period);
+    stream_.pace.period = std::chrono::milliseconds{3};
+    stream_.drain([&](auto /*surroundings*/, auto /*position*/, auto& sample, auto* previous) {
+      if (previous != nullptr)
+        check.walk_early(reader_, tools_, stream_, *previous, sample, seconds_);
+      return true;
+    });
+  }
+
+  /// Each round comes at twice the kernel's time, so that each has a repeat.
+  void walk_late(int rounds = 1) {
+    for (int i = 0; i < rounds; ++i) check.walk_late(reader_, tools_, seconds_ *= 2);
+  }
+
+  akin::detail::sampler::PairCheck check;
+
+ private:
+  static constexpr std::uint8_t full_length = 200;
+
+  void add_sample(std::size_t row) {
+    using akin::detail::sampler::Ring;
+    akin::detail::sampler::Sample sample{};
+    sample.header = {PERF_RECORD_SAMPLE, 0, Ring::slot_size};
+    sample.ip = address_of(rows_of_given_lengths);
+    sample.rdi = all_rows;
+    sample.rsi = address_of(lengths_.data());
+    sample.rcx = row;
+    perf_event_mmap_page* page = stream_.ring.page();
+    std::memcpy(reinterpret_cast<char*>(page) + Ring::page_size + page->data_head, &sample,
+                sizeof sample);
+    page->data_head += Ring::slot_size;
+  }
+
+  std::vector<std::uint8_t> lengths_ = std::vector<std::uint8_t>(all_rows, full_length);
+  pid_t reader_ = akin::detail::this_thread_id();
+  double seconds_ = 0.03;
+  akin::Counters counters_;
+  akin::detail::sampler::CodeCache cache_;
+  akin::detail::sampler::MeterTools tools_{cache_, akin::detail::sampler::RateCounters{counters_}};
+  akin::detail::sampler::Stream stream_;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(ThreadInLoop, "Data that stays raises no doubt about pairs", "[walk]") {
+  // Rows of two lengths would show a repeat that tried other turns.
+  shorten(rows_done - rows_per_period);
+  walk_early();
+  CHECK(check.chance_of_miss() == 1);
+  walk_late(10);
+  CHECK(check.chance_of_miss() < 0.05);
+  CHECK(check.doubt() == 0);
+}
+
+TEST_CASE_METHOD(ThreadInLoop, "Rewriting shows whether or not the host restores the data",
+                 "[walk]") {
+  const std::size_t lag = GENERATE(10U, 2500U);
+  const bool is_restored = GENERATE(false, true);
+  shorten(rows_done - lag);
+  walk_early();
+  shorten(is_restored ? 0 : all_rows - lag);
+  walk_late();
+  CHECK(check.doubt() >= akin::detail::sampler::largest_error);
+}
+
+TEST_CASE_METHOD(ThreadInLoop, "A gap counts at once in a short kernel", "[walk]") {
+  walk_early();
+  walk_late(5);
+  shorten(all_rows);
+  walk_late();
+  CHECK(check.doubt() >= akin::detail::sampler::largest_error);
+}
+
+TEST_CASE_METHOD(ThreadInLoop, "A gap counts in a long kernel only if that runs on", "[walk]") {
+  walk_early();
+  walk_late(10);
+  shorten(all_rows);
+  walk_late();
+  CHECK(check.doubt() == 0);
+  walk_late();
+  CHECK(check.doubt() >= akin::detail::sampler::largest_error);
+}
