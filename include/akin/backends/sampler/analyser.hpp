@@ -94,7 +94,7 @@ class Analyser {
     const QuietFloatingPoint quiet;
     const pid_t reader = this_thread_id();
     for (auto& entry : meters_) entry.second.follow_calls(reader);
-    for (auto& entry : meters_) entry.second.check_pairs(reader);
+    for (auto& entry : meters_) entry.second.end_round(reader);
     // The walks above could slow a call down, and so spoil its rate.
     for (auto& entry : meters_) entry.second.ask_for_call();
   }

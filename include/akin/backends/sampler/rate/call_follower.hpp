@@ -162,7 +162,7 @@ class CallFollower {
     LongWalk::Options options;
     // Steps of the golden ratio spread the walks evenly over a team's threads.
     options.which_thread = std::fmod(0.618 * seen_.calls.count, 1.0);
-    options.care = walks_.size() >= 2 ? Care::thorough : Care::usual;
+    options.survey_size = walks_.size() >= 2 ? SurveySize::thorough : SurveySize::usual;
     options.fakes_allocator = fakes_allocator_;
     options.seed = tools_.new_seed();
     return options;

@@ -86,7 +86,8 @@ class WorkCounter {
     if (cache_.start_at(reader, start.ip) == nullptr) return {Counted::Outcome::lost};
     LongWalk::Options options = options_from_sample();
     options.last_loop = test;
-    options.care = Care::spread_out;  // Only a part of the loop's data may be rewritten so far.
+    // Only a part of the loop's data may be rewritten so far.
+    options.survey_size = SurveySize::spread_out;
     options.seed = seed;
     later_.start(reader, start, options);
     if (later_.run(most_steps) != LongWalk::Status::at_end) return {Counted::Outcome::lost};

@@ -44,29 +44,25 @@ class KernelMeter {
 
   void note_loop(const RunningLoop& loop) { keep_some(seen_.loops, loop, ++seen_.loops_noted); }
 
-  /// Repeats the early walk if that is due, and updates the errors that follow from it.
-  void check_pairs(pid_t reader) {
-    forget_if_reset();
-    if (seen_.pairs.readings.sums[Readings::weight] <= 0) return;
-    constexpr double nearly_all = 0.9;
-    seen_.do_calls_vouch_for_pairs =
-        seen_.are_calls_short_and_checked() &&
-        tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
-    if (seen_.are_pairs_in_question()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
-    seen_.rewriting.note_gap(seen_.pair_check.largest_gap());
-    if (must_drop_late_readings()) drop_late_readings();
-    record_pairs({});
-    record_calls({});
-  }
-
   /// Counts the call that has begun since the last time.
   void follow_calls(pid_t reader) {
     forget_if_reset();
     const std::optional<WalkedCall> call = follower_.follow(reader);
-    if (seen_.calls.count == 0) return;
-    if (must_drop_late_readings()) drop_late_readings();
-    if (call) read_walks(*call);
-    if (call && call->was_walked_in_time) confirm_calls();
+    if (!call) return;
+    // The new walks must not be judged against readings that are known to be wrong.
+    drop_late_readings_if_rewritten();
+    read_walks(*call);
+    if (call->was_walked_in_time) confirm_calls();
+  }
+
+  /// Checks the pairs, and brings the errors up to date with all checks of this round.
+  void end_round(pid_t reader) {
+    forget_if_reset();
+    const bool has_pairs = seen_.pairs.readings.sums[Readings::weight] > 0;
+    if (!has_pairs && seen_.calls.count == 0) return;
+    if (has_pairs) check_pairs(reader);
+    drop_late_readings_if_rewritten();
+    record_pairs({});
     record_calls({});
   }
 
@@ -107,6 +103,15 @@ class KernelMeter {
                               doubt_of(counted.work));
     }
     record_pairs(readings);
+  }
+
+  void check_pairs(pid_t reader) {
+    constexpr double nearly_all = 0.9;
+    seen_.do_calls_vouch_for_pairs =
+        seen_.are_calls_short_and_checked() &&
+        tools_.counter.coverage_of(seen_.places).by_any_walk >= nearly_all;
+    if (seen_.are_pairs_in_question()) seen_.pair_check.walk_late(reader, tools_, seen_.seconds);
+    seen_.rewriting.note_gap(seen_.pair_check.largest_gap());
   }
 
   void read_walks(const WalkedCall& call) {
@@ -183,11 +188,8 @@ class KernelMeter {
     seen_.first_call.reset();
   }
 
-  [[nodiscard]] bool must_drop_late_readings() const {
-    return seen_.rewriting.is_rewritten() && !seen_.has_dropped_late_readings;
-  }
-
-  void drop_late_readings() {
+  void drop_late_readings_if_rewritten() {
+    if (!seen_.rewriting.is_rewritten() || seen_.has_dropped_late_readings) return;
     seen_.has_dropped_late_readings = true;
     seen_.first_call.reset();
     seen_.unconfirmed.clear();

@@ -27,7 +27,7 @@ class LongWalk {
     double which_thread = 0;  // of a team that the call starts, from 0 up to 1
     bool counts_inner_scopes = false;
     bool is_from_sample = false;  // and so leaves landmarks
-    Care care = Care::usual;
+    SurveySize survey_size = SurveySize::usual;
     bool fakes_allocator = false;
     std::optional<std::uint64_t> seed;  // Walks with the same one try the same turns.
     Address last_loop = 0;  // The walk ends once it has crossed the loop with this test.
@@ -43,7 +43,7 @@ class LongWalk {
     state_.stores.clear();
     if (options.seed) state_.random = Random{*options.seed};
     stack_ = {snapshot.stack.address, snapshot.stack.address + snapshot.stack.size};
-    loops_.start(options.is_from_sample ? Value{stack_.end} : Value{}, options.care);
+    loops_.start(options.is_from_sample ? Value{stack_.end} : Value{}, options.survey_size);
     allocator_.start();
     openmp_.start(options.team, options.which_thread);
     options_ = options;

@@ -15,7 +15,7 @@
 namespace akin::detail::sampler {
 
 /// How many turns a walk tries in an outermost loop.
-enum class Care {
+enum class SurveySize {
   usual,
   spread_out,  // as many where the turns seem alike as where they differ
   thorough     // more of the turns that are costly to walk
@@ -27,8 +27,8 @@ class LoopSkipper {
       : cache_{cache}, walk_{walk}, number_{number} {}
 
   /// With a `stack_end`, the walk leaves landmarks.
-  void start(Value stack_end, Care care) {
-    care_ = care;
+  void start(Value stack_end, SurveySize size) {
+    survey_size_ = size;
     histories_.clear();
     surveys_.clear();
     landmarks_.clear();
@@ -165,12 +165,12 @@ class LoopSkipper {
   [[nodiscard]] SurveyPlan size_survey(std::int64_t turns, std::int64_t steps_per_turn,
                                        bool is_regular) const {
     if (steps_per_turn == 0) return {turns, 0, 0};
-    const Care care = surveys_.empty() ? care_ : Care::usual;
-    const std::int64_t steps_for_survey = care == Care::thorough ? 20'000 : 2000;
+    const SurveySize size = surveys_.empty() ? survey_size_ : SurveySize::usual;
+    const std::int64_t steps_for_survey = size == SurveySize::thorough ? 20'000 : 2000;
     constexpr std::int64_t steps_for_part = 100;
     const std::int64_t turns_per_part =
         is_regular ? 1 : std::clamp<std::int64_t>(steps_for_part / steps_per_turn, 1, 8);
-    const std::int64_t enough_parts = is_regular && care != Care::spread_out ? 2 : 8;
+    const std::int64_t enough_parts = is_regular && size != SurveySize::spread_out ? 2 : 8;
     const std::int64_t most_parts =
         std::clamp<std::int64_t>(turns / (4 * turns_per_part + 4), 1, enough_parts);
     return {turns, std::clamp<std::int64_t>(steps_for_survey / steps_per_turn, 1, most_parts),
@@ -219,7 +219,7 @@ class LoopSkipper {
   WalkState& walk_;
   std::size_t number_;
   Value stack_end_;
-  Care care_ = Care::usual;
+  SurveySize survey_size_ = SurveySize::usual;
   own::HashMap<const Code*, BranchHistory> histories_;
   BranchHistory* latest_ = nullptr;
   own::Vector<LoopSurvey> surveys_;       // the innermost last

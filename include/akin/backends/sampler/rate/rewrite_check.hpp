@@ -141,7 +141,7 @@ class RewriteCheck {
     // If late data only makes walks lose their way, it spoils no count.
     if (is_whole && late.outcome == Counted::Outcome::lost) return true;
     // The repeat had steps for several times the work.
-    if (is_whole && late.outcome == Counted::Outcome::out_of_steps) findings_->largest_gap = 1;
+    if (is_whole && late.outcome == Counted::Outcome::out_of_steps) note_gap(1);
     if (late.outcome != early.outcome || late.lost_at != early.lost_at) return false;
     constexpr double absurd_factor = 64;  // as from freed memory; other guards catch such walks
     const auto [less, more] = std::minmax(late.work.instructions, early.work.instructions);
