@@ -197,7 +197,8 @@ struct Stream {
   double dropped_seconds = 0;  // each sample's part of the time for which the ring had no room
   Span stack;
   std::optional<Sample> previous;
-  /// A few samples before the newest, or else as far back as `previous` leads without a break.
+  /// A sample from about `age_of_older` before the newest. Like `previous`, it is never from before
+  /// a scope's edge or a gap.
   std::optional<Sample> older;
   std::optional<Address> worker_argument;  // what an OpenMP worker was started with
   std::optional<int> timer;
