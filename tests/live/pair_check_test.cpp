@@ -1,6 +1,7 @@
 // What the check of pairs concludes from a made-up thread, whose data the tests rewrite.
 #include <algorithm>
 #include <cstring>
+#include <random>
 #include <vector>
 
 #include <akin/backends/sampler/rate/pair_check.hpp>
@@ -28,12 +29,19 @@ class ThreadInLoop {
     std::fill_n(lengths_.begin(), count, full_length / 4);
   }
 
+  void vary_lengths() {
+    std::minstd_rand random{1};
+    for (std::uint8_t& length : lengths_) length = static_cast<std::uint8_t>(150 + random() % 50);
+  }
+
+  /// The first samples are drained without a check, as when a kernel doesn't need one yet.
   void walk_early() {
-    for (std::size_t i = 1; i <= samples; ++i) add_sample(i * rows_per_period);
     stream_.pace.period = std::chrono::milliseconds{3};
+    for (std::size_t i = 1; i < samples; ++i) add_sample(i * rows_per_period);
+    stream_.drain([](auto&&...) { return true; });
+    add_sample(rows_done);
     stream_.drain([&](auto /*surroundings*/, auto /*position*/, auto& sample, auto* previous) {
-      if (previous != nullptr)
-        check.walk_early(reader_, tools_, stream_, *previous, sample, seconds_);
+      check.walk_early(reader_, tools_, stream_, *previous, sample, seconds_);
       return true;
     });
   }
@@ -74,8 +82,8 @@ class ThreadInLoop {
 }  // namespace
 
 TEST_CASE_METHOD(ThreadInLoop, "Data that stays raises no doubt about pairs", "[walk]") {
-  // Rows of two lengths would show a repeat that tried other turns.
-  shorten(rows_done - rows_per_period);
+  // A repeat that tried other turns would find other lengths.
+  vary_lengths();
   walk_early();
   CHECK(check.chance_of_miss() == 1);
   walk_late(10);

@@ -136,7 +136,7 @@ class Roster {
     stream.source = &source;
     stream.pace = {std::max(period, shortest), std::max(usual_period_, shortest),
                    is_drawn ? period_ : std::chrono::nanoseconds{}};
-    stream.previous.reset();
+    stream.recent.clear();
     return nullptr;
   }
 

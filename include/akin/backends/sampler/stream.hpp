@@ -12,6 +12,7 @@
 #include <akin/backends/sampler/evidence.hpp>
 #include <akin/backends/sampler/marks.hpp>
 #include <akin/backends/sampler/rate/first_calls.hpp>
+#include <akin/backends/sampler/recent_samples.hpp>
 #include <akin/backends/sampler/ring.hpp>
 #include <akin/backends/sampler/stream_pace.hpp>
 #include <akin/backends/sampler/x86_64/timer_signal.hpp>
@@ -41,7 +42,6 @@ inline bool is_inside_region(const Ledger* kernel) {
 /// one thread after another, so that scopes and signal handlers can walk the list without a lock.
 struct Stream {
   static inline std::atomic<Stream*> first{nullptr};
-  static constexpr std::size_t age_of_older = 5;  // in samples
 
   Stream() { bypass.watched = ring.head_word(); }
 
@@ -87,8 +87,7 @@ struct Stream {
     const Surroundings now = surroundings();
     const bool has_gaps = ring.has_overflowed();
     const double ran = note_cpu_time();
-    std::size_t unread = ring.samples_up_to(head);
-    const double samples = has_gaps ? static_cast<double>(unread) : 0;
+    const double samples = has_gaps ? static_cast<double>(ring.samples_up_to(head)) : 0;
     dropped_seconds = std::max(ratio_or_zero(ran, samples) - pace.period.count(), 0.0);
     ring.read_up_to(head, [&](std::uint64_t position, const Sample& sample) {
       const Surroundings then{own_marks.owner_of(position, now.own, ring),
@@ -96,11 +95,13 @@ struct Stream {
                               patron_marks.owner_of(position, now.patron, ring)};
       const std::size_t edges =
           own_marks.edges_passed() + team_marks.edges_passed() + patron_marks.edges_passed();
-      if (std::exchange(edges_at_previous_, edges) != edges || has_gaps) previous.reset();
-      if (unread-- == age_of_older || !previous || !older) older = previous;
+      if (std::exchange(edges_at_previous_, edges) != edges || has_gaps) recent.clear();
       pace.note_sample();
-      const bool shows_work = use(then, position, sample, previous ? &*previous : nullptr);
-      previous = shows_work ? std::optional{sample} : std::nullopt;
+      if (use(then, position, sample, recent.latest())) {
+        recent.add(sample);
+      } else {
+        recent.clear();
+      }
     });
   }
 
@@ -163,7 +164,7 @@ struct Stream {
     pace = {};
     stack = {};
     cpu_time_ = 0;
-    previous.reset();
+    recent.clear();
     worker_argument.reset();
   }
 
@@ -196,10 +197,7 @@ struct Stream {
   Evidence evidence;
   double dropped_seconds = 0;  // each sample's part of the time for which the ring had no room
   Span stack;
-  std::optional<Sample> previous;
-  /// A sample from about `age_of_older` before the newest. Like `previous`, it is never from before
-  /// a scope's edge or a gap.
-  std::optional<Sample> older;
+  RecentSamples recent;  // that showed work, with no scope's edge or dropped samples since
   std::optional<Address> worker_argument;  // what an OpenMP worker was started with
   std::optional<int> timer;
   SignalTarget signal_target;

@@ -7,7 +7,8 @@
 // tries the same turns, and finds the data as pairs do.
 //
 // By then the host may have restored the data for another run of the loop, which hides the
-// rewriting. So a second early walk starts behind the thread, where restoring changes the count.
+// rewriting. So a second early walk starts behind the thread. It finds its data already rewritten,
+// and so its repeat differs if the host has restored that.
 #pragma once
 
 #include <algorithm>
@@ -45,7 +46,7 @@ class PairCheck {
     if (!stream.is_still_in_its_call() || !stream.is_newest_sample()) return;
     if (!walk_ahead(reader, tools, stream, first, second, seconds)) return;
     Walk behind = early_->ahead;
-    behind.start = stream.older.value_or(first);
+    behind.start = stream.recent.oldest();
     if (const std::optional<WorkDone> work = run(reader, tools, behind)) {
       behind.work = *work;
       early_->behind = behind;
@@ -68,13 +69,13 @@ class PairCheck {
       early_->may_give_way = seconds >= early_->end_of_loop;
     }
     const std::optional<double> gap_ahead = gap_of_repeat(reader, tools, early_->ahead);
-    if (!gap_ahead) return;
     const std::optional<double> gap_behind =
-        early_->behind ? gap_of_repeat(reader, tools, *early_->behind) : std::nullopt;
-    unconfirmed_gap_ = std::max(*gap_ahead, gap_behind.value_or(0));
-    // A short kernel may never run on to confirm a gap. Only after many comparisons without one is
-    // freed data the likelier cause.
-    if (++comparisons_ <= many_comparisons) largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
+        early_->behind ? gap_of_repeat(reader, tools, *early_->behind) : gap_ahead;
+    unconfirmed_gap_ = std::max(gap_ahead.value_or(0), gap_behind.value_or(0));
+    // A short kernel may never run on to confirm a gap. If many comparisons have passed, it is
+    // likelier that the kernel has ended and its data is freed.
+    if (comparisons_ < many_comparisons) largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
+    if (gap_ahead && gap_behind) ++comparisons_;
   }
 
  private:
