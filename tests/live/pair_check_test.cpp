@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include <akin/backends/sampler/rate/pair_check.hpp>
+#include <akin/backends/sampler/rate/kernel_meter.hpp>
 
 #include "machine_code.hpp"
 #include "support/catch.hpp"
@@ -23,6 +23,11 @@ class ThreadInLoop {
   static constexpr std::size_t rows_done = samples * rows_per_period;
   static constexpr std::size_t all_rows = rows_done + 3 * rows_per_period;
 
+  ThreadInLoop() {
+    stream_.pace.period = stream_.pace.usual_period = std::chrono::milliseconds{3};
+    tools_.budget.set_effort(1000);  // so that no walk is skipped on a slow machine
+  }
+
   /// Shortens this many rows from the first on, and restores the others.
   void shorten(std::size_t count) {
     std::fill(lengths_.begin(), lengths_.end(), full_length);
@@ -36,7 +41,6 @@ class ThreadInLoop {
 
   /// The first samples are drained without a check, as when a kernel doesn't need one yet.
   void walk_early() {
-    stream_.pace.period = std::chrono::milliseconds{3};
     for (std::size_t i = 1; i < samples; ++i) add_sample(i * rows_per_period);
     stream_.drain([](auto&&...) { return true; });
     add_sample(rows_done);
@@ -51,10 +55,32 @@ class ThreadInLoop {
     for (int i = 0; i < rounds; ++i) check.walk_late(reader_, tools_, seconds_ *= 2);
   }
 
+  /// Gives the meter a round with the samples of a new call.
+  void meter_call(bool has_ended) {
+    end_call();
+    for (std::size_t i = 1; i <= samples; ++i) add_sample(i * rows_per_period);
+    if (has_ended) end_call();
+    stream_.drain([&](auto /*surroundings*/, auto /*position*/, auto& sample, auto* previous) {
+      meter_.add_sample(reader_, stream_, previous, sample);
+      return true;
+    });
+    meter_.end_round(reader_);
+  }
+
+  [[nodiscard]] double instructions_per_row() const {
+    using akin::detail::sampler::Readings;
+    const auto sum = [&](Readings::Sum which) {
+      return ledger_.sum(static_cast<std::size_t>(tools_.counters.pairs[which]), 0);
+    };
+    return sum(Readings::instructions) / sum(Readings::weight) / rows_per_period;
+  }
+
   akin::detail::sampler::PairCheck check;
 
  private:
   static constexpr std::uint8_t full_length = 200;
+
+  void end_call() { stream_.own_marks.settle(stream_.ring, &ledger_); }
 
   void add_sample(std::size_t row) {
     using akin::detail::sampler::Ring;
@@ -65,8 +91,8 @@ class ThreadInLoop {
     sample.rsi = address_of(lengths_.data());
     sample.rcx = row;
     perf_event_mmap_page* page = stream_.ring.page();
-    std::memcpy(reinterpret_cast<char*>(page) + Ring::page_size + page->data_head, &sample,
-                sizeof sample);
+    std::memcpy(reinterpret_cast<char*>(page) + Ring::page_size + page->data_head % Ring::data_size,
+                &sample, sizeof sample);
     page->data_head += Ring::slot_size;
   }
 
@@ -77,6 +103,10 @@ class ThreadInLoop {
   akin::detail::sampler::CodeCache cache_;
   akin::detail::sampler::MeterTools tools_{cache_, akin::detail::sampler::RateCounters{counters_}};
   akin::detail::sampler::Stream stream_;
+  akin::detail::Ledger ledger_{0, counters_.names().size()};
+  akin::detail::sampler::RewriteFindings findings_;
+  akin::detail::sampler::KernelHolds holds_;
+  akin::detail::sampler::KernelMeter meter_{tools_, ledger_, findings_, holds_};
 };
 
 }  // namespace
@@ -118,4 +148,14 @@ TEST_CASE_METHOD(ThreadInLoop, "A gap counts in a long kernel only if that runs 
   CHECK(check.doubt() == 0);
   walk_late();
   CHECK(check.doubt() >= akin::detail::sampler::largest_error);
+}
+
+TEST_CASE_METHOD(ThreadInLoop, "Pairs of a call that ended before the check began don't count",
+                 "[walk]") {
+  shorten(all_rows);
+  meter_call(/*has_ended=*/true);
+  CHECK(instructions_per_row() == Approx(104));
+  shorten(0);
+  for (int call = 0; call < 10; ++call) meter_call(/*has_ended=*/false);
+  CHECK(instructions_per_row() == Approx(404));
 }

@@ -110,6 +110,7 @@ struct KernelHistory {
   Attempts repeats;  // of walks, for the check of rewriting
   RewriteCheck rewriting;
   PairCheck pair_check;
+  Readings unchecked_pairs;  // read after their call had ended, and before `pair_check` began
   bool do_calls_vouch_for_pairs = false;  // The check of their data then serves pairs too.
   Readings late_readings;                 // what calls that were not held have added to `calls`
   bool has_dropped_late_readings = false;

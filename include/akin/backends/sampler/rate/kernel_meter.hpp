@@ -37,8 +37,9 @@ class KernelMeter {
     seen_.weight += stream.pace.weight;
     seen_.calls.waiting_samples += stream.pace.weight;
     if (previous == nullptr) return;
-    if (seen_.wants_early_walk())
-      seen_.pair_check.walk_early(reader, tools_, stream, *previous, sample, seen_.seconds);
+    if (seen_.wants_early_walk() &&
+        seen_.pair_check.walk_early(reader, tools_, stream, *previous, sample, seen_.seconds))
+      drop_unchecked_pairs();
     add_pair(reader, stream, *previous, sample);
   }
 
@@ -102,8 +103,13 @@ class KernelMeter {
                               stream.pace.period.count() / stream.pace.weight, samples,
                               doubt_of(counted.work));
     }
+    if (!seen_.pair_check.has_begun() && !stream.is_still_in_its_call())
+      seen_.unchecked_pairs += readings;
     record_pairs(readings);
   }
+
+  /// The host may have changed their data between two calls, and the check can't look back.
+  void drop_unchecked_pairs() { record_pairs(std::exchange(seen_.unchecked_pairs, {}).opposite()); }
 
   void check_pairs(pid_t reader) {
     constexpr double nearly_all = 0.9;

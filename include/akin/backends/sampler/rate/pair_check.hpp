@@ -25,6 +25,8 @@ namespace akin::detail::sampler {
 
 class PairCheck {
  public:
+  [[nodiscard]] bool has_begun() const { return early_ != nullptr; }
+
   /// The chance that data is rewritten though no comparison has shown it.
   [[nodiscard]] double chance_of_miss() const {
     constexpr double chance_of_one_miss = 0.7;
@@ -38,24 +40,28 @@ class PairCheck {
   /// tried may have been rewritten before the early walk, or only after the late one.
   [[nodiscard]] double doubt() const { return 3 * largest_gap_; }
 
-  /// `second` is the sample that is being drained, and `seconds` the kernel's time so far.
-  void walk_early(pid_t reader, MeterTools& tools, const Stream& stream, const Sample& first,
+  /// `second` is the sample that is being drained, and `seconds` the kernel's time so far. Returns
+  /// whether there are new early walks.
+  bool walk_early(pid_t reader, MeterTools& tools, const Stream& stream, const Sample& first,
                   const Sample& second, double seconds) {
     constexpr double allowance = 0.015;  // in the kernel's first second
-    if ((early_ && !early_->may_give_way) || walks_.spent > allowance * std::sqrt(seconds)) return;
-    if (!stream.is_still_in_its_call() || !stream.is_newest_sample()) return;
-    if (!walk_ahead(reader, tools, stream, first, second, seconds)) return;
+    if ((early_ && !early_->may_give_way) || walks_.spent > allowance * std::sqrt(seconds))
+      return false;
+    if (!stream.is_still_in_its_call() || !stream.is_newest_sample()) return false;
+    if (!walk_ahead(reader, tools, stream, first, second, seconds)) return false;
     Walk behind = early_->ahead;
     behind.start = stream.recent.oldest();
     if (const std::optional<WorkDone> work = run(reader, tools, behind)) {
       behind.work = *work;
       early_->behind = behind;
     }
+    return true;
   }
 
   /// The early walks are repeated in the next few rounds that have samples of the kernel, as each
-  /// may meet the program in another phase. A long call uses up its data bit by bit, so the repeats
-  /// then go on at growing steps, until the loop is over and new early walks take over.
+  /// may meet the program in another phase. A new kernel gets more such rounds, as each holds much
+  /// of its time. A long call uses up its data bit by bit, so the repeats then go on at growing
+  /// steps, until the loop is over and new early walks take over.
   void walk_late(pid_t reader, MeterTools& tools, double seconds) {
     constexpr double growth = 1.4;
     constexpr unsigned few_rounds = 3;
@@ -63,7 +69,8 @@ class PairCheck {
     if (seconds <= std::exchange(seconds_at_last_round_, seconds)) return;
     largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
     if (!early_) return;
-    if (early_->rounds++ >= few_rounds) {
+    const bool is_new = comparisons_ < many_comparisons;
+    if (early_->rounds++ >= (is_new ? many_comparisons : few_rounds)) {
       if (seconds < growth * early_->seconds) return;
       early_->seconds = seconds;
       early_->may_give_way = seconds >= early_->end_of_loop;
@@ -74,7 +81,7 @@ class PairCheck {
     unconfirmed_gap_ = std::max(gap_ahead.value_or(0), gap_behind.value_or(0));
     // A short kernel may never run on to confirm a gap. If many comparisons have passed, it is
     // likelier that the kernel has ended and its data is freed.
-    if (comparisons_ < many_comparisons) largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
+    if (is_new) largest_gap_ = std::max(largest_gap_, unconfirmed_gap_);
     if (gap_ahead && gap_behind) ++comparisons_;
   }
 
