@@ -59,7 +59,8 @@ class KernelMeter {
   /// Checks the pairs, and brings the errors up to date with all checks of this round.
   void end_round(pid_t reader) {
     forget_if_reset();
-    const bool has_pairs = seen_.pairs.readings.sums[Readings::weight] > 0;
+    const bool has_pairs =
+        seen_.pairs.readings.sums[Readings::weight] > 0 || seen_.pair_check.has_begun();
     if (!has_pairs && seen_.calls.count == 0) return;
     if (has_pairs) check_pairs(reader);
     drop_late_readings_if_rewritten();
@@ -109,7 +110,11 @@ class KernelMeter {
   }
 
   /// The host may have changed their data between two calls, and the check can't look back.
-  void drop_unchecked_pairs() { record_pairs(std::exchange(seen_.unchecked_pairs, {}).opposite()); }
+  void drop_unchecked_pairs() {
+    record_pairs(std::exchange(seen_.unchecked_pairs, {}).opposite());
+    // Many attempts with no reading left would look hopeless, and get no more time.
+    if (seen_.pairs.are_hopeless()) seen_.pairs.count = 0;
+  }
 
   void check_pairs(pid_t reader) {
     constexpr double nearly_all = 0.9;
