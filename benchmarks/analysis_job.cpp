@@ -1,6 +1,8 @@
 // Times one job on a matrix, for analysis_speed.py.
 // Usage: analysis_job ward|silhouette|kmeans FILE. The file has nine columns of doubles, one after
 // the other, of which the last holds labels. Prints seconds, the result, and the MiB that it added.
+#include <fmt/format.h>
+
 #include <exception>
 #include <filesystem>
 #include <fstream>
@@ -9,8 +11,8 @@
 #include <akin/analysis/cluster_scores.hpp>
 #include <akin/analysis/kmeans.hpp>
 #include <akin/analysis/linkage.hpp>
-#include <akin/collect/environment.hpp>
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 
 namespace {
 

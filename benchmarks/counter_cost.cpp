@@ -1,5 +1,7 @@
 // What a scope with counters costs, beside two PAPI_read calls on the same events. It counts
 // cycles and instructions, or software events on a machine without a PMU.
+#include <fmt/format.h>
+
 #include <papi.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +13,7 @@
 #include <exception>
 #include <vector>
 
+#include <akin/detail/support/text.hpp>
 #include <akin/similarity.hpp>
 
 namespace {

@@ -21,7 +21,8 @@
 #include <thread>
 #include <vector>
 
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/support/write_file.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/scope.hpp>
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <exception>
 
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 
 #include "kernels.hpp"
 

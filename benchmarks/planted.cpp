@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 #include <akin/scope.hpp>
 
 namespace {

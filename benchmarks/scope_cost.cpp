@@ -1,4 +1,6 @@
 // What one scope costs in time and memory.
+#include <fmt/format.h>
+
 #include <sys/resource.h>
 
 #include <algorithm>

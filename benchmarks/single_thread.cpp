@@ -1,6 +1,8 @@
 // Does akin slow a host with one thread, whose C and C++ libraries then take no locks? A process
 // can't go back to those paths, so each setting has a child. They take short turns, since a shared
 // machine's speed changes within seconds.
+#include <fmt/format.h>
+
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,7 +17,7 @@
 #include <thread>
 #include <vector>
 
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 #include <akin/similarity.hpp>
 
 namespace {

@@ -1,6 +1,8 @@
 // How much akin slows an application down, which runs for 10 s or the seconds that are given. Two
 // copies of it, one with akin off, take short turns on the same data and the same core, so that the
 // machine's own drift falls on both alike.
+#include <fmt/format.h>
+
 #include <sched.h>
 #include <sys/socket.h>
 #include <sys/wait.h>

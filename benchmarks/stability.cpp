@@ -1,4 +1,6 @@
 // Does a kernel look like itself when it is measured again, and unlike what it is not?
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -11,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 #include <akin/similarity.hpp>
 
 #include "twins/kinds.hpp"

@@ -2,7 +2,7 @@
 # of each.
 function(akin_add_objects name library)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
-  target_link_libraries(${name} PUBLIC akin::akin PRIVATE ${library})
+  target_link_libraries(${name} PUBLIC akin::compiled PRIVATE ${library})
   target_compile_options(${name} PRIVATE ${akin_warnings})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 endfunction()

@@ -1,4 +1,5 @@
 // A back end of one's own, which counts each kernel's page faults.
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <memory>

@@ -1,11 +1,13 @@
 // Does akin name the limit of kernels that were built to have one? Each runs for 0.4 s in a plain
 // scope, first alone and then beside a thread that streams through memory.
+#include <fmt/format.h>
+
 #include <atomic>
 #include <exception>
 #include <future>
 #include <string_view>
 
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 #include <akin/similarity.hpp>
 
 #include "kernels.hpp"

@@ -4,7 +4,9 @@
 
 #include <utility>
 
+#include <akin/detail/support/fail.hpp>
 #include <akin/model/error.hpp>
+#include <akin/scope.hpp>
 
 namespace suite {
 

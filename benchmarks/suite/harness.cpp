@@ -2,8 +2,11 @@
 
 #include <map>
 
-#include <akin/collect/service.hpp>
-#include <akin/collect/stopwatch.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/support/close_names.hpp>
+#include <akin/detail/support/fail.hpp>
+#include <akin/detail/support/text.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 
 namespace suite {
 namespace {

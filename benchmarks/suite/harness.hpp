@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <akin/model/run.hpp>
+#include <akin/scope.hpp>
 
 #include "bench.hpp"
 

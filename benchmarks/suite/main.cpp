@@ -3,10 +3,13 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <nlohmann/json.hpp>
 
-#include <akin/collect/launcher.hpp>
+#include <akin/detail/collect/launcher.hpp>
+#include <akin/detail/render/table.hpp>
+#include <akin/detail/support/file_limits.hpp>
+#include <akin/detail/support/write_file.hpp>
 #include <akin/io/json_profile.hpp>
-#include <akin/report/table.hpp>
 
 #include "harness.hpp"
 #include "progress_line.hpp"

@@ -1,7 +1,8 @@
 #include "variants.hpp"
 
+#include <akin/detail/support/fail.hpp>
+#include <akin/detail/support/text.hpp>
 #include <akin/model/error.hpp>
-#include <akin/model/text.hpp>
 
 #include "heat/plate.hpp"
 

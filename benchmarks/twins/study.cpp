@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <akin/analysis/match.hpp>
+#include <akin/detail/support/file_limits.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/similarity.hpp>
 

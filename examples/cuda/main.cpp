@@ -1,4 +1,6 @@
 // Does each of six GPU kernels find its twin?
+#include <fmt/format.h>
+
 #include <exception>
 
 #include <akin/similarity.hpp>

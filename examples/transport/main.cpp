@@ -1,5 +1,7 @@
 // What limits the kernels of a transport proxy, and which of the reference suite's stand for them?
 // Usage: transport [SUITE_PROFILE]
+#include <fmt/format.h>
+
 #include <chrono>
 #include <exception>
 

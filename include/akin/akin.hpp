@@ -1,43 +1,29 @@
-// The front door. Including this in one file of a program turns its scopes on.
+// Including this in one file of a program turns its scopes on. It also declares the calls that most
+// programs need: those of <akin/similarity.hpp>, and `match`, `cluster`, `save`, `load` and
+// `doctor`.
 #pragma once
-
-#include <dlfcn.h>
-
-#include <exception>
 
 #include <akin/analysis/cluster.hpp>
 #include <akin/analysis/match.hpp>
-#include <akin/backends/builtin.hpp>
-#include <akin/collect/collector.hpp>
+#include <akin/backends/doctor.hpp>
+#include <akin/collect/backend.hpp>
+#include <akin/detail/api.hpp>
 #include <akin/io/json_profile.hpp>
-#include <akin/output_at_exit.hpp>
 #include <akin/similarity.hpp>
 
 namespace akin::detail {
 
-/// A plugin that brings the collector must stay loaded: other code goes on calling into it.
-inline void keep_this_library_loaded() {
-  Dl_info library{};
-  if (dladdr(&collecting_hooks, &library) == 0) return;
-  if (dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) dlerror();
-}
+/// Does nothing if the process has a collector already.
+AKIN_API void start_collector() noexcept;
 
 /// Runs before static constructors, so their scopes count, and those of their destructors too.
-[[gnu::constructor(102)]] static void install_collector() noexcept {
-  if (current_service() != nullptr) return;
-  // A scope in the host's `operator new` must not begin a second start.
-  __atomic_store_n(&akin_link_v1.hooks, nullptr, __ATOMIC_RELEASE);
-  try {
-    const KeepErrno keep_errno;
-    keep_this_library_loaded();
-    Collector::install(builtin_backends());
-    OutputAtExit::arrange();
-  } catch (const std::exception& error) {
-    log_line(error.what());
-  }
-}
+[[gnu::constructor(102)]] static void start_collector_at_load() noexcept { start_collector(); }
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): it is weak
-extern "C" void akin_link_start() noexcept { install_collector(); }
+extern "C" void akin_link_start() noexcept { start_collector(); }
 
 }  // namespace akin::detail
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/startup/start.ipp>
+#endif

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <akin/analysis/similarity.hpp>
-#include <akin/collect/service.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/model/features.hpp>
 #include <akin/model/limit.hpp>
 #include <akin/scope.hpp>

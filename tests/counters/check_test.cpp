@@ -2,7 +2,12 @@
 #include <csignal>
 #include <filesystem>
 
-#include <akin/io/read_file.hpp>
+#include <akin/detail/counters/perf/topdown.hpp>
+#include <akin/detail/features/estimates/readings.hpp>
+#include <akin/detail/features/topdown/formula.hpp>
+#include <akin/detail/support/read_file.hpp>
+#include <akin/model/counts.hpp>
+#include <akin/scope.hpp>
 
 #include "check/checks.hpp"
 #include "check/cpu_trials.hpp"

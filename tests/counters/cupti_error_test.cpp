@@ -4,6 +4,9 @@
 #include <cstring>
 #include <thread>
 
+#include <akin/detail/gpu/books.hpp>
+#include <akin/model/origin.hpp>
+
 #include "on_fake_gpu.hpp"
 
 namespace on_fake_gpu {

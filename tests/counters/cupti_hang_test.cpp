@@ -7,6 +7,9 @@
 #include <future>
 #include <thread>
 
+#include <akin/collect/measure.hpp>
+#include <akin/model/kernel.hpp>
+
 #include "on_fake_gpu.hpp"
 
 namespace on_fake_gpu {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstddef>
 
-#include <akin/backends/cupti/metric_plan.hpp>
-#include <akin/backends/cupti/subscription.hpp>
+#include <akin/detail/gpu/metric_plan.hpp>
+#include <akin/detail/gpu/subscription.hpp>
 
 #include "support/catch.hpp"
 

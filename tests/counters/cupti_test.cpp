@@ -3,8 +3,10 @@
 #include <future>
 #include <thread>
 
-#include <akin/backends/perf/topdown.hpp>
-#include <akin/model/time_share.hpp>
+#include <akin/backends/cupti.hpp>
+#include <akin/detail/counters/perf/topdown.hpp>
+#include <akin/detail/profile/time_share.hpp>
+#include <akin/model/features.hpp>
 
 #include "fake_pmu.hpp"
 #include "on_fake_gpu.hpp"

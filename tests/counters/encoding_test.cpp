@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include <akin/model/topdown/cpus.hpp>
+#include <akin/detail/features/topdown/cpus.hpp>
 
 #include "support/catch.hpp"
 

@@ -15,8 +15,8 @@
 #include <utility>
 #include <vector>
 
-#include <akin/backends/perf/system.hpp>
-#include <akin/collect/threads.hpp>
+#include <akin/detail/counters/perf/system.hpp>
+#include <akin/detail/system/threads.hpp>
 
 class FakePmu final : public akin::detail::perf::System {
  public:

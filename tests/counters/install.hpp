@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include <akin/collect/collector.hpp>
+#include <akin/detail/collect/collector.hpp>
 
 #include "live/live.hpp"
 

@@ -1,7 +1,7 @@
 // A machine with a simulated PMU, which is a Skylake until it is told otherwise.
 #pragma once
 
-#include <akin/backends/perf/topdown.hpp>
+#include <akin/detail/counters/perf/topdown.hpp>
 
 #include "fake_pmu.hpp"
 #include "install.hpp"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <akin/backends/cupti.hpp>
+#include <akin/model/features.hpp>
 
 #include "fake_gpu.hpp"
 #include "install.hpp"

@@ -1,6 +1,6 @@
 // Which calls are read, on a made-up clock whose ticks are nanoseconds.
-#include <akin/backends/counting/counting_probe.hpp>
-#include <akin/model/events/totals.hpp>
+#include <akin/detail/counters/counting_probe.hpp>
+#include <akin/detail/features/events/totals.hpp>
 
 #include "support/catch.hpp"
 

@@ -2,7 +2,8 @@
 #include <thread>
 
 #include <akin/backends/papi.hpp>
-#include <akin/backends/perf/topdown.hpp>
+#include <akin/detail/counters/perf/topdown.hpp>
+#include <akin/model/features.hpp>
 
 #include "fake_pmu.hpp"
 #include "install.hpp"

@@ -5,8 +5,10 @@
 
 #include <filesystem>
 
-#include <akin/backends/perf/linux.hpp>
-#include <akin/backends/perf/named_events.hpp>
+#include <akin/detail/counters/perf/linux.hpp>
+#include <akin/detail/counters/perf/named_events.hpp>
+#include <akin/detail/counters/perf/topdown.hpp>
+#include <akin/model/features.hpp>
 
 #include "made_up_machine.hpp"
 

@@ -2,6 +2,9 @@
 #include <thread>
 
 #include <akin/analysis/cluster.hpp>
+#include <akin/detail/counters/perf/topdown.hpp>
+#include <akin/detail/features/topdown/formula.hpp>
+#include <akin/model/features.hpp>
 #include <akin/model/merge.hpp>
 
 #include "made_up_machine.hpp"

@@ -1,7 +1,8 @@
 // libFuzzer's way in. The variable FUZZ_TARGET names the target.
 #include <cstdint>
 
-#include <akin/collect/environment.hpp>
+#include <akin/detail/collect/environment.hpp>
+#include <akin/scope.hpp>
 
 #include "targets.hpp"
 

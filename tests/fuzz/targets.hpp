@@ -10,21 +10,31 @@
 
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/place.hpp>
-#include <akin/integrations/kokkos/names.hpp>
+#include <akin/detail/formats/csv/syntax.hpp>
+#include <akin/detail/formats/numbers.hpp>
+#include <akin/detail/kokkos/names.hpp>
+#include <akin/detail/sampler/analyser.hpp>
+#include <akin/detail/support/function_name.hpp>
+#include <akin/detail/support/printable.hpp>
+#include <akin/detail/support/write_file.hpp>
 #include <akin/io/caliper_writer.hpp>
 #include <akin/io/cluster_labels.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/kernel_pairs.hpp>
+#include <akin/io/load_any.hpp>
 #include <akin/io/load_timings.hpp>
 #include <akin/io/table_writer.hpp>
-#include <akin/model/function_name.hpp>
 #include <akin/model/merge.hpp>
+#include <akin/report/diff_json.hpp>
+#include <akin/report/diff_text.hpp>
+#include <akin/report/explanation_text.hpp>
 #include <akin/report/json.hpp>
+#include <akin/report/portability_json.hpp>
+#include <akin/report/portability_text.hpp>
 #include <akin/report/text.hpp>
 
 #if defined(__x86_64__) && !defined(AKIN_NO_ZYDIS)
 #define FUZZ_MACHINE_CODE
-#include <akin/backends/sampler/analyser.hpp>
 #endif
 
 namespace fuzz {

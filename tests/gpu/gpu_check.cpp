@@ -1,5 +1,7 @@
 // The checks that need a GPU. tools/gpu-checks runs them, and so does `ctest -L gpu -V`. They find
 // their programs on the PATH, and leave their readings in the working folder.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,7 +9,9 @@
 #include <regex>
 #include <sstream>
 
+#include <akin/detail/features/gpu_metrics.hpp>
 #include <akin/io/load_any.hpp>
+#include <akin/model/features.hpp>
 #include <akin/similarity.hpp>
 
 #include "support/shell.hpp"

@@ -1,5 +1,6 @@
 // The Kokkos tool, the header that does the same, and `akin run`.
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include <akin/io/json_profile.hpp>
 #include <akin/model/features.hpp>

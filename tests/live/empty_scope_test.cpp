@@ -2,7 +2,10 @@
 #include <utility>
 #include <vector>
 
-#include <akin/collect/empty_scopes.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/collect/empty_scopes.hpp>
+#include <akin/detail/profile/call_times.hpp>
+#include <akin/model/profile.hpp>
 
 #include "live.hpp"
 

@@ -3,9 +3,11 @@
 #include <map>
 #include <set>
 
-#include <akin/collect/checkers.hpp>
+#include <akin/detail/collect/store/checkpoint_times.hpp>
+#include <akin/detail/system/checkers.hpp>
+#include <akin/io/json_profile.hpp>
 #include <akin/io/merge_files.hpp>
-#include <akin/output/checkpoint_times.hpp>
+#include <akin/model/features.hpp>
 
 #include "host.hpp"
 #include "live.hpp"

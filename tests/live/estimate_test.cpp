@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include <akin/collect/stopwatch.hpp>
-#include <akin/collect/threads.hpp>
+#include <akin/detail/system/stopwatch.hpp>
+#include <akin/detail/system/threads.hpp>
 
 #include "known_counts.hpp"
 

@@ -5,8 +5,8 @@
 #include <chrono>
 #include <thread>
 
-#include <akin/backends/sampler/hold.hpp>
-#include <akin/backends/sampler/rate/hold_allowance.hpp>
+#include <akin/detail/sampler/estimates/hold.hpp>
+#include <akin/detail/sampler/estimates/hold_allowance.hpp>
 
 #include "live.hpp"
 

@@ -1,6 +1,8 @@
 // What the tests of instruction counts share.
 #pragma once
 
+#include <akin/model/kernel.hpp>
+
 #include "live.hpp"
 #include "machine_code.hpp"
 

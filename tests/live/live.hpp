@@ -12,7 +12,9 @@
 #include <utility>
 #include <vector>
 
-#include <akin/model/run_warnings.hpp>
+#include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/run_warnings.hpp>
+#include <akin/model/features.hpp>
 #include <akin/similarity.hpp>
 
 #include "loads.hpp"

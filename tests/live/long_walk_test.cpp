@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include <akin/backends/sampler/rate/counting.hpp>
+#include <akin/detail/sampler/estimates/counting.hpp>
 
 #include "generated_code.hpp"
 #include "machine_code.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <akin/backends/memory.hpp>
+#include <akin/detail/system/memory.hpp>
 
 /// Code for the sampler to read. The label `1` is its start.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a literal

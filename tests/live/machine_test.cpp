@@ -3,9 +3,9 @@
 #include <cstring>
 #include <random>
 
-#include <akin/backends/sampler/code_cache.hpp>
-#include <akin/backends/sampler/x86_64/machine.hpp>
-#include <akin/collect/threads.hpp>
+#include <akin/detail/sampler/walk/code_cache.hpp>
+#include <akin/detail/sampler/x86_64/machine.hpp>
+#include <akin/detail/system/threads.hpp>
 
 #include "loads.hpp"
 #include "machine_code.hpp"

@@ -9,6 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include <akin/collect/measure.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/scope.hpp>
+
 #include "live.hpp"
 #include "support/scratch.hpp"
 

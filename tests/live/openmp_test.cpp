@@ -9,7 +9,13 @@
 #include <thread>
 #include <vector>
 
-#include <akin/backends/census.hpp>
+#include <akin/analysis/similarity.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/collect/openmp/census.hpp>
+#include <akin/detail/features/sample_split.hpp>
+#include <akin/detail/support/file_limits.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/profile.hpp>
 
 #include "host.hpp"
 #include "live.hpp"

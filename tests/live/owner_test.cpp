@@ -9,8 +9,16 @@
 #include <thread>
 #include <vector>
 
-#include <akin/collect/checkers.hpp>
-#include <akin/collect/doorbell.hpp>
+#include <akin/analysis/similarity.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/features/sample_split.hpp>
+#include <akin/detail/system/checkers.hpp>
+#include <akin/detail/system/doorbell.hpp>
+#include <akin/model/features.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/scope.hpp>
 
 #include "generated_code.hpp"
 #include "live.hpp"

@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include <akin/backends/sampler/rate/kernel_meter.hpp>
+#include <akin/detail/sampler/estimates/kernel_meter.hpp>
 
 #include "machine_code.hpp"
 #include "support/catch.hpp"

@@ -7,6 +7,12 @@
 #include <filesystem>
 #include <thread>
 
+#include <akin/collect/measure.hpp>
+#include <akin/model/features.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/scope.hpp>
+
 #include "live.hpp"
 
 namespace real_perf {

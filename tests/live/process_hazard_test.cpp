@@ -13,8 +13,12 @@
 #include <iterator>
 #include <thread>
 
-#include <akin/backends/sampler/data_reader.hpp>
-#include <akin/collect/threads.hpp>
+#include <akin/analysis/similarity.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/sampler/walk/data_reader.hpp>
+#include <akin/detail/system/threads.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/scope.hpp>
 
 #include "live.hpp"
 #include "seccomp.hpp"

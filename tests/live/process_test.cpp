@@ -2,6 +2,10 @@
 #include <algorithm>
 #include <vector>
 
+#include <akin/io/json_profile.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/model/run.hpp>
+
 #include "host.hpp"
 #include "live.hpp"
 

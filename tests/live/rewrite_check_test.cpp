@@ -1,5 +1,5 @@
 // What the check of rewritten data concludes from made-up walks.
-#include <akin/backends/sampler/rate/rewrite_check.hpp>
+#include <akin/detail/sampler/estimates/rewrite_check.hpp>
 
 #include "support/catch.hpp"
 

@@ -3,6 +3,12 @@
 #include <thread>
 #include <vector>
 
+#include <akin/analysis/similarity.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/model/features.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/scope.hpp>
+
 #include "live.hpp"
 
 namespace {

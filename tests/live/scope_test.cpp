@@ -9,7 +9,10 @@
 #include <type_traits>
 #include <vector>
 
-#include <akin/model/run_warnings.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/profile/run_warnings.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/scope.hpp>
 
 #include "live.hpp"
 

@@ -1,10 +1,11 @@
 // The sampler's arithmetic, on made-up sums.
 #include <initializer_list>
 
-#include <akin/backends/sampler/pace.hpp>
-#include <akin/backends/sampler/rate/call_request.hpp>
-#include <akin/backends/sampler/rate/kernel_history.hpp>
-#include <akin/model/estimates/estimates.hpp>
+#include <akin/detail/features/estimates/estimates.hpp>
+#include <akin/detail/sampler/estimates/call_request.hpp>
+#include <akin/detail/sampler/estimates/kernel_history.hpp>
+#include <akin/detail/sampler/features/scores.hpp>
+#include <akin/detail/sampler/sources/pace.hpp>
 
 #include "support/catch.hpp"
 

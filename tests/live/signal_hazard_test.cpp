@@ -11,6 +11,10 @@
 #include <future>
 #include <vector>
 
+#include <akin/analysis/similarity.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/model/kernel.hpp>
+
 #include "live.hpp"
 
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cerrno>
 
-#include <akin/collect/background_thread.hpp>
+#include <akin/detail/system/background_thread.hpp>
 
 int main() try {
   static akin::detail::Doorbell has_run;

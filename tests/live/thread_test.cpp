@@ -6,6 +6,11 @@
 #include <thread>
 #include <vector>
 
+#include <akin/collect/measure.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/scope.hpp>
+
 #include "live.hpp"
 
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include <akin/backends/sampler/analyser.hpp>
-#include <akin/backends/sampler/stream.hpp>
+#include <akin/detail/sampler/analyser.hpp>
+#include <akin/detail/sampler/stream.hpp>
 
 #include "generated_code.hpp"
 #include "machine_code.hpp"

@@ -2,8 +2,9 @@
 
 #include <akin/analysis/explain.hpp>
 #include <akin/analysis/match.hpp>
+#include <akin/detail/features/feature.hpp>
 #include <akin/integrations/catch2.hpp>
-#include <akin/report/profile_text.hpp>
+#include <akin/report/text.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"

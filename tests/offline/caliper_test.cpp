@@ -1,5 +1,8 @@
+#include <akin/analysis/similarity.hpp>
+#include <akin/detail/merge/ranks/summary.hpp>
 #include <akin/io/caliper_writer.hpp>
 #include <akin/io/load_any.hpp>
+#include <akin/model/features.hpp>
 #include <akin/model/merge.hpp>
 
 #include "made_up.hpp"

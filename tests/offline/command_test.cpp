@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <akin/detail/support/file_limits.hpp>
 #include <akin/io/json_profile.hpp>
 
 #include "made_up.hpp"

@@ -4,6 +4,7 @@
 
 #include <akin/analysis/coverage.hpp>
 #include <akin/analysis/match.hpp>
+#include <akin/detail/coverage/set_cover.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"

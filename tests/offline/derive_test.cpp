@@ -1,7 +1,8 @@
 // From events to features, and which sets an analysis then picks.
 #include <akin/analysis/match.hpp>
 #include <akin/analysis/similarity.hpp>
-#include <akin/model/derive.hpp>
+#include <akin/detail/features/derive.hpp>
+#include <akin/model/features.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"

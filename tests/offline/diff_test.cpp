@@ -1,5 +1,7 @@
 // Verdicts on made-up kernels, and on the RAJA Performance Suite under two compilers.
 #include <akin/analysis/diff.hpp>
+#include <akin/detail/formats/ncu/launches.hpp>
+#include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_any.hpp>
 #include <akin/report/diff_markdown.hpp>
 #include <akin/report/diff_text.hpp>

@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include <akin/model/topdown/slots.hpp>
+#include <akin/detail/features/topdown/slots.hpp>
 
 #include "support/scratch.hpp"
 #include "support/skip.hpp"

@@ -5,8 +5,11 @@
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
 #include <akin/analysis/match.hpp>
+#include <akin/analysis/similarity.hpp>
+#include <akin/detail/features/derive.hpp>
+#include <akin/detail/support/function_name.hpp>
 #include <akin/io/kernel_pairs.hpp>
-#include <akin/model/derive.hpp>
+#include <akin/model/features.hpp>
 #include <akin/model/join.hpp>
 #include <akin/model/subset.hpp>
 

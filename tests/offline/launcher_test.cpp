@@ -1,5 +1,5 @@
 // What the environment says: switches, and the name of each rank's file.
-#include <akin/collect/launcher.hpp>
+#include <akin/detail/collect/launcher.hpp>
 
 #include "support/catch.hpp"
 

@@ -2,10 +2,20 @@
 #include <akin/analysis/cluster.hpp>
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
+#include <akin/analysis/similarity.hpp>
+#include <akin/detail/diff/judge.hpp>
+#include <akin/detail/features/sets/estimated.hpp>
+#include <akin/detail/merge/ranks/summary.hpp>
 #include <akin/io/json_profile.hpp>
+#include <akin/model/limit.hpp>
 #include <akin/model/merge.hpp>
+#include <akin/report/diff_json.hpp>
+#include <akin/report/diff_text.hpp>
+#include <akin/report/explanation_text.hpp>
 #include <akin/report/html.hpp>
 #include <akin/report/json.hpp>
+#include <akin/report/portability_json.hpp>
+#include <akin/report/portability_text.hpp>
 #include <akin/report/text.hpp>
 
 #include "made_up.hpp"

@@ -1,4 +1,6 @@
 // Input past a limit is refused by the built command, within bounds on its memory and time.
+#include <fmt/format.h>
+
 #include <akin/model/error.hpp>
 
 #include "support/catch.hpp"

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/features/sets/gpu.hpp>
+#include <akin/detail/features/sets/sampled.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/profile.hpp>
 

@@ -6,8 +6,11 @@
 
 #include <akin/analysis/agreement.hpp>
 #include <akin/analysis/cluster.hpp>
+#include <akin/analysis/feature_matrix.hpp>
 #include <akin/analysis/pairwise.hpp>
 #include <akin/analysis/pca.hpp>
+#include <akin/detail/numeric/points.hpp>
+#include <akin/detail/numeric/vectors.hpp>
 
 #include "made_up.hpp"
 #include "random_points.hpp"

@@ -1,4 +1,9 @@
 // Ranks, passes and repeats.
+#include <akin/detail/features/topdown/amd.hpp>
+#include <akin/detail/features/topdown/arm.hpp>
+#include <akin/detail/features/topdown/intel.hpp>
+#include <akin/detail/merge/ranks/summary.hpp>
+#include <akin/model/features.hpp>
 #include <akin/model/merge.hpp>
 
 #include "made_up.hpp"

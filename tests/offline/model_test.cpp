@@ -1,5 +1,7 @@
 #include <limits>
 
+#include <akin/detail/profile/call_times.hpp>
+#include <akin/model/features.hpp>
 #include <akin/model/subset.hpp>
 
 #include "made_up.hpp"

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include <akin/analysis/cluster.hpp>
+#include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_any.hpp>
+#include <akin/model/features.hpp>
 
 #include <fmt/format.h>
 

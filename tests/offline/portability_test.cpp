@@ -1,5 +1,7 @@
 // Φ on made-up times, and on the public tables.
 #include <akin/analysis/rank_correlation.hpp>
+#include <akin/detail/portability/complexity.hpp>
+#include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_timings.hpp>
 
 #include "made_up.hpp"

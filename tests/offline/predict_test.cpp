@@ -3,6 +3,9 @@
 
 #include <akin/analysis/place.hpp>
 #include <akin/analysis/predict.hpp>
+#include <akin/detail/features/topdown/intel.hpp>
+#include <akin/detail/formats/ncu/launches.hpp>
+#include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_any.hpp>
 #include <akin/model/subset.hpp>
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -5,6 +7,7 @@
 #include <limits>
 
 #include <akin/io/json_profile.hpp>
+#include <akin/model/features.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"

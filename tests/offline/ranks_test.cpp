@@ -1,11 +1,14 @@
 // Imbalance, the ranks that stand out, and the order in which ranks add up.
 #include <random>
 
-#include <akin/integrations/mpi/message.hpp>
+#include <akin/detail/formats/ncu/launches.hpp>
+#include <akin/detail/merge/ranks/summary.hpp>
+#include <akin/detail/mpi/message.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/merge_files.hpp>
+#include <akin/model/merge.hpp>
 #include <akin/model/subset.hpp>
-#include <akin/report/profile_text.hpp>
+#include <akin/report/text.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"

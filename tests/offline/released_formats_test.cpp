@@ -1,6 +1,7 @@
 // Every later akin must open the files in tests/formats, whole. Never change one of them.
 #include <akin/analysis/similarity.hpp>
 #include <akin/io/json_profile.hpp>
+#include <akin/model/features.hpp>
 
 #include "support/catch.hpp"
 #include "support/scratch.hpp"

@@ -1,8 +1,11 @@
 // `akin run` on shell scripts that leave made-up parts. signal_check.py covers its signals.
 #include <unistd.h>
 
+#include <akin/detail/formats/ncu/launches.hpp>
+#include <akin/detail/merge/ranks/summary.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/merge_files.hpp>
+#include <akin/model/features.hpp>
 
 #include "made_up.hpp"
 #include "support/shell.hpp"

@@ -4,6 +4,7 @@
 #include <akin/analysis/explain.hpp>
 #include <akin/analysis/match.hpp>
 #include <akin/analysis/size_stability.hpp>
+#include <akin/model/features.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"

@@ -1,4 +1,6 @@
 // akin-suite at tiny sizes, and the command's use of it.
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include <akin/io/json_profile.hpp>

@@ -4,8 +4,11 @@
 
 #include <akin/analysis/cluster.hpp>
 #include <akin/analysis/match.hpp>
+#include <akin/analysis/similarity.hpp>
+#include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_any.hpp>
 #include <akin/io/table_writer.hpp>
+#include <akin/model/features.hpp>
 
 #include "made_up.hpp"
 #include "support/scratch.hpp"

@@ -1,10 +1,14 @@
 // Kernels that waited, could not be sampled, or were cut short: their reasons and their verdicts.
 #include <akin/analysis/diff.hpp>
-#include <akin/model/derive.hpp>
+#include <akin/detail/features/derive.hpp>
+#include <akin/detail/render/words.hpp>
+#include <akin/model/features.hpp>
+#include <akin/report/diff_json.hpp>
 #include <akin/report/diff_text.hpp>
 #include <akin/report/html.hpp>
 #include <akin/report/json.hpp>
-#include <akin/report/profile_text.hpp>
+#include <akin/report/portability_json.hpp>
+#include <akin/report/text.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"

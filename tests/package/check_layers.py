@@ -1,58 +1,131 @@
-"""Checks that includes run only as the table in docs/architecture.md says."""
+"""Checks the layout of include/akin against docs/architecture.md."""
 
 import re
 import sys
 from functools import cache
 from pathlib import Path
 
-HEADERS = Path(__file__).resolve().parents[2] / "include"
-MODEL = "akin/model/|fmt/"
-COLLECT = f"{MODEL}|akin/collect/|akin/scope"
-ANALYSIS = f"{MODEL}|akin/analysis/|Eigen/"
-BACKENDS = f"{COLLECT}|akin/backends/|Zydis/|papi|cuda|cupti"
-PROFILE_FILES = "nlohmann/|akin/io/(json_|checkpoint_|read_file|write_file|limits)"
-OUTPUT = f"{COLLECT}|{PROFILE_FILES}|akin/output/"
-LIGHT = f"{COLLECT}|akin/analysis/"
-LIBRARIES = "akin/|fmt/|Eigen/|nlohmann/|Zydis/|papi|cuda|cupti|catch2/|Kokkos|mpi|CLI/"
+ROOT = Path(__file__).resolve().parents[2]
+HEADERS = ROOT / "include"
 
-# What each may reach, also through other headers. The system's headers are open to all.
-MAY_REACH = {
-    "scope.hpp": "$",
-    "model": MODEL,
-    "collect": COLLECT,
-    "backends": BACKENDS,
-    "analysis": ANALYSIS,
-    "io": f"{MODEL}|akin/io/|nlohmann/",
-    "report": f"{ANALYSIS}|akin/report/|nlohmann/",
-    "integrations": "",
-    "similarity.hpp": LIGHT,
-    "output": OUTPUT,
-    "output_at_exit.hpp": OUTPUT,
-    "akin.hpp": f"{BACKENDS}|{ANALYSIS}|{OUTPUT}|akin/similarity|akin/output_at_exit",
+
+def folders(names):
+    return [f"akin/detail/{name}/" for name in names.split()]
+
+
+# Each layer: its own files, the libraries that it uses, and the layers that it stands on.
+LAYERS = {
+    "marking": (["akin/scope.hpp"], [], []),
+    "support": (["akin/detail/api.hpp", "akin/model/error.hpp", *folders("support")], ["fmt/"], []),
+    "model": (["akin/model/", *folders("profile features limit merge")], [], ["support"]),
+    "collector": (
+        ["akin/collect/", *folders("collect system")],
+        [],
+        ["marking", "model"],
+    ),
+    "back ends": (
+        ["akin/backends/", *folders("counters gpu sampler")],
+        ["Zydis/", "papi", "cuda", "cupti"],
+        ["collector"],
+    ),
+    "formats": (["akin/io/", *folders("formats")], ["nlohmann/"], ["model"]),
+    "store": (folders("collect/store"), [], ["collector", "formats"]),
+    "startup": (["akin/backends/doctor.hpp", *folders("startup")], [], ["back ends", "store"]),
+    "analyses": (
+        [
+            "akin/analysis/",
+            *folders("numeric compare match cluster coverage diff predict portability"),
+        ],
+        ["Eigen/"],
+        ["model"],
+    ),
+    "rendering": (["akin/report/figure.hpp", *folders("render")], ["nlohmann/"], ["model"]),
+    "reports": (["akin/report/", *folders("show page [a-z]+/report")], [], ["analyses", "rendering"]),
+    "similarity": (["akin/similarity.hpp"], [], ["collector", "analyses"]),
+    "top": (
+        ["akin/akin.hpp", "akin/integrations/", *folders("kokkos mpi")],
+        ["catch2/", "Kokkos", "mpi"],
+        ["similarity", "startup", "reports"],
+    ),
 }
+LIBRARIES = [library for _, libraries, _ in LAYERS.values() for library in libraries]
 
 
+@cache
 def includes(header):
     return re.findall(r'^\s*#\s*include\s*[<"](.*?)[>"]', (HEADERS / header).read_text(), re.M)
 
 
-@cache
-def reach(header):
-    """A cycle ends in a RecursionError."""
-    own = includes(header)
-    return set(own).union(*(reach(name) for name in own if name.startswith("akin/")))
+def is_public(header):
+    return not header.startswith("akin/detail/")
 
 
-def faults(header):
-    allowed = MAY_REACH[header.split("/")[1]]
-    for name in sorted(reach(header)):
-        if re.match(LIBRARIES, name) and not re.match(allowed, name):
-            yield f"{header} reaches {name}"
-        elif name.endswith(".hpp") and not re.match(LIBRARIES, name):
-            yield f"{header} reaches {name}, which is not spelt <akin/...>"
+def layer_of(header):
+    """The layer whose pattern matches most of the path."""
+    matches = [
+        (found.end(), name)
+        for name, (patterns, _, _) in LAYERS.items()
+        for pattern in patterns
+        if (found := re.match(pattern, header))
+    ]
+    return max(matches)[1] if matches else None
 
 
-headers = sorted(str(path.relative_to(HEADERS)) for path in HEADERS.rglob("*.hpp"))
-found = [fault for header in headers for fault in faults(header)]
-print(*found, f"{len(headers)} headers, {len(found)} faults", sep="\n")
-sys.exit(bool(found) or not headers)
+def layers_under(layer):
+    return {layer}.union(*map(layers_under, LAYERS[layer][2]))
+
+
+def layer_faults(header):
+    layer = layer_of(header)
+    if layer is None:
+        yield f"{header} is in no layer"
+        return
+    allowed = layers_under(layer)
+    libraries = tuple(library for name in allowed for library in LAYERS[name][1])
+    for name in includes(header):
+        if name.startswith("akin/"):
+            if layer_of(name) not in allowed:
+                yield f"{header} ({layer}) includes {name} ({layer_of(name)})"
+            if name.endswith(".ipp") and not is_public(header):
+                yield f"{header} includes {name}, which only its public header may do"
+        elif name.startswith(tuple(LIBRARIES)):
+            if not name.startswith(libraries):
+                yield f"{header} ({layer}) includes {name}"
+        elif name.endswith("pp"):
+            yield f"{header} includes {name}, which is not spelt <akin/...>"
+
+
+def cycle_faults(header, path, complete):
+    """Follows the includes as the preprocessor does for a header-only program.
+
+    A public header is complete once its declarations are, so its definitions may include it.
+    """
+    if header in complete:
+        return
+    if header in path:
+        yield "a header is needed before it is complete: " + " > ".join([*path, header])
+        return
+    for name in includes(header):
+        if name.endswith(".ipp"):
+            complete.add(header)
+        if name.startswith("akin/"):
+            yield from cycle_faults(name, [*path, header], complete)
+    complete.add(header)
+
+
+def definition_faults(files):
+    """A file of definitions is part of one public header, and of one source file of libakin."""
+    sources = "".join(path.read_text() for path in (ROOT / "tools/library").glob("*.cpp"))
+    for file in (file for file in files if file.endswith(".ipp")):
+        if sum(file in includes(header) for header in files) != 1:
+            yield f"{file} must be included by one public header"
+        if sources.count(f"<{file}>") != 1:
+            yield f"{file} must be included by one file of tools/library"
+
+
+files = sorted(str(path.relative_to(HEADERS)) for path in HEADERS.rglob("*.[hi]pp"))
+found = [fault for file in files for fault in layer_faults(file)]
+found += [fault for file in filter(is_public, files) for fault in cycle_faults(file, [], set())]
+found += definition_faults(files)
+print(*found, f"{len(files)} headers, {len(found)} faults", sep="\n")
+sys.exit(bool(found) or not files)

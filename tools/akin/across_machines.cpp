@@ -3,10 +3,23 @@
 #include <cctype>
 #include <filesystem>
 
+#include <akin/analysis/place.hpp>
 #include <akin/analysis/predict.hpp>
+#include <akin/detail/compare/report/json_parts.hpp>
+#include <akin/detail/features/topdown/intel.hpp>
+#include <akin/detail/portability/complexity.hpp>
+#include <akin/detail/portability/rank_correlation.hpp>
+#include <akin/detail/predict/report/placement_json.hpp>
+#include <akin/detail/predict/report/prediction_json.hpp>
+#include <akin/detail/render/table.hpp>
+#include <akin/detail/support/parse_number.hpp>
 #include <akin/io/load_timings.hpp>
+#include <akin/report/diff_text.hpp>
+#include <akin/report/explanation_text.hpp>
 #include <akin/report/portability_csv.hpp>
 #include <akin/report/portability_html.hpp>
+#include <akin/report/portability_text.hpp>
+#include <akin/report/text.hpp>
 
 #include "options.hpp"
 #include "outputs.hpp"

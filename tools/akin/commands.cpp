@@ -1,6 +1,17 @@
 #include "commands.hpp"
 
-#include <akin/backends/builtin.hpp>
+#include <akin/analysis/agreement.hpp>
+#include <akin/analysis/coverage.hpp>
+#include <akin/analysis/match.hpp>
+#include <akin/analysis/pairwise.hpp>
+#include <akin/analysis/pca.hpp>
+#include <akin/analysis/size_stability.hpp>
+#include <akin/detail/collect/launcher.hpp>
+#include <akin/detail/compare/report/json_parts.hpp>
+#include <akin/detail/diff/report/words.hpp>
+#include <akin/detail/formats/merge_files.hpp>
+#include <akin/detail/profile/subset.hpp>
+#include <akin/detail/system/log.hpp>
 #include <akin/io/caliper_writer.hpp>
 #include <akin/io/cluster_labels.hpp>
 #include <akin/io/json_profile.hpp>
@@ -8,6 +19,8 @@
 #include <akin/io/merge_files.hpp>
 #include <akin/io/table_writer.hpp>
 #include <akin/model/join.hpp>
+#include <akin/model/merge.hpp>
+#include <akin/model/subset.hpp>
 #include <akin/report/diff_junit.hpp>
 #include <akin/report/diff_markdown.hpp>
 #include <akin/report/html.hpp>

@@ -2,6 +2,15 @@
 #include <string>
 #include <vector>
 
+#include <akin/detail/compare/report/json_parts.hpp>
+#include <akin/detail/diff/report/words.hpp>
+#include <akin/detail/portability/results_table.hpp>
+#include <akin/detail/predict/report/prediction_text.hpp>
+#include <akin/detail/support/write_file.hpp>
+#include <akin/report/diff_json.hpp>
+#include <akin/report/json.hpp>
+#include <akin/report/portability_json.hpp>
+
 #include "check/checks.hpp"
 #include "check/cpu_trials.hpp"
 #include "commands.hpp"

@@ -9,6 +9,9 @@
 #include <vector>
 
 #include <akin/analysis/size_stability.hpp>
+#include <akin/detail/compare/population.hpp>
+#include <akin/detail/profile/subset.hpp>
+#include <akin/detail/sampler/sources/source.hpp>
 #include <akin/io/load_any.hpp>
 #include <akin/model/subset.hpp>
 

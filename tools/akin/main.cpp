@@ -8,9 +8,10 @@
 #include <string>
 #include <thread>
 
-#include <akin/model/close_names.hpp>
+#include <akin/detail/render/table.hpp>
+#include <akin/detail/support/close_names.hpp>
+#include <akin/detail/support/fail.hpp>
 #include <akin/model/error.hpp>
-#include <akin/report/table.hpp>
 
 #include "commands.hpp"
 

@@ -4,7 +4,9 @@
 #include <memory>
 #include <string>
 
-#include <akin/report/words.hpp>
+#include <akin/detail/compare/report/option_names.hpp>
+#include <akin/detail/render/words.hpp>
+#include <akin/detail/support/parse_number.hpp>
 
 #include "inputs.hpp"
 #include "progress_line.hpp"

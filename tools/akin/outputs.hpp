@@ -8,9 +8,16 @@
 #include <system_error>
 #include <vector>
 
-#include <akin/io/write_file.hpp>
+#include <akin/detail/portability/results_table.hpp>
+#include <akin/detail/support/read_file.hpp>
+#include <akin/detail/support/write_file.hpp>
+#include <akin/report/diff_json.hpp>
+#include <akin/report/diff_text.hpp>
+#include <akin/report/explanation_text.hpp>
 #include <akin/report/figure.hpp>
 #include <akin/report/json.hpp>
+#include <akin/report/portability_json.hpp>
+#include <akin/report/portability_text.hpp>
 #include <akin/report/text.hpp>
 
 #include "inputs.hpp"

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include <akin/detail/support/fail.hpp>
 #include <akin/model/error.hpp>
 
 #include "signal_relay.hpp"

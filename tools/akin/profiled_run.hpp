@@ -11,11 +11,12 @@
 #include <thread>
 #include <vector>
 
-#include <akin/collect/launcher.hpp>
-#include <akin/collect/log.hpp>
+#include <akin/detail/collect/launcher.hpp>
+#include <akin/detail/collect/store/output_file.hpp>
+#include <akin/detail/formats/merge_files.hpp>
+#include <akin/detail/system/log.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/merge_files.hpp>
-#include <akin/output/output_file.hpp>
 
 #include "commands.hpp"
 #include "process.hpp"

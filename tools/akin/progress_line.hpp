@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include <akin/collect/stopwatch.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 
 namespace akin::command {
 

@@ -14,11 +14,14 @@
 #include <string>
 #include <vector>
 
-#include <akin/analysis/axes.hpp>
-#include <akin/backends/builtin.hpp>
-#include <akin/collect/environment.hpp>
-#include <akin/collect/log.hpp>
+#include <akin/backends/doctor.hpp>
+#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/features/sets/counters.hpp>
+#include <akin/detail/support/write_file.hpp>
+#include <akin/detail/system/log.hpp>
 #include <akin/io/json_profile.hpp>
+#include <akin/model/feature_set.hpp>
 
 #include "process.hpp"
 

@@ -5,9 +5,9 @@
 #include <exception>
 #include <string>
 
-#include <akin/collect/log.hpp>
-#include <akin/integrations/kokkos/callbacks.hpp>
-#include <akin/output_at_exit.hpp>
+#include <akin/detail/collect/store/output_at_exit.hpp>
+#include <akin/detail/kokkos/callbacks.hpp>
+#include <akin/detail/system/log.hpp>
 
 namespace kokkos = akin::detail::kokkos;
 using std::uint32_t;

@@ -1,16 +1,55 @@
 // Sorts kernels into kinds.
 #pragma once
 
+#include <Eigen/Core>
 #include <cstddef>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <akin/analysis/clustering/choose_k.hpp>
-#include <akin/analysis/clustering/describe.hpp>
+#include <akin/analysis/cluster_scores.hpp>
+#include <akin/analysis/kmeans.hpp>
+#include <akin/analysis/linkage.hpp>
+#include <akin/analysis/options.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/profile.hpp>
 
 namespace akin {
+
+/// What chooses the number of clusters. `vote` lets all of the others have a say.
+enum class Criterion { vote, silhouette, calinski_harabasz, davies_bouldin, dunn, gap, bic };
+
+struct ClusterOptions : AnalysisOptions {
+  ClusterMethod method = ClusterMethod::ward;
+  std::size_t k = 0;             ///< The number of clusters. Zero leaves it to what follows.
+  std::optional<double> height;  ///< Where to cut a hierarchy.
+  Criterion criterion = Criterion::vote;
+  std::size_t most_k = 10;                      ///< The most clusters that are tried.
+  std::size_t starts = KMeansOptions{}.starts;  ///< Of k-means.
+  std::uint64_t seed = 0;                       ///< Of k-means and the gap statistic.
+};
+
+/// Every criterion for one number of clusters.
+struct ScoresAtK : ClusterScores {
+  std::size_t k = 0;
+  double inertia = 0;
+  double gap = 0;                ///< Higher is better.
+  double gap_error = 0;          ///< Its standard error.
+  double bic = 0;                ///< As in X-means; higher is better.
+  std::vector<Criterion> votes;  ///< The criteria that vote for it.
+};
+
+/// Its distances are Euclidean, on the analysis's scale.
+struct Cluster {
+  std::string name;                     ///< Such as "reduction, core bound".
+  std::vector<std::string> kernels;     ///< In the profile's order.
+  std::string typical;                  ///< The kernel nearest to the centroid.
+  std::map<std::string, double> means;  ///< The centroid, unscaled.
+  double compactness = 0;               ///< The mean distance of its kernels from the centroid.
+  std::optional<double> separation;     ///< The distance to the nearest other centroid.
+};
 
 struct Clustering : Basis {
   ClusterMethod method = ClusterMethod::ward;
@@ -25,112 +64,16 @@ struct Clustering : Basis {
   std::vector<ScoresAtK> criteria;  ///< For each k that was tried, if akin chose it.
 };
 
-namespace detail {
-
-inline void warn_of_structure(Clustering& result) {
-  constexpr double least_silhouette = 0.25;
-  const char* message = nullptr;
-  if (result.criteria.size() == 1) {
-    message = "the kernels are too few or too alike to choose a number of clusters";
-  } else if (!result.criteria.empty() && result.k == 1) {
-    message = "no structure: one cluster fits the kernels as well as several do";
-  } else if (!result.criteria.empty() && !gap_shows_structure(result.criteria)) {
-    message = "by the gap statistic, chance could have made these clusters";
-  } else if (result.scores.silhouette.value_or(1) < least_silhouette) {
-    message = "the clusters overlap (silhouette under 0.25), so their borders say little";
-  }
-  if (message != nullptr) result.warnings.push_back({"no_structure", message});
-}
-
-inline void warn_of_vote(Clustering& result) {
-  constexpr std::size_t clear_vote = 3;
-  if (result.k < 2 || result.criteria.empty()) return;
-  if (result.criteria[result.k - 1].votes.size() >= clear_vote) return;
-  result.warnings.push_back({"split_vote",
-                             "the criteria disagree on the number of clusters, so another run may "
-                             "give another; set k to compare runs"});
-}
-
-inline void require_options_fit(const Points& points, const ClusterOptions& options) {
-  require_method_fits(options.method, options.metric, rows_of(points));
-  if (options.height && options.k != 0)
-    throw Error{"give a number of clusters or a height, not both"};
-  if (options.height && options.method == ClusterMethod::kmeans) {
-    throw Error{"kmeans makes no hierarchy to cut at a height"};
-  }
-  const Points measured = normalised(points, options.metric);
-  if (options.k != 0) require_clusters(measured, options.k);
-}
-
-template <OnDemand = 0>
-Partition choose_partition(const Points& points, const Partitioner<>& partitioner,
-                           const ClusterOptions& options, Clustering& result) {
-  const std::size_t most = most_clusters(points, options);
-  std::vector<Partition> partitions;
-  for (std::size_t k = 1; k <= most; ++k) {
-    report_progress(options, "clustering for each k", k - 1, most);
-    partitions.push_back(partitioner.split(k, {options.threads, {}}));
-  }
-  result.criteria =
-      criteria_of(points, partitions, gaps(partitioner.sorted_points(), most, options), options);
-  const std::size_t chosen = chosen_k(result.criteria, options.criterion, rows_of(points)) - 1;
-  result.scores = result.criteria[chosen];
-  return std::move(partitions[chosen]);
-}
-
-template <OnDemand = 0>
-Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptions& options,
-                          const Profile* profile) {
-  const Points& points = matrix.values;
-  require_options_fit(points, options);
-  const Partitioner<> partitioner{points, options};
-  Clustering result;
-  static_cast<Basis&>(result) = matrix;
-  result.method = options.method;
-  result.kernels = matrix.kernels;
-  result.linkage = partitioner.linkage();
-  for (Eigen::Index i = 0; i < result.linkage.rows(); ++i)
-    result.heights.push_back(result.linkage(i, 2));
-
-  Partition partition;
-  if (options.k == 0 && !options.height) {
-    partition = choose_partition(points, partitioner, options, result);
-  } else {
-    partition = options.height ? partition_of(cut_at_height(result.linkage, *options.height))
-                               : partitioner.split(options.k, options);
-    result.scores = score(points, partition, options.metric, options);
-  }
-  result.k = partition.k;
-  result.inertia = inertia(points, partition);
-  result.clusters = describe_clusters(matrix, partition, profile);
-  for (std::size_t i = 0; i < rows_of(points); ++i)
-    result.labels[matrix.kernels[i]] = partition.labels[i];
-  warn_of_structure(result);
-  if (options.criterion == Criterion::vote) warn_of_vote(result);
-  return result;
-}
-
-}  // namespace detail
-
 /// Groups the kernels that use the machine alike. The same options always give the same result.
-template <detail::OnDemand = 0>
-[[nodiscard]] Clustering cluster(const Profile& profile, const ClusterOptions& options = {}) {
-  return detail::cluster_matrix(feature_matrix(profile, options), options, &profile);
-}
+[[nodiscard]] AKIN_API Clustering cluster(const Profile& profile,
+                                          const ClusterOptions& options = {});
 
 /// The same for a matrix's rows. Rows and columns are named by their numbers, from "0" on.
-template <detail::OnDemand = 0>
-[[nodiscard]] Clustering cluster(const Eigen::MatrixXd& points,
-                                 const ClusterOptions& options = {}) {
-  if (!options.features.empty() || !options.weights.empty()) {
-    throw Error{"a matrix has no named features; pick and weigh its columns with Eigen"};
-  }
-  FeatureMatrix matrix{{}, {}, scaled(points, options.scale), points};
-  matrix.scale = options.scale;
-  matrix.metric = options.metric;
-  for (Eigen::Index i = 0; i < points.rows(); ++i) matrix.kernels.push_back(std::to_string(i));
-  for (Eigen::Index i = 0; i < points.cols(); ++i) matrix.features.push_back(std::to_string(i));
-  return detail::cluster_matrix(matrix, options, nullptr);
-}
+[[nodiscard]] AKIN_API Clustering cluster(const Eigen::MatrixXd& points,
+                                          const ClusterOptions& options = {});
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/cluster/cluster.ipp>
+#endif

@@ -1,21 +1,21 @@
 // How much of an application a proxy or a suite stands for.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
-#include <akin/analysis/representatives.hpp>
-#include <akin/model/repetitions.hpp>
-#include <akin/model/time_share.hpp>
+#include <akin/analysis/options.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/profile.hpp>
 
 namespace akin {
+
+struct Representative {
+  std::string name;
+  double weight = 0;  ///< The share of the application's time that it stands for.
+  std::vector<std::string> stands_for;
+};
 
 struct CoverageOptions : AnalysisOptions {
   double least_similarity = 0.5;  ///< From which a kernel is close.
@@ -38,105 +38,12 @@ struct Coverage : Basis {
   std::vector<Representative> representatives;  ///< The fewest that cover as much as all do.
 };
 
-namespace detail {
-
-/// A scope that only launches has next to no time of its own, so GPU features go by the GPU's.
-inline std::map<std::string_view, double> time_shares(const Profile& profile, const Axes& axes,
-                                                      std::vector<Warning>& warnings) {
-  const bool is_on_gpu = axes.front().set->device == Device::gpu;
-  const auto repetitions = repetitions_in(profile.runs());
-  std::map<std::string_view, double> seconds;
-  bool has_times = false;
-  for (const Kernel& kernel : profile.kernels()) {
-    const double on_gpu =
-        is_on_gpu ? count_or_zero(mean_counts(repetitions.at(kernel.name)), gpu_seconds) : 0;
-    has_times |= (seconds[kernel.name] = on_gpu > 0 ? on_gpu : kernel.seconds) > 0;
-  }
-  if (!has_times) {
-    warnings.push_back({"no_times", "the kernels have no times, so each counts alike"});
-    for (auto& kernel : seconds) kernel.second = 1;
-  }
-  return shares_of(std::move(seconds));
-}
-
-/// Fills in each kernel's nearest reference, and returns those that are close to it.
-inline std::vector<SetCover::List> find_close(const Population& population,
-                                              const CoverageOptions& options,
-                                              std::vector<CoveredKernel>& kernels) {
-  constexpr std::size_t most_pairs = 50'000'000;
-  const std::size_t first = population.first_reference();
-  const std::size_t references = population.subjects().size() - first;
-  if (first * references > most_pairs) {
-    fail("coverage stores pairs of kernels, and takes up to {}, not {}; match has no limit",
-         most_pairs, first * references);
-  }
-  std::vector<SetCover::List> close(first);
-  in_parallel(options, "matching", first, [&](std::size_t kernel) {
-    std::pair<double, std::uint32_t> nearest;
-    for (std::uint32_t i = 0; i < references; ++i) {
-      const double distance = population.distance(kernel, first + i);
-      if (i == 0 || distance < nearest.first) nearest = {distance, i};
-      if (similarity_at(distance) >= options.least_similarity) close[kernel].push_back(i);
-    }
-    kernels[kernel].covered = !close[kernel].empty();
-    kernels[kernel].nearest = population.subjects()[first + nearest.second].kernel->name;
-    kernels[kernel].similarity = similarity_at(nearest.first);
-  });
-  return close;
-}
-
-inline std::vector<std::string> unused_references(const Population& population,
-                                                  const std::vector<SetCover::List>& close) {
-  std::vector<bool> is_used(population.subjects().size() - close.size());
-  for (const SetCover::List& references : close) {
-    for (const std::uint32_t reference : references) is_used[reference] = true;
-  }
-  std::vector<std::string> unused;
-  for (std::size_t i = 0; i < is_used.size(); ++i) {
-    if (!is_used[i]) unused.push_back(population.subjects()[close.size() + i].kernel->name);
-  }
-  return unused;
-}
-
-}  // namespace detail
-
 /// Which of the application's kernels have a close kernel in `by`, and what share of its time.
-[[nodiscard]] inline Coverage coverage(const Profile& application, const Profile& by,
-                                       const CoverageOptions& options = {}) {
-  using namespace detail;
-  require_share("the least similarity", options.least_similarity);
-  const Population population{application, &by, options};
-  Coverage result;
-  static_cast<Basis&>(result) = population.basis();
-  result.least_similarity = options.least_similarity;
-  const auto share_of = time_shares(application, population.axes(), result.warnings);
-  std::vector<double> shares;
-  for (std::size_t i = 0; i < population.first_reference(); ++i) {
-    const std::string& name = population.subjects()[i].kernel->name;
-    result.kernels.push_back({name, shares.emplace_back(share_of.at(name)), false, {}, {}});
-  }
-  const std::vector<SetCover::List> close = find_close(population, options, result.kernels);
-  for (const Skipped& kernel : result.skipped) {
-    if (kernel.is_reference) continue;
-    result.kernels.push_back({kernel.name, share_of.at(kernel.name), false, {}, {}});
-    result.unknown_time_share += share_of.at(kernel.name);
-  }
-  for (const CoveredKernel& kernel : result.kernels) {
-    if (kernel.covered) result.covered_time_share += kernel.time_share;
-  }
-  result.covered_time_share = std::min(result.covered_time_share, 1.0);
-  std::stable_sort(result.kernels.begin(), result.kernels.end(),
-                   [](const auto& a, const auto& b) { return a.time_share > b.time_share; });
-  result.unused = unused_references(population, close);
-
-  const SetCover cover{close, population.subjects().size() - close.size()};
-  result.representatives =
-      Representation{population, close, shares, cover.sets()}.representatives();
-  if (!cover.is_fewest()) {
-    result.warnings.push_back(
-        {"not_fewest", "the search was cut short, so fewer representatives may do"});
-  }
-  return result;
-}
+[[nodiscard]] AKIN_API Coverage coverage(const Profile& application, const Profile& by,
+                                         const CoverageOptions& options = {});
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/coverage/coverage.ipp>
+#endif

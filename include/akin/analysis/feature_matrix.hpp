@@ -1,13 +1,13 @@
 // From a profile to the matrix that the algorithms take.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
+#include <Eigen/Core>
 #include <string>
 #include <vector>
 
-#include <akin/analysis/numeric/points.hpp>
-#include <akin/analysis/population.hpp>
+#include <akin/analysis/options.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/profile.hpp>
 
 namespace akin {
 
@@ -18,56 +18,14 @@ struct FeatureMatrix : Basis {
 };
 
 /// A matrix has no gaps, so this leaves out the features that any kernel lacks.
-template <detail::OnDemand = 0>
-[[nodiscard]] FeatureMatrix feature_matrix(const Profile& profile,
-                                           const AnalysisOptions& options = {}) {
-  using namespace detail;
-  const Population population{profile, nullptr, options};
-  const Subjects& subjects = population.subjects();
-  const Axes& axes = population.axes();
-  Point shared(axes.size(), {0, true});
-  for (std::size_t row = 0; row < subjects.size(); ++row) {
-    for (std::size_t i = 0; i < axes.size(); ++i) shared[i].known &= population.point(row)[i].known;
-  }
-  const auto columns = std::count_if(shared.begin(), shared.end(), [](auto c) { return c.known; });
-  if (columns == 0) {
-    throw Error{
-        "each feature is missing for some kernel; name features, to skip the kernels without"};
-  }
-  const Points empty(as_index(subjects.size()), columns);
-  FeatureMatrix matrix{population.basis(), {}, empty, empty};
-  matrix.features.clear();
-  for (Warning& warning : matrix.warnings) {
-    if (warning.code != "missing_features") continue;
-    warning.message = fmt::format(
-        "features that any kernel lacks are left out for all; name them, to skip the kernel "
-        "instead: {}",
-        gaps_among(subjects, axes));
-  }
-  for (const Subject& subject : subjects) matrix.kernels.push_back(subject.kernel->name);
-  for_each_shared_axis(axes, shared, shared, [&](std::size_t i, double weight) {
-    const Eigen::Index column = as_index(matrix.features.size());
-    const double factor = axis_factor(options.metric, weight);
-    matrix.features.emplace_back(axes[i].feature.name);
-    for (std::size_t row = 0; row < subjects.size(); ++row) {
-      matrix.values(as_index(row), column) = factor * population.point(row)[i].value;
-      matrix.unscaled(as_index(row), column) =
-          feature_value(subjects[row].counts, axes[i].feature).value_or(0);
-    }
-  });
-  return matrix;
-}
+[[nodiscard]] AKIN_API FeatureMatrix feature_matrix(const Profile& profile,
+                                                    const AnalysisOptions& options = {});
 
 /// Each column on the scale. `fixed` and `none` leave it as it is, and a constant one becomes 0.
-template <detail::OnDemand = 0>
-[[nodiscard]] Eigen::MatrixXd scaled(Eigen::MatrixXd points, Scale scale) {
-  detail::require_numbers(points);
-  for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
-    auto column = points.col(axis);
-    const detail::Ruler ruler = detail::fit_ruler(column, scale);
-    for (double& value : column) value = ruler(value);
-  }
-  return points;
-}
+[[nodiscard]] AKIN_API Eigen::MatrixXd scaled(Eigen::MatrixXd points, Scale scale);
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/cluster/feature_matrix.ipp>
+#endif

@@ -1,123 +1,32 @@
 // Hierarchical clustering of a matrix's rows.
 #pragma once
 
-#include <algorithm>
+#include <Eigen/Core>
 #include <cstddef>
-#include <numeric>
-#include <vector>
 
-#include <akin/analysis/clustering/pair_linkages.hpp>
-#include <akin/analysis/clustering/ward.hpp>
+#include <akin/analysis/matrix.hpp>
+#include <akin/analysis/options.hpp>
+#include <akin/detail/api.hpp>
 
 namespace akin {
 
 enum class ClusterMethod { ward, kmeans, average, complete, single };
 
-namespace detail {
-
-inline void require_method_fits(ClusterMethod method, Metric metric, std::size_t size) {
-  const bool has_centres = method == ClusterMethod::ward || method == ClusterMethod::kmeans;
-  if (has_centres && metric != Metric::euclidean) {
-    throw Error{"ward and kmeans are Euclidean; with this metric, use average, complete or single"};
-  }
-  if (has_centres || method == ClusterMethod::single) return;
-  if (size <= most_points_with_stored_distances) return;
-  fail(
-      "average and complete linkage store all distances, and take up to {} kernels, not {}; ward, "
-      "single and kmeans have no limit",
-      most_points_with_stored_distances, size);
-}
-
-template <OnDemand = 0>
-std::vector<Merge> merges_of(const Points& points, ClusterMethod method, Metric metric,
-                             const Effort& effort) {
-  if (method == ClusterMethod::ward) return ward_merges(points, effort);
-  if (method == ClusterMethod::single) return single_merges({points, metric}, effort);
-  StoredClusters<> clusters{{points, metric}, method == ClusterMethod::average, effort};
-  return chain_merges(clusters, rows_of(points), effort);
-}
-
-template <OnDemand = 0>
-Eigen::MatrixXd in_scipy_layout(std::vector<Merge> merges) {
-  std::stable_sort(merges.begin(), merges.end(),
-                   [](const Merge& a, const Merge& b) { return a.height < b.height; });
-  std::vector<std::size_t> parents(2 * merges.size() + 1);
-  std::iota(parents.begin(), parents.end(), 0);
-  std::vector<double> sizes(parents.size(), 1);
-  const auto root = [&](std::size_t i) {
-    while (parents[i] != i) i = parents[i] = parents[parents[i]];
-    return i;
-  };
-  Eigen::MatrixXd rows(as_index(merges.size()), 4);
-  for (std::size_t i = 0; i < merges.size(); ++i) {
-    const std::size_t a = root(merges[i].a);
-    const std::size_t b = root(merges[i].b);
-    const std::size_t both = parents[a] = parents[b] = merges.size() + 1 + i;
-    rows(as_index(i), 0) = static_cast<double>(std::min(a, b));
-    rows(as_index(i), 1) = static_cast<double>(std::max(a, b));
-    rows(as_index(i), 2) = merges[i].height;
-    rows(as_index(i), 3) = sizes[both] = sizes[a] + sizes[b];
-  }
-  return rows;
-}
-
-inline void require_linkage(const Eigen::MatrixXd& linkage) {
-  if (linkage.cols() != 4) fail("a linkage has 4 columns, and not {}", linkage.cols());
-  std::vector<bool> is_merged(2 * rows_of(linkage) + 1);
-  for (Eigen::Index row = 0; row < linkage.rows(); ++row) {
-    const auto made = static_cast<double>(linkage.rows() + 1 + row);
-    for (const double part : {linkage(row, 0), linkage(row, 1)}) {
-      const bool exists = is_finite(part) && part >= 0 && part < made;
-      if (!exists || is_merged[static_cast<std::size_t>(part)]) {
-        fail("row {} of the linkage merges {}, which is no cluster by then", row, part);
-      }
-      is_merged[static_cast<std::size_t>(part)] = true;
-    }
-  }
-}
-
-}  // namespace detail
-
 /// All merges, lowest first, as SciPy's `linkage` lays them out: a row has the two clusters, the
 /// height and the new cluster's size. Row `i` of `n` points makes cluster `n + i`.
-template <detail::OnDemand = 0>
-[[nodiscard]] Eigen::MatrixXd linkage(const Eigen::MatrixXd& points,
-                                      ClusterMethod method = ClusterMethod::ward,
-                                      Metric metric = Metric::euclidean,
-                                      const Effort& effort = {}) {
-  using namespace detail;
-  if (method == ClusterMethod::kmeans) throw Error{"kmeans makes no hierarchy"};
-  require_method_fits(method, metric, rows_of(points));
-  require_numbers(points);
-  return in_scipy_layout(merges_of(points, method, metric, effort));
-}
+[[nodiscard]] AKIN_API Eigen::MatrixXd linkage(const Eigen::MatrixXd& points,
+                                               ClusterMethod method = ClusterMethod::ward,
+                                               Metric metric = Metric::euclidean,
+                                               const Effort& effort = {});
 
 /// The `k` clusters that there are before the last `k - 1` merges.
-template <detail::OnDemand = 0>
-[[nodiscard]] RowLabels cut(const Eigen::MatrixXd& linkage, std::size_t k) {
-  using namespace detail;
-  require_linkage(linkage);
-  const std::size_t size = rows_of(linkage) + 1;
-  if (k < 1 || k > size) fail("can't make {} clusters of {} kernels", k, size);
-  RowLabels tops(2 * size - k);
-  std::iota(tops.begin(), tops.end(), 0);
-  for (std::size_t row = size - k; row-- > 0;) {
-    for (const double part : {linkage(as_index(row), 0), linkage(as_index(row), 1)}) {
-      tops[static_cast<std::size_t>(part)] = tops[size + row];
-    }
-  }
-  tops.resize(size);
-  return partition_of(std::move(tops)).labels;
-}
+[[nodiscard]] AKIN_API RowLabels cut(const Eigen::MatrixXd& linkage, std::size_t k);
 
 /// The clusters after all merges up to this height.
-template <detail::OnDemand = 0>
-[[nodiscard]] RowLabels cut_at_height(const Eigen::MatrixXd& linkage, double height) {
-  detail::require_linkage(linkage);
-  if (!detail::is_finite(height) || height < 0) detail::fail("{} is no height to cut at", height);
-  Eigen::Index merges = 0;
-  while (merges < linkage.rows() && linkage(merges, 2) <= height) ++merges;
-  return cut(linkage, static_cast<std::size_t>(linkage.rows() + 1 - merges));
-}
+[[nodiscard]] AKIN_API RowLabels cut_at_height(const Eigen::MatrixXd& linkage, double height);
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/cluster/linkage.ipp>
+#endif

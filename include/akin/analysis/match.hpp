@@ -1,18 +1,14 @@
 // For each kernel, the kernels that are most like it.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <set>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include <akin/analysis/population.hpp>
-#include <akin/analysis/repeats.hpp>
-#include <akin/analysis/spread.hpp>
+#include <akin/analysis/options.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/profile.hpp>
 
 namespace akin {
 
@@ -41,197 +37,20 @@ struct Matching : Basis {
   std::vector<Match> kernels;  ///< In the profile's order.
 
   /// Throws if the kernel was skipped or is unknown, and says which.
-  const Match& operator[](std::string_view kernel) const& {
-    std::vector<std::string_view> names;
-    for (const Match& match : kernels) {
-      if (match.name == kernel) return match;
-      names.emplace_back(match.name);
-    }
-    for (const Skipped& entry : skipped) {
-      if (entry.name == kernel) detail::fail("'{}' was skipped: {}", kernel, entry.reason);
-    }
-    detail::fail("no kernel named '{}' was matched; {}", kernel, detail::suggest(kernel, names));
-  }
+  AKIN_API const Match& operator[](std::string_view kernel) const&;
   Match operator[](std::string_view kernel) const&& { return (*this)[kernel]; }
 };
 
-namespace detail {
-
-class Matcher {
- public:
-  Matcher(const Population& population, const Repeats& repeats, const MatchOptions& options)
-      : population_{population},
-        subjects_{population.subjects()},
-        repeats_{repeats},
-        options_{options} {
-    const auto place = [&](const Counts& counts) { return population.place(counts); };
-    for (const Subject& subject : subjects_) {
-      const Estimate& kernel = estimates_.emplace_back(estimate(subject, population.axes(), place));
-      variances_.push_back(variance_from(kernel, kernel.point));
-    }
-  }
-
-  [[nodiscard]] Match match(std::size_t kernel) const {
-    constexpr std::size_t most_tied = 1000;  // or equal kernels would each list all the others
-    std::vector<Candidate> candidates = candidates_for(kernel);
-    const Candidate best = *std::min_element(candidates.begin(), candidates.end());
-    const std::size_t runs = count_wins(kernel, best.index, candidates);
-    // Those that are tied go to the front, so that only they and the top need sorting.
-    std::size_t tied = 0;
-    for (Candidate& candidate : candidates) {
-      candidate.tied = is_tied(kernel, best, candidate);
-      if (candidate.tied) std::swap(candidate, candidates[tied++]);
-    }
-    const std::size_t top = std::min(options_.top, candidates.size());
-    const auto at = [&](std::size_t i) {
-      return candidates.begin() + static_cast<std::ptrdiff_t>(i);
-    };
-    const std::size_t sorted = std::min(tied + top, candidates.size());
-    std::partial_sort(at(tied), at(sorted), candidates.end());
-    std::sort(at(0), at(sorted));
-
-    Match result{subjects_[kernel].kernel->name, {}, {}, is_close(kernel, best), runs};
-    for (std::size_t i = 0; i < sorted; ++i) {
-      const Candidate& one = candidates[i];
-      const std::string& name = subjects_[one.index].kernel->name;
-      if (i < top)
-        result.nearest.push_back({name, similarity_at(one.distance), one.distance, one.wins});
-      if (i > 0 && one.tied && result.tied.size() < most_tied) result.tied.push_back(name);
-    }
-    return result;
-  }
-
- private:
-  struct Candidate {
-    double distance;
-    std::size_t index;
-    std::size_t wins = 0;
-    bool tied = false;
-
-    bool operator<(const Candidate& other) const {
-      return distance != other.distance ? distance < other.distance : index < other.index;
-    }
-  };
-
-  [[nodiscard]] std::vector<Candidate> candidates_for(std::size_t kernel) const {
-    std::vector<Candidate> candidates;
-    const std::size_t first = subjects_.back().is_reference ? population_.first_reference() : 0;
-    for (std::size_t i = first; i < subjects_.size(); ++i) {
-      if (i != kernel) candidates.push_back({population_.distance(kernel, i), i});
-    }
-    return candidates;
-  }
-
-  /// Matches the kernel anew in each run, and returns their number.
-  std::size_t count_wins(std::size_t kernel, std::size_t best,
-                         std::vector<Candidate>& candidates) const {
-    const std::size_t runs = std::max(repeats_.runs_of(kernel), repeats_.runs_of(best));
-    if (runs < 2) return 0;
-    for (std::size_t run = 0; run < runs; ++run) {
-      std::pair<double, std::size_t> winner;
-      for (std::size_t i = 0; i < candidates.size(); ++i) {
-        const double distance = population_.distance(repeats_.point(kernel, run),
-                                                     repeats_.point(candidates[i].index, run));
-        if (i == 0 || distance < winner.first) winner = {distance, i};
-      }
-      ++candidates[winner.second].wins;
-    }
-    return runs;
-  }
-
-  /// The variance that a kernel's noise gives to its distance from a fixed point.
-  [[nodiscard]] double variance_from(const Estimate& kernel, const Point& from) const {
-    return jackknife_variance(
-        kernel, [&](const Point& point) { return population_.distance(point, from); });
-  }
-
-  /// Tests the gap between the two distances. Most of the kernel's own noise moves both alike.
-  [[nodiscard]] bool is_tied(std::size_t index, const Candidate& best,
-                             const Candidate& other) const {
-    constexpr double standard_errors = 3;
-    // Runs differ by this much even where batches agree. The cosine is half a squared distance.
-    const bool is_cosine = options_.metric == Metric::cosine;
-    const double smallest_gap = is_cosine ? 0.01 * std::sqrt(2 * best.distance) + 5e-5 : 0.01;
-    const double gap = other.distance - best.distance - smallest_gap;
-    if (gap <= 0) return true;
-    const double variance_needed = square(gap / standard_errors);
-    // A distance moves no further than its ends do, which rules out most kernels cheaply.
-    const double most = 4 * variances_[index] + variances_[best.index] + variances_[other.index];
-    if (most == 0 || (!is_cosine && most < variance_needed)) return false;
-    const Estimate& kernel = estimates_[index];
-    const Estimate& first = estimates_[best.index];
-    const Estimate& second = estimates_[other.index];
-    const auto gap_from = [&](const Point& point) {
-      return population_.distance(point, second.point) - population_.distance(point, first.point);
-    };
-    return jackknife_variance(kernel, gap_from) + variance_from(first, kernel.point) +
-               variance_from(second, kernel.point) >=
-           variance_needed;
-  }
-
-  /// Other scales stretch whatever differences there are. But a table has no fixed one.
-  [[nodiscard]] bool is_close(std::size_t kernel, const Candidate& best) const {
-    const Axes& axes = population_.axes();
-    const auto on_fixed_scale = [&](std::size_t i) {
-      return fixed_point(subjects_[i].counts, axes);
-    };
-    const auto is_column = [](const Axis& axis) { return is_table(*axis.set); };
-    const double distance =
-        options_.scale == Scale::fixed || std::any_of(axes.begin(), axes.end(), is_column)
-            ? best.distance
-            : distance_between(axes, on_fixed_scale(kernel), on_fixed_scale(best.index));
-    return similarity_at(distance) >= options_.least_similarity;
-  }
-
-  const Population& population_;
-  const Subjects& subjects_;
-  const Repeats& repeats_;
-  const MatchOptions& options_;
-  std::vector<Estimate> estimates_;
-  std::vector<double> variances_;  // of each kernel's point
-};
-
-[[noreturn]] inline void fail_alone(const Population& population) {
-  std::string others = "the profile has no other kernel";
-  if (!population.basis().skipped.empty()) {
-    const Skipped& first = population.basis().skipped.front();
-    others = fmt::format("the others lack its features ('{}': {})", first.name, first.reason);
-  }
-  fail("nothing to match '{}' with: {}", population.subjects().front().kernel->name, others);
-}
-
-}  // namespace detail
-
 /// For each kernel of `profile`, the nearest kernels of `against`. If both are one object, a kernel
 /// is not its own match.
-template <detail::OnDemand = 0>
-[[nodiscard]] Matching match(const Profile& profile, const Profile& against,
-                             const MatchOptions& options = {}) {
-  if (options.top == 0) throw Error{"the number of matches to list must be at least 1"};
-  detail::require_share("the least similarity", options.least_similarity);
-  std::set<const Kernel*> wanted;
-  for (const std::string& name : options.kernels) wanted.insert(&profile[name]);
-  const detail::Population population{profile, &against == &profile ? nullptr : &against, options};
-  const detail::Subjects& subjects = population.subjects();
-  if (subjects.size() == 1) detail::fail_alone(population);
-
-  const detail::Repeats repeats{population, profile, against};
-  const detail::Matcher matcher{population, repeats, options};
-  std::vector<std::size_t> matched;
-  for (std::size_t i = 0; i < population.first_reference(); ++i) {
-    if (wanted.empty() || wanted.count(subjects[i].kernel) != 0) matched.push_back(i);
-  }
-  Matching result{population.basis(), std::vector<Match>(matched.size())};
-  detail::in_parallel(options, "matching", matched.size(),
-                      [&](std::size_t i) { result.kernels[i] = matcher.match(matched[i]); });
-  for (const std::string& name : options.kernels) static_cast<void>(result[name]);  // if skipped
-  return result;
-}
+[[nodiscard]] AKIN_API Matching match(const Profile& profile, const Profile& against,
+                                      const MatchOptions& options = {});
 
 /// For each kernel, the nearest other kernels of the same profile.
-template <detail::OnDemand = 0>
-[[nodiscard]] Matching match(const Profile& profile, const MatchOptions& options = {}) {
-  return match(profile, profile, options);
-}
+[[nodiscard]] AKIN_API Matching match(const Profile& profile, const MatchOptions& options = {});
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/match/match.ipp>
+#endif

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include <akin/backends/cupti/tracer.hpp>
-#include <akin/backends/linked.hpp>
+#include <akin/detail/collect/linked_backends.hpp>
+#include <akin/detail/gpu/tracer.hpp>
 
 namespace akin::detail::cupti {
 

@@ -6,13 +6,13 @@
 #include <optional>
 #include <string>
 
-#include <akin/backends/counting/counting_backend.hpp>
-#include <akin/backends/linked.hpp>
-#include <akin/backends/papi/meter.hpp>
-#include <akin/backends/perf/linux.hpp>
-#include <akin/backends/perf/named_events.hpp>
-#include <akin/backends/perf/watch.hpp>
-#include <akin/collect/per_process.hpp>
+#include <akin/detail/collect/linked_backends.hpp>
+#include <akin/detail/counters/counting_backend.hpp>
+#include <akin/detail/counters/papi/meter.hpp>
+#include <akin/detail/counters/perf/linux.hpp>
+#include <akin/detail/counters/perf/named_events.hpp>
+#include <akin/detail/counters/perf/watch.hpp>
+#include <akin/detail/system/per_process.hpp>
 
 namespace akin::detail::papi {
 

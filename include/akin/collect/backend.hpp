@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include <akin/collect/ledger.hpp>
-#include <akin/collect/service.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/collect/tables/ledger.hpp>
 #include <akin/model/error.hpp>
 
 namespace akin {

@@ -19,6 +19,9 @@ using CatchMatcher = Catch::MatcherBase<Value>;
 #include <string>
 #include <utility>
 
+#include <akin/detail/support/arithmetic.hpp>
+#include <akin/detail/support/fail.hpp>
+#include <akin/detail/support/printable.hpp>
 #include <akin/report/explanation_text.hpp>
 #include <akin/similarity.hpp>
 

@@ -4,7 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
-#include <akin/integrations/kokkos/callbacks.hpp>
+#include <akin/detail/kokkos/callbacks.hpp>
 
 #if !defined(__CUDACC__) && !defined(__HIPCC__)  // there, another file brings the collector
 #include <akin/akin.hpp>

@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include <akin/collect/service.hpp>
-#include <akin/integrations/mpi/message.hpp>
-#include <akin/model/ranks/summary.hpp>
+#include <akin/collect/measure.hpp>
+#include <akin/detail/merge/ranks/summary.hpp>
+#include <akin/detail/mpi/message.hpp>
 
 namespace akin {
 namespace detail {

@@ -1,152 +1,21 @@
 // Reads what `portability` takes: profiles, ppbcc's two kinds of CSV, and tables of platforms.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <filesystem>
-#include <initializer_list>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
-#include <akin/io/load_any.hpp>
-#include <akin/io/sheet.hpp>
-#include <akin/model/time_units.hpp>
+#include <akin/detail/api.hpp>
 #include <akin/model/timings.hpp>
 
 namespace akin {
-namespace detail::table {
-
-inline double seconds_per(std::string_view unit) {
-  if (const auto nanoseconds = nanoseconds_in(unit)) return *nanoseconds / 1e9;
-  fail("'{}' is no unit of time, such as ns, us, ms or s", unit.substr(0, 40));
-}
-
-inline void read_long_form(Sheet& sheet, std::vector<Timing>& timings) {
-  const std::size_t problem = sheet.column("Benchmark Problem");
-  const std::size_t paradigm = sheet.column("Paradigm");
-  const std::size_t hardware = sheet.column("Hardware");
-  const std::size_t size = sheet.column("Problem Size");
-  const std::size_t time = sheet.column("Wall Clock Time");
-  const std::size_t unit = sheet.column("Time Unit");
-  const std::size_t none = sheet.header().cells.size();
-  const std::size_t description = sheet.find("Description").value_or(none);
-  const std::size_t precision = sheet.find("Precision").value_or(none);
-  sheet.for_each_row({size, time}, [&](const csv::Row& row) {
-    Timing timing{
-        sheet.text(row, problem), sheet.text(row, paradigm), sheet.text(row, hardware), {}};
-    const std::string whose = timing.paradigm + " on " + timing.platform;
-    timing.value = sheet.positive(row, time, whose) * seconds_per(sheet.text(row, unit));
-    timing.size = sheet.positive(row, size, whose);
-    if (!is_missing(row[description])) timing.description = sheet.text(row, description);
-    if (!is_missing(row[precision])) {
-      timing.precision = is_number(row[precision])
-                             ? fmt::format("{:g}", sheet.positive(row, precision, whose))
-                             : sheet.text(row, precision);
-    }
-    timings.push_back(std::move(timing));
-  });
-}
-
-inline void read_code_counts(Sheet& sheet, std::vector<CodeCounts>& code) {
-  const std::size_t name = sheet.column("Name");
-  const std::size_t framework = sheet.column("Framework");
-  std::vector<std::size_t> counts{sheet.column("SLOC")};
-  for (const char* heading : {"n1", "n2", "N1", "N2"})
-    counts.push_back(sheet.column(heading, false));
-  sheet.for_each_row(counts, [&](const csv::Row& row) {
-    const auto count = [&](std::size_t i) {
-      return sheet.positive(row, counts[i], row[framework]);
-    };
-    code.push_back({sheet.text(row, name), sheet.text(row, framework), count(0), count(1), count(2),
-                    count(3), count(4)});
-    if (count(1) > count(3) || count(2) > count(4))
-      throw Error{"n1 and n2 count distinct tokens, so they can't exceed N1 and N2"};
-  });
-}
-
-inline bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), csv::plain_heading(cell)) != words.end();
-}
-
-/// Its heading says so; else it is the first, which then mustn't hold numbers.
-inline std::size_t column_of_platforms(const Sheet& sheet) {
-  const csv::Row& header = sheet.header();
-  if (has_number(header)) fail("line {} has numbers, but no header stands above it", header.line);
-  for (const char* heading :
-       {"platform", "device", "hardware", "machine", "system", "gpu", "cpu"}) {
-    if (const auto column = sheet.find(heading)) return *column;
-  }
-  std::size_t first = 0;
-  while (header[first].empty() && !is_text(sheet.first_row()[first])) ++first;
-  if (is_one_of(header[first], {"model", "programming model", "application", "variant"}))
-    throw Error{"its rows are models; turn it, so that they are platforms"};
-  if (!is_text(sheet.first_row()[first]))
-    throw Error{"no column names the platforms; head one 'Platform'"};
-  return first;
-}
-
-/// An empty cell could be a slip, so it takes a mark to say that a platform is unsupported.
-inline void read_platforms_by_model(Sheet& sheet, const std::string& problem,
-                                    std::vector<Timing>& timings) {
-  const csv::Row& header = sheet.header();
-  const std::size_t names = column_of_platforms(sheet);
-  const auto require_no_summary = [](std::string_view name) {
-    if (is_one_of(name,
-                  {"total", "sum", "average", "mean", "geomean", "median", "best", "peak", "year"}))
-      fail("'{}' is no platform or model; take it out", name);
-  };
-  std::vector<std::size_t> models;
-  for (std::size_t i = 0; i < width_of(header); ++i) {
-    require_no_summary(header[i]);
-    if (i != names && !heads_row_numbers(key_of(header[i])))
-      models.push_back(sheet.column(header[i]));
-  }
-  sheet.for_each_row(models, [&](const csv::Row& row) {
-    const std::string platform = sheet.text(row, names);
-    require_no_summary(platform);
-    for (const std::size_t model : models) {
-      if (row[model].empty())
-        fail("'{}' of {} is missing; write X if it is unsupported", header[model], platform);
-      const bool is_supported = lower_case(row[model]) != "x" && !is_missing(row[model]);
-      timings.push_back(
-          {problem, sheet.text(header, model), platform,
-           is_supported ? std::optional{sheet.positive(row, model, platform)} : std::nullopt,
-           false});
-    }
-  });
-}
-
-inline void read_timings(const std::string& text, const std::string& path, Timings& data) {
-  if (!looks_like_json(text) && !looks_like_caliper(text) && !ncu::looks_like_ncu(text)) {
-    Sheet sheet{text};
-    if (sheet.find("Paradigm") || sheet.find("Wall Clock Time"))
-      return read_long_form(sheet, data.timings);
-    if (sheet.find("Framework") || sheet.find("SLOC")) return read_code_counts(sheet, data.code);
-    if (!sheet.find("kernel") && !sheet.find("seconds")) {
-      return read_platforms_by_model(sheet, std::filesystem::path{path}.stem(), data.timings);
-    }
-  }
-  Timings own = timings_of(Profile{parse_any(text)});
-  for (Timing& timing : own.timings) data.timings.push_back(std::move(timing));
-}
-
-}  // namespace detail::table
 
 /// A file's content says which kind it is. A table of platforms is a problem, named after its file.
-[[nodiscard]] inline Timings load_timings(const std::vector<std::string>& paths) {
-  Timings data;
-  for (const std::string& path : paths) {
-    detail::parse_file(
-        path, [&](const std::string& text) { detail::table::read_timings(text, path, data); });
-  }
-  return data;
-}
+[[nodiscard]] AKIN_API Timings load_timings(const std::vector<std::string>& paths);
 
-[[nodiscard]] inline Timings load_timings(std::initializer_list<std::string> paths) {
-  return load_timings(std::vector<std::string>(paths));
-}
+[[nodiscard]] AKIN_API Timings load_timings(std::initializer_list<std::string> paths);
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/formats/load_timings.ipp>
+#endif

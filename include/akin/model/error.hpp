@@ -1,10 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-#if FMT_VERSION >= 110000  // from here on, fmt::format is no part of the core
-#include <fmt/format.h>
-#endif
-
 #include <stdexcept>
 #include <string>
 
@@ -22,16 +17,4 @@ struct Warning {
   std::string message;
 };
 
-namespace detail {
-
-[[noreturn]] inline void throw_error(fmt::string_view format, fmt::format_args args) {
-  throw Error{fmt::vformat(format, args)};
-}
-
-template <class... Args>
-[[noreturn]] void fail(fmt::format_string<const Args&...> format, const Args&... args) {
-  throw_error(format, fmt::make_format_args(args...));
-}
-
-}  // namespace detail
 }  // namespace akin

@@ -39,9 +39,4 @@ struct Ranks {
   std::vector<UnlikeRank> unlike;      ///< By rank.
 };
 
-namespace detail {
-
-inline constexpr const char* seconds_measure = "seconds";
-
-}  // namespace detail
 }  // namespace akin

@@ -4,11 +4,11 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <akin/model/run_facts.hpp>
-#include <akin/model/time_share.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/profile.hpp>
 
 namespace akin {
 
@@ -43,32 +43,10 @@ struct Timings {
 
 /// Each kernel's time per call. A run's label `variant` is its paradigm, and `platform`, or else
 /// its machine, its platform. The labels `problem`, `tuning`, `precision` and `size` count too.
-[[nodiscard]] inline Timings timings_of(const Profile& profile) {
-  using namespace detail;
-  std::vector<Timing> timings;
-  for (const Run& run : profile.runs()) {
-    const auto label = [&](const char* key, const std::string& otherwise = {}) {
-      return run.labels.count(key) != 0 ? run.labels.at(key) : otherwise;
-    };
-    if (label("variant").empty())
-      throw Error{"a run has no label 'variant'; set AKIN_LABELS=variant=NAME"};
-    Timing timing{label("problem", "all kernels"),
-                  label("variant"),
-                  label("platform", machine_of(run)),
-                  {},
-                  true,
-                  label("tuning"),
-                  label("precision"),
-                  label("size").empty() ? 0 : size_of(run)};
-    for (const Kernel& kernel : run.kernels) {
-      if (working_seconds(kernel) <= 0)
-        fail("'{}' has no time in the run with {}", kernel.name, describe(run.labels));
-      timing.value = working_seconds(kernel) / (kernel.calls > 0 ? kernel.calls : 1);
-      timing.kernel = std::make_shared<const Kernel>(kernel);
-      timings.push_back(timing);
-    }
-  }
-  return {std::move(timings), {}};
-}
+[[nodiscard]] AKIN_API Timings timings_of(const Profile& profile);
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/profile/timings.ipp>
+#endif

@@ -2,47 +2,16 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include <akin/report/diff_words.hpp>
-#include <akin/report/json_parts.hpp>
+#include <akin/analysis/diff.hpp>
+#include <akin/detail/api.hpp>
 
 namespace akin {
 
-[[nodiscard]] inline std::string json_report(const Diff& diff) {
-  using namespace detail;
-  const auto movement = [](const Contribution& part) -> nlohmann::json {
-    return {{"feature", part.feature},
-            {"baseline", part.a},
-            {"current", part.b},
-            {"share", part.share}};
-  };
-  const auto lone = [](const LoneKernel& kernel) -> nlohmann::json {
-    return {{"name", kernel.name}, {"time_share", kernel.time_share}};
-  };
-  nlohmann::json report = basis_report(diff);
-  report["kernels"] = array_of(diff.kernels, [&](const KernelDiff& kernel) {
-    nlohmann::json entry;
-    entry["name"] = kernel.name;
-    entry["character"] = name_of(kernel.character);
-    entry["time"] = name_of(kernel.time);
-    entry["fails"] = kernel.fails;
-    entry["time_share"] = kernel.time_share;
-    entry["time_ratio"] = or_null(kernel.time_ratio);
-    entry["leaves_out_mpi"] = kernel.leaves_out_mpi;
-    entry["calls_ratio"] = or_null(kernel.calls_ratio);
-    entry["distance"] = or_null(kernel.distance);
-    entry["distance_limit"] = or_null(kernel.distance_limit);
-    entry["moved"] = array_of(kernel.moved, movement);
-    entry["doubt"] = kernel.doubt;
-    return entry;
-  });
-  report["added"] = array_of(diff.added, lone);
-  report["removed"] = array_of(diff.removed, lone);
-  report["fail_on"] = array_of(diff.fail_on, name_of);
-  report["failures"] = diff.failures;
-  report["compares_times"] = diff.compares_times;
-  return report_text(report);
-}
+[[nodiscard]] AKIN_API std::string json_report(const Diff& diff);
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/diff/report/json.ipp>
+#endif

@@ -1,22 +1,12 @@
 // A profile's report as one page, with each of its figures as SVG too.
 #pragma once
 
-#include <cstddef>
-#include <map>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
-#include <akin/analysis/diff.hpp>
-#include <akin/model/subset.hpp>
-#include <akin/report/figures/clusters.hpp>
-#include <akin/report/figures/hierarchy.hpp>
-#include <akin/report/figures/sizes.hpp>
-#include <akin/report/figures/speed.hpp>
-#include <akin/report/html/answer.hpp>
-#include <akin/report/html/tables.hpp>
+#include <akin/analysis/cluster.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/report/figure.hpp>
 
 namespace akin {
 
@@ -26,216 +16,13 @@ struct ReportOptions : ClusterOptions {
   const Profile* baseline = nullptr;  ///< Adds what changed since.
 };
 
-namespace detail::html {
-
-template <class Options>
-Options options_like(const AnalysisOptions& common) {
-  Options options;
-  static_cast<AnalysisOptions&>(options) = common;
-  return options;
-}
-
-/// Empty unless the runs are of several sizes.
-inline std::map<double, Profile> profiles_by_size(const Profile& profile) {
-  std::map<std::string, const Run*> labels;
-  for (const Run& run : profile.runs()) {
-    if (run.labels.count("size") != 0) labels.emplace(run.labels.at("size"), &run);
-  }
-  std::map<double, Profile> sizes;
-  for (const auto& [label, run] : labels) {
-    if (labels.size() > 1) sizes[size_of(*run)] = profile.where({{"size", label}});
-  }
-  return sizes;
-}
-
-inline std::string origin_of(const Profile& profile, const Basis& basis) {
-  const Run& run = profile.runs().front();
-  std::string text = counted(profile.runs().size(), "run") + " on " + machine_of(run);
-  if (!run.origin.compiler.empty()) text += ", built with " + run.origin.compiler;
-  if (!run.labels.empty()) text += "; " + joined(list_items(describe(run.labels)));
-  return basis.features.empty() ? text + '.' : text + ". Compared by " + basis_phrase(basis) + '.';
-}
-
-template <OnDemand = 0>
-class ProfilePage {
- public:
-  ProfilePage(const Profile& profile, const ReportOptions& options)
-      : profile_{profile}, options_{options}, cast_{profile} {}
-
-  void add_overview() {
-    for (const Warning& warning : profile_.warnings()) page_.warn(warning.message);
-    const std::string obstacle = compare_kernels();
-    if (obstacle.empty()) {
-      say_kinds(page_, cast_);
-    } else {
-      page_.say(counted(cast_.kernels().size(), "kernel") + ", with nothing to compare.");
-      page_.warn(obstacle);
-    }
-    const auto longest = matches_.find(cast_.kernels().front()->name);
-    say_longest(page_, cast_, longest != matches_.end() ? longest->second : nullptr);
-    page_.add("kernels", "Kernels",
-              "Pick a kernel, here or in a figure, to see its neighbours. Click a heading to sort.",
-              kernel_table(cast_, matches_));
-    add_cards();
-  }
-
-  void add_likeness() {
-    std::vector<svg::Row> rows;
-    for (const Kernel* kernel : cast_.kernels()) rows.push_back(cast_.row(kernel->name));
-    if (matrix_) {
-      rows = svg::leaf_rows(cast_);
-      if (!cast_.clustering.heights.empty()) page_.add(svg::dendrogram(cast_));
-      page_.add(svg::heat_map(cast_, pairwise_distances(profile_, options_)));
-    }
-    page_.add(svg::stacked_shares(cast_, rows));
-    if (matrix_) page_.add(svg::principal_plane(cast_, *matrix_));
-    if (cast_.clustering.criteria.size() > 1) page_.add(svg::criteria_against_k(cast_.clustering));
-  }
-
-  void add_sizes(const Profile& sweep, const std::map<double, Profile>& sizes) {
-    if (!matrix_)
-      return page_.say(
-          fmt::format("This page is for size {:.12g}, the largest.", sizes.rbegin()->first));
-    const SizeStability stability =
-        size_stability(sweep, options_like<SizeStabilityOptions>(options_));
-    say_sizes(page_, stability, sizes.rbegin()->first);
-    page_.add(svg::features_against_size(cast_, stability, sizes));
-  }
-
-  void add_speed() {
-    page_.add(svg::roofline(cast_, profile_.runs().front().origin));
-    page_.add(svg::call_time_boxes(cast_));
-    page_.add("waiting", "Waiting", waiting_note, waiting_table(cast_));
-    const Ranks* ranks = profile_.runs().back().ranks.get();
-    if (ranks == nullptr) return;
-    say_ranks(page_, cast_, *ranks);
-    page_.add("balance", "Time across ranks",
-              "Imbalance is by how much the slowest rank exceeds the mean, in the last run.",
-              balance_table(cast_, *ranks));
-    page_.add("unlike-ranks", "Ranks unlike the rest", "", unlike_table(cast_, *ranks));
-  }
-
-  void add_coverage(const Profile& whole, const Profile& proxy) {
-    Coverage result = coverage(whole, proxy, options_like<CoverageOptions>(options_));
-    say_coverage(page_, cast_, result);
-    warn_of(result);
-    result.kernels.resize(cast_.kernels().size());
-    page_.add(svg::coverage_bars(cast_, result));
-  }
-
-  void add_changes(const Profile& whole, const Profile& baseline) {
-    auto options = options_like<DiffOptions>(options_);
-    options.fail_on.clear();
-    Diff result = diff(baseline, whole, options);
-    say_changes(page_, cast_, result);
-    warn_of(result);
-    const auto is_left_out = [&](const KernelDiff& kernel) {
-      return !cast_.number_of(kernel.name);
-    };
-    result.kernels.erase(std::remove_if(result.kernels.begin(), result.kernels.end(), is_left_out),
-                         result.kernels.end());
-    page_.add("verdicts", "Verdicts", "As the command akin diff gives them.",
-              diff_table(cast_, result));
-    if (!result.kernels.empty()) page_.add(svg::changes(cast_, result));
-    page_.add(svg::side_by_side(cast_, baseline, result));
-  }
-
-  void warn(const std::string& message) { page_.warn(message); }
-
-  Report finish() && {
-    page_.add("features", "Features", "", feature_table(cast_));
-    return std::move(page_).finish(options_.title, origin_of(profile_, cast_.clustering));
-  }
-
- private:
-  /// Returns why it can't, unless a wrong option is why: that is an error.
-  std::string compare_kernels() {
-    try {
-      matrix_ = feature_matrix(profile_, options_);
-    } catch (const Error& error) {
-      if (!options_.features.empty() || !options_.weights.empty()) throw;
-      return error.what();
-    }
-    if (matrix_->kernels.size() < 2) {
-      matrix_.reset();
-      return "it takes two kernels with the same features to compare any";
-    }
-    cast_.clustering = cluster_matrix(*matrix_, options_, &profile_);
-    matching_ = match(profile_, options_like<MatchOptions>(options_));
-    for (const Match& one : matching_.kernels) matches_[one.name] = &one;
-    warn_of(cast_.clustering);
-    if (const std::size_t count = matrix_->skipped.size(); count > 0)
-      page_.warn(counted(count, "kernel") + " can't be compared; pick one in the table to see why");
-    return {};
-  }
-
-  void warn_of(const Basis& basis) {
-    for (const Warning& warning : basis.warnings) page_.warn(warning.message);
-  }
-
-  void add_cards() {
-    std::map<std::string_view, std::string_view> why_skipped;
-    for (const Skipped& kernel : cast_.clustering.skipped) why_skipped[kernel.name] = kernel.reason;
-    std::optional<Reasons> reasons;
-    if (matrix_) reasons.emplace(*matrix_);
-    const bool has_limits = any_limit_is_known(cast_.kernels());
-    for (const Kernel* kernel : cast_.kernels()) {
-      const std::string& name = kernel->name;
-      Markup card = element("h3", name) + element("p", duration_text(kernel->seconds) +
-                                                           of_the_time(cast_.share_of(name)));
-      if (has_limits)
-        card = card + element("p", "Limit: " + Markup{limit_sentence(limit(*kernel))} + ".");
-      if (matches_.count(name) != 0)
-        card = card + neighbours_of(cast_, *matches_.at(name), *reasons);
-      if (why_skipped.count(name) != 0)
-        card = card + element("p", "Not compared: " + Markup{why_skipped.at(name)});
-      page_.add_card(*cast_.number_of(name), card);
-    }
-  }
-
-  const Profile& profile_;
-  const ReportOptions& options_;
-  Cast cast_;
-  Page page_;
-  std::optional<FeatureMatrix> matrix_;
-  Matching matching_;
-  std::map<std::string_view, const Match*> matches_;
-};
-
-inline constexpr std::size_t most_kernels = 1000;
-
-inline Profile longest_kernels(const Profile& profile) {
-  const Cast cast{profile};
-  std::vector<std::string> names;
-  for (const Kernel* kernel : cast.kernels()) {
-    if (names.size() < most_kernels) names.push_back(kernel->name);
-  }
-  return subset(profile, names);
-}
-
-}  // namespace detail::html
-
 /// Has the figures that the profile has the data for. Runs may differ in the label `size`, which
 /// gives one more figure; the others are then for the largest size.
-template <detail::OnDemand demand = 0>
-[[nodiscard]] Report html_report(const Profile& profile, const ReportOptions& options = {}) {
-  using namespace detail::html;
-  const std::map<double, Profile> sizes = profiles_by_size(profile);
-  const Profile& whole = sizes.empty() ? profile : sizes.rbegin()->second;
-  if (whole.kernels().empty()) throw Error{"the profile has no kernels"};
-  const Profile shown = longest_kernels(whole);
-  ProfilePage<demand> page{shown, options};
-  if (whole.kernels().size() > most_kernels) {
-    page.warn(fmt::format("of {} kernels, the longest {} are shown, with shares of their time",
-                          whole.kernels().size(), most_kernels));
-  }
-  page.add_overview();
-  if (options.baseline != nullptr) page.add_changes(whole, *options.baseline);
-  if (options.proxy != nullptr) page.add_coverage(whole, *options.proxy);
-  page.add_likeness();
-  if (!sizes.empty()) page.add_sizes(profile, sizes);
-  page.add_speed();
-  return std::move(page).finish();
-}
+[[nodiscard]] AKIN_API Report html_report(const Profile& profile,
+                                          const ReportOptions& options = {});
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/page/profile_page.ipp>
+#endif

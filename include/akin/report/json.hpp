@@ -2,115 +2,57 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
+#include <akin/analysis/agreement.hpp>
+#include <akin/analysis/cluster.hpp>
+#include <akin/analysis/coverage.hpp>
+#include <akin/analysis/match.hpp>
+#include <akin/analysis/pairwise.hpp>
+#include <akin/analysis/pca.hpp>
+#include <akin/analysis/place.hpp>
+#include <akin/analysis/predict.hpp>
+#include <akin/analysis/size_stability.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/feature_set.hpp>
 #include <akin/model/join.hpp>
-#include <akin/model/limit.hpp>
-#include <akin/model/ranks.hpp>
-#include <akin/report/analysis_json.hpp>
-#include <akin/report/diff_json.hpp>
-#include <akin/report/placement_json.hpp>
-#include <akin/report/portability_json.hpp>
-#include <akin/report/prediction_json.hpp>
-#include <akin/report/shown_features.hpp>
-#include <akin/report/waiting.hpp>
+#include <akin/model/origin.hpp>
+#include <akin/model/profile.hpp>
 
 namespace akin {
-namespace detail {
 
-inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& values) {
-  const Counts counts = kernel.counts();
-  auto absent = nlohmann::json::object();
-  auto errors = nlohmann::json::object();
-  for (const FeatureSet& set : feature_sets) {
-    if (!has_set(counts, set)) {
-      absent[std::string{set.name}] = why_absent(kernel, set);
-    } else if (!is_table(set) && !jackknife_counts(kernel, set).empty()) {
-      errors[std::string{set.name}] = standard_error(kernel, set);
-    }
-  }
-  nlohmann::json call_seconds;
-  if (const CallTimes& times = kernel.call_times; !times.empty()) {
-    call_seconds = {{"shortest", times.shortest},
-                    {"median", times.quantile(0.5)},
-                    {"p95", times.quantile(0.95)},
-                    {"longest", times.longest}};
-  }
-  nlohmann::json waiting;
-  if (const auto shares = notable_waiting(kernel))
-    waiting = {{"mpi", shares->mpi}, {"openmp", shares->openmp}, {"spinning", shares->spinning}};
-  const Limit found = limit(kernel);
-  return {{"name", kernel.name},
-          {"limit", {{"name", found.name}, {"evidence", found.evidence}}},
-          {"calls", kernel.calls > 0 ? nlohmann::json(kernel.calls) : nlohmann::json()},
-          {"seconds", kernel.seconds},
-          {"inclusive_seconds", kernel.inclusive_seconds},
-          {"call_seconds", std::move(call_seconds)},
-          {"waiting", std::move(waiting)},
-          {"parents", kernel.parents},
-          {"counts", counts},
-          {"features", values},
-          {"standard_errors", std::move(errors)},
-          {"absent", std::move(absent)}};
-}
+[[nodiscard]] AKIN_API std::string json_report(const Matching& matching);
 
-inline nlohmann::json ranks_report(const Ranks* ranks) {
-  if (ranks == nullptr) return {};
-  const auto balance = [](const KernelBalance& kernel) -> nlohmann::json {
-    return {{"kernel", kernel.kernel},
-            {"ranks", kernel.ranks},
-            {"least_seconds", kernel.least_seconds},
-            {"mean_seconds", kernel.mean_seconds},
-            {"most_seconds", kernel.most_seconds},
-            {"slowest_rank", kernel.slowest_rank},
-            {"imbalance", kernel.imbalance()}};
-  };
-  const auto unlike = [](const UnlikeRank& rank) -> nlohmann::json {
-    return {{"rank", rank.rank},   {"kernel", rank.kernel}, {"measure", rank.measure},
-            {"value", rank.value}, {"usual", rank.usual},   {"among", rank.among}};
-  };
-  return {{"size", ranks->size},
-          {"kernels", array_of(ranks->kernels, balance)},
-          {"unlike", array_of(ranks->unlike, unlike)}};
-}
+[[nodiscard]] AKIN_API std::string json_report(const Clustering& clustering);
 
-}  // namespace detail
+[[nodiscard]] AKIN_API std::string json_report(const Agreement& agreement);
 
-[[nodiscard]] inline std::string json_report(const Profile& profile,
-                                             const FeatureNames& features = {}) {
-  auto kernels = nlohmann::json::array();
-  for (const detail::FeatureValues& values : detail::shown_features(profile, features)) {
-    kernels.push_back(detail::kernel_report(profile.kernels()[kernels.size()], values));
-  }
-  auto runs = nlohmann::json::array();
-  for (const Run& run : profile.runs()) {
-    runs.push_back({{"labels", run.labels},
-                    {"machine", run.origin.machine},
-                    {"compiler", run.origin.compiler},
-                    {"metadata", run.origin.metadata},
-                    {"ranks", detail::ranks_report(run.ranks.get())}});
-  }
-  return detail::report_text({{"kernels", std::move(kernels)},
-                              {"runs", std::move(runs)},
-                              {"warnings", detail::warnings_report(profile.warnings())}});
-}
+[[nodiscard]] AKIN_API std::string json_report(const Coverage& coverage);
 
-[[nodiscard]] inline std::string json_report(const Joining& joining) {
-  auto pairs = nlohmann::json::array();
-  for (const auto& [cpu, gpu] : joining.pairs) pairs.push_back({{"cpu", cpu}, {"gpu", gpu}});
-  return detail::report_text({{"pairs", std::move(pairs)},
-                              {"only_cpu", joining.only_cpu},
-                              {"only_gpu", joining.only_gpu},
-                              {"warnings", detail::warnings_report(joining.profile.warnings())}});
-}
+[[nodiscard]] AKIN_API std::string json_report(const SizeStability& stability);
 
-[[nodiscard]] inline std::string json_report(const std::vector<BackendStatus>& backends) {
-  auto list = nlohmann::json::array();
-  for (const auto& [name, available, reason] : backends) {
-    list.push_back({{"name", name}, {"available", available}, {"reason", reason}});
-  }
-  return detail::report_text({{"backends", std::move(list)}});
-}
+[[nodiscard]] AKIN_API std::string json_report(const PairwiseDistances& pairwise);
+
+[[nodiscard]] AKIN_API std::string json_report(const Pca& pca);
+
+[[nodiscard]] AKIN_API std::string json_report(const Placement& placement);
+
+[[nodiscard]] AKIN_API std::string json_report(const Prediction& prediction);
+
+[[nodiscard]] AKIN_API std::string json_report(const Validation& validation);
+
+[[nodiscard]] AKIN_API std::string json_report(const Profile& profile,
+                                               const FeatureNames& features = {});
+
+[[nodiscard]] AKIN_API std::string json_report(const Joining& joining);
+
+[[nodiscard]] AKIN_API std::string json_report(const std::vector<BackendStatus>& backends);
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/compare/report/analysis_json.ipp>
+#include <akin/detail/predict/report/placement_json.ipp>
+#include <akin/detail/predict/report/prediction_json.ipp>
+#include <akin/detail/show/json.ipp>
+#endif

@@ -4,43 +4,66 @@
 #include <string>
 #include <vector>
 
+#include <akin/analysis/agreement.hpp>
+#include <akin/analysis/cluster.hpp>
+#include <akin/analysis/coverage.hpp>
+#include <akin/analysis/match.hpp>
+#include <akin/analysis/pairwise.hpp>
+#include <akin/analysis/pca.hpp>
+#include <akin/analysis/place.hpp>
+#include <akin/analysis/predict.hpp>
+#include <akin/analysis/size_stability.hpp>
+#include <akin/detail/api.hpp>
+#include <akin/model/feature_set.hpp>
 #include <akin/model/join.hpp>
-#include <akin/report/cluster_text.hpp>
-#include <akin/report/coverage_text.hpp>
-#include <akin/report/diff_text.hpp>
-#include <akin/report/explanation_text.hpp>
-#include <akin/report/match_text.hpp>
-#include <akin/report/matrix_text.hpp>
-#include <akin/report/placement_text.hpp>
-#include <akin/report/portability_text.hpp>
-#include <akin/report/prediction_text.hpp>
-#include <akin/report/profile_text.hpp>
-#include <akin/report/size_text.hpp>
+#include <akin/model/origin.hpp>
+#include <akin/model/profile.hpp>
+#include <akin/model/ranks.hpp>
 
 namespace akin {
 
-[[nodiscard]] inline std::string to_string(const Joining& joining) {
-  using namespace detail;
-  Table table = table_of({"CPU", "GPU"}, {});
-  bool any_differs = false;
-  for (const auto& [cpu, gpu] : joining.pairs) {
-    if (cpu != gpu) table.add_row({cpu, gpu});
-    any_differs = any_differs || cpu != gpu;
-  }
-  std::string report = counted(joining.pairs.size(), "GPU kernel") + " joined\n";
-  if (any_differs) add_paragraph(report, table.text());
-  add_paragraph(report, lists_by_reason({{"unmatched, only on the CPU", joining.only_cpu},
-                                         {"unmatched, only on the GPU", joining.only_gpu}}));
-  add_paragraph(report, warning_lines(joining.profile.warnings()));
-  return report;
-}
+[[nodiscard]] AKIN_API std::string to_string(const Clustering& clustering);
 
-[[nodiscard]] inline std::string to_string(const std::vector<BackendStatus>& backends) {
-  detail::Table table = detail::table_of({"back end", "available", "reason"}, {});
-  for (const BackendStatus& backend : backends) {
-    table.add_row({backend.name, backend.available ? "yes" : "no", backend.reason});
-  }
-  return table.text();
-}
+[[nodiscard]] AKIN_API std::string to_string(const Agreement& agreement);
+
+[[nodiscard]] AKIN_API std::string to_string(const Coverage& coverage);
+
+[[nodiscard]] AKIN_API std::string to_string(const Ranks& ranks);
+
+[[nodiscard]] AKIN_API std::string to_string(const Prediction& prediction);
+
+[[nodiscard]] AKIN_API std::string to_string(const Validation& validation);
+
+[[nodiscard]] AKIN_API std::string to_string(const Matching& matching);
+
+[[nodiscard]] AKIN_API std::string to_string(const PairwiseDistances& pairwise);
+
+[[nodiscard]] AKIN_API std::string to_string(const Pca& pca);
+
+[[nodiscard]] AKIN_API std::string to_string(const Placement& placement);
+
+/// The kernels by self time, with their limits. The named features follow, or else all but the
+/// sampler's.
+[[nodiscard]] AKIN_API std::string to_string(const Profile& profile,
+                                             const FeatureNames& features = {});
+
+[[nodiscard]] AKIN_API std::string to_string(const SizeStability& stability);
+
+[[nodiscard]] AKIN_API std::string to_string(const Joining& joining);
+
+[[nodiscard]] AKIN_API std::string to_string(const std::vector<BackendStatus>& backends);
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/cluster/report/matrix_text.ipp>
+#include <akin/detail/cluster/report/text.ipp>
+#include <akin/detail/coverage/report/size_text.ipp>
+#include <akin/detail/coverage/report/text.ipp>
+#include <akin/detail/match/report/text.ipp>
+#include <akin/detail/predict/report/placement_text.ipp>
+#include <akin/detail/predict/report/prediction_text.ipp>
+#include <akin/detail/show/profile_text.ipp>
+#include <akin/detail/show/ranks_text.ipp>
+#include <akin/detail/show/text.ipp>
+#endif

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <akin/report/table.hpp>
+#include <akin/detail/features/gpu_metrics.hpp>
+#include <akin/detail/render/table.hpp>
 
 #include "cpu_rules.hpp"
 #include "gpu_rules.hpp"

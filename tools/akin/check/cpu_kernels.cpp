@@ -5,7 +5,7 @@
 
 #include <new>
 
-#include <akin/collect/random.hpp>
+#include <akin/detail/system/random.hpp>
 
 namespace akin::check {
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <string>
 
+#include <akin/detail/features/sets/sampled.hpp>
+#include <akin/detail/support/text.hpp>
+
 #include "judge.hpp"
 
 namespace akin::check {

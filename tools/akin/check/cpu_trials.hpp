@@ -6,6 +6,11 @@
 #include <string>
 #include <vector>
 
+#include <akin/detail/counters/perf/plan.hpp>
+#include <akin/detail/system/stopwatch.hpp>
+#include <akin/model/counts.hpp>
+#include <akin/scope.hpp>
+
 #include "cpu_kernels.hpp"
 #include "trial.hpp"
 

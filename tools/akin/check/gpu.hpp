@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <akin/backends/cupti/driver.hpp>
+#include <akin/detail/gpu/driver.hpp>
 
 namespace akin::check {
 

@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include <akin/model/gpu_metrics.hpp>
+#include <akin/detail/features/gpu_metrics.hpp>
+#include <akin/model/origin.hpp>
 
 #include "judge.hpp"
 

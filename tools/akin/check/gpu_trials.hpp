@@ -5,6 +5,10 @@
 #include <future>
 #include <vector>
 
+#include <akin/detail/counters/perf/plan.hpp>
+#include <akin/model/counts.hpp>
+#include <akin/scope.hpp>
+
 #include "gpu.hpp"
 #include "trial.hpp"
 

@@ -8,6 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/features/estimates/readings.hpp>
+#include <akin/detail/features/topdown/levels.hpp>
+#include <akin/detail/support/fail.hpp>
 #include <akin/model/features.hpp>
 
 #include "readings.hpp"

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include <akin/io/json_reader.hpp>
-#include <akin/io/json_writer.hpp>
-#include <akin/model/derive.hpp>
+#include <akin/detail/features/derive.hpp>
+#include <akin/detail/formats/json/reader.hpp>
+#include <akin/detail/formats/json/writer.hpp>
 
 namespace akin::check {
 

@@ -20,9 +20,9 @@
 #include <string>
 #include <vector>
 
-#include <akin/backends/builtin.hpp>
-#include <akin/collect/collector.hpp>
-#include <akin/io/write_file.hpp>
+#include <akin/detail/collect/collector.hpp>
+#include <akin/detail/startup/builtin_backends.hpp>
+#include <akin/detail/support/write_file.hpp>
 #include <akin/scope.hpp>
 
 #include "readings.hpp"

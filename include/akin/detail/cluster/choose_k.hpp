@@ -1,0 +1,146 @@
+// Chooses the number of clusters.
+#pragma once
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <akin/analysis/cluster_scores.hpp>
+#include <akin/detail/cluster/gap.hpp>
+#include <akin/detail/cluster/scores.hpp>
+#include <akin/detail/compare/scale.hpp>
+
+namespace akin::detail {
+
+/// Of Pelleg and Moore: round normal clusters with one variance. Constant axes don't count.
+inline double bic(const Points& points, const Partition& partition) {
+  constexpr double two_pi = 6.283185307179586;
+  const auto size = static_cast<double>(points.rows());
+  const auto k = static_cast<double>(partition.k);
+  double axes = 0;
+  for (Eigen::Index i = 0; i < points.cols(); ++i) {
+    if (fit_ruler(points.col(i), Scale::minmax).unit > 0) ++axes;
+  }
+  const double freedom = std::max(axes * (size - k), 1.0);
+  const double log_squares =
+      log_inertia(inertia(points, partition), inertia(points, one_cluster(points)));
+  double likelihood = -size * axes / 2 * (log_squares + std::log(two_pi / freedom)) - freedom / 2;
+  for (const double members : cluster_sizes(partition))
+    likelihood += members * std::log(members / size);
+  return likelihood - k * (axes + 1) / 2 * std::log(size);
+}
+
+inline std::optional<double> score_in(const ScoresAtK& row, Criterion criterion) {
+  switch (criterion) {
+    case Criterion::silhouette:
+      return row.silhouette;
+    case Criterion::calinski_harabasz:
+      return row.calinski_harabasz;
+    case Criterion::davies_bouldin:
+      return row.davies_bouldin;
+    case Criterion::dunn:
+      return row.dunn;
+    case Criterion::gap:
+      return row.gap;
+    default:
+      return row.bic;
+  }
+}
+
+/// Higher is better. Of the scores that are undefined for a perfect fit, that counts as the best.
+inline double merit(const ScoresAtK& row, Criterion criterion) {
+  if (row.k == 1 && criterion != Criterion::bic && criterion != Criterion::gap) return -far_away;
+  const std::optional<double> score = score_in(row, criterion);
+  if (criterion == Criterion::davies_bouldin) return -score.value_or(far_away);
+  return score.value_or(criterion == Criterion::silhouette ? -far_away : far_away);
+}
+
+/// Some cluster must raise the gap by two standard errors, over one fewer and over one in all. The
+/// gap of a single dense cloud creeps up too, but in smaller steps.
+inline bool gap_shows_structure(const std::vector<ScoresAtK>& table) {
+  for (std::size_t i = 1; i < table.size(); ++i) {
+    if (table[i].gap - std::max(table[0].gap, table[i - 1].gap) > 2 * table[i].gap_error)
+      return true;
+  }
+  return false;
+}
+
+/// The gap statistic takes the fewest clusters that are within a standard error of its best.
+inline std::size_t choice_of(const std::vector<ScoresAtK>& table, Criterion criterion) {
+  const auto is_worse = [&](const auto& a, const auto& b) {
+    return merit(a, criterion) < merit(b, criterion);
+  };
+  const ScoresAtK& best = *std::max_element(table.begin(), table.end(), is_worse);
+  if (criterion != Criterion::gap) return best.k;
+  if (!gap_shows_structure(table)) return 1;
+  const auto is_enough = [&](const ScoresAtK& row) { return row.gap >= best.gap - best.gap_error; };
+  return std::find_if(table.begin() + 1, table.end(), is_enough)->k;
+}
+
+/// Where kernels form a continuum, these three grow with k, and would only name the end of the
+/// range.
+inline bool is_still_rising(const std::vector<ScoresAtK>& table, Criterion criterion) {
+  const auto is_no_better = [&](const ScoresAtK& row) {
+    return merit(row, criterion) <= merit(table.back(), criterion);
+  };
+  return (criterion == Criterion::calinski_harabasz || criterion == Criterion::gap ||
+          criterion == Criterion::bic) &&
+         std::all_of(table.begin(), table.end(), is_no_better);
+}
+
+/// Among fewer, the gap statistic misses even clear clusters.
+inline constexpr std::size_t fewest_points_to_deny_structure = 10;
+
+/// The four scores can't vote for one cluster, so the gap statistic alone decides whether there is
+/// any structure. The silhouette breaks a tie.
+inline std::size_t chosen_k(const std::vector<ScoresAtK>& table, Criterion criterion,
+                            std::size_t points) {
+  if (criterion != Criterion::vote || table.size() == 1) return choice_of(table, criterion);
+  if (points >= fewest_points_to_deny_structure && !gap_shows_structure(table)) return 1;
+  const auto standing = [](const ScoresAtK& row) {
+    return std::pair{row.votes.size(), merit(row, Criterion::silhouette)};
+  };
+  const auto is_behind = [&](const auto& a, const auto& b) { return standing(a) < standing(b); };
+  return std::max_element(table.begin() + 1, table.end(), is_behind)->k;
+}
+
+/// Beyond half the number of points, the scores mostly reward clusters of one.
+inline std::size_t most_clusters(const Points& points, const ClusterOptions& options) {
+  constexpr std::size_t limit = 100;
+  if (options.most_k < 1 || options.most_k > limit) {
+    fail("the most clusters to try must be from 1 to {}, not {}", limit, options.most_k);
+  }
+  return count_distinct(normalised(points, options.metric),
+                        std::min(options.most_k, (rows_of(points) + 1) / 2));
+}
+
+/// A row for each of the partitions, which have 1, 2, 3 and more clusters.
+inline std::vector<ScoresAtK> criteria_of(const Points& points,
+                                          const std::vector<Partition>& partitions,
+                                          const std::vector<Gap>& gaps,
+                                          const ClusterOptions& options) {
+  std::vector<ScoresAtK> table(partitions.size());
+  in_parallel(options, "trying each k", table.size(), [&](std::size_t i) {
+    const Partition& partition = partitions[i];
+    table[i] = {score(points, partition, options.metric, {}),
+                partition.k,
+                inertia(points, partition),
+                gaps[i].value,
+                gaps[i].error,
+                bic(points, partition),
+                {}};
+  });
+  for (const Criterion criterion :
+       {Criterion::silhouette, Criterion::calinski_harabasz, Criterion::davies_bouldin,
+        Criterion::dunn, Criterion::gap, Criterion::bic}) {
+    if (criterion != options.criterion && is_still_rising(table, criterion)) continue;
+    table[choice_of(table, criterion) - 1].votes.push_back(criterion);
+  }
+  return table;
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,85 @@
+// Names a group of sampled kernels by what most of them do, and by what limits most of them.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/limit/names.hpp>
+#include <akin/detail/support/text.hpp>
+#include <akin/model/limit.hpp>
+
+namespace akin::detail {
+
+/// From the operations in a kernel's code, with the rarer and more telling ones first.
+inline std::string activity_of(const Kernel& kernel) {
+  const Counts counts = kernel.counts();
+  if (!has_set(counts, sampled_set)) return {};
+  const auto share = [&](const char* feature) {
+    return feature_value(counts, {std::string{"sampled."} + feature, work_samples}).value_or(0);
+  };
+  const double floating = share("fp_adds") + share("fp_multiplies");
+  const double integer = share("integer_ops") + share("integer_multiplies");
+  const double reading = share("loads") + share("reuses");
+  if (share("atomics") > 0.05) return "atomic update";
+  if (share("chasing") > 0.3) return "pointer chasing";
+  if (share("scatters") > 0.08) return "indirect update";
+  if (share("gathers") > 0.08)
+    return share("fp_multiplies") > 0.15 && share("decisions") < 0.05 ? "sparse product"
+                                                                      : "indirect look-up";
+  if (share("strided") > 0.25 && floating < 0.55) return "strided access";
+  if (share("divides") + share("roots") > 0.06) return "division and roots";
+  if (share("decisions") > 0.15) return "search or filter";
+  if (floating + integer < 0.1) {
+    if (share("stores") < 0.1) return {};
+    return reading > 0.1 ? "streaming copy" : "fill";
+  }
+  if (integer > floating) return "integer arithmetic";
+  if (share("stores") < 0.05 && share("chained") > 0.2) return "reduction";
+  if (floating > 0.62) return "dense arithmetic";
+  return share("reuses") > 0.15 ? "arithmetic on reused data" : "streaming arithmetic";
+}
+
+/// Empty unless over half of the texts are the same.
+inline std::string majority_of(const std::vector<std::string>& texts) {
+  std::map<std::string, std::size_t> votes;
+  for (const std::string& text : texts) {
+    if (2 * ++votes[text] > texts.size()) return text;
+  }
+  return {};
+}
+
+inline std::string common_limit(const std::vector<const Kernel*>& kernels) {
+  const std::map<std::string, std::string> words{{bandwidth_limit, "memory bound (bandwidth)"},
+                                                 {latency_limit, "memory bound (latency)"},
+                                                 {core_limit, "core bound"},
+                                                 {branch_limit, "branch bound"},
+                                                 {instruction_limit, "instruction bound"},
+                                                 {unknown_limit, ""}};
+  std::vector<std::string> exact;
+  std::vector<std::string> rough;
+  for (const Kernel* kernel : kernels) {
+    const std::string& phrase = exact.emplace_back(words.at(limit(*kernel).name));
+    rough.push_back(phrase.substr(0, phrase.find(" (")));
+  }
+  const std::string phrase = majority_of(exact);
+  return phrase.empty() ? majority_of(rough) : phrase;
+}
+
+/// Such as "streaming copy, memory bound (bandwidth)". `by_counters` is the limit that real
+/// counters give the group, if any.
+inline std::string kind_of_kernels(const std::vector<const Kernel*>& kernels,
+                                   const std::string& by_counters) {
+  std::vector<std::string> activities;
+  activities.reserve(kernels.size());
+  for (const Kernel* kernel : kernels) activities.push_back(activity_of(*kernel));
+  std::string name = majority_of(activities);
+  const std::string bound = by_counters.empty() ? common_limit(kernels) : by_counters;
+  if (!bound.empty()) append_item(name, bound);
+  return name.empty() ? "mixed kernels" : name;
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,59 @@
+// The distance between each two kernels.
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+
+#include <akin/analysis/options.hpp>
+#include <akin/analysis/pairwise.hpp>
+
+#include <akin/detail/compare/effort.hpp>
+#include <akin/detail/compare/population.hpp>
+#include <akin/detail/numeric/space.hpp>
+
+namespace akin::detail {
+
+inline Points square_of_zeros(std::size_t size) {
+  constexpr std::size_t most = 5000;
+  if (size > most) {
+    fail(
+        "all distances are given for up to {} kernels, not {}; match finds the nearest of any "
+        "number",
+        most, size);
+  }
+  return Points::Zero(as_index(size), as_index(size));
+}
+
+}  // namespace akin::detail
+
+namespace akin {
+
+AKIN_API Eigen::MatrixXd pairwise_distances(const Eigen::MatrixXd& points, Metric metric) {
+  using namespace detail;
+  Points distances = square_of_zeros(rows_of(points));
+  require_numbers(points);
+  Space space{points, metric};
+  for (std::size_t i = 0; i < space.size(); ++i) {
+    space.copy_distances(i, 0, &distances(0, as_index(i)));
+  }
+  return distances;
+}
+
+AKIN_API PairwiseDistances pairwise_distances(const Profile& profile,
+                                              const AnalysisOptions& options) {
+  using namespace detail;
+  const Population population{profile, nullptr, options};
+  const std::size_t size = population.subjects().size();
+  PairwiseDistances result{population.basis(), {}, square_of_zeros(size)};
+  for (const Subject& subject : population.subjects())
+    result.kernels.push_back(subject.kernel->name);
+  in_parallel(options, "distances", size, [&](std::size_t a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      result.distances(as_index(a), as_index(b)) = result.distances(as_index(b), as_index(a)) =
+          population.distance(a, b);
+    }
+  });
+  return result;
+}
+
+}  // namespace akin

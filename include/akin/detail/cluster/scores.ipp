@@ -1,0 +1,22 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include <akin/analysis/cluster_scores.hpp>
+
+#include <akin/detail/cluster/scores.hpp>
+
+namespace akin {
+
+AKIN_API ClusterScores cluster_scores(const Eigen::MatrixXd& points, const RowLabels& labels,
+                                      Metric metric, const Effort& effort) {
+  using namespace detail;
+  require_numbers(points);
+  if (labels.size() != rows_of(points)) {
+    fail("there are {} labels for {} rows", labels.size(), points.rows());
+  }
+  static_cast<void>(normalised(points, metric));  // so that an error has the row's own number
+  return score(points, partition_of(labels), metric, effort);
+}
+
+}  // namespace akin

@@ -1,0 +1,168 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/collect/backend_slot.hpp>
+#include <akin/detail/support/fail.hpp>
+#include <akin/detail/support/text.hpp>
+#include <akin/detail/system/log.hpp>
+#include <akin/model/origin.hpp>
+
+namespace akin::detail {
+
+/// Chooses and starts back ends. Once started, the set itself no longer changes.
+class BackendSet {
+ public:
+  explicit BackendSet(Purpose purpose = Purpose::collection) : purpose_{purpose} {}
+
+  [[gnu::cold]] void add(std::unique_ptr<Backend> backend) {
+    refuse_if_started("add_backend");
+    if (backend == nullptr) throw Error{"add_backend was given a null pointer"};
+    const std::string name = backend->name();
+    if (find(name) != nullptr) fail("there is already a back end named '{}'", name);
+    slots_.emplace_back(std::move(backend));
+  }
+
+  [[gnu::cold]] void select(std::string_view list) {
+    refuse_if_started("select_backends");
+    named_ = list_items(list);
+    if (named_.empty()) named_ = list_items("auto");
+  }
+
+  [[nodiscard]] bool off() const { return is_named("off"); }
+
+  /// From now on, a named back end that can't run ends the program. akin's own are tried at once;
+  /// other names wait for the first scope, since the program may yet add them.
+  [[gnu::cold]] void be_strict() {
+    strict_ = true;
+    for (const std::string& name : named_) {
+      if (find(name) != nullptr) start_named(name);
+    }
+  }
+
+  [[gnu::cold]] void start() {
+    if (started_) return;
+    for (BackendSlot& slot : slots_) {
+      if (is_asked_for(slot)) start_if_selected(slot);
+    }
+    for (BackendSlot& slot : slots_) start_if_selected(slot);
+    for (const std::string& name : named_) {
+      if (name != "auto" && !off()) start_named(name);
+    }
+    started_ = true;
+  }
+
+  [[nodiscard]] bool started() const { return started_; }
+
+  std::list<BackendSlot>& slots() { return slots_; }
+
+  template <class Step>
+  void for_each_running(Step step) noexcept {
+    for (BackendSlot& slot : slots_) slot.guarded(step);
+  }
+
+  [[gnu::cold]] void describe_sums(Finishing& finishing) {
+    for_each_running([&](const Backend& backend) { backend.describe_sums(finishing); });
+  }
+
+  void hand_in() noexcept {
+    for_each_running([](Backend& backend) { backend.hand_in(); });
+  }
+
+  [[gnu::cold]] void annotate(Origin& origin) {
+    for_each_running([&](const Backend& backend) { backend.annotate(origin); });
+  }
+
+  [[nodiscard]] std::size_t counter_count() const { return counters_.names().size(); }
+
+  [[nodiscard]] const std::vector<std::string>& counter_names() const { return counters_.names(); }
+
+  /// A part of the counts of a back end that has stopped would mislead.
+  [[nodiscard]] bool is_live(std::size_t counter) const {
+    const auto has_it = [&](const BackendSlot& slot) { return slot.has_live_counter(counter); };
+    return std::any_of(slots_.begin(), slots_.end(), has_it);
+  }
+
+  [[nodiscard, gnu::cold]] std::vector<BackendStatus> statuses() const {
+    std::vector<BackendStatus> all;
+    for (const BackendSlot& slot : slots_) all.push_back(slot.status());
+    return all;
+  }
+
+ private:
+  [[nodiscard]] bool is_asked_for(const BackendSlot& slot) const {
+    return is_named(slot.name()) || slot.needs().is_asked_for;
+  }
+
+  [[nodiscard]] const BackendSlot* pmu_holder() const {
+    for (const BackendSlot& slot : slots_) {
+      if (slot.running() && slot.needs().whole_pmu) return &slot;
+    }
+    return nullptr;
+  }
+
+  [[gnu::cold]] void start_if_selected(BackendSlot& slot) {
+    const std::string& name = slot.name();
+    const Needs needs = is_asked_for(slot) ? Needs{} : slot.needs();
+    if (off() || (!is_named(name) && !is_named("auto"))) {
+      slot.decline(fmt::format("not selected (the selection is '{}')", joined(named_, ",")));
+    } else if (needs.why_only_on_request != nullptr) {
+      slot.decline(fmt::format("{}; set AKIN_BACKEND=auto,{}", needs.why_only_on_request, name));
+    } else if (const BackendSlot* rival = pmu_holder(); needs.whole_pmu && rival != nullptr) {
+      slot.decline(
+          fmt::format("{} has the counters; name {} in AKIN_BACKEND", rival->name(), name));
+    }
+    slot.start(counters_, purpose_);
+  }
+
+  void refuse_if_started(const char* call) const {
+    if (started_) fail("akin::{} must be called before the first scope or measurement", call);
+  }
+
+  [[nodiscard]] bool is_named(std::string_view name) const {
+    return std::count(named_.begin(), named_.end(), name) > 0;
+  }
+
+  BackendSlot* find(std::string_view name) {
+    for (BackendSlot& slot : slots_) {
+      if (slot.name() == name) return &slot;
+    }
+    return nullptr;
+  }
+
+  [[gnu::cold]] void start_named(const std::string& name) {
+    std::string reason;
+    if (BackendSlot* slot = find(name)) {
+      slot->start(counters_, purpose_);
+      if (slot->running()) return;
+      reason = slot->status().reason;
+    } else {
+      std::string known = "auto, off";
+      for (const BackendSlot& other : slots_) append_item(known, other.name());
+      reason = "this program has none of that name; the choices are " + known;
+    }
+    log_line(fmt::format("the {} back end can't run: {}", name, reason));
+    if (!strict_) return;
+    // Not exit(): its handlers would come back into the collector, whose lock is held.
+    std::fflush(nullptr);
+    std::_Exit(2);
+  }
+
+  Purpose purpose_;
+  std::list<BackendSlot> slots_;
+  std::vector<std::string> named_{"auto"};
+  Counters counters_;
+  bool strict_ = false;
+  std::atomic<bool> started_{false};
+};
+
+}  // namespace akin::detail

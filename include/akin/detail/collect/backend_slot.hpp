@@ -1,0 +1,98 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <akin/collect/backend.hpp>
+#include <akin/detail/support/format.hpp>
+#include <akin/detail/system/log.hpp>
+#include <akin/model/origin.hpp>
+
+namespace akin::detail {
+
+enum class Purpose { collection, trial };
+
+/// One back end and what became of it.
+class BackendSlot {
+ public:
+  explicit BackendSlot(std::unique_ptr<Backend> backend)
+      : backend_{std::move(backend)}, name_{backend_->name()} {}
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Needs needs() const { return backend_->needs(); }
+  [[nodiscard]] bool running() const { return state_.load() == State::running; }
+
+  /// Starts the back end, unless that was tried before.
+  [[gnu::cold]] void start(Counters& counters, Purpose purpose) {
+    if (state_.load() != State::untried) return;
+    first_counter_ = counters.names().size();
+    try {
+      note_ = purpose == Purpose::trial ? backend_->try_out(counters) : backend_->start(counters);
+      state_.store(State::running);
+    } catch (const std::exception& error) {
+      decline(error.what());
+    } catch (...) {
+      decline(unknown_exception);
+    }
+    end_counter_ = counters.names().size();
+  }
+
+  void decline(std::string reason) {
+    if (state_.load() != State::untried) return;
+    note_ = std::move(reason);
+    state_.store(State::declined);
+  }
+
+  /// Runs `step` on a running back end, and switches the back end off if it throws.
+  template <class Step>
+  void guarded(Step step) noexcept {
+    if (!running()) return;
+    try {
+      step(*backend_);
+    } catch (const std::exception& error) {
+      break_down(error.what());
+    } catch (...) {
+      break_down(unknown_exception);
+    }
+  }
+
+  [[nodiscard]] BackendStatus status() const {
+    const State state = state_.load();
+    return {name_, state == State::running, state == State::broken ? failure_ : note_};
+  }
+
+  [[nodiscard]] bool has_live_counter(std::size_t counter) const {
+    return first_counter_ <= counter && counter < end_counter_ && running();
+  }
+
+ private:
+  enum class State { untried, declined, running, breaking, broken };
+  static constexpr const char* unknown_exception = "it threw something that is no std::exception";
+
+  __attribute__((cold)) void break_down(const char* reason) noexcept {
+    State expected = State::running;
+    if (!state_.compare_exchange_strong(expected, State::breaking)) return;
+    try {
+      failure_ = reason;
+      state_.store(State::broken);
+      log_line(
+          fmt::format("the {} back end failed, so its counts are left out: {}", name_, reason));
+    } catch (...) {
+      state_.store(State::broken);
+    }
+  }
+
+  std::unique_ptr<Backend> backend_;
+  std::string name_;
+  std::string note_;
+  std::string failure_;
+  std::atomic<State> state_{State::untried};
+  std::size_t first_counter_ = 0;
+  std::size_t end_counter_ = 0;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,115 @@
+// The process's one collector: follows the environment, and turns the threads' tables into
+// profiles.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/collect/measure.hpp>
+#include <akin/detail/collect/empty_scopes.hpp>
+#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/collect/hooks.hpp>
+#include <akin/detail/collect/measure/measurement.hpp>
+#include <akin/detail/collect/openmp/queries.hpp>
+#include <akin/detail/collect/read_out.hpp>
+#include <akin/detail/features/derive.hpp>
+
+namespace akin::detail {
+
+class Collector final : public Service {
+ public:
+  /// Turns scopes on for the rest of the process's life. Back ends start at the first scope.
+  [[gnu::cold]] static void install(std::vector<std::unique_ptr<Backend>> backends) {
+    const InsideAkin inside;
+    auto* collector = new Collector;
+    for (auto& backend : backends) collector->registry_.backends.add(std::move(backend));
+    collector->read_environment();
+    akin_link_v1.note_openmp = OpenMpQueries::take_from;
+    __atomic_store_n(&akin_link_v1.service, collector, __ATOMIC_RELEASE);
+    collector->publish_hooks();
+  }
+
+  /// The one that is installed, whichever library has brought it.
+  static Collector& installed() { return static_cast<Collector&>(service()); }
+
+  Registry& registry() { return registry_; }
+  [[nodiscard]] const Labels& labels() const { return labels_; }
+
+  [[gnu::cold]] Profile snapshot() override { return Profile{{read(OpenCalls::left_out)}}; }
+
+  [[gnu::cold]] Run read(OpenCalls open_calls) {
+    const InsideAkin inside;
+    registry_.flush();
+    const std::lock_guard guard{registry_.shared.lock};
+    Run run{labels_, registry_.origin(), {}, {}};
+    const Finishing finishing = registry_.finishing();
+    const ReadOut read_out{registry_, open_calls};
+    for (const KernelSums& sums : read_out.kernels)
+      finishing.apply(run.kernels.emplace_back(sums.to_kernel()), run.origin);
+    for_each_warning(registry_.shared, [&](const char* code, std::string_view message) {
+      run.warnings.push_back({code, std::string{message}});
+    });
+    derive_features(run);
+    if (auto empty = empty_scopes_warning(run)) run.warnings.push_back(std::move(*empty));
+    return run;
+  }
+
+  [[gnu::cold]] void reset() override {
+    const InsideAkin inside;
+    Registry::settle_open_scope();
+    registry_.flush();
+    const std::lock_guard guard{registry_.shared.lock};
+    registry_.discard();
+  }
+
+  [[gnu::cold]] Kernel measure(std::string_view name, Body body) override {
+    return Measurement{registry_}.run(name, body);
+  }
+
+  [[gnu::cold]] void add_backend(std::unique_ptr<Backend> backend) override {
+    const InsideAkin inside;
+    const std::lock_guard guard{registry_.shared.lock};
+    registry_.backends.add(std::move(backend));
+  }
+
+  [[gnu::cold]] void select_backends(std::string_view list) override {
+    const InsideAkin inside;
+    const std::lock_guard guard{registry_.shared.lock};
+    if (selected_by_environment_) return;
+    registry_.backends.select(list);
+    publish_hooks();
+  }
+
+  bool is_innermost(Ticket ticket, std::string_view name) noexcept override {
+    const ThreadTable* table = ThreadState::here().ready_table;
+    return table != nullptr && table->is_innermost(ticket, name);
+  }
+
+ private:
+  [[gnu::cold]] void read_environment() {
+    const std::string selection = environment("AKIN_BACKEND");
+    selected_by_environment_ = !trimmed(selection).empty();
+    registry_.backends.select(selection);
+    try {
+      labels_ = parse_labels(environment("AKIN_LABELS"));
+    } catch (const Error& error) {
+      log_line(fmt::format("AKIN_LABELS is ignored: {}", error.what()));
+    }
+    if (is_switched_on("AKIN_STRICT")) registry_.backends.be_strict();
+  }
+
+  void publish_hooks() const {
+    const Hooks* hooks = registry_.backends.off() ? nullptr : &collecting_hooks;
+    __atomic_store_n(&akin_link_v1.hooks, hooks, __ATOMIC_RELEASE);
+  }
+
+  Registry& registry_ = Registry::create();
+  Labels labels_;
+  bool selected_by_environment_ = false;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,83 @@
+// Tells OpenMP's workers from a program's other threads, without calling into the runtime: libgomp
+// has no tools interface, and a parallel region of akin's own would change the program's pool.
+#pragma once
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/system/memory.hpp>
+#include <akin/detail/system/threads.hpp>
+
+namespace akin::detail {
+
+// The shared libgomp hides this function, so the reference is null unless it is linked statically.
+static void weak_gomp_team_start() __attribute__((weakref("gomp_team_start")));
+
+class OpenMpRuntime {
+ public:
+  /// Reads /proc, since a fork during dl_iterate_phdr would leave the loader locked in the child.
+  [[gnu::cold]] void locate() {
+    code_.clear();
+    if (&weak_gomp_team_start != nullptr) {
+      constexpr Address same_object_file = 4096;  // the workers' start routine lies just before it
+      const auto anchor = reinterpret_cast<Address>(&weak_gomp_team_start);
+      code_.push_back({anchor - same_object_file, anchor + same_object_file});
+    }
+    for_each_line("/proc/thread-self/maps", [&](std::string_view line) {
+      const std::string_view file = line.substr(line.rfind('/') + 1);
+      if (line.find(" r-xp ") == std::string_view::npos || !is_runtime(file)) return;
+      char* dash = nullptr;
+      const Address begin = std::strtoull(line.data(), &dash, 16);
+      code_.push_back({begin, std::strtoull(dash + 1, nullptr, 16)});
+      is_gnu_ = starts_with(file, "libgomp");
+    });
+  }
+
+  [[nodiscard]] bool is_located() const { return !code_.empty(); }
+
+  [[nodiscard]] bool holds(Address code) const {
+    return std::any_of(code_.begin(), code_.end(), [&](Span span) { return span.holds(code); });
+  }
+
+  /// libgomp starts a worker with an argument that lies on the stack of the team's leader.
+  [[nodiscard]] bool argument_names_leader() const { return is_gnu_; }
+
+  /// The start argument of a thread that the runtime started. A thread's list of robust mutexes
+  /// lies in glibc's descriptor of it, which further on has its start routine and that argument.
+  [[nodiscard]] std::optional<Address> worker_argument(Address descriptor) const {
+    std::array<Address, 160> words{};
+    read_memory(this_thread_id(), descriptor, words.data(), sizeof words);
+    for (std::size_t i = 0; i + 1 < words.size(); ++i) {
+      if (holds(words[i])) return words[i + 1];
+    }
+    return std::nullopt;
+  }
+
+  /// Zero for a thread that is too young to have registered it.
+  static Address descriptor_of(pid_t thread) {
+    Address list = 0;
+    std::size_t size = 0;
+    syscall(SYS_get_robust_list, long{thread}, &list, &size);
+    return list;
+  }
+
+ private:
+  static bool is_runtime(std::string_view file) {
+    return starts_with(file, "libgomp") || starts_with(file, "libomp.") ||
+           starts_with(file, "libomp-") || starts_with(file, "libiomp") ||
+           starts_with(file, "libnvomp") || starts_with(file, "libcraymp");
+  }
+
+  std::vector<Span> code_;
+  bool is_gnu_ = true;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,127 @@
+// The profile so far, as JSON. nlohmann/json would need the host's heap, so it only spells the
+// names beforehand, on the host's threads.
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include <akin/detail/collect/collector.hpp>
+#include <akin/detail/collect/store/worker_count.hpp>
+#include <akin/detail/formats/json/checkpoint_sums.hpp>
+#include <akin/detail/formats/json/writer.hpp>
+#include <akin/detail/profile/run_warnings.hpp>
+#include <akin/detail/system/own_text.hpp>
+
+namespace akin::detail {
+
+class CheckpointText {
+ public:
+  explicit CheckpointText(Collector& collector) : collector_{collector} {}
+
+  /// Needs the heap, and the collector's lock.
+  void note_name(std::string_view name) {
+    if (spellings_.count(name) == 0) spellings_.emplace(name, lasting_text_of(std::string{name}));
+  }
+
+  /// Needs the heap, and back ends that have started.
+  [[gnu::cold]] void note_origin(const std::string& family) {
+    const std::lock_guard guard{registry_.shared.lock};
+    for (const std::string& name : registry_.backends.counter_names()) note_name(name);
+    Origin origin = registry_.origin();
+    origin.metadata[family_key] = family;
+    head_.clear();
+    own::append(head_, R"({"format":")", profile_format, R"(","version":)", profile_version,
+                R"(,"runs":[{"labels":)", lasting_text_of(object_json(collector_.labels())),
+                R"(,"origin":)", lasting_text_of(origin_json(origin)), R"(,")", finishing_key,
+                R"(":)", lasting_text_of(finishing_json(registry_.finishing())));
+  }
+
+  /// Empty if there is no call yet.
+  [[gnu::cold]] own::String make(bool has_separate_workers) {
+    registry_.backends.hand_in();
+    std::unique_lock guard{registry_.shared.lock};
+    const ReadOut read_out{registry_, OpenCalls::counted};
+    if (read_out.kernels.empty()) return {};
+    const Spellings spellings = spellings_;
+    own::String text = head_;
+    guard.unlock();
+
+    text += R"(,"warnings":[)";
+    const auto warn = [&](const char* code, std::string_view message) {
+      own::append(text, R"({"code":")", code, R"(","message":")", message, R"("},)");
+    };
+    warn(partial_run_code,
+         "the program ended before it could finish its profile, or still runs; this is its last "
+         "checkpoint, in which open calls count with their time so far");
+    if (has_separate_workers) warn(separate_workers_code, separate_workers_message);
+    for_each_warning(registry_.shared, warn);
+    close_list(text, R"(],"kernels":[)");
+    for (const KernelSums& kernel : read_out.kernels) write_kernel(text, kernel, spellings);
+    close_list(text, "]}]}\n");
+    return text;
+  }
+
+ private:
+  using Spellings = own::Map<std::string_view, std::string_view>;
+
+  /// What it returns is never freed, as a checkpoint may be reading it.
+  std::string_view lasting_text_of(const Json& json) {
+    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return texts_.emplace(std::string_view{text}, true).first->first;
+  }
+
+  /// Each item is written with a comma, which the last must not have.
+  static void close_list(own::String& text, const char* ending) {
+    if (text.back() == ',') text.pop_back();
+    text += ending;
+  }
+
+  /// The names that have no spelling are akin's own, and need no escapes.
+  static void write_name(own::String& text, std::string_view name, const Spellings& spellings) {
+    const auto spelling = spellings.find(name);
+    if (spelling == spellings.end()) return own::append(text, '"', name, '"');
+    text += spelling->second;
+  }
+
+  static void write_kernel(own::String& text, const KernelSums& kernel,
+                           const Spellings& spellings) {
+    text += "\n{\"name\":";
+    write_name(text, kernel.name, spellings);
+    own::append(text, R"(,"calls":)", kernel.total().calls, R"(,"seconds":)",
+                kernel.total().seconds, R"(,"inclusive_seconds":)", kernel.inclusive_seconds(),
+                R"(,"parents":[)");
+    for (const auto& parent : kernel.parents) {
+      write_name(text, parent.first, spellings);
+      text += ',';
+    }
+    close_list(text, "],");
+    own::append(text, R"("call_times":{"shortest":)", kernel.shortest, R"(,"longest":)",
+                kernel.longest, R"(,"buckets":{)");
+    for (const auto& [index, calls] : kernel.buckets)
+      own::append(text, '"', index, R"(":)", calls, ",");
+    close_list(text, R"(}},"batches":[)");
+    for (std::size_t i = 0; i < batch_count; ++i) {
+      own::append(text, R"({"calls":)", kernel.batches[i].calls, R"(,"seconds":)",
+                  kernel.batches[i].seconds, R"(,"counts":{)");
+      own::Map<std::string_view, double> counts;
+      kernel.for_each_count(i, [&](std::string_view name, double value) { counts[name] += value; });
+      for (const auto& [name, value] : counts) {
+        write_name(text, name, spellings);
+        own::append(text, ":", value, ",");
+      }
+      close_list(text, "}},");
+    }
+    close_list(text, "]},");
+  }
+
+  Collector& collector_;
+  Registry& registry_ = collector_.registry();
+  // These three change under the collector's lock.
+  own::Map<own::String, bool> texts_;
+  Spellings spellings_;
+  own::String head_;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,224 @@
+// What a reader should know about the kernels that were compared.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <akin/detail/compare/axes.hpp>
+
+namespace akin::detail {
+
+inline std::vector<std::string> set_names(const Axes& axes) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (starts_a_set(axes, i)) names.emplace_back(axes[i].set->name);
+  }
+  return names;
+}
+
+/// Warns if `part_of(origin)` differs between kernels, where they say it at all.
+template <class Part>
+bool warn_of_machines(const Subjects& subjects, const char* what, Part part_of,
+                      std::vector<Warning>& warnings) {
+  std::string first;
+  for (const Subject& subject : subjects) {
+    const Origin* origin = subject.kernel->origin.get();
+    const std::string part = origin != nullptr ? part_of(*origin) : "";
+    if (first.empty()) first = part;
+    if (part.empty() || part == first) continue;
+    warnings.push_back(
+        {"different_machines", fmt::format("the kernels ran on different {} ({} and {}), which "
+                                           "accounts for a part of their distance",
+                                           what, first, part)});
+    return true;
+  }
+  return false;
+}
+
+/// Not every source knows its GPU's name.
+inline void warn_of_gpus(const Subjects& subjects, std::vector<Warning>& warnings) {
+  for (const char* key : {gpu_name_key, gpu_capability_key}) {
+    const auto entry = [=](const Origin& origin) {
+      return origin.metadata.count(key) != 0 ? origin.metadata.at(key) : "";
+    };
+    const char* what = key == gpu_name_key ? "GPUs" : "compute capabilities";
+    if (warn_of_machines(subjects, what, entry, warnings)) return;
+  }
+}
+
+/// The redefined features of a set that an analysis goes without, as the end of a sentence.
+inline std::string left_out(const FeatureSet& set, const Axes& axes) {
+  std::string names;
+  for (const Feature& feature : set) {
+    const auto is_it = [&](const Axis& axis) { return axis.feature.name == feature.name; };
+    if (feature.since > 1 && std::none_of(axes.begin(), axes.end(), is_it))
+      append_item(names, feature.name);
+  }
+  return names.empty() ? names : ", so the comparison leaves out " + names;
+}
+
+inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set, const Axes& axes,
+                                std::vector<Warning>& warnings) {
+  const std::string name{set.name};
+  std::size_t imported = 0;
+  for (const Subject& subject : subjects) {
+    const int version = recorded_version(*subject.kernel, set);
+    if (version == imported_version) ++imported;
+    if (version == imported_version || version == set.version) continue;
+    warnings.push_back(
+        {"different_definitions",
+         fmt::format("'{}' was recorded with version {} of the {} features, and "
+                     "this akin has version {}{}; measure it again",
+                     subject.kernel->name, version, name, set.version, left_out(set, axes))});
+    return;
+  }
+  if (imported == 0 || imported == subjects.size()) return;
+  warnings.push_back({"different_definitions",
+                      fmt::format("some of the {} values come from another tool, whose formulas "
+                                  "may differ from akin's",
+                                  name)});
+}
+
+inline std::string gaps_among(const Subjects& subjects, const Axes& axes) {
+  std::string gaps;
+  for (const Axis& axis : axes) {
+    for (const Subject& subject : subjects) {
+      if (feature_value(subject.counts, axis.feature)) continue;
+      append_item(gaps, fmt::format("'{}' lacks {}", subject.kernel->name, axis.feature.name));
+      break;
+    }
+  }
+  return gaps;
+}
+
+inline void warn_of_gaps(const Subjects& subjects, const Axes& axes,
+                         std::vector<Warning>& warnings) {
+  const std::string gaps = gaps_among(subjects, axes);
+  if (gaps.empty()) return;
+  warnings.push_back({"missing_features",
+                      fmt::format("distances are scaled up from the shared features: {}", gaps)});
+}
+
+inline std::string part_of_time(const Subject& subject, double part, double seconds) {
+  return fmt::format("{:.0f}% of '{}'", 100 * ratio_or_zero(part, seconds), subject.kernel->name);
+}
+
+inline void warn_of_uncounted_launches(const Subjects& subjects, std::vector<Warning>& warnings) {
+  std::vector<std::string> kernels;
+  for (const Subject& subject : subjects) {
+    const double* covered = find_count(subject.counts, gpu_covered_seconds);
+    const double seconds = count_or_zero(subject.counts, gpu_seconds);
+    if (covered == nullptr || *covered >= seconds / 2) continue;
+    kernels.push_back(part_of_time(subject, *covered, seconds));
+  }
+  if (kernels.empty()) return;
+  warnings.push_back({"partly_covered",
+                      "some launches weren't counted, so by time the GPU features speak for only " +
+                          listed(kernels)});
+}
+
+/// What took most of the time that the features don't speak for.
+inline const char* cause_of_gap(const SampleSplit& split, double seconds) {
+  const double unsampled = seconds - split.cpu_seconds;
+  // MPI polls through system calls, so its samples are only a part of its time.
+  if (split.mpi > split.work || split.seconds_of(split.mpi) > unsampled)
+    return "waiting in MPI gives no features";
+  if (split.seconds_of(split.openmp + split.spinning) > unsampled)
+    return "waiting in OpenMP's runtime and spinning give no features";
+  if (split.seconds_of(split.unreadable) > unsampled)
+    return "some code was replaced or unloaded before it could be read";
+  if (split.seconds_of(split.scope_code) > unsampled)
+    return "the scopes' own code gives no features, and these calls are very short";
+  if (split.has_forked) return "a forked child is sampled only from its own first scope on";
+  return "sleep, page faults, system calls and waiting for threads that akin could not tie to a "
+         "kernel give no samples";
+}
+
+/// Samples are of user mode alone. Sharing a core halves their part, which is no cause to warn.
+inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning>& warnings) {
+  std::map<std::string, std::vector<std::string>> by_cause;
+  std::map<std::string, std::vector<std::string>> by_loss;  // where its size is unknown
+  for (const Subject& subject : subjects) {
+    const Kernel& kernel = *subject.kernel;
+    const SampleSplit split{kernel};
+    if (split.is_refused || split.is_interleaved) {
+      by_loss[split.is_refused ? refusal_reason(kernel) : interleaved_reason].push_back(
+          fmt::format("'{}'", kernel.name));
+      continue;
+    }
+    double seconds = 0;
+    for (const Batch& batch : kernel.batches) {
+      if (find_count(batch.counts, sampled_seconds) != nullptr) seconds += batch.seconds;
+    }
+    const double covered = split.seconds_of(split.work);
+    if (covered >= seconds / 3) continue;
+    by_cause[cause_of_gap(split, seconds)].push_back(part_of_time(subject, covered, seconds));
+  }
+  for (const auto& [cause, kernels] : by_cause) {
+    warnings.push_back(
+        {"partly_covered", fmt::format("{}, so by time the sampled features speak for only {}",
+                                       cause, listed(kernels))});
+  }
+  for (const auto& [reason, kernels] : by_loss) {
+    warnings.push_back(
+        {"partly_covered", fmt::format("the sampled features speak for only a part of {}, as {}",
+                                       listed(kernels), reason)});
+  }
+}
+
+inline void warn_of_sizes(const Subjects& subjects, std::vector<Warning>& warnings) {
+  std::vector<std::string> kernels;
+  for (const Subject& subject : subjects) {
+    const double marks = count_or_zero(subject.counts, size_marks);
+    if (marks <= 0) continue;
+    const double size = ratio_or_zero(count_or_zero(subject.counts, size_needed), marks);
+    kernels.push_back(fmt::format("'{}' needs {:.12g}", subject.kernel->name, size));
+  }
+  if (kernels.empty()) return;
+  warnings.push_back(
+      {"below_stable_size",
+       "some kernels ran below the size from which their features stay put: " + listed(kernels)});
+}
+
+/// For axes that akin chose, when they leave one device out although some kernels have both.
+inline void warn_of_unused_sets(const Subjects& subjects, const Axes& axes,
+                                std::vector<Warning>& warnings) {
+  const FeatureSet& used = *axes.front().set;
+  if (used.device != axes.back().set->device) return;
+  for (const FeatureSet& set : feature_sets) {
+    if (set.device == used.device || set.choice == Choice::on_request) continue;
+    const auto count = std::count_if(subjects.begin(), subjects.end(),
+                                     [&](const Subject& one) { return has_set(one.counts, set); });
+    if (count < 2) continue;
+    warnings.push_back(
+        {"unused_set",
+         fmt::format("{0} is left out, as only {1} of these kernels have it; to compare "
+                     "those by both, choose the features {2},{0}",
+                     set.name, count, used.name)});
+    return;
+  }
+}
+
+inline std::vector<Warning> caveats(const Subjects& subjects, const Axes& axes) {
+  std::vector<Warning> warnings;
+  if (axes.front().set->device == Device::cpu) {
+    const auto machine = [](const Origin& origin) { return origin.machine; };
+    warn_of_machines(subjects, "machines", machine, warnings);
+  }
+  if (axes.front().set->backend == sampled_set.backend) warn_of_unsampled_time(subjects, warnings);
+  if (axes.back().set->device == Device::gpu) {
+    warn_of_gpus(subjects, warnings);
+    warn_of_uncounted_launches(subjects, warnings);
+  }
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (starts_a_set(axes, i)) warn_of_definitions(subjects, *axes[i].set, axes, warnings);
+  }
+  warn_of_gaps(subjects, axes, warnings);
+  warn_of_sizes(subjects, warnings);
+  return warnings;
+}
+
+}  // namespace akin::detail

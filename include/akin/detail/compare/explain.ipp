@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+
+#include <akin/analysis/explain.hpp>
+
+#include <akin/detail/compare/choice.hpp>
+#include <akin/detail/compare/explain.hpp>
+#include <akin/detail/compare/similarity.hpp>
+
+namespace akin {
+
+AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureNames& features) {
+  using namespace detail;
+  const Subjects pair = pair_of(a, b);
+  const Axes axes = choose_axes(pair, features);
+  const auto place = [&](const Counts& counts) { return fixed_point(counts, axes); };
+  const Estimate first = estimate(pair[0], axes, place);
+  const Estimate second = estimate(pair[1], axes, place);
+
+  Explanation result;
+  result.a = a.name;
+  result.b = b.name;
+  result.distance = distance_between(axes, first.point, second.point);
+  result.similarity = similarity_at(result.distance);
+  if (!first.replicates.empty() || !second.replicates.empty()) {
+    result.standard_error = std::sqrt(distance_variance(axes, first, second.point) +
+                                      distance_variance(axes, second, first.point));
+  }
+  result.sets = set_names(axes);
+  result.warnings = caveats(pair, axes);
+
+  const Point raw_a = raw_point(pair[0].counts, axes);
+  const Point raw_b = raw_point(pair[1].counts, axes);
+  for_each_shared_axis(axes, raw_a, raw_b, [&](std::size_t i, double weight) {
+    const double term = weight * square(first.point[i].value - second.point[i].value);
+    insert_by_share(result.contributions,
+                    {std::string{axes[i].feature.name}, raw_a[i].value, raw_b[i].value,
+                     ratio_or_zero(term, square(result.distance))});
+  });
+  return result;
+}
+
+}  // namespace akin

@@ -1,0 +1,158 @@
+// The kernels of an analysis over many, with their axes, their scale and their metric.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/analysis/options.hpp>
+#include <akin/detail/compare/caveats.hpp>
+#include <akin/detail/compare/choice.hpp>
+#include <akin/detail/compare/distance.hpp>
+#include <akin/detail/compare/metric.hpp>
+#include <akin/detail/compare/require.hpp>
+#include <akin/detail/compare/scale.hpp>
+#include <akin/detail/profile/run.hpp>
+#include <akin/model/profile.hpp>
+
+namespace akin::detail {
+
+inline void add_subjects(Subjects& subjects, const Profile& profile, bool is_reference) {
+  if (profile.kernels().empty()) {
+    fail("the profile {}has no kernels", is_reference ? "to match against " : "");
+  }
+  for (const Kernel& kernel : profile.kernels()) {
+    subjects.push_back({&kernel, kernel.counts(), is_reference});
+  }
+}
+
+inline std::vector<double> weights_of(const Axes& axes,
+                                      const std::map<std::string, double>& weights) {
+  std::vector<double> factors(axes.size(), 1);
+  for (const auto& [name, weight] : weights) {
+    constexpr double largest = 1e6;
+    if (!is_finite(weight) || weight < 0 || weight > largest) {
+      fail("the weight of '{}' is {}, but must be from 0 to {}", name, weight, largest);
+    }
+    std::vector<std::string_view> others;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      if (is_called(axes[i], name) || axes[i].set->name == name) {
+        factors[i] *= weight;
+      } else {
+        others.push_back(axes[i].feature.name);
+      }
+    }
+    if (others.size() < axes.size()) continue;
+    fail("'{}' has a weight, but is not compared; {}", name, suggest(name, others));
+  }
+  return factors;
+}
+
+/// Points into the profiles and the options, which must outlive it.
+class Population {
+ public:
+  Population(const Profile& profile, const Profile* references, const AnalysisOptions& options) {
+    Subjects all;
+    add_subjects(all, profile, false);
+    if (references != nullptr) add_subjects(all, *references, true);
+    axes_ = choose_axes(all, options.features);
+    for (Subject& subject : all) {
+      if (const Axis* axis = lacking_axis(subject.counts, axes_)) {
+        basis_.skipped.push_back(
+            {subject.kernel->name, why_lacking(subject, *axis), subject.is_reference});
+      } else {
+        subjects_.push_back(std::move(subject));
+      }
+    }
+    basis_.sets = set_names(axes_);
+    for (const Axis& axis : axes_) basis_.features.emplace_back(axis.feature.name);
+    basis_.scale = options.scale;
+    basis_.metric = options.metric;
+    basis_.warnings = caveats(subjects_, axes_);
+    if (options.features.empty()) warn_of_unused_sets(subjects_, axes_, basis_.warnings);
+    add_warnings(basis_.warnings, profile.warnings());
+    if (references != nullptr) add_warnings(basis_.warnings, references->warnings());
+    weights_ = weights_of(axes_, options.weights);
+    fit_rulers();
+    for (const Subject& subject : subjects_) add_point(subject);
+  }
+
+  /// The kernels that have the axes; there is at least one on each side.
+  [[nodiscard]] const Subjects& subjects() const { return subjects_; }
+  [[nodiscard]] const Point& point(std::size_t subject) const { return points_[subject]; }
+  [[nodiscard]] const Axes& axes() const { return axes_; }
+  [[nodiscard]] const Basis& basis() const { return basis_; }
+
+  /// The place of the first reference among the subjects, or else their number.
+  [[nodiscard]] std::size_t first_reference() const {
+    const auto is_own = [](const Subject& subject) { return !subject.is_reference; };
+    return static_cast<std::size_t>(
+        std::partition_point(subjects_.begin(), subjects_.end(), is_own) - subjects_.begin());
+  }
+
+  [[nodiscard]] Point place(const Counts& counts) const {
+    const bool is_fixed = basis_.scale == Scale::fixed;
+    Point point = is_fixed ? fixed_point(counts, axes_) : raw_point(counts, axes_);
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      point[i].value = weights_[i] * rulers_[i](point[i].value);
+    }
+    return point;
+  }
+
+  [[nodiscard]] double distance(const Point& a, const Point& b) const {
+    const Metric metric = basis_.metric;
+    if (metric == Metric::euclidean) return distance_between(axes_, a, b);
+    std::vector<double> first;
+    std::vector<double> second;
+    first.reserve(a.size());
+    second.reserve(a.size());
+    for_each_shared_axis(axes_, a, b, [&](std::size_t i, double weight) {
+      first.push_back(axis_factor(metric, weight) * a[i].value);
+      second.push_back(axis_factor(metric, weight) * b[i].value);
+    });
+    normalise(metric, first);
+    normalise(metric, second);
+    return distance_by(metric, first, second);
+  }
+
+  [[nodiscard]] double distance(std::size_t a, std::size_t b) const {
+    return distance(points_[a], points_[b]);
+  }
+
+ private:
+  void fit_rulers() {
+    rulers_.resize(axes_.size());
+    if (basis_.scale == Scale::fixed || basis_.scale == Scale::none) return;
+    for (std::size_t i = 0; i < axes_.size(); ++i) {
+      std::vector<double> values;
+      for (const Subject& subject : subjects_) {
+        if (const auto value = feature_value(subject.counts, axes_[i].feature)) {
+          values.push_back(*value);
+        }
+      }
+      rulers_[i] = fit_ruler(values, basis_.scale);
+    }
+  }
+
+  void add_point(const Subject& subject) {
+    std::vector<double> known;
+    for (const Coordinate& coordinate : points_.emplace_back(place(subject.counts))) {
+      if (coordinate.known) known.push_back(coordinate.value);
+    }
+    require_measurable(basis_.metric, known, subject.kernel->name);
+  }
+
+  Subjects subjects_;
+  Axes axes_;
+  Basis basis_;
+  std::vector<double> weights_;
+  std::vector<Ruler> rulers_;
+  std::vector<Point> points_;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,43 @@
+// Coverage as text.
+#pragma once
+
+#include <string>
+
+#include <akin/analysis/coverage.hpp>
+#include <akin/report/text.hpp>
+
+#include <akin/detail/compare/report/basis_text.hpp>
+
+namespace akin {
+
+AKIN_API std::string to_string(const Coverage& coverage) {
+  using namespace detail;
+  std::string report = fmt::format(
+      "{} of the time has a close kernel (similarity {} or more), by {}\n",
+      percent_text(coverage.covered_time_share), coverage.least_similarity, basis_phrase(coverage));
+  if (coverage.unknown_time_share > 0) {
+    report += percent_text(coverage.unknown_time_share) + " is in kernels without those features\n";
+  }
+  Table kernels = table_of({"kernel", "nearest"}, {"similarity", "time"});
+  kernels.add_column("", Align::left);
+  for (const CoveredKernel& kernel : coverage.kernels) {
+    const char* note = kernel.nearest ? "nothing is close" : "no features";
+    kernels.add_row({kernel.name, kernel.nearest.value_or("-"),
+                     kernel.similarity ? fmt::format("{:.3f}", *kernel.similarity) : "-",
+                     percent_text(kernel.time_share), kernel.covered ? "" : note});
+  }
+  add_paragraph(report, kernels.text());
+  std::string fewest;
+  if (!coverage.representatives.empty()) fewest = "the fewest kernels that cover as much:\n";
+  for (const Representative& one : coverage.representatives) {
+    fewest += fmt::format("{} stands for {}\n{}", printable(one.name), percent_text(one.weight),
+                          indented_list(one.stands_for));
+  }
+  add_paragraph(report, fewest);
+  add_paragraph(report,
+                lists_by_reason({{"close to none of the application's kernels", coverage.unused}}));
+  add_doubts(report, coverage);
+  return report;
+}
+
+}  // namespace akin

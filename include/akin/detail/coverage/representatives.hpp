@@ -1,0 +1,92 @@
+// The fewest kernels of a suite that stand for an application.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include <akin/analysis/coverage.hpp>
+#include <akin/detail/compare/population.hpp>
+#include <akin/detail/coverage/set_cover.hpp>
+
+namespace akin::detail {
+
+class Representation {
+ public:
+  /// `close` has the references that are close to each kernel, counted from the first of them.
+  Representation(const Population& population, const std::vector<SetCover::List>& close,
+                 const std::vector<double>& time_shares, SetCover::List chosen)
+      : population_{population}, close_{close}, time_shares_{time_shares} {
+    constexpr int most_rounds = 10;
+    assign(chosen);
+    for (int round = 0; round < most_rounds; ++round) {
+      SetCover::List better;
+      for (const auto& group : groups_) better.push_back(best_for(group.second, group.first));
+      if (better == chosen) break;
+      assign(chosen = better);
+    }
+  }
+
+  /// The heaviest first.
+  [[nodiscard]] std::vector<Representative> representatives() const {
+    const Subjects& subjects = population_.subjects();
+    std::vector<Representative> all;
+    for (const auto& [reference, kernels] : groups_) {
+      Representative& one = all.emplace_back();
+      one.name = subjects[close_.size() + reference].kernel->name;
+      for (const std::size_t kernel : kernels) {
+        one.weight += time_shares_[kernel];
+        one.stands_for.push_back(subjects[kernel].kernel->name);
+      }
+    }
+    std::stable_sort(all.begin(), all.end(), [](auto& a, auto& b) { return a.weight > b.weight; });
+    return all;
+  }
+
+ private:
+  [[nodiscard]] double distance(std::size_t kernel, std::uint32_t reference) const {
+    return population_.distance(kernel, close_.size() + reference);
+  }
+
+  /// Gives each kernel that is covered to the nearest of the chosen.
+  void assign(const SetCover::List& chosen) {
+    groups_.clear();
+    for (std::size_t kernel = 0; kernel < close_.size(); ++kernel) {
+      const auto is_nearer = [&](auto a, auto b) {
+        return distance(kernel, a) < distance(kernel, b);
+      };
+      if (close_[kernel].empty()) continue;
+      groups_[*std::min_element(chosen.begin(), chosen.end(), is_nearer)].push_back(kernel);
+    }
+  }
+
+  /// Many sets are equally small. So each group takes the reference that is nearest to its time,
+  /// among those that are close to all of it.
+  [[nodiscard]] std::uint32_t best_for(const std::vector<std::size_t>& kernels,
+                                       std::uint32_t present) const {
+    const auto cost_of = [&](std::uint32_t reference) {
+      double cost = 0;
+      for (const auto kernel : kernels) cost += time_shares_[kernel] * distance(kernel, reference);
+      return std::pair{cost, reference};
+    };
+    auto best = cost_of(present);
+    for (const std::uint32_t reference : close_[kernels.front()]) {
+      const auto is_close = [&](std::size_t kernel) {
+        return std::binary_search(close_[kernel].begin(), close_[kernel].end(), reference);
+      };
+      if (std::all_of(kernels.begin(), kernels.end(), is_close))
+        best = std::min(best, cost_of(reference));
+    }
+    return best.second;
+  }
+
+  const Population& population_;
+  const std::vector<SetCover::List>& close_;
+  const std::vector<double>& time_shares_;
+  std::map<std::uint32_t, std::vector<std::size_t>> groups_;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,92 @@
+// Whether the two sides of a diff were measured alike.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <akin/detail/profile/origin.hpp>
+#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_warnings.hpp>
+#include <akin/model/profile.hpp>
+
+namespace akin::detail {
+
+/// The timer is always there, and the calibration ends before the first scope.
+inline std::string backends_of(const Run& run) {
+  std::string names;
+  for (const BackendStatus& backend : run.origin.backends) {
+    if (!backend.available || backend.name == "timer" || backend.name == "roofline") continue;
+    append_item(names, backend.name, "+");
+  }
+  if (run.origin.backends.empty()) return "another tool";
+  return names.empty() ? "the timer alone" : names;
+}
+
+inline std::string ranks_of(const Run& run) {
+  const auto label = run.labels.find(ranks_key);  // as a Caliper file has it
+  const std::string ranks = label != run.labels.end() ? label->second : entry_in(run, ranks_key);
+  if (!ranks.empty()) return ranks == "1" ? "one process" : ranks + " ranks";
+  const std::string size = entry_in(run, job_size_key);
+  return size.empty() || size == "1" ? "one process"
+                                     : "single ranks, which `akin merge` would add up";
+}
+
+inline std::string threads_of(const Run& run) {
+  const std::string threads = entry_in(run, omp_threads_key);
+  return threads.empty() ? "no OMP_NUM_THREADS" : "OMP_NUM_THREADS=" + threads;
+}
+
+inline std::string in_any_run(const Profile& profile, std::string (*describe_run)(const Run&)) {
+  std::set<std::string> all;
+  for (const Run& run : profile.runs()) all.insert(describe_run(run));
+  return joined(all, " and ");
+}
+
+inline std::size_t partial_runs_in(const Profile& profile) {
+  std::size_t count = 0;
+  for (const Run& run : profile.runs()) count += has_warning(run, partial_run_code) ? 1 : 0;
+  return count;
+}
+
+struct Conditions {
+  Conditions(const Profile& baseline, const Profile& current) {
+    const auto differ = [&](const char* code, const char* message, auto describe_run) {
+      const std::string before = in_any_run(baseline, describe_run);
+      const std::string now = in_any_run(current, describe_run);
+      if (before == now) return false;
+      warnings.push_back({code, fmt::format(fmt::runtime(message), before, now)});
+      return true;
+    };
+    machines_differ =
+        differ("different_machines",
+               "another machine: the baseline ran on {} and this on {}, so times are not compared",
+               machine_of);
+    backends_differ = differ(
+        "different_backends",
+        "another back end: the baseline is from {} and this from {}, so times are not compared",
+        backends_of);
+    differ("different_ranks", "the baseline is of {} and this of {}", ranks_of);
+    differ("different_threads", "the baseline records {} and this {}", threads_of);
+    differ(
+        "different_labels", "the baseline has {} and this has {}",
+        +[](const Run& run) { return describe(run.labels); });
+    warn_of_partial_runs(baseline, "a baseline run");
+    warn_of_partial_runs(current, "a current run");
+  }
+
+  void warn_of_partial_runs(const Profile& side, const char* which) {
+    if (partial_runs_in(side) == 0) return;
+    warnings.push_back(
+        {partial_run_code, fmt::format("{} ended before it could finish its profile, so only the "
+                                       "times of its finished calls are compared",
+                                       which)});
+  }
+
+  bool machines_differ;
+  bool backends_differ;
+  std::vector<Warning> warnings;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,233 @@
+// Did a kernel change character, or get slower?
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/analysis/diff.hpp>
+
+#include <akin/detail/diff/conditions.hpp>
+#include <akin/detail/diff/judge.hpp>
+#include <akin/detail/diff/times.hpp>
+#include <akin/detail/support/close_names.hpp>
+#include <akin/detail/support/fail.hpp>
+
+namespace akin::detail {
+
+/// Similarity all but ignores vectorising, while losing it is what a check should catch. And some
+/// sampled features describe the CPU as much as the code.
+inline AnalysisOptions weighted_for_diff(AnalysisOptions options, const Axes& axes,
+                                         bool machines_differ) {
+  for (const Axis& axis : axes) {
+    const std::string name{axis.feature.name};
+    if (axis.set->name != sampled_set.name) continue;
+    if (name == "sampled.vectorised" && options.scale == Scale::fixed)
+      options.weights.emplace(name, 4);
+    const bool is_of_cpu = name == "sampled.working_set" || ends_with(name, "_time");
+    if (is_of_cpu && machines_differ && !axis.named) options.weights.emplace(name, 0);
+  }
+  return options;
+}
+
+/// The estimates follow a kernel's speed, which a busy machine changes. So they are left out of a
+/// check unless they are named.
+inline AnalysisOptions without_estimates(AnalysisOptions options, const Axes& axes) {
+  std::vector<std::string> sets = set_names(axes);
+  const auto estimated = std::find(sets.begin(), sets.end(), estimated_set.name);
+  if (!options.features.empty() || estimated == sets.end() || sets.size() == 1) return options;
+  sets.erase(estimated);
+  options.features = std::move(sets);
+  return options;
+}
+
+class Differ {
+ public:
+  Differ(const Profile& baseline, const Profile& current, const DiffOptions& options)
+      : baseline_{baseline}, current_{current}, options_{options} {}
+
+  Diff run() && {
+    const Conditions conditions{baseline_, current_};
+    result_.compares_times = !conditions.machines_differ && !conditions.backends_differ;
+    result_.baseline_runs = baseline_.runs().size();
+    result_.current_runs = current_.runs().size();
+    pair_kernels();
+    if (const auto axes = shared_axes(conditions)) {
+      judge_characters(
+          weighted_for_diff(without_estimates(options_, *axes), *axes, conditions.machines_differ));
+    }
+    add_warnings(result_.warnings, current_.warnings());
+    add_warnings(result_.warnings, baseline_.warnings());
+    excuse_unreached(current_, "the current profile", result_.removed);
+    excuse_unreached(baseline_, "the baseline", result_.added);
+    put_first(conditions.warnings);
+    count_failures();
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] bool is_wanted(std::string_view name) const {
+    const std::vector<std::string>& wanted = options_.kernels;
+    return wanted.empty() || std::find(wanted.begin(), wanted.end(), name) != wanted.end();
+  }
+
+  void pair_kernels() {
+    const auto shares = shares_of(working_seconds(current_));
+    const TimeJudge times{baseline_, current_, options_};
+    for (const auto& [name, runs] : now_) {
+      if (!is_wanted(name)) continue;
+      if (before_.count(name) == 0) {
+        result_.added.push_back({std::string{name}, shares.at(name)});
+        continue;
+      }
+      KernelDiff& kernel = result_.kernels.emplace_back();
+      kernel.name = name;
+      kernel.time_share = shares.at(name);
+      kernel.doubt = "there are no features to compare";
+      kernel.calls_ratio = calls_ratio(before_.at(name), runs);
+      if (result_.compares_times) times.judge(before_.at(name), runs, kernel);
+    }
+    for (const auto& [name, share] : shares_of(working_seconds(baseline_))) {
+      if (now_.count(name) == 0 && is_wanted(name))
+        result_.removed.push_back({std::string{name}, share});
+    }
+    const auto is_longer = [](const auto& a, const auto& b) { return a.time_share > b.time_share; };
+    std::stable_sort(result_.kernels.begin(), result_.kernels.end(), is_longer);
+    std::stable_sort(result_.added.begin(), result_.added.end(), is_longer);
+    std::stable_sort(result_.removed.begin(), result_.removed.end(), is_longer);
+  }
+
+  /// A side whose runs all ended early says nothing about the kernels that it lacks.
+  void excuse_unreached(const Profile& side, const char* which, std::vector<LoneKernel>& lacking) {
+    if (lacking.empty() || partial_runs_in(side) < side.runs().size()) return;
+    std::vector<std::string> names;
+    names.reserve(lacking.size());
+    for (const LoneKernel& kernel : lacking) names.push_back("'" + kernel.name + "'");
+    lacking.clear();
+    result_.warnings.push_back(
+        {"unreached_kernels",
+         fmt::format("{} ended early and lacks these kernels, which are not judged: {}", which,
+                     listed(names))});
+  }
+
+  /// A check for changes that has no features would pass for ever, so that is an error.
+  std::optional<Axes> shared_axes(const Conditions& conditions) {
+    Subjects all;
+    add_subjects(all, current_, false);
+    add_subjects(all, baseline_, true);
+    if (!options_.features.empty()) return choose_axes(all, options_.features);
+    try {
+      return choose_axes(all);
+    } catch (const Error& error) {
+      const std::string cause = error.what() + std::string{" in the baseline"};
+      result_.warnings.push_back({"no_features", cause});
+      if (options_.fail_on.count(Verdict::changed) == 0) return std::nullopt;
+      if (result_.compares_times) fail("{}. To check times alone, fail on 'slower'", cause);
+      fail("{}; and {}", conditions.warnings.front().message, cause);
+    }
+  }
+
+  void judge_characters(const AnalysisOptions& weighted) {
+    const Population population{current_, &baseline_, weighted};
+    static_cast<Basis&>(result_) = population.basis();
+    std::map<std::pair<std::string_view, bool>, const Subject*> subjects;
+    for (const Subject& one : population.subjects())
+      subjects[{one.kernel->name, one.is_reference}] = &one;
+    std::map<std::string_view, std::string> lacks;
+    for (const Skipped& one : result_.skipped)
+      lacks[one.name] = (one.is_reference ? "in the baseline, " : "") + one.reason;
+
+    CharacterJudge judge{population, options_};
+    for (KernelDiff& kernel : result_.kernels) {
+      const std::string_view name = kernel.name;
+      kernel.doubt = lacks.count(name) != 0 ? lacks.at(name) : "";
+      if (!kernel.doubt.empty()) continue;
+      judge.judge(judge.usable(before_.at(name), *subjects.at({name, true})),
+                  judge.usable(now_.at(name), *subjects.at({name, false})), kernel);
+    }
+    add_warnings(result_.warnings, judge.warnings());
+  }
+
+  /// They say more than the analysis's own warnings with the same codes.
+  void put_first(std::vector<Warning> warnings) {
+    const std::vector<Warning> first = warnings;
+    for (const Warning& warning : result_.warnings) {
+      const auto is_same = [&](const Warning& other) { return other.code == warning.code; };
+      if (std::none_of(first.begin(), first.end(), is_same)) warnings.push_back(warning);
+    }
+    result_.warnings = std::move(warnings);
+  }
+
+  void count_failures() {
+    const auto fails = [&](Verdict verdict) { return options_.fail_on.count(verdict) != 0; };
+    result_.fail_on = options_.fail_on;
+    for (KernelDiff& kernel : result_.kernels) {
+      kernel.fails =
+          fails(kernel.character) || (kernel.time != Verdict::unsure && fails(kernel.time));
+      if (kernel.fails) ++result_.failures;
+    }
+    if (fails(Verdict::added)) result_.failures += result_.added.size();
+    if (fails(Verdict::removed)) result_.failures += result_.removed.size();
+  }
+
+  const Profile& baseline_;
+  const Profile& current_;
+  const DiffOptions& options_;
+  std::map<std::string_view, Repetitions> before_ = repetitions_in(baseline_.runs());
+  std::map<std::string_view, Repetitions> now_ = repetitions_in(current_.runs());
+  Diff result_;
+};
+
+inline void require_means_to_fail(const Diff& result) {
+  const std::vector<KernelDiff>& kernels = result.kernels;
+  const auto fails_on = [&](Verdict verdict) { return result.fail_on.count(verdict) != 0; };
+  const auto none_has = [&](std::optional<double> KernelDiff::*figure) {
+    return std::none_of(kernels.begin(), kernels.end(),
+                        [&](const KernelDiff& kernel) { return (kernel.*figure).has_value(); });
+  };
+  if (result.failures > 0 || result.fail_on.empty()) return;
+  if (kernels.empty()) throw Error{"no kernel is on both sides, so there is nothing to check"};
+  if (fails_on(Verdict::changed) && none_has(&KernelDiff::distance)) {
+    fail("no kernel's character can be checked ('{}': {})", kernels.front().name,
+         kernels.front().doubt);
+  }
+  if ((fails_on(Verdict::slower) || fails_on(Verdict::faster)) && result.compares_times &&
+      none_has(&KernelDiff::time_ratio)) {
+    throw Error{"no kernel has a time on both sides, so none can be slower or faster"};
+  }
+}
+
+}  // namespace akin::detail
+
+namespace akin {
+
+AKIN_API Diff diff(const Profile& baseline, const Profile& current, const DiffOptions& options) {
+  using namespace detail;
+  require_amount("the least distance", options.least_distance);
+  require_amount("the least change of time", options.least_time_change);
+  require_amount("the number of spreads", options.spreads);
+  if (options.fail_on.count(Verdict::same) != 0) throw Error{"'same' is no reason to fail"};
+  if (baseline.kernels().empty()) throw Error{"the baseline has no kernels"};
+  if (current.kernels().empty()) throw Error{"the current profile has no kernels"};
+  for (const std::string& name : options.kernels) {
+    if (!baseline.contains(name)) static_cast<void>(current[name]);  // which suggests close names
+  }
+  Diff result = Differ{baseline, current, options}.run();
+  require_means_to_fail(result);
+  return result;
+}
+
+AKIN_API const KernelDiff& Diff::operator[](std::string_view name) const& {
+  std::vector<std::string_view> names;
+  for (const KernelDiff& kernel : kernels) {
+    if (kernel.name == name) return kernel;
+    names.emplace_back(kernel.name);
+  }
+  detail::fail("no kernel named '{}' is on both sides; {}", name, detail::suggest(name, names));
+}
+
+}  // namespace akin

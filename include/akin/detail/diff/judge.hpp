@@ -1,0 +1,165 @@
+// The verdict on one kernel's character.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include <akin/analysis/diff.hpp>
+#include <akin/analysis/explain.hpp>
+#include <akin/detail/compare/explain.hpp>
+#include <akin/detail/compare/population.hpp>
+#include <akin/detail/diff/scatter.hpp>
+#include <akin/detail/features/sample_split.hpp>
+#include <akin/detail/profile/repetitions.hpp>
+
+namespace akin::detail {
+
+/// For a baseline that shows none: about that of a noisy kernel.
+inline double assumed_spread(double least_change) { return least_change / 2; }
+
+inline double limit_of(std::optional<double> spread, double least, double spreads) {
+  return std::max(least, spreads * spread.value_or(assumed_spread(least)));
+}
+
+inline Verdict verdict_on(double change, double least, double limit, Verdict if_clear) {
+  return change <= least ? Verdict::same : change <= limit ? Verdict::unsure : if_clear;
+}
+
+class CharacterJudge {
+ public:
+  CharacterJudge(const Population& population, const DiffOptions& options)
+      : population_{population}, axes_{population.axes()}, options_{options} {}
+
+  void judge(const Subjects& baseline, const Subjects& current, KernelDiff& result) {
+    const Scatter before = scatter(baseline);
+    const Scatter now = scatter(current);
+    const auto spread = chance_distance(before, now);
+    result.distance = population_.distance(before.median, now.median);
+    result.distance_limit = limit_of(spread, options_.least_distance, options_.spreads);
+    result.character = verdict_on(*result.distance, options_.least_distance, *result.distance_limit,
+                                  Verdict::changed);
+    if (result.character != Verdict::same) {
+      result.moved = moved(before.median, now.median, shown(baseline), shown(current));
+    }
+    if (result.character == Verdict::unsure) {
+      result.doubt = spread ? "it moved, but within its own spread"
+                            : "it moved, but the baseline shows no spread";
+    }
+    if (result.character == Verdict::changed && counts_new_waiting(baseline, current)) {
+      result.character = Verdict::unsure;
+      result.doubt = "it moved, but its counters also count its waiting in MPI, which changed";
+      return;
+    }
+    lacks_spread_ = lacks_spread_ || !spread;
+    if (result.character == Verdict::unsure && is_hidden_by_one_run(before, now, result))
+      ++hidden_by_one_run_;
+  }
+
+  [[nodiscard]] std::vector<Warning> warnings() const {
+    std::vector<Warning> all;
+    if (lacks_spread_) {
+      all.push_back({"no_spread",
+                     "the baseline shows no spread for some kernels, so only large changes are "
+                     "sure; give it three or more runs"});
+    }
+    if (hidden_by_one_run_ > 0) {
+      all.push_back(
+          {"odd_baseline_run", fmt::format("one baseline run lies far from the others, and without "
+                                           "it {} more would have changed; make the baseline anew",
+                                           hidden_by_one_run_)});
+    }
+    return all;
+  }
+
+  /// The runs in which the kernel has the features, or else all as one: samples add up.
+  [[nodiscard]] Subjects usable(const Repetitions& runs, const Subject& pooled) const {
+    Subjects subjects;
+    for (const Kernel* run : runs) {
+      subjects.push_back({run, run->counts(), false});
+      if (lacking_axis(subjects.back().counts, axes_) != nullptr) subjects.pop_back();
+    }
+    return subjects.empty() ? Subjects{pooled} : subjects;
+  }
+
+ private:
+  /// Unlike the sampler, a CPU's counters can't leave out the polling of the MPI library.
+  [[nodiscard]] bool counts_new_waiting(const Subjects& baseline, const Subjects& current) const {
+    constexpr double least_change = 0.05;
+    const auto is_counted = [](const Axis& axis) {
+      return axis.set->device == Device::cpu && axis.set->backend != sampled_set.backend;
+    };
+    const auto mpi_share = [](const Subjects& runs) {
+      std::vector<double> shares;
+      for (const Subject& run : runs) {
+        const SampleSplit split{*run.kernel};
+        shares.push_back(split.share_of(split.mpi));
+      }
+      return median(shares);
+    };
+    return std::any_of(axes_.begin(), axes_.end(), is_counted) &&
+           std::abs(mpi_share(current) - mpi_share(baseline)) > least_change;
+  }
+
+  /// Whether the limit would be under half without the baseline's furthest run, and be passed.
+  [[nodiscard]] bool is_hidden_by_one_run(Scatter before, const Scatter& now,
+                                          const KernelDiff& result) const {
+    if (!before.without_furthest) return false;
+    before.between_runs = before.without_furthest;
+    const double limit =
+        limit_of(chance_distance(before, now), options_.least_distance, options_.spreads);
+    return limit < std::min(result.distance_limit.value_or(0) / 2, result.distance.value_or(0));
+  }
+
+  [[nodiscard]] Scatter scatter(const Subjects& runs) const {
+    const auto place = [&](const Counts& counts) { return population_.place(counts); };
+    std::vector<Estimate> estimates;
+    for (const Subject& run : runs) estimates.push_back(estimate(run, axes_, place));
+    Scatter result = scatter_of(
+        estimates, [&](const Point& a, const Point& b) { return population_.distance(a, b); });
+    if (result.within_runs)
+      result.within_runs = std::max(*result.within_runs, sampling_error(runs));
+    return result;
+  }
+
+  /// The least that a run has. A few samples can all miss a rare instruction, and then agree.
+  [[nodiscard]] double sampling_error(const Subjects& runs) const {
+    constexpr double of_one_sample = 0.25;
+    const auto is_sampled = [](const Axis& axis) { return axis.set->name == sampled_set.name; };
+    if (options_.scale != Scale::fixed || std::none_of(axes_.begin(), axes_.end(), is_sampled))
+      return 0;
+    double samples = 0;
+    for (const Subject& run : runs) samples += count_or_zero(run.counts, work_samples);
+    return of_one_sample * std::sqrt(ratio_or_zero(static_cast<double>(runs.size()), samples));
+  }
+
+  [[nodiscard]] Point shown(const Subjects& runs) const {
+    std::vector<Point> points;
+    for (const Subject& run : runs) points.push_back(raw_point(run.counts, axes_));
+    return median_point(points);
+  }
+
+  [[nodiscard]] std::vector<Contribution> moved(const Point& before, const Point& now,
+                                                const Point& shown_before,
+                                                const Point& shown_now) const {
+    const double total = square(distance_between(axes_, before, now));
+    std::vector<Contribution> parts;
+    for_each_shared_axis(axes_, before, now, [&](std::size_t i, double weight) {
+      const double share = ratio_or_zero(weight * square(before[i].value - now[i].value), total);
+      insert_by_share(parts, {std::string{axes_[i].feature.name}, shown_before[i].value,
+                              shown_now[i].value, share});
+      if (parts.size() > most_main_parts) parts.pop_back();
+    });
+    return main_parts(parts);
+  }
+
+  const Population& population_;
+  const Axes& axes_;
+  const DiffOptions& options_;
+  bool lacks_spread_ = false;
+  std::size_t hidden_by_one_run_ = 0;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,63 @@
+// A diff as JUnit XML, with a test case for each kernel.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include <akin/report/diff_junit.hpp>
+
+#include <akin/detail/diff/report/words.hpp>
+#include <akin/detail/render/markup.hpp>
+
+namespace akin::detail {
+
+inline std::string finding_on(const KernelDiff& kernel) {
+  std::string finding = "character " + name_of(kernel.character);
+  if (!kernel.doubt.empty()) finding += ": " + kernel.doubt;
+  if (const std::string moved = movement_words(kernel); !moved.empty())
+    finding += " (" + moved + ')';
+  return finding + "; time " + time_words(kernel);
+}
+
+}  // namespace akin::detail
+
+namespace akin {
+
+AKIN_API std::string junit_report(const Diff& diff) {
+  using namespace detail;
+  std::string cases;
+  std::size_t skipped = 0;
+  const auto add = [&](const auto& kernel, const std::string& finding, bool fails, bool is_unsure) {
+    const std::string text =
+        escaped(fmt::format("{}; {} of the run", finding, percent_text(kernel.time_share)));
+    std::string outcome = fmt::format("<system-out>{}</system-out>", text);
+    if (is_unsure) outcome = fmt::format(R"(<skipped message="{}"/>)", text);
+    if (fails) outcome = fmt::format(R"(<failure type="akin" message="{0}">{0}</failure>)", text);
+    if (is_unsure && !fails) ++skipped;
+    cases += fmt::format(R"(    <testcase classname="akin.diff" name="{}">{}</testcase>)"
+                         "\n",
+                         escaped(kernel.name), outcome);
+  };
+  for (const KernelDiff& kernel : diff.kernels) {
+    add(kernel, finding_on(kernel), kernel.fails,
+        (diff.features.empty() ? kernel.time : kernel.character) == Verdict::unsure);
+  }
+  for (const LoneKernel& kernel : diff.added)
+    add(kernel, "added", diff.fail_on.count(Verdict::added) != 0, false);
+  for (const LoneKernel& kernel : diff.removed)
+    add(kernel, "removed", diff.fail_on.count(Verdict::removed) != 0, false);
+  std::string notes = escaped(diff_summary(diff)) + '\n' + escaped(diff_basis(diff)) + '\n';
+  for (const Warning& warning : diff.warnings)
+    notes += "warning: " + escaped(warning.message) + '\n';
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="akin diff" tests="{}" failures="{}" errors="0" skipped="{}">
+{}    <system-out>{}</system-out>
+  </testsuite>
+</testsuites>
+)",
+                     diff.kernels.size() + diff.added.size() + diff.removed.size(), diff.failures,
+                     skipped, cases, notes);
+}
+
+}  // namespace akin

@@ -1,0 +1,160 @@
+// What all forms of a diff's report say.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <akin/analysis/diff.hpp>
+#include <akin/detail/compare/report/basis_text.hpp>
+
+namespace akin::detail {
+
+inline std::map<std::string, Verdict> verdict_names() {
+  return {{"same", Verdict::same},      {"changed", Verdict::changed}, {"slower", Verdict::slower},
+          {"faster", Verdict::faster},  {"unsure", Verdict::unsure},   {"added", Verdict::added},
+          {"removed", Verdict::removed}};
+}
+
+inline std::string name_of(Verdict verdict) { return name_in(verdict_names(), verdict); }
+
+inline std::string ratio_words(double ratio) {
+  const double factor = ratio >= 1 ? ratio : ratio_or_zero(1, ratio);
+  const int decimals = factor < 1.995 ? 2 : factor < 9.95 ? 1 : 0;
+  return fmt::format("{:.{}f} times {}", factor, decimals, ratio >= 1 ? "slower" : "faster");
+}
+
+inline std::string time_words(const KernelDiff& kernel) {
+  const std::string part = kernel.leaves_out_mpi ? " outside MPI" : "";
+  if (!kernel.time_ratio)
+    return kernel.leaves_out_mpi ? "not compared: it waits in MPI" : "not compared";
+  if (kernel.time == Verdict::same) return "same" + part;
+  return (kernel.time == Verdict::unsure ? "perhaps " : "") + ratio_words(*kernel.time_ratio) +
+         part;
+}
+
+/// Such as "irregular loads 0.02 to 0.41".
+inline std::string movement_words(const std::vector<Contribution>& moved) {
+  std::string words;
+  for (const Contribution& part : moved) {
+    append_item(words, feature_words(part.feature) + ' ' + pair_text(part.a, "to", part.b));
+  }
+  return words;
+}
+
+inline bool is_far_from_one(std::optional<double> ratio) {
+  constexpr double far = 1.5;
+  return ratio && (*ratio >= far || *ratio <= 1 / far);
+}
+
+/// Times are per call, so a new number of calls would otherwise show nowhere.
+inline std::string movement_words(const KernelDiff& kernel) {
+  std::string words = movement_words(kernel.moved);
+  if (is_far_from_one(kernel.calls_ratio))
+    append_item(words, fmt::format("{:.3g} times the calls", *kernel.calls_ratio));
+  return words;
+}
+
+/// A check of times alone, where those can't be compared, has neither passed nor failed.
+inline const char* outcome_of(const Diff& diff) {
+  const auto is_of_time = [](Verdict verdict) {
+    return verdict == Verdict::slower || verdict == Verdict::faster;
+  };
+  const bool checks_only_times =
+      !diff.fail_on.empty() && std::all_of(diff.fail_on.begin(), diff.fail_on.end(), is_of_time);
+  return diff.failures > 0                           ? "FAILED"
+         : checks_only_times && !diff.compares_times ? "not checked"
+                                                     : "passed";
+}
+
+inline bool has_new_time(const KernelDiff& kernel) {
+  return kernel.time == Verdict::slower || kernel.time == Verdict::faster;
+}
+
+/// Failures first, then changes, new times and doubts. Those that only lack features are left out.
+inline std::vector<const KernelDiff*> notable_kernels(const Diff& diff) {
+  const auto urgency = [](const KernelDiff* kernel) {
+    if (kernel->fails) return 4;
+    if (kernel->character == Verdict::changed) return 3;
+    if (has_new_time(*kernel)) return 2;
+    if (is_far_from_one(kernel->time_ratio) || is_far_from_one(kernel->calls_ratio)) return 1;
+    return kernel->distance && kernel->character == Verdict::unsure ? 1 : 0;
+  };
+  std::vector<const KernelDiff*> notable;
+  for (const KernelDiff& kernel : diff.kernels) {
+    if (urgency(&kernel) > 0) notable.push_back(&kernel);
+  }
+  std::stable_sort(notable.begin(), notable.end(),
+                   [&](const auto* a, const auto* b) { return urgency(a) > urgency(b); });
+  return notable;
+}
+
+/// Such as "2 of 67 kernels changed character (9.1% of the time); 1 slower, 1 added".
+inline std::string diff_summary(const Diff& diff) {
+  std::map<Verdict, std::size_t> counts{{Verdict::added, diff.added.size()},
+                                        {Verdict::removed, diff.removed.size()}};
+  double changed_share = 0;
+  std::size_t perhaps_slower = 0;
+  for (const KernelDiff& kernel : diff.kernels) {
+    if (!diff.features.empty()) ++counts[kernel.character];
+    if (kernel.time == Verdict::unsure && kernel.time_ratio > 1 &&
+        is_far_from_one(kernel.time_ratio))
+      ++perhaps_slower;
+    if (has_new_time(kernel)) ++counts[kernel.time];
+    if (kernel.character == Verdict::changed) changed_share += kernel.time_share;
+  }
+  const std::string all = counted(diff.kernels.size(), "kernel");
+  std::string summary = fmt::format("none of {} changed character", all);
+  if (diff.features.empty()) summary = fmt::format("{}, by time alone", all);
+  if (counts[Verdict::changed] > 0) {
+    summary = fmt::format("{} of {} changed character", counts[Verdict::changed], all);
+    if (changed_share > 0) summary += fmt::format(" ({} of the time)", percent_text(changed_share));
+  }
+  std::string others;
+  for (const auto& [verdict, count] : counts) {
+    if (verdict == Verdict::same || verdict == Verdict::changed || count == 0) continue;
+    append_item(others, fmt::format("{} {}", count, name_of(verdict)));
+  }
+  if (perhaps_slower > 0)
+    append_item(others, fmt::format("{} perhaps much slower", perhaps_slower));
+  if (!diff.compares_times) append_item(others, "times not compared");
+  return others.empty() ? summary : summary + "; " + others;
+}
+
+inline std::string diff_basis(const Diff& diff) {
+  std::string failing;
+  for (const Verdict verdict : diff.fail_on) append_item(failing, name_of(verdict));
+  return fmt::format("{} against a baseline of {}, by {}; fails on: {}",
+                     counted(diff.current_runs, "run"), diff.baseline_runs,
+                     diff.features.empty() ? "time alone" : basis_phrase(diff),
+                     failing.empty() ? "none" : failing);
+}
+
+/// The kernels without a distance, by the reason.
+inline std::map<std::string, std::vector<std::string>> unjudged_kernels(const Diff& diff) {
+  std::map<std::string, std::vector<std::string>> lists;
+  for (const KernelDiff& kernel : diff.kernels) {
+    if (!kernel.distance && !diff.features.empty())
+      lists["unsure: " + kernel.doubt].push_back(kernel.name);
+  }
+  return lists;
+}
+
+/// The notable kernels first.
+inline std::vector<const KernelDiff*> in_order_of_news(const Diff& diff) {
+  std::vector<const KernelDiff*> kernels = notable_kernels(diff);
+  const std::set<const KernelDiff*> notable(kernels.begin(), kernels.end());
+  for (const KernelDiff& kernel : diff.kernels) {
+    if (notable.count(&kernel) == 0) kernels.push_back(&kernel);
+  }
+  return kernels;
+}
+
+inline std::string character_words(const Diff& diff, const KernelDiff& kernel) {
+  return diff.features.empty() ? "-" : name_of(kernel.character);
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,205 @@
+// From the stretches that were counted to the work of a whole kernel.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include <akin/detail/features/estimates/readings.hpp>
+#include <akin/detail/features/sets/sampled.hpp>
+#include <akin/model/kernel.hpp>
+
+namespace akin::detail::sampler {
+
+// These counts exist only in the collector and in checkpoints. A profile has what is derived from
+// them.
+inline constexpr const char* raw_prefix = "sampler.";
+inline constexpr const char* call_readings = "sampler.calls.";
+inline constexpr const char* pair_readings = "sampler.pairs.";
+inline constexpr const char* paired_samples = "sampler.paired";
+inline constexpr const char* work_seconds = "sampler.work_seconds";
+inline constexpr const char* dropped_seconds = "sampler.dropped_seconds";  // a part of those
+inline constexpr const char* helpers_seconds = "sampler.helpers_seconds";  // likewise
+
+/// An estimate with a larger error is left out.
+inline constexpr double largest_error = 0.25;
+
+inline std::string reading_name(const char* method, std::size_t sum) {
+  return method + std::to_string(sum);
+}
+
+inline Readings readings_in(const Counts& counts, const char* method) {
+  Readings readings;
+  for (std::size_t i = 0; i < Readings::sum_count; ++i)
+    readings.sums[i] = count_or_zero(counts, reading_name(method, i));
+  return readings;
+}
+
+struct Total {
+  Estimate instructions;
+  double flops = 0;
+  double bytes = 0;
+};
+
+/// `more_error` has other causes than the error of `each`, so their squares add.
+inline Total total_of(const Readings& readings, Estimate each, double amount, double more_error) {
+  const double instructions = each.value * amount;
+  const double scale = ratio_or_zero(instructions, readings.sums[Readings::instructions]);
+  return {{instructions, std::hypot(each.error, more_error)},
+          std::max(scale * readings.sums[Readings::flops], 0.0),
+          std::max(scale * readings.sums[Readings::bytes], 0.0)};
+}
+
+/// A thread's CPU time in the mean call.
+inline double working_seconds(const Kernel& kernel, const Counts& counts, const Readings& calls) {
+  return std::min(ratio_or_zero(kernel.seconds, kernel.calls),
+                  ratio_or_zero(count_or_zero(counts, work_seconds),
+                                kernel.calls * calls.mean(Readings::threads)));
+}
+
+/// The work of a few long calls, as a share of the rest. The times of the counted calls can't show
+/// that they lack these, since one that was preempted looks as long.
+inline double share_of_rare_calls(const CallTimes& times, double working) {
+  if (times.empty()) return 0;
+  return std::max(ratio_or_zero(working, 1.1 * times.quantile(0.95)) - 1, 0.0);
+}
+
+/// The machine alone can make calls differ by a factor of 2.
+inline bool are_alike(const CallTimes& times) {
+  return !times.empty() && times.quantile(0.95) < 2 * times.quantile(0.05);
+}
+
+/// How much longer or shorter the counted calls took than the mean call, as a share. That mean lies
+/// between a thread's `working` time and the elapsed time, which has sleep and preemption too.
+inline double unlikeness(const Kernel& kernel, const Readings& calls, double working,
+                         double noise) {
+  const double counted = calls.mean(Readings::seconds);
+  const double typical = std::clamp(counted, working, ratio_or_zero(kernel.seconds, kernel.calls));
+  constexpr double disturbance = 100e-9;  // of a call, by the copy of its stack
+  return calls.failed_share() / 4 +
+         ratio_or_zero(std::max(std::abs(counted - typical) - disturbance - noise, 0.0),
+                       std::min(counted, typical));
+}
+
+/// Where the counted calls all did the same work, their times differ by noise, and others' may too.
+/// This is the doubt that remains. It is empty if calls differ in size.
+inline std::optional<double> doubt_of_one_size(const Kernel& kernel, const Readings& calls,
+                                               double working) {
+  const bool did_same_work =
+      calls.instructions_per_stretch().error - calls.mean(Readings::bias) < 0.05;
+  // No noise makes many calls far shorter than the mean.
+  const bool some_are_small =
+      !kernel.call_times.empty() && 4 * kernel.call_times.quantile(0.1) < working;
+  if (!did_same_work || some_are_small) return std::nullopt;
+  return unlikeness(kernel, calls, working, calls.spread_of_seconds()) / 2;
+}
+
+/// The mean of the counted calls, times the number of calls. The machine's speed doesn't enter, so
+/// a busy neighbour can't move it; but the counted calls have to be like the others, which their
+/// times show.
+inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
+  const Estimate each = calls.instructions_per_stretch();
+  const double working = working_seconds(kernel, counts, calls);
+  const double rare = share_of_rare_calls(kernel.call_times, working);
+  if (rare <= 0 && are_alike(kernel.call_times)) return total_of(calls, each, kernel.calls, 0);
+  const double doubt =
+      doubt_of_one_size(kernel, calls, working).value_or(unlikeness(kernel, calls, working, 0));
+  return total_of(calls, each, kernel.calls, std::max(doubt, rare));
+}
+
+/// A rate changes with the kernel's phases and with its neighbours, so it is in doubt for the part
+/// of the kernel's `samples` that came after its last reading.
+inline double doubt_of_rate(const Readings& readings, double samples) {
+  return 0.02 + 0.2 * std::max(1 - ratio_or_zero(readings.sums[Readings::samples], samples), 0.0);
+}
+
+/// The rate of the counted calls, times the time of all calls.
+inline Total by_rate_of_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
+  // On rewritten data all counted calls were held, and a thread that has just slept runs at another
+  // speed.
+  if (calls.sums[Readings::found_rewriting] > 0) return {};
+  constexpr double disturbance = 300e-9;
+  constexpr double for_brief_readings = 0.04;
+  // The counted calls may have had more or less than their part of any sleep or preemption.
+  const double samples = count_or_zero(counts, work_samples);
+  const double unsampled =
+      ratio_or_zero(kernel.seconds, count_or_zero(counts, sampled_seconds)) - 1;
+  const double for_waiting = std::max(unsampled - ratio_or_zero(1, std::sqrt(samples)), 0.0) / 2;
+  // Among calls of one size, a neighbour may have slowed down just those that weren't counted.
+  const double working = working_seconds(kernel, counts, calls);
+  const double for_neighbours = share_of_rare_calls(kernel.call_times, working) > 0
+                                    ? 0
+                                    : doubt_of_one_size(kernel, calls, working).value_or(0);
+  const double doubt = for_brief_readings + for_waiting + for_neighbours +
+                       doubt_of_rate(calls, samples) + calls.failed_share() / 4 +
+                       ratio_or_zero(disturbance, calls.mean(Readings::seconds));
+  return total_of(calls, calls.instructions_per_second(), kernel.seconds, doubt);
+}
+
+/// Pairs fit only in the longer calls, which may be the slower ones.
+inline double doubt_of_pairs(const Readings& pairs, double paired, double all_samples) {
+  const double unpaired = 1 - ratio_or_zero(paired, all_samples);
+  const double failed = pairs.failed_share();
+  return doubt_of_rate(pairs, paired) + failed * (0.25 + failed) + unpaired / 4;
+}
+
+/// The rate between samples, times the time that all samples stand for.
+inline Total by_pairs(const Counts& counts, const Readings& pairs) {
+  const double seconds = count_or_zero(counts, work_seconds);
+  // While a ring was full, its thread may have gone on to another kernel.
+  const double unseen = ratio_or_zero(count_or_zero(counts, dropped_seconds), seconds);
+  const double doubt = doubt_of_pairs(pairs, count_or_zero(counts, paired_samples),
+                                      count_or_zero(counts, work_samples)) +
+                       unseen / 2;
+  return total_of(pairs, pairs.instructions_per_second(), seconds, doubt);
+}
+
+/// The best of the three ways, unless even that is too unsure, or more than a core can do, or
+/// calls and pairs contradict each other.
+inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& counts,
+                                           double cycles) {
+  constexpr double most_per_cycle = 11;
+  const auto is_usable = [&](const Estimate& estimate) {
+    return estimate.value > 0 && estimate.value <= most_per_cycle * cycles &&
+           estimate.error < largest_error;
+  };
+  const Readings calls = readings_in(counts, call_readings);
+  // Pairs always read late.
+  const Total paired = calls.sums[Readings::found_rewriting] > 0
+                           ? Total{}
+                           : by_pairs(counts, readings_in(counts, pair_readings));
+  std::optional<Total> best;
+  if (is_usable(paired.instructions)) best = paired;
+  // The walk of a call follows neither tasks nor other threads, and knows of no early end.
+  constexpr double negligible = 0.03;
+  const double helped = count_or_zero(counts, helpers_seconds);
+  if (helped > negligible * count_or_zero(counts, work_seconds)) return best;
+  const bool was_cut_short =
+      count_or_zero(counts, unfinished_seconds) > negligible * kernel.seconds;
+  const auto fits_pairs = [&](const Estimate& estimate) {
+    const double gap = std::abs(ratio_or_zero(estimate.value, paired.instructions.value) - 1);
+    return !is_usable(paired.instructions) ||
+           gap < 0.1 + 2 * (estimate.error + paired.instructions.error);
+  };
+  const Total rated = by_rate_of_calls(kernel, counts, calls);
+  // A rate that fits closely shows that the walks were whole, and that a gap is the machine's
+  // noise.
+  const bool are_walks_whole = fits_pairs({rated.instructions.value, 0});
+  bool are_calls_usable = false;
+  bool do_calls_fit = false;
+  for (const Total& total : {was_cut_short ? Total{} : by_calls(kernel, counts, calls), rated}) {
+    const Estimate& estimate = total.instructions;
+    if (!is_usable(estimate)) continue;
+    are_calls_usable = true;
+    if (!are_walks_whole && !fits_pairs(estimate)) continue;
+    do_calls_fit = true;
+    if (!best || estimate.error < best->instructions.error) best = total;
+  }
+  // Either side may be wrong. A call may have been cut short, as by an exception, and pairs may
+  // have read data that was rewritten.
+  return are_calls_usable && !do_calls_fit ? std::nullopt : best;
+}
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,109 @@
+// Writes a profile's features as plain CSV.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <akin/io/table_writer.hpp>
+#include <akin/model/features.hpp>
+#include <akin/model/profile.hpp>
+
+#include <akin/detail/formats/csv/table_columns.hpp>
+#include <akin/detail/support/close_names.hpp>
+#include <akin/detail/support/parse_number.hpp>
+#include <akin/detail/support/write_file.hpp>
+
+namespace akin::detail::table {
+
+struct Entry {
+  const Run* run;
+  const Kernel* kernel;
+  std::map<std::string, double> features;
+};
+
+/// Those that any kernel has; with `wanted`, only the features and sets that it names.
+inline std::set<std::string> features_among(const std::vector<Entry>& entries,
+                                            const std::vector<std::string>& wanted) {
+  std::set<std::string> all;
+  for (const Entry& entry : entries) {
+    for (const auto& feature : entry.features) all.insert(feature.first);
+  }
+  if (wanted.empty()) return all;
+  std::set<std::string> chosen;
+  for (const std::string& name : wanted) {
+    bool is_found = false;
+    for (const std::string& feature : all) {
+      if (feature != name && set_name(feature) != name && feature != suffixed(table_prefix, name))
+        continue;
+      chosen.insert(feature);
+      is_found = true;
+    }
+    if (!is_found) fail("no kernel has '{}'; {}", name, suggest(name, {all.begin(), all.end()}));
+  }
+  return chosen;
+}
+
+class Writer {
+ public:
+  Writer(const Profile& profile, const std::vector<std::string>& wanted) : runs_{profile.runs()} {
+    std::set<Labels> experiments;
+    for (const Run& run : runs_) {
+      has_repeats_ = !experiments.insert(run.labels).second || has_repeats_;
+      for (const auto& label : run.labels) labels_.insert(label.first);
+      for (const Kernel& kernel : run.kernels)
+        entries_.push_back({&run, &kernel, features(kernel)});
+    }
+    if (entries_.empty()) throw Error{"the profile has no kernels"};
+    features_ = features_among(entries_, wanted);
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string text = has_repeats_ ? "kernel,run" : "kernel";
+    for (const std::string& label : labels_)
+      text += ',' + csv::text_cell(suffixed(label_prefix, label));
+    text += ",calls,seconds,inclusive_seconds";
+    for (const std::string& feature : features_) text += ',' + csv::text_cell(feature);
+    for (const Entry& entry : entries_) text += '\n' + row_of(entry);
+    return text + '\n';
+  }
+
+ private:
+  [[nodiscard]] std::string row_of(const Entry& entry) const {
+    const Kernel& kernel = *entry.kernel;
+    std::string row = csv::text_cell(kernel.name);
+    if (has_repeats_) row += fmt::format(",{}", entry.run - runs_.data() + 1);
+    for (const std::string& key : labels_) {
+      row += ',';
+      const auto label = entry.run->labels.find(key);
+      if (label == entry.run->labels.end()) continue;
+      row += parse_number<unsigned long>(label->second) ? label->second
+                                                        : csv::text_cell(label->second);
+    }
+    row += fmt::format(",{},{},{}", kernel.calls, kernel.seconds, kernel.inclusive_seconds);
+    for (const std::string& name : features_) {
+      const auto value = entry.features.find(name);
+      row += value != entry.features.end() ? fmt::format(",{}", value->second) : ",";
+    }
+    return row;
+  }
+
+  const std::vector<Run>& runs_;
+  std::vector<Entry> entries_;
+  std::set<std::string> labels_;
+  std::set<std::string> features_;
+  bool has_repeats_ = false;
+};
+
+}  // namespace akin::detail::table
+
+namespace akin {
+
+AKIN_API void save_csv(const Profile& profile, const std::string& path,
+                       const std::vector<std::string>& features) {
+  detail::write_file(path, detail::table::Writer{profile, features}.text());
+}
+
+}  // namespace akin

@@ -1,0 +1,50 @@
+// On a virtual machine, other tools may record top-down shares that are all zero, or of 300%.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/sets/topdown.hpp>
+#include <akin/detail/support/format.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+/// The limits are wide, since multiplexed counters put sound values off by some percent.
+inline bool has_impossible_topdown(const Counts& counts) {
+  constexpr double tolerance = 0.25;
+  constexpr int first_level_size = 4;
+  double first_level_sum = 0;
+  int first_level_found = 0;
+  for (const Feature& feature : topdown_set) {
+    const auto share = feature_value(counts, feature);
+    if (!share || !feature.part_of.empty()) continue;
+    if (*share < -tolerance || *share > 1 + tolerance) return true;
+    first_level_sum += *share;
+    ++first_level_found;
+  }
+  return first_level_sum > 1 + tolerance ||
+         (first_level_found == first_level_size && first_level_sum < 1 - tolerance);
+}
+
+/// Takes such values from their kernels, which keep their times, and leaves a warning.
+inline void drop_impossible_topdown(Run& run) {
+  std::vector<std::string> dropped;
+  const auto is_other = [](const std::string& count) {
+    return set_name(count) != topdown_set.name;
+  };
+  for (Kernel& kernel : run.kernels) {
+    if (!has_impossible_topdown(kernel.counts())) continue;
+    dropped.push_back("'" + kernel.name + "'");
+    for (Batch& batch : kernel.batches) keep_keys(batch.counts, is_other);
+  }
+  if (dropped.empty()) return;
+  run.warnings.push_back(
+      {"impossible_topdown",
+       fmt::format("the top-down values of {} are left out, since they aren't shares that add "
+                   "up to 1; the counters may not work on the machine that recorded them",
+                   listed(dropped, 1))});
+}
+
+}  // namespace akin::detail

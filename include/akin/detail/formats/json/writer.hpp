@@ -1,0 +1,146 @@
+// From runs to akin's JSON format, which docs/file-format.md describes.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include <akin/detail/support/arithmetic.hpp>
+#include <akin/model/ranks.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+inline constexpr const char* profile_format = "akin-profile";
+inline constexpr int profile_version = 1;
+
+// Members are assigned one by one throughout: nested initialiser lists compile far more slowly.
+using Json = nlohmann::json;
+
+template <class Item, class Convert>
+[[gnu::cold]] Json array_json(const std::vector<Item>& items, Convert convert) {
+  Json json(Json::value_t::array);
+  for (const Item& item : items) json.push_back(convert(item));
+  return json;
+}
+
+template <class Map>
+[[gnu::cold]] Json object_json(const Map& entries) {
+  Json json(Json::value_t::object);
+  for (const auto& [key, value] : entries) json[key] = value;
+  return json;
+}
+
+/// JSON has no infinity or NaN; a count that is one is missing.
+[[gnu::cold]] inline Json counts_json(const Counts& counts) {
+  Json json(Json::value_t::object);
+  for (const auto& [name, value] : counts) {
+    if (is_finite(value)) json[name] = value;
+  }
+  return json;
+}
+
+[[gnu::cold]] inline Json warning_json(const Warning& warning) {
+  Json json;
+  json["code"] = warning.code;
+  json["message"] = warning.message;
+  return json;
+}
+
+[[gnu::cold]] inline Json backend_json(const BackendStatus& backend) {
+  Json json;
+  json["name"] = backend.name;
+  json["available"] = backend.available;
+  json["reason"] = backend.reason;
+  return json;
+}
+
+[[gnu::cold]] inline Json origin_json(const Origin& origin) {
+  Json json;
+  json["machine"] = origin.machine;
+  json["compiler"] = origin.compiler;
+  json["backends"] = array_json(origin.backends, backend_json);
+  json["set_versions"] = object_json(origin.set_versions);
+  json["metadata"] = object_json(origin.metadata);
+  return json;
+}
+
+[[gnu::cold]] inline Json call_times_json(const CallTimes& times) {
+  Json json;
+  if (times.empty()) return json;
+  json["shortest"] = times.shortest;
+  json["longest"] = times.longest;
+  for (const auto& [index, calls] : times.buckets) json["buckets"][std::to_string(index)] = calls;
+  return json;
+}
+
+[[gnu::cold]] inline Json batch_json(const Batch& batch) {
+  Json json;
+  json["calls"] = batch.calls;
+  json["seconds"] = batch.seconds;
+  json["counts"] = counts_json(batch.counts);
+  return json;
+}
+
+[[gnu::cold]] inline Json kernel_json(const Kernel& kernel) {
+  Json json;
+  json["name"] = kernel.name;
+  json["calls"] = kernel.calls;
+  json["seconds"] = kernel.seconds;
+  json["inclusive_seconds"] = kernel.inclusive_seconds;
+  json["parents"] = kernel.parents;
+  json["call_times"] = call_times_json(kernel.call_times);
+  json["batches"] = array_json(kernel.batches, batch_json);
+  return json;
+}
+
+[[gnu::cold]] inline Json balance_json(const KernelBalance& kernel) {
+  Json json;
+  json["kernel"] = kernel.kernel;
+  json["ranks"] = kernel.ranks;
+  json["least_seconds"] = kernel.least_seconds;
+  json["mean_seconds"] = kernel.mean_seconds;
+  json["most_seconds"] = kernel.most_seconds;
+  json["slowest_rank"] = kernel.slowest_rank;
+  return json;
+}
+
+[[gnu::cold]] inline Json unlike_rank_json(const UnlikeRank& rank) {
+  Json json;
+  json["rank"] = rank.rank;
+  json["kernel"] = rank.kernel;
+  json["measure"] = rank.measure;
+  json["value"] = rank.value;
+  json["usual"] = rank.usual;
+  json["among"] = rank.among;
+  return json;
+}
+
+[[gnu::cold]] inline Json ranks_json(const Ranks& ranks) {
+  Json json;
+  json["size"] = ranks.size;
+  json["kernels"] = array_json(ranks.kernels, balance_json);
+  json["unlike"] = array_json(ranks.unlike, unlike_rank_json);
+  return json;
+}
+
+[[gnu::cold]] inline Json run_json(const Run& run) {
+  Json json;
+  json["labels"] = object_json(run.labels);
+  json["origin"] = origin_json(run.origin);
+  json["warnings"] = array_json(run.warnings, warning_json);
+  json["kernels"] = array_json(run.kernels, kernel_json);
+  if (run.ranks != nullptr) json["ranks"] = ranks_json(*run.ranks);
+  return json;
+}
+
+/// Bytes that aren't UTF-8 become U+FFFD.
+[[gnu::cold]] inline std::string profile_json_text(const std::vector<Run>& runs) {
+  Json json;
+  json["format"] = profile_format;
+  json["version"] = profile_version;
+  json["runs"] = array_json(runs, run_json);
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/io/load_any.hpp>
+
+#include <akin/detail/formats/load_any.hpp>
+
+namespace akin {
+
+AKIN_API Profile load_any(const std::vector<std::string>& paths) {
+  std::vector<Run> runs;
+  for (const std::string& path : paths) {
+    for (Run& run : detail::parse_file(path, detail::parse_any)) runs.push_back(std::move(run));
+  }
+  return Profile{std::move(runs)};
+}
+
+AKIN_API Profile load_any(std::initializer_list<std::string> paths) {
+  return load_any(std::vector<std::string>(paths));
+}
+
+AKIN_API Profile load_any(const std::string& path) {
+  return load_any(std::vector<std::string>{path});
+}
+
+}  // namespace akin

@@ -1,0 +1,73 @@
+// Combines the imported launches of each kernel.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <akin/detail/features/gpu_metrics.hpp>
+#include <akin/detail/profile/kernel.hpp>
+#include <akin/detail/support/grouped.hpp>
+#include <akin/model/kernel.hpp>
+
+namespace akin::detail::ncu {
+
+struct Launch {
+  std::string kernel;
+  double blocks;  // zero if the file doesn't say
+  double threads;
+  gpu::Readings readings;
+
+  /// Zero if the file doesn't say.
+  [[nodiscard]] double seconds() const { return 1e-9 * count_or_zero(readings, gpu::duration); }
+};
+
+/// A launch without a duration is taken to be as long as the others, and stands for
+/// `usual_seconds`.
+inline Batch batch_of(const Launch& launch, double usual_seconds) {
+  const double seconds = launch.seconds() > 0 ? launch.seconds() : usual_seconds;
+  Batch batch{1, seconds,
+              gpu::feature_counts(gpu::all_sets(), launch.readings, seconds > 0 ? seconds : 1)};
+  Counts& counts = batch.counts;
+  if (seconds > 0) counts[gpu_covered_seconds] = counts.empty() ? 0 : seconds;
+  if (seconds > 0) counts[gpu_seconds] = seconds;
+  counts[gpu_launches] = 1;
+  if (launch.blocks > 0) counts[gpu_blocks] = launch.blocks;
+  if (launch.threads > 0) counts[gpu_threads] = launch.threads;
+  add_counts(counts, gpu::metric_counts(launch.readings));
+  return batch;
+}
+
+inline Kernel kernel_of(const std::vector<const Launch*>& launches) {
+  Kernel kernel;
+  kernel.name = launches.front()->kernel;
+  double timed = 0;
+  double timed_seconds = 0;
+  for (const Launch* launch : launches) {
+    const double seconds = launch->seconds();
+    if (seconds <= 0) continue;
+    ++timed;
+    timed_seconds += seconds;
+    add_call_times(kernel.call_times, {seconds, seconds, {{time_bucket(seconds), 1}}});
+  }
+  kernel.batches.resize(std::min(launches.size(), batch_count));
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    const Batch batch = batch_of(*launches[i], ratio_or_zero(timed_seconds, timed));
+    add_batch(kernel.batches[i % batch_count], batch);
+    kernel.calls += 1;
+    kernel.seconds += batch.seconds;
+  }
+  kernel.inclusive_seconds = kernel.seconds;
+  return kernel;
+}
+
+/// In order of first launch.
+inline std::vector<Kernel> kernels_of(const std::vector<Launch>& launches) {
+  Grouped<const Launch*> groups;
+  for (const Launch& launch : launches) groups.add(launch.kernel, &launch);
+  std::vector<Kernel> kernels;
+  for (const auto& group : groups.lists()) kernels.push_back(kernel_of(group));
+  return kernels;
+}
+
+}  // namespace akin::detail::ncu

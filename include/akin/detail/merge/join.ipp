@@ -1,0 +1,165 @@
+// Puts the CPU and the GPU features of the same kernels into one profile.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/model/join.hpp>
+#include <akin/model/profile.hpp>
+
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/merge/join_pairs.hpp>
+#include <akin/detail/profile/run.hpp>
+
+namespace akin::detail {
+
+inline bool is_of_gpu(std::string_view name) { return starts_with(name, gpu_prefix); }
+
+inline bool has_features_of(const Profile& profile, Device device) {
+  return std::any_of(profile.kernels().begin(), profile.kernels().end(), [&](const Kernel& kernel) {
+    const Counts counts = kernel.counts();
+    return std::any_of(feature_sets.begin(), feature_sets.end(), [&](const FeatureSet& set) {
+      return set.device == device && set.choice != Choice::on_request && has_set(counts, set);
+    });
+  });
+}
+
+/// The GPU's counts alone, under the CPU kernel's name. Calls and times stay the CPU's.
+inline Kernel gpu_part(const Kernel& kernel, const std::string& name) {
+  const bool is_only_timed = find_count(kernel.counts(), gpu_launches) == nullptr;
+  Kernel part;
+  part.name = name;
+  for (const Batch& batch : kernel.batches) {
+    Counts& counts = part.batches.emplace_back(Batch{0, 0, batch.counts}).counts;
+    // How long another program's host waited says nothing about this one's.
+    keep_keys(counts,
+              [](const auto& count) { return is_of_gpu(count) && count != gpu_host_seconds; });
+    if (is_only_timed) counts[gpu_seconds] = batch.seconds;
+    counts[gpu_joined] = 1;
+  }
+  return part;
+}
+
+inline void scale(Kernel& kernel, double factor) {
+  for (double* total : {&kernel.calls, &kernel.seconds, &kernel.inclusive_seconds})
+    *total *= factor;
+  for (auto& bucket : kernel.call_times.buckets) bucket.second *= factor;
+  for (Batch& batch : kernel.batches) {
+    batch.calls *= factor;
+    batch.seconds *= factor;
+    for (auto& count : batch.counts) count.second *= factor;
+  }
+}
+
+/// Gives each run one of a GPU kernel's repeats, so that their spread is kept. Where there are more
+/// repeats than runs, they share them, and shrink so that the mean over runs stays what it was.
+inline void deal(std::vector<Kernel> repeats, const std::vector<Run*>& runs) {
+  const double factor =
+      std::min(1.0, static_cast<double>(runs.size()) / static_cast<double>(repeats.size()));
+  for (std::size_t i = 0; i < repeats.size(); ++i) {
+    Kernel& repeat = repeats[i];
+    scale(repeat, factor);
+    if (repeat.batches.size() == 1) {
+      repeat.batches.insert(repeat.batches.begin(), i / runs.size() % batch_count, Batch{});
+    }
+    runs[i % runs.size()]->kernels.push_back(std::move(repeat));
+  }
+}
+
+inline void add_gpu_origin(Run& run, const Profile& gpu) {
+  const Run& first = gpu.runs().front();
+  Origin& origin = run.origin;
+  keep_keys(origin.metadata, [](const auto& key) { return !is_of_gpu(key); });
+  for (const auto& entry : first.origin.metadata) {
+    if (is_of_gpu(entry.first)) origin.metadata.insert(entry);
+  }
+  for (const auto& [set, version] : first.origin.set_versions) {
+    if (is_of_gpu(set)) origin.set_versions[set] = version;
+  }
+  const auto is_cupti = [](const BackendStatus& one) {
+    return one.name == gpu_traffic_set.backend;
+  };
+  auto& backends = origin.backends;
+  backends.erase(std::remove_if(backends.begin(), backends.end(), is_cupti), backends.end());
+  std::copy_if(first.origin.backends.begin(), first.origin.backends.end(),
+               std::back_inserter(backends), is_cupti);
+  add_warnings(run.warnings, gpu.warnings());
+  const auto size = run.labels.find("size");
+  const auto gpu_size = first.labels.find("size");
+  if (size == run.labels.end() || gpu_size == first.labels.end() || *size == *gpu_size) return;
+  run.warnings.push_back({"different_sizes", fmt::format("the CPU ran size {}, and the GPU size {}",
+                                                         size->second, gpu_size->second)});
+}
+
+inline void check_sides(const Profile& cpu, const Profile& gpu) {
+  if (cpu.kernels().empty()) throw Error{"the CPU profile has no kernels"};
+  if (gpu.kernels().empty()) throw Error{"the GPU profile has no kernels"};
+  if (has_features_of(cpu, Device::gpu) && !has_features_of(gpu, Device::gpu)) {
+    throw Error{"only the CPU profile has GPU features; swap the two"};
+  }
+}
+
+}  // namespace akin::detail
+
+namespace akin {
+
+AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
+                      const std::vector<KernelPair>& pairs) {
+  using namespace detail;
+  check_sides(cpu, gpu);
+  const Pairing pairing{cpu, gpu, pairs};
+  std::vector<Run> runs = cpu.runs();
+  std::vector<Run*> all_runs;
+  std::map<std::string, std::vector<Run*>> runs_with;
+  for (Run& run : runs) {
+    add_gpu_origin(run, gpu);
+    all_runs.push_back(&run);
+    for (Kernel& kernel : run.kernels) {
+      runs_with[kernel.name].push_back(&run);
+      for (Batch& batch : kernel.batches) {
+        keep_keys(batch.counts, [&](const std::string& count) {
+          return !is_of_gpu(count) || count == gpu_host_seconds ||
+                 !pairing.has_gpu_part(kernel.name);
+        });
+      }
+    }
+  }
+  std::map<std::string, std::vector<Kernel>> repeats;
+  for (const Run& run : gpu.runs()) {
+    for (const Kernel& kernel : run.kernels) {
+      const std::string* name = pairing.cpu_name(kernel.name);
+      repeats[kernel.name].push_back(name != nullptr ? gpu_part(kernel, *name) : kernel);
+    }
+  }
+
+  Joining result;
+  for (const Kernel& kernel : gpu.kernels()) {
+    std::vector<Kernel>& own = repeats[kernel.name];
+    if (const std::string* name = pairing.cpu_name(kernel.name)) {
+      result.pairs.push_back({*name, kernel.name});
+      deal(std::move(own), runs_with[*name]);
+    } else if (runs_with.count(kernel.name) != 0) {
+      fail("'{0}' is paired with another GPU kernel, so pair the GPU's own '{0}' too", kernel.name);
+    } else {
+      result.only_gpu.push_back(kernel.name);
+      deal(std::move(own), all_runs);
+    }
+  }
+  for (const Kernel& kernel : cpu.kernels()) {
+    if (!pairing.has_gpu_part(kernel.name)) result.only_cpu.push_back(kernel.name);
+  }
+  if (result.pairs.empty()) {
+    fail("no kernel is in both profiles, so pair their names: the CPU has '{}', and the GPU '{}'",
+         result.only_cpu.front(), result.only_gpu.front());
+  }
+  result.profile = Profile{std::move(runs)};
+  return result;
+}
+
+}  // namespace akin

@@ -1,0 +1,132 @@
+// Some ranks of one run, added up. Its size follows the kernels and not the ranks, and the order of
+// adding changes only the rounding, so a tree of processes gives what a list of files does.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/features/event_counts.hpp>
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/merge/ranks/values.hpp>
+#include <akin/detail/profile/kernel.hpp>
+#include <akin/detail/profile/origin.hpp>
+#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_warnings.hpp>
+
+namespace akin::detail {
+
+/// A back end that ran in any part ran in the whole.
+inline void add_origin(Origin& sum, const Origin& more) {
+  sum.metadata.insert(more.metadata.begin(), more.metadata.end());
+  for (const BackendStatus& status : more.backends) {
+    const auto is_same = [&](const BackendStatus& other) { return other.name == status.name; };
+    const auto known = std::find_if(sum.backends.begin(), sum.backends.end(), is_same);
+    if (known == sum.backends.end()) {
+      sum.backends.push_back(status);
+    } else if (!known->available) {
+      *known = status;
+    }
+  }
+}
+
+/// Never empty, so that it can stand for a run's part in a merge.
+inline std::string events_of(const Run& run) {
+  std::set<std::string> events;
+  for (const Kernel& kernel : run.kernels) {
+    for (const Batch& batch : kernel.batches) {
+      for (std::string& event : events_in(batch.counts)) events.insert(std::move(event));
+    }
+  }
+  return "events: " + joined(events);
+}
+
+struct KernelSum {
+  Kernel total;
+  std::pair<std::size_t, std::size_t> first_seen;  // a rank, and a place among its kernels
+  std::size_t ranks = 0;
+  RankValues seconds;
+  std::map<std::string, RankValues> features;
+
+  static KernelSum of(Kernel kernel, std::size_t rank, std::size_t place) {
+    constexpr double firm =
+        4;  // times the least evidence; with less, chance would single ranks out
+    KernelSum sum{{}, {rank, place}, 1, RankValues::of(rank, kernel.seconds), {}};
+    const Counts counts = kernel.counts();
+    for (const FeatureSet& set : feature_sets) {
+      if (set.choice == Choice::on_request || is_table(set) || !has_set(counts, set)) continue;
+      if (denominator(counts, *set.first) < firm * set.least_evidence) continue;
+      for (const Feature& feature : set) {
+        const auto value = feature_value(counts, feature);
+        if (value) sum.features.emplace(feature.name, RankValues::of(rank, *value, 0.25));
+      }
+    }
+    sum.total = std::move(kernel);
+    return sum;
+  }
+
+  void add(const KernelSum& more) {
+    add_kernel(total, more.total);
+    first_seen = std::min(first_seen, more.first_seen);
+    ranks += more.ranks;
+    seconds.add(more.seconds);
+    for (const auto& [name, values] : more.features) features[name].add(values);
+  }
+};
+
+struct RankSum {
+  Run run;  // without its kernels
+  std::string events;
+  RankValues idle;  // a zero for each rank: its time in a kernel that it didn't run
+  std::map<std::string, KernelSum> kernels;
+
+  /// The run has one kernel of each name, as a profile's runs do.
+  static RankSum of(Run run, std::size_t rank) {
+    RankSum sum{{}, events_of(run), RankValues::of(rank, 0), {}};
+    for (Kernel& kernel : std::exchange(run.kernels, {})) {
+      const std::string name = kernel.name;
+      sum.kernels[name] = KernelSum::of(std::move(kernel), rank, sum.kernels.size());
+    }
+    erase_warnings(run, missing_ranks_code);  // from an earlier merge of this rank alone
+    sum.run = std::move(run);
+    return sum;
+  }
+
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(idle.count); }
+  [[nodiscard]] std::size_t lowest_rank() const { return idle.lowest.front().second; }
+
+  /// Whether they could be of one job, and their counts mean the same.
+  [[nodiscard]] bool goes_with(const RankSum& other) const {
+    const auto agree_on = [&](const char* key) {
+      return entry_in(run, key) == entry_in(other.run, key);
+    };
+    return events == other.events && run.labels == other.run.labels && agree_on(job_size_key) &&
+           agree_on(cores_key) && run.origin.set_versions == other.run.origin.set_versions;
+  }
+
+  void add(RankSum more) {
+    if (more.lowest_rank() < lowest_rank()) std::swap(run, more.run);
+    if (!is_same_experiment(run, more.run)) {
+      more.run.warnings.push_back(
+          {"mixed_ranks", "the ranks differ in machine or compiler; the lowest rank's are named"});
+    }
+    add_origin(run.origin, more.run.origin);
+    add_new_warnings(run, more.run.warnings);
+    for (auto& [name, kernel] : kernels) {
+      if (const auto other = more.kernels.extract(name)) {
+        kernel.add(other.mapped());
+      } else {
+        kernel.seconds.add(more.idle);
+      }
+    }
+    for (auto& fresh : more.kernels) fresh.second.seconds.add(idle);
+    kernels.merge(more.kernels);
+    idle.add(more.idle);
+  }
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,66 @@
+// The kernels of a report, with the numbers by which its figures and tables refer to them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/analysis/cluster.hpp>
+#include <akin/detail/profile/time_share.hpp>
+#include <akin/detail/render/svg/plot.hpp>
+#include <akin/detail/render/svg/rows.hpp>
+
+namespace akin::detail {
+
+/// Points into the profile.
+class Cast {
+ public:
+  explicit Cast(const Profile& profile) : shares_{shares_of(working_seconds(profile))} {
+    for (const Kernel& kernel : profile.kernels()) kernels_.push_back(&kernel);
+    std::stable_sort(kernels_.begin(), kernels_.end(), [&](const Kernel* a, const Kernel* b) {
+      return share_of(a->name) > share_of(b->name);
+    });
+    for (const Kernel* kernel : kernels_) numbers_.emplace(kernel->name, numbers_.size());
+  }
+
+  /// The longest first.
+  [[nodiscard]] const std::vector<const Kernel*>& kernels() const { return kernels_; }
+  [[nodiscard]] const Kernel& operator[](std::string_view name) const {
+    return *kernels_[numbers_.at(name)];
+  }
+  [[nodiscard]] double share_of(std::string_view name) const { return shares_.at(name); }
+
+  [[nodiscard]] std::optional<std::size_t> number_of(std::string_view name) const {
+    const auto number = numbers_.find(name);
+    return number != numbers_.end() ? std::optional{number->second} : std::nullopt;
+  }
+
+  [[nodiscard]] svg::Row row(const std::string& name) const { return {name, number_of(name)}; }
+
+  /// In its cluster's colour, or in one that no cluster has.
+  [[nodiscard]] svg::Dot dot(const std::string& name, svg::Spot values) const {
+    const auto label = clustering.labels.find(name);
+    return {name, values, label != clustering.labels.end() ? label->second : clustering.k,
+            number_of(name)};
+  }
+
+  [[nodiscard]] std::vector<std::string> cluster_names() const {
+    std::vector<std::string> names;
+    names.reserve(clustering.clusters.size());
+    for (const Cluster& cluster : clustering.clusters) names.push_back(cluster.name);
+    return names;
+  }
+
+  Clustering clustering;  // of no kernels, if there is nothing to compare
+
+ private:
+  std::map<std::string_view, double> shares_;
+  std::vector<const Kernel*> kernels_;
+  std::map<std::string_view, std::size_t> numbers_;
+};
+
+}  // namespace akin::detail

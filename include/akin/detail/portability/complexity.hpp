@@ -1,0 +1,104 @@
+// How much code an implementation takes.
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/numeric/order.hpp>
+#include <akin/detail/portability/selection.hpp>
+
+namespace akin::detail::p3 {
+
+inline std::map<std::string, ComplexityMetric> complexity_names() {
+  return {{"SLOC", ComplexityMetric::sloc},
+          {"Halstead vocabulary", ComplexityMetric::vocabulary},
+          {"Halstead length", ComplexityMetric::length},
+          {"Halstead volume", ComplexityMetric::volume},
+          {"Halstead difficulty", ComplexityMetric::difficulty},
+          {"Halstead effort", ComplexityMetric::effort}};
+}
+
+/// A name as it is compared: in lower case, and without punctuation or blanks.
+inline std::string bare(std::string_view name) {
+  std::string letters = lower_case(name);
+  std::replace(letters.begin(), letters.end(), '+', 'p');
+  const auto is_filler = [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; };
+  letters.erase(std::remove_if(letters.begin(), letters.end(), is_filler), letters.end());
+  return letters;
+}
+
+using Complexity = std::map<ComplexityMetric, double>;
+
+inline Complexity complexity_of(const CodeCounts& code) {
+  const double vocabulary = code.distinct_operators + code.distinct_operands;
+  const double length = code.operators + code.operands;
+  const double volume = length * std::log2(std::max(vocabulary, 1.0));
+  const double difficulty =
+      code.distinct_operators / 2 * ratio_or_zero(code.operands, code.distinct_operands);
+  return {
+      {ComplexityMetric::sloc, code.sloc},        {ComplexityMetric::vocabulary, vocabulary},
+      {ComplexityMetric::length, length},         {ComplexityMetric::volume, volume},
+      {ComplexityMetric::difficulty, difficulty}, {ComplexityMetric::effort, difficulty * volume}};
+}
+
+/// One problem's implementations.
+class Complexities {
+ public:
+  Complexities(const std::vector<CodeCounts>& code, const std::string& problem, bool is_absolute) {
+    const std::vector<std::string> meant = names_like(problem, problems_in(code));
+    if (meant.size() > 1)
+      fail("in the code's counts, {} could be any of {}", problem, joined(meant));
+    std::map<std::string, std::map<ComplexityMetric, std::vector<double>>> repeats;
+    for (const CodeCounts& row : code) {
+      if (meant.empty() || row.problem != meant.front()) continue;
+      for (const auto& [metric, value] : complexity_of(row))
+        repeats[bare(row.paradigm)][metric].push_back(value);
+    }
+    for (const auto& [paradigm, metrics] : repeats) {
+      for (const auto& [metric, values] : metrics) by_paradigm_[paradigm][metric] = median(values);
+    }
+    if (is_absolute || meant.empty()) return;
+    const Complexity plain = first_of({"cpp", "cplusplus", "cpu"});
+    if (plain.empty())
+      fail("{} has no row for plain C++, with the framework CPP; give --complexity-metric-absolute",
+           meant.front());
+    for (auto& paradigm : by_paradigm_) {
+      for (auto& [metric, value] : paradigm.second)
+        value = 100 * ratio_or_zero(value, plain.at(metric));
+    }
+  }
+
+  /// `Cuda[Cublas]` may be listed so, as `Cublas` or as `Cuda`. Empty if it isn't.
+  [[nodiscard]] Complexity of(const std::string& paradigm, const std::string& variant) const {
+    return first_of({bare(paradigm + variant), bare(variant), bare(paradigm)});
+  }
+
+ private:
+  [[nodiscard]] Complexity first_of(const std::vector<std::string>& paradigms) const {
+    for (const std::string& paradigm : paradigms) {
+      if (by_paradigm_.count(paradigm) != 0) return by_paradigm_.at(paradigm);
+    }
+    return {};
+  }
+
+  std::map<std::string, Complexity> by_paradigm_;
+};
+
+/// Such as "sloc", "Halstead_Volume" or "effort". Throws with the choices.
+inline ComplexityMetric complexity_metric_named(std::string_view name) {
+  std::string wanted = bare(name);
+  if (ends_with(wanted, "programlength")) wanted = "length";
+  std::string known;
+  for (const auto& [full, metric] : complexity_names()) {
+    if (bare(full) == wanted || bare(full) == "halstead" + wanted) return metric;
+    append_item(known, full);
+  }
+  fail("no complexity metric is named '{}'; there are {}", name, known);
+}
+
+}  // namespace akin::detail::p3

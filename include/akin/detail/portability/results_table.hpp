@@ -1,0 +1,146 @@
+// Each application's result on each platform and workload, and its efficiency there.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/numeric/order.hpp>
+#include <akin/detail/portability/selection.hpp>
+
+namespace akin::detail::p3 {
+
+struct Workload {
+  double size;
+  std::string precision;
+  std::string input;
+  std::string kernel;
+
+  bool operator<(const Workload& other) const {
+    return std::tie(size, precision, input, kernel) <
+           std::tie(other.size, other.precision, other.input, other.kernel);
+  }
+};
+
+struct Result {
+  double value;       // the median of the repeats
+  const Timing* row;  // one of them
+};
+
+inline double mean_of(const std::vector<double>& values) {
+  double sum = 0;
+  for (const double value : values) sum += value;
+  return ratio_or_zero(sum, static_cast<double>(values.size()));
+}
+
+inline double harmonic_mean(const std::vector<double>& efficiencies, bool skips_zeros) {
+  std::vector<double> inverses;
+  for (const double efficiency : efficiencies) {
+    if (efficiency <= 0 && !skips_zeros) return 0;
+    if (efficiency > 0) inverses.push_back(ratio_or_zero(1, efficiency));
+  }
+  return ratio_or_zero(1, mean_of(inverses));
+}
+
+class ResultsTable {
+ public:
+  ResultsTable(const Selection& selection, const PortabilityOptions& options)
+      : has_inputs_{selection.has_inputs}, options_{options} {
+    using Key = std::tuple<Workload, std::string, std::string, std::string>;
+    std::map<Key, std::pair<std::vector<double>, const Timing*>> repeats;
+    for (const Timing* row : selection.rows) {
+      const Workload workload{row->size, row->precision, has_inputs_ ? row->description : "",
+                              row->kernel ? row->kernel->name : ""};
+      contests_[workload][row->platform];
+      if (!row->value) continue;
+      auto& [values, any_row] = repeats[{workload, row->platform, row->paradigm, row->description}];
+      values.push_back(*row->value);
+      mixes_builds_ = mixes_builds_ || (any_row != nullptr && build_of(*any_row) != build_of(*row));
+      any_row = row;
+    }
+    for (const auto& [key, measured] : repeats) {
+      const Result result{median(measured.first), measured.second};
+      Contest& contest = contests_[std::get<Workload>(key)][result.row->platform];
+      Result& kept = contest.results.emplace(name_of(*result.row), result).first->second;
+      if (is_better(result, kept)) kept = result;
+      if (!contest.best || is_better(result, *contest.best)) contest.best = result;
+    }
+  }
+
+  [[nodiscard]] std::string name_of(const Timing& row) const {
+    const bool is_plain = has_inputs_ || options_.remove_description || row.description.empty();
+    return is_plain ? row.paradigm : row.paradigm + '[' + row.description + ']';
+  }
+
+  /// Calls `visit(workload, efficiency, own, best)` for each workload of the size, or of any. Where
+  /// the application has no result, the efficiency is zero and the two are null.
+  template <class Visit>
+  void for_each_workload(const std::string& name, const std::string& platform,
+                         std::optional<double> size, Visit visit) const {
+    auto entry = size ? contests_.lower_bound({*size, {}, {}, {}}) : contests_.begin();
+    for (; entry != contests_.end() && (!size || entry->first.size == *size); ++entry) {
+      const auto contest = entry->second.find(platform);
+      if (contest == entry->second.end() || contest->second.results.count(name) == 0) {
+        visit(entry->first, 0.0, nullptr, nullptr);
+        continue;
+      }
+      const Result& own = contest->second.results.at(name);
+      const Result& best = *contest->second.best;
+      visit(entry->first, std::min(own.value, best.value) / std::max(own.value, best.value), &own,
+            &best);
+    }
+  }
+
+  [[nodiscard]] std::vector<double> efficiencies(const std::string& name,
+                                                 const std::string& platform,
+                                                 std::optional<double> size) const {
+    std::vector<double> all;
+    for_each_workload(name, platform, size,
+                      [&](const Workload&, double efficiency, const Result*, const Result*) {
+                        all.push_back(efficiency);
+                      });
+    return all;
+  }
+
+  [[nodiscard]] PortabilityScore score(const std::string& name,
+                                       const std::vector<std::string>& platforms,
+                                       std::optional<double> size) const {
+    PortabilityScore result;
+    for (const std::string& platform : platforms)
+      result.efficiencies.push_back(mean_of(efficiencies(name, platform, size)));
+    result.pp = harmonic_mean(result.efficiencies, options_.non_zero_pp);
+    return result;
+  }
+
+  [[nodiscard]] std::size_t workloads() const { return contests_.size(); }
+  [[nodiscard]] bool mixes_builds() const { return mixes_builds_; }
+
+ private:
+  static std::string build_of(const Timing& row) {
+    return row.kernel && row.kernel->origin
+               ? row.kernel->origin->machine + row.kernel->origin->compiler
+               : "";
+  }
+
+  struct Contest {
+    std::map<std::string, Result> results;  // by application
+    std::optional<Result> best;
+  };
+
+  [[nodiscard]] bool is_better(const Result& a, const Result& b) const {
+    return options_.higher_is_better ? a.value > b.value : a.value < b.value;
+  }
+
+  bool has_inputs_;
+  bool mixes_builds_ = false;
+  const PortabilityOptions& options_;
+  std::map<Workload, std::map<std::string, Contest>> contests_;  // and by platform
+};
+
+}  // namespace akin::detail::p3

@@ -1,0 +1,124 @@
+// An application's time on a machine where only the benchmarks have run.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <akin/analysis/predict.hpp>
+
+#include <akin/detail/predict/suite.hpp>
+
+namespace akin::detail::prediction {
+
+inline void warn_of_strangers(Prediction& result) {
+  std::vector<std::string> names;
+  double seconds = 0;
+  for (const PredictedKernel& kernel : result.kernels) {
+    if (kernel.close) continue;
+    names.push_back("'" + kernel.name + "'");
+    seconds += kernel.seconds;
+  }
+  if (names.empty()) return;
+  result.warnings.push_back(
+      {"nothing_close",
+       fmt::format("no benchmark is close to {}, so {:.1f}% of the predicted time is a guess",
+                   listed(names, 1), 100 * ratio_or_zero(seconds, result.seconds))});
+}
+
+/// The speed-ups start from the reference's way of running, so the application must share it.
+inline void warn_of_labels(const Labels& application, const Labels& reference, Prediction& result) {
+  for (const char* key : {"variant", "platform"}) {
+    if (application.count(key) == 0 || reference.count(key) == 0 ||
+        application.at(key) == reference.at(key))
+      continue;
+    result.warnings.push_back(
+        {"different_labels", fmt::format("the application's {} is {}, but the reference's {}", key,
+                                         application.at(key), reference.at(key))});
+  }
+}
+
+inline ErrorFactors errors_of(const std::vector<HeldOutKernel>& kernels,
+                              double HeldOutKernel::*seconds) {
+  std::vector<double> logarithms;
+  double sum = 0;
+  for (const HeldOutKernel& kernel : kernels)
+    sum += logarithms.emplace_back(std::abs(std::log(kernel.*seconds / kernel.actual_seconds)));
+  return {std::exp(median(logarithms)), std::exp(sum / static_cast<double>(kernels.size()))};
+}
+
+inline double median_speed_up(const Benchmarks& benchmarks) {
+  std::vector<double> speed_ups;
+  for (const Benchmark* one : benchmarks) speed_ups.push_back(one->speed_up);
+  return median(speed_ups);
+}
+
+}  // namespace akin::detail::prediction
+
+namespace akin {
+
+AKIN_API Prediction predict(const Profile& application, const Profile& reference,
+                            const Profile& target, const PredictOptions& options) {
+  using namespace detail::prediction;
+  const Suite suite{&application, reference, target, options};
+  Predictor predictor{suite.benchmarks(), options};
+  Prediction result;
+  static_cast<Basis&>(result) = suite.basis();
+  result.confidence = options.confidence;
+  const auto seconds = detail::working_seconds(application);
+  for (const Kernel& kernel : application.kernels()) {
+    const PredictedKernel& one = result.kernels.emplace_back(
+        predictor.predict(kernel.name, suite.observe(kernel), seconds.at(kernel.name)));
+    result.reference_seconds += one.reference_seconds;
+    result.seconds += one.seconds;
+    result.low += one.low;
+    result.high += one.high;
+  }
+  if (result.reference_seconds <= 0) throw Error{"the application's kernels have no times"};
+  std::stable_sort(result.kernels.begin(), result.kernels.end(),
+                   [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
+  warn_of_labels(application.runs().front().labels, reference.runs().front().labels, result);
+  warn_of_strangers(result);
+  return result;
+}
+
+AKIN_API Validation validate_prediction(const Profile& reference, const Profile& target,
+                                        const PredictOptions& options) {
+  using namespace detail::prediction;
+  const Suite suite{nullptr, reference, target, options};
+  const auto seconds = detail::working_seconds(reference);
+  Validation result;
+  static_cast<Basis&>(result) = suite.basis();
+  std::set<std::string> groups;
+  double within = 0;
+  for_each_fold(suite.benchmarks(), [&](const Benchmarks& held_out, const Benchmarks& rest) {
+    Predictor predictor{rest, options};
+    for (const Benchmark* one : held_out) {
+      const double before = seconds.at(one->name);
+      const HeldOutKernel kernel{predictor.predict(one->name, *one, before), one->group,
+                                 before / one->speed_up, before / median_speed_up(rest)};
+      constexpr double rounding = 1 + 1e-9;
+      within += kernel.low <= rounding * kernel.actual_seconds &&
+                        kernel.actual_seconds <= rounding * kernel.high
+                    ? 1
+                    : 0;
+      groups.insert(one->group);
+      result.kernels.push_back(kernel);
+    }
+  });
+  result.groups = groups.size();
+  result.error = errors_of(result.kernels, &HeldOutKernel::seconds);
+  result.naive_error = errors_of(result.kernels, &HeldOutKernel::naive_seconds);
+  result.confidence = options.confidence;
+  result.within_interval = within / static_cast<double>(result.kernels.size());
+  if (groups.size() == 1) {
+    result.warnings.push_back({"one_group",
+                               "the benchmarks are all of one group, so they are held out singly, "
+                               "which flatters the prediction"});
+  }
+  return result;
+}
+
+}  // namespace akin

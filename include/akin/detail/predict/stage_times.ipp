@@ -1,0 +1,122 @@
+// Each stage's time on each device, from runs or from a table.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/analysis/place.hpp>
+#include <akin/model/features.hpp>
+
+#include <akin/detail/features/sets/table.hpp>
+#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/time_share.hpp>
+#include <akin/detail/support/time_units.hpp>
+
+namespace akin::detail {
+
+/// Those in which the runs differ, or `platform` alone if it tells them apart.
+inline std::set<std::string> naming_labels(const Profile& profile) {
+  std::set<std::string> keys;
+  for (const Run& run : profile.runs()) {
+    const Labels& first = profile.runs().front().labels;
+    Labels differing;
+    std::set_symmetric_difference(run.labels.begin(), run.labels.end(), first.begin(), first.end(),
+                                  std::inserter(differing, differing.end()));
+    for (const auto& label : differing) keys.insert(label.first);
+  }
+  for (const char* key : {"size", "problem"}) {
+    if (keys.count(key) != 0)
+      fail("the runs differ in the label '{}'; pick some with --where or Profile::where", key);
+  }
+  std::set<Labels> kinds;
+  std::set<std::string> platforms;
+  for (const Run& run : profile.runs()) {
+    kinds.insert(run.labels);
+    if (run.labels.count("platform") != 0) platforms.insert(run.labels.at("platform"));
+  }
+  if (kinds.size() > 1 && platforms.size() == kinds.size()) keys = {"platform"};
+  return keys;
+}
+
+inline std::vector<std::pair<std::string, Profile>> runs_by_device(const Profile& profile) {
+  const std::set<std::string> keys = naming_labels(profile);
+  std::vector<std::string> names;
+  std::map<std::string, std::vector<Run>> runs;
+  for (const Run& run : profile.runs()) {
+    std::string name;
+    for (const auto& [key, value] : run.labels) {
+      if (keys.count(key) != 0) append_item(name, value, " ");
+    }
+    runs[names.emplace_back(name.empty() ? machine_of(run) : name)].push_back(run);
+  }
+  std::vector<std::pair<std::string, Profile>> devices;
+  for (const std::string& name : distinct(names))
+    devices.emplace_back(name, Profile{runs.at(name)});
+  return devices;
+}
+
+/// A heading such as `gpu (ms)` as a device, and the seconds in its unit.
+inline std::pair<std::string, double> device_and_unit(std::string heading) {
+  const bool has_brackets = ends_with(heading, ")") || ends_with(heading, "]");
+  const std::size_t before = heading.find_last_of(has_brackets ? "([" : "_");
+  if (before != std::string::npos) {
+    const std::size_t end = heading.size() - (has_brackets ? 1 : 0);
+    if (const auto nanoseconds = nanoseconds_in(heading.substr(before + 1, end - before - 1))) {
+      heading.resize(before);
+      if (ends_with(heading, "_")) heading.pop_back();
+      return {std::move(heading), *nanoseconds / 1e9};
+    }
+  }
+  return {std::move(heading), 1};
+}
+
+inline std::vector<Stage> stages_in_columns(const Profile& table) {
+  std::vector<Stage> stages;
+  for (const Kernel& kernel : table.kernels()) {
+    Stage& stage = stages.emplace_back(Stage{kernel.name, {}});
+    for (const auto& [column, time] : features(kernel)) {
+      if (!starts_with(column, table_prefix)) continue;
+      const auto [device, unit] = device_and_unit(column.substr(table_prefix.size()));
+      stage.seconds[device] = time * unit;
+    }
+  }
+  return stages;
+}
+
+}  // namespace akin::detail
+
+namespace akin {
+
+AKIN_API std::vector<Stage> stages_of(const Profile& profile) {
+  using namespace detail;
+  const auto devices = runs_by_device(profile);
+  if (devices.size() < 2) {
+    std::vector<Stage> stages = stages_in_columns(profile);
+    const auto has_choice = [](const Stage& stage) { return stage.seconds.size() > 1; };
+    if (std::any_of(stages.begin(), stages.end(), has_choice)) return stages;
+    throw Error{
+        "there is only one device; give runs that differ in a label such as platform, or a table "
+        "with a column for each"};
+  }
+  std::vector<Stage> stages;
+  std::map<std::string, std::pair<std::size_t, double>> places_and_calls;
+  for (const auto& [device, runs] : devices) {
+    const auto seconds = working_seconds(runs);
+    for (const Kernel& kernel : runs.kernels()) {
+      const auto [place, calls] =
+          places_and_calls.try_emplace(kernel.name, stages.size(), kernel.calls).first->second;
+      if (place == stages.size()) stages.push_back({kernel.name, {}});
+      const double scale = calls > 0 && kernel.calls > 0 ? ratio_or_zero(calls, kernel.calls) : 1;
+      stages[place].seconds[device] = scale * seconds.at(kernel.name);
+    }
+  }
+  return stages;
+}
+
+}  // namespace akin

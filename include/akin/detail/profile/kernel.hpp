@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+
+#include <akin/detail/profile/call_times.hpp>
+#include <akin/detail/profile/counts.hpp>
+#include <akin/model/counts.hpp>
+#include <akin/model/kernel.hpp>
+
+namespace akin::detail {
+
+inline void add_batch(Batch& sum, const Batch& more) {
+  sum.calls += more.calls;
+  sum.seconds += more.seconds;
+  add_counts(sum.counts, more.counts);
+}
+
+inline void erase_count(Kernel& kernel, const std::string& name) {
+  for (Batch& batch : kernel.batches) batch.counts.erase(name);
+}
+
+[[gnu::cold]] inline void add_parent(Kernel& kernel, const std::string& parent) {
+  const auto place = std::lower_bound(kernel.parents.begin(), kernel.parents.end(), parent);
+  if (place == kernel.parents.end() || *place != parent) kernel.parents.insert(place, parent);
+}
+
+[[gnu::cold]] inline void add_totals(Kernel& sum, const Kernel& more) {
+  sum.calls += more.calls;
+  sum.seconds += more.seconds;
+  sum.inclusive_seconds += more.inclusive_seconds;
+  for (const std::string& parent : more.parents) add_parent(sum, parent);
+  add_call_times(sum.call_times, more.call_times);
+}
+
+/// Adds another thread's or another call path's part of the same kernel in the same run.
+[[gnu::cold]] inline void add_kernel(Kernel& sum, const Kernel& more) {
+  add_totals(sum, more);
+  sum.batches.resize(std::max(sum.batches.size(), more.batches.size()));
+  for (std::size_t i = 0; i < more.batches.size(); ++i) add_batch(sum.batches[i], more.batches[i]);
+}
+
+}  // namespace akin::detail

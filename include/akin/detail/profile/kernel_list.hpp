@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/profile/kernel.hpp>
+#include <akin/model/kernel.hpp>
+
+namespace akin::detail {
+
+/// One kernel per name, in order of first appearance: the parts that are listed apart add up.
+[[gnu::cold]] inline std::vector<Kernel> added_by_name(const std::vector<Kernel>& parts) {
+  std::map<std::string_view, std::size_t> places;
+  std::vector<Kernel> kernels;
+  for (const Kernel& part : parts) {
+    const auto [place, is_new] = places.emplace(part.name, kernels.size());
+    if (is_new) kernels.emplace_back().name = part.name;
+    add_kernel(kernels[place->second], part);
+  }
+  return kernels;
+}
+
+}  // namespace akin::detail

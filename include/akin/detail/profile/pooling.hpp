@@ -1,0 +1,46 @@
+// Turns repeated runs into one list of kernels.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <akin/detail/profile/kernel.hpp>
+#include <akin/detail/support/grouped.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+[[gnu::cold]] inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& pooled) {
+  // Runs differ by more than the batches within one do, so they take over the role of batches as
+  // soon as there are enough of them to show a spread.
+  constexpr std::size_t runs_for_a_spread = 3;
+  pooled.name = repeats.front()->name;
+  pooled.origin = repeats.front()->origin;
+  for (const Kernel* repeat : repeats) {
+    add_totals(pooled, *repeat);
+    if (repeats.size() >= runs_for_a_spread) {
+      const Batch whole{repeat->calls, repeat->seconds, repeat->counts()};
+      pooled.batches.push_back(whole);
+    } else {
+      for (const Batch& batch : repeat->batches) pooled.batches.push_back(batch);
+    }
+  }
+  const auto runs = static_cast<double>(repeats.size());
+  pooled.calls /= runs;
+  pooled.seconds /= runs;
+  pooled.inclusive_seconds /= runs;
+}
+
+/// The kernels of all runs, in order of first appearance.
+[[gnu::cold]] inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
+  Grouped<const Kernel*> repeats;
+  for (const Run& run : runs) {
+    for (const Kernel& kernel : run.kernels) repeats.add(kernel.name, &kernel);
+  }
+  std::vector<Kernel> kernels;
+  for (const auto& same_kernel : repeats.lists()) pool_kernel(same_kernel, kernels.emplace_back());
+  return kernels;
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <akin/model/profile.hpp>
+
+#include <akin/detail/profile/kernel_list.hpp>
+#include <akin/detail/profile/pooling.hpp>
+#include <akin/detail/profile/run.hpp>
+#include <akin/detail/support/close_names.hpp>
+#include <akin/detail/support/fail.hpp>
+#include <akin/detail/support/text.hpp>
+
+namespace akin {
+
+AKIN_API Profile::Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
+  for (Run& run : runs_) {
+    run.kernels = detail::added_by_name(run.kernels);
+    const auto origin = std::make_shared<const Origin>(run.origin);
+    for (Kernel& kernel : run.kernels) kernel.origin = origin;
+  }
+  while (alike_runs_ < runs_.size() && runs_[alike_runs_].labels == runs_.front().labels)
+    ++alike_runs_;
+  if (has_mixed_labels()) return;
+  kernels_ = detail::pool_runs(runs_);
+  std::map<std::string_view, std::size_t> places;
+  for (const Kernel& kernel : kernels_) places.emplace(kernel.name, places.size());
+  for (const auto& place : places) by_name_.push_back(place.second);
+}
+
+AKIN_API const std::vector<Kernel>& Profile::kernels() const& {
+  if (has_mixed_labels()) {
+    detail::fail(
+        "runs with different labels are not pooled: one has {}, another {}. Pick some with "
+        "--where KEY=VALUE or Profile::where",
+        detail::describe(runs_.front().labels), detail::describe(runs_[alike_runs_].labels));
+  }
+  return kernels_;
+}
+
+AKIN_API const Kernel& Profile::operator[](std::string_view name) const& {
+  if (const Kernel* kernel = find(name)) return *kernel;
+  std::vector<std::string_view> names(kernels_.size());
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = kernels_[i].name;
+  detail::fail("no kernel is named '{}'; {}", name, detail::suggest(name, names));
+}
+
+AKIN_API Profile Profile::where(const Labels& wanted) const {
+  std::vector<Run> chosen;
+  for (const Run& run : runs_) {
+    if (detail::has_labels(run, wanted)) chosen.push_back(run);
+  }
+  if (!chosen.empty()) return Profile{std::move(chosen)};
+  if (runs_.empty()) throw Error{"the profile has no runs"};
+  std::vector<std::string> seen;
+  seen.reserve(runs_.size());
+  for (const Run& run : runs_) seen.push_back("[" + detail::describe(run.labels) + "]");
+  detail::fail("no run has {}; they have {}", detail::describe(wanted),
+               detail::listed(detail::distinct(seen), 20));
+}
+
+AKIN_API std::vector<Warning> Profile::warnings() const {
+  std::vector<Warning> all;
+  bool mixed = false;
+  for (const Run& run : runs_) {
+    detail::add_warnings(all, run.warnings);
+    const Origin& first = runs_.front().origin;
+    mixed = mixed || run.origin.machine != first.machine || run.origin.compiler != first.compiler ||
+            !detail::have_same_definitions(run, runs_.front());
+  }
+  if (mixed) {
+    all.push_back(
+        {"mixed_runs",
+         "the pooled runs differ in machine, compiler or feature definitions, so their "
+         "mean may describe none of them; `join` is for the CPU and GPU runs of one code"});
+  }
+  return all;
+}
+
+AKIN_API const Kernel* Profile::find(std::string_view name) const {
+  const std::vector<Kernel>& all = kernels();
+  const auto is_before = [&](std::size_t i, std::string_view other) { return all[i].name < other; };
+  const auto place = std::lower_bound(by_name_.begin(), by_name_.end(), name, is_before);
+  return place != by_name_.end() && all[*place].name == name ? &all[*place] : nullptr;
+}
+
+}  // namespace akin

@@ -1,0 +1,40 @@
+// One kernel in several runs.
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/profile/counts.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+using Repetitions = std::vector<const Kernel*>;
+
+inline std::map<std::string_view, Repetitions> repetitions_in(const std::vector<Run>& runs) {
+  std::map<std::string_view, Repetitions> by_name;
+  for (const Run& run : runs) {
+    for (const Kernel& kernel : run.kernels) by_name[kernel.name].push_back(&kernel);
+  }
+  return by_name;
+}
+
+/// For each count, the number of runs that have it.
+inline Counts holders_among(const Repetitions& runs) {
+  Counts holders;
+  for (const Kernel* run : runs) {
+    for (const auto& count : run->counts()) ++holders[count.first];
+  }
+  return holders;
+}
+
+/// Like calls and times, each is the mean of the runs that have it.
+inline Counts mean_counts(const Repetitions& runs) {
+  Counts means;
+  for (const Kernel* run : runs) add_counts(means, run->counts());
+  for (const auto& [name, holders] : holders_among(runs)) means[name] /= holders;
+  return means;
+}
+
+}  // namespace akin::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/profile/counts.hpp>
+#include <akin/detail/support/fail.hpp>
+#include <akin/detail/support/text.hpp>
+#include <akin/model/error.hpp>
+#include <akin/model/kernel.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail {
+
+[[gnu::cold]] inline bool has_values_of(const Run& run, std::string_view set) {
+  for (const Kernel& kernel : run.kernels) {
+    for (const Batch& batch : kernel.batches) {
+      for (const auto& count : batch.counts) {
+        if (set_name(count.first) == set) return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// A run records the version of every set, but only those that it has values of matter.
+[[gnu::cold]] inline bool have_same_definitions(const Run& a, const Run& b) {
+  for (const auto& [set, version] : a.origin.set_versions) {
+    const auto other = b.origin.set_versions.find(set);
+    if (other == b.origin.set_versions.end() || other->second == version) continue;
+    if (has_values_of(a, set) && has_values_of(b, set)) return false;
+  }
+  return true;
+}
+
+/// Leaves out what is there already, since repeated runs repeat their warnings.
+[[gnu::cold]] inline void add_warnings(std::vector<Warning>& all,
+                                       const std::vector<Warning>& more) {
+  for (const Warning& warning : more) {
+    bool known = false;
+    for (const Warning& old : all) known = known || old.message == warning.message;
+    if (!known) all.push_back(warning);
+  }
+}
+
+[[gnu::cold]] inline Labels parse_labels(std::string_view list) {
+  Labels labels;
+  for (const std::string& item : list_items(list)) {
+    const std::string_view text = item;
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string_view::npos) {
+      fail("'{}' is not a label; write key=value, with commas between labels", item);
+    }
+    const std::string_view value = trimmed(text.substr(equals + 1));
+    const auto& [key, kept] = *labels.emplace(trimmed(text.substr(0, equals)), value).first;
+    if (kept != value) fail("the label {} can't be both '{}' and '{}'", key, kept, value);
+  }
+  return labels;
+}
+
+inline bool has_labels(const Run& run, const Labels& wanted) {
+  return std::includes(run.labels.begin(), run.labels.end(), wanted.begin(), wanted.end());
+}
+
+[[gnu::cold]] inline std::string describe(const Labels& labels) {
+  std::string list;
+  for (const auto& [key, value] : labels) append_item(list, fmt::format("{}={}", key, value), ",");
+  return labels.empty() ? "no labels" : list;
+}
+
+}  // namespace akin::detail

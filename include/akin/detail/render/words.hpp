@@ -1,0 +1,85 @@
+// How reports spell names, lists and amounts.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/features/sets/table.hpp>
+#include <akin/detail/render/table.hpp>
+#include <akin/detail/support/text.hpp>
+
+namespace akin::detail {
+
+inline std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// With three decimals, unless it is huge, as a table's values can be.
+inline std::string value_text(double value) {
+  const double size = std::abs(value);
+  return size >= 1e6 ? fmt::format("{:.3e}", value)
+                     : fmt::format("{:.3f}", size < 5e-4 ? 0 : value);
+}
+
+/// Two values for a sentence: with two decimals, unless they are far from 1.
+inline std::string pair_text(double a, const char* between, double b) {
+  const double size = std::max(std::abs(a), std::abs(b));
+  if (size >= 1000 || size < 0.02) return fmt::format("{:.2g} {} {:.2g}", a, between, b);
+  const auto unsigned_zero = [](double value) { return std::abs(value) < 0.005 ? 0 : value; };
+  return fmt::format("{:.2f} {} {:.2f}", unsigned_zero(a), between, unsigned_zero(b));
+}
+
+/// A feature's name for a sentence.
+inline std::string feature_words(std::string_view feature) {
+  if (feature == "sampled.gathers") return "irregular loads";
+  if (feature == "sampled.scatters") return "irregular stores";
+  if (feature == "sampled.strided") return "strided accesses";
+  if (feature == "sampled.narrow") return "narrow accesses";
+  if (feature == "sampled.chained") return "dependent operations";
+  if (feature == "sampled.chasing") return "pointer chasing";
+  std::string words{feature.substr(feature.find('.') + 1)};
+  if (!starts_with(feature, table_prefix)) std::replace(words.begin(), words.end(), '_', ' ');
+  return starts_with(feature, "gpu") ? "GPU " + words : words;
+}
+
+inline std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+inline std::string duration_text(double seconds) {
+  if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
+  for (const char* unit : {"s", "ms", "us"}) {
+    if (seconds >= 0.9995 || seconds <= 0) return fmt::format("{:.3g} {}", seconds, unit);
+    seconds *= 1000;
+  }
+  return fmt::format("{:.3g} ns", seconds);
+}
+
+/// A comma-separated list in indented lines that fit the page.
+inline std::string indented_list(const std::vector<std::string>& items) {
+  std::string text;
+  std::size_t column = 0;
+  for (const std::string& item : items) {
+    const std::string name = printable(item);
+    const std::size_t width = display_width(name) + 2;
+    const bool fits = column > 0 && column + width < page_width;
+    text += fits ? ", " : column > 0 ? ",\n  " : "  ";
+    text += name;
+    column = (fits ? column : 0) + width;
+  }
+  return text + '\n';
+}
+
+/// Kernels under the reason that they share.
+inline std::string lists_by_reason(const std::map<std::string, std::vector<std::string>>& lists) {
+  std::string text;
+  for (const auto& [reason, names] : lists) {
+    if (!names.empty()) text += printable(reason) + '\n' + indented_list(names);
+  }
+  return text;
+}
+
+}  // namespace akin::detail

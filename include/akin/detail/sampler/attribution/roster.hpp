@@ -1,0 +1,167 @@
+// The threads that are sampled, and how often.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/sampler/sources/source.hpp>
+#include <akin/detail/system/log.hpp>
+#include <akin/detail/system/random.hpp>
+
+namespace akin::detail::sampler {
+
+/// A thread gets the first that takes it.
+using Sources = std::vector<std::unique_ptr<Source>>;
+
+/// Streams come and go only on the host's threads, or once the host has several.
+class Roster {
+ public:
+  /// `refusal` gets the reason for the latest thread that can't be sampled.
+  Roster(Sources sources, std::atomic<Refusal>& refusal, std::chrono::nanoseconds period)
+      : sources_{std::move(sources)}, refusal_{refusal}, period_{period} {}
+
+  /// Oldest first.
+  [[nodiscard]] const std::vector<Stream*>& streams() const { return streams_; }
+
+  [[nodiscard]] Stream* find(pid_t thread) const {
+    for (Stream* stream : streams_) {
+      if (stream->thread == thread) return stream;
+    }
+    return nullptr;
+  }
+
+  [[gnu::cold]] Stream& add_this_thread() {
+    Stream* known = find(this_thread_id());
+    Stream& stream = known != nullptr ? *known : add(this_thread_id(), threads_die_young_);
+    stream.has_scopes = true;
+    stream.stack = this_thread_stack();
+    stream.pace.head_start = 0;
+    if (!stream.is_in_team()) stream.helps = false;
+    if (stream.source != nullptr) stream.source->enter_thread(stream);
+    check(stream);
+    if (stream.is_refused && !std::exchange(has_complained_, true))
+      log_line(fmt::format("a thread gets no samples: {}", refusal_.load()));
+    return stream;
+  }
+
+  void remove_this_thread(Stream& stream) {
+    threads_die_young_ = stream.is_young;
+    if (stream.source != nullptr) stream.source->leave_thread(stream);
+    remove(stream);
+  }
+
+  /// For a forked child, which may be one of many that end soon.
+  void expect_short_life() { threads_die_young_ = true; }
+
+  /// A thread that may end soon is hurried: it gets samples sooner, until its first round.
+  [[gnu::cold]] Stream& add(pid_t thread, bool is_hurried) {
+    Stream* stream = Stream::first;
+    while (stream != nullptr && stream->thread != 0) stream = stream->next;
+    if (stream == nullptr) {
+      stream = new Stream;
+      stream->next = Stream::first;
+      Stream::first = stream;
+    }
+    streams_.push_back(stream);
+    stream->thread = thread;
+    stream->note_cpu_time();
+    stream->is_young = true;
+    stream->is_hurried = is_hurried;
+    arm(*stream);
+    return *stream;
+  }
+
+  [[gnu::cold]] void remove(Stream& stream) {
+    streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
+    for (Stream* other : streams_) {
+      if (other->leader == &stream) other->leader = nullptr;
+      if (other->circle == &stream) other->circle = nullptr;
+    }
+    disarm(stream);
+    stream.vacate();
+  }
+
+  void check_sources() {
+    for (Stream* stream : streams_) check(*stream);
+  }
+
+  /// Called after each round of draining.
+  void age_threads() {
+    for (Stream* stream : streams_) {
+      stream->is_young = false;
+      if (std::exchange(stream->is_hurried, false)) arm(*stream);
+    }
+  }
+
+  /// With a `factor`, samples are that much rarer, and each counts for more.
+  void set_period(std::chrono::nanoseconds period, long factor = 1) {
+    usual_period_ = period;
+    period_ = factor * period;
+    for (Stream* stream : streams_) arm(*stream);
+  }
+
+  void disarm_all() {
+    for (Stream* stream : streams_) disarm(*stream);
+  }
+
+ private:
+  /// A thread that can't be armed costs only its own samples. One that is armed keeps its source,
+  /// and its period too if a new one is refused.
+  [[gnu::cold]] void arm(Stream& stream) {
+    if (stream.is_refused) return;
+    Refusal refusal = nullptr;
+    for (const auto& source : sources_) {
+      if (stream.source != nullptr && stream.source != source.get()) continue;
+      const Refusal own = arm_with(*source, stream);
+      if (own == nullptr || stream.source != nullptr) return;
+      if (refusal == nullptr) refusal = own;
+    }
+    const bool has_ended = cpu_seconds(cpu_clock_of(stream.thread)) == 0;
+    if (!has_ended) refuse(stream, refusal);
+  }
+
+  Refusal arm_with(Source& source, Stream& stream) {
+    const std::chrono::nanoseconds shortest = source.shortest_period();
+    const bool is_drawn = stream.is_hurried && shortest.count() == 0;
+    constexpr double least = StreamPace::least_part;
+    const double part = stream.is_hurried ? least + (1 - least) * random_.fraction() : 1;
+    const auto period = std::chrono::ceil<std::chrono::nanoseconds>(part * period_);
+    const bool is_once = part < StreamPace::least_lasting_part;
+    if (const Refusal refusal = source.arm(stream, period, is_once)) return refusal;
+    stream.source = &source;
+    stream.pace = {std::max(period, shortest), std::max(usual_period_, shortest),
+                   is_drawn ? period_ : std::chrono::nanoseconds{}};
+    stream.recent.clear();
+    return nullptr;
+  }
+
+  static void disarm(Stream& stream) {
+    if (Source* source = std::exchange(stream.source, nullptr)) source->disarm(stream);
+  }
+
+  void check(Stream& stream) {
+    if (stream.source == nullptr) return;
+    if (const Refusal refusal = stream.source->check(stream)) refuse(stream, refusal);
+  }
+
+  void refuse(Stream& stream, Refusal refusal) {
+    disarm(stream);
+    stream.is_refused = true;
+    refusal_ = refusal;
+  }
+
+  Sources sources_;
+  std::atomic<Refusal>& refusal_;
+  std::chrono::nanoseconds period_;
+  std::chrono::nanoseconds usual_period_ = period_;
+  std::vector<Stream*> streams_;
+  Random random_;
+  bool threads_die_young_ = false;
+  bool has_complained_ = false;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,48 @@
+// Knows the code that begins and ends a scope. It is a good part of a very short kernel's time, but
+// none of its work.
+#pragma once
+
+#include <cstddef>
+
+#include <akin/detail/collect/hooks.hpp>
+#include <akin/detail/sampler/attribution/code_search.hpp>
+#include <akin/detail/sampler/stream.hpp>
+#include <akin/detail/system/own_heap.hpp>
+#include <akin/scope.hpp>
+
+namespace akin::detail::sampler {
+
+class ScopeCode {
+ public:
+  explicit ScopeCode(CodeCache& cache) : cache_{cache} {}
+
+  /// Not to be called during a walk, as the first call starts one of its own.
+  bool holds(pid_t reader, Address address) {
+    const Hooks* hooks = current_hooks();
+    if (addresses_.empty() && hooks != nullptr) {
+      add_function(reader, reinterpret_cast<Address>(hooks->begin));
+      add_function(reader, reinterpret_cast<Address>(hooks->end));
+      add_function(reader, reinterpret_cast<Address>(hooks->end_named));
+      add_function(reader, reinterpret_cast<Address>(&begin_in_any_case));
+      add_function(reader, reinterpret_cast<Address>(&end_in_any_case<Ticket>));
+      add_function(reader, reinterpret_cast<Address>(&Stream::settle_workers));
+      add_function(reader, reinterpret_cast<Address>(&Stream::settle_helpers));
+    }
+    return addresses_.count(address) != 0;
+  }
+
+ private:
+  void add_function(pid_t reader, Address entry) {
+    constexpr std::size_t most_instructions = 512;
+    addresses_.insert(entry);
+    search_code(cache_, cache_.start_at(reader, entry), most_instructions, [&](const Code& code) {
+      addresses_.insert(code.address);
+      return Search::go_on;
+    });
+  }
+
+  CodeCache& cache_;
+  own::HashSet<Address> addresses_;
+};
+
+}  // namespace akin::detail::sampler

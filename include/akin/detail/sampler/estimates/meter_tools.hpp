@@ -1,0 +1,46 @@
+// What the meters of all kernels share.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include <akin/collect/backend.hpp>
+#include <akin/detail/features/estimates/total.hpp>
+#include <akin/detail/sampler/estimates/budget.hpp>
+#include <akin/detail/sampler/estimates/hold.hpp>
+#include <akin/detail/sampler/estimates/hold_allowance.hpp>
+
+namespace akin::detail::sampler {
+
+struct RateCounters {
+  using Sums = std::array<Counter, Readings::sum_count>;
+
+  [[gnu::cold]] explicit RateCounters(Counters& counters)
+      : paired{counters.declare(paired_samples)} {
+    for (std::size_t i = 0; i < Readings::sum_count; ++i) {
+      calls[i] = counters.declare(reading_name(call_readings, i));
+      pairs[i] = counters.declare(reading_name(pair_readings, i));
+    }
+  }
+
+  Counter paired;
+  Sums calls{}, pairs{};
+};
+
+struct MeterTools {
+  MeterTools(CodeCache& cache, const RateCounters& declared) : counters{declared}, counter{cache} {}
+
+  std::uint64_t new_seed() { return random.below(std::numeric_limits<std::uint64_t>::max()); }
+
+  RateCounters counters;
+  WorkCounter counter;
+  Budget budget;
+  Clock clock;
+  Random random;
+  Listener listener;
+  ProcessHolds holds;
+};
+
+}  // namespace akin::detail::sampler

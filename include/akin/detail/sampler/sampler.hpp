@@ -1,0 +1,163 @@
+// The back end for machines without counters: it samples registers and reads the code there.
+#pragma once
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <akin/collect/backend.hpp>
+#include <akin/detail/collect/tables/thread_table.hpp>
+#include <akin/detail/features/finishing.hpp>
+#include <akin/detail/sampler/engine.hpp>
+#include <akin/detail/sampler/sources/ring_source.hpp>
+#include <akin/detail/sampler/sources/signal_source.hpp>
+#include <akin/detail/system/per_process.hpp>
+
+namespace akin::detail::sampler {
+
+class SamplerBackend final : public Backend {
+ public:
+  [[nodiscard]] std::string name() const override { return "sampler"; }
+
+  /// Leaves no trace in the process, so `doctor` can call it too.
+  [[gnu::cold]] std::string start(Counters& counters) override {
+    require_readable_memory();
+    pace_ = parse_pace(environment("AKIN_SAMPLER_HZ"));
+    std::string note = choose_source(environment("AKIN_SAMPLER"));
+    counters_.emplace(counters);
+    width_ = issue_width();
+    return note;
+  }
+
+  std::unique_ptr<Probe> attach() override {
+    return std::make_unique<StreamProbe>(engine(), *counters_, width_);
+  }
+  void flush() override { engine().flush(); }
+  void focus(bool measuring) override { engine().focus(measuring); }
+
+  /// The child has none of the parent's rings, timers or threads, and its locks may be held.
+  void forked() override {
+    engine_.forget();
+    abandon(Stream::first.exchange(nullptr));
+    is_forked_ = true;
+    refusal_ = nullptr;
+  }
+
+ private:
+  void describe_sums(Finishing& finishing) const override { finishing.has_samples = true; }
+
+  void annotate(Origin& origin) const override {
+    if (const Refusal refusal = refusal_) origin.metadata[unsampled_threads_key] = refusal;
+  }
+
+  void hand_in() noexcept override {
+    if (Engine* engine = engine_.if_made()) engine->hand_in();
+  }
+
+  class StreamProbe final : public Probe {
+   public:
+    StreamProbe(Engine& engine, const SampleCounters& counters, std::uint64_t width)
+        : engine_{engine}, stream_{engine.add_this_thread()}, counters_{counters}, width_{width} {}
+    ~StreamProbe() override { engine_.remove_this_thread(stream_); }
+    StreamProbe(const StreamProbe&) = delete;
+    StreamProbe& operator=(const StreamProbe&) = delete;
+
+    void on_edge(const Edge& edge) override {
+      stream_.on_edge(edge);
+      if (edge.opening || !edge.from) return;
+      const std::uint64_t head = stream_.ring.head();
+      if (std::exchange(head_at_last_check_, head) != head) check_core(edge);
+    }
+
+   private:
+    /// Only this thread can tell its core's clock, and whether it has the core to itself. It looks
+    /// at the end of a call that had a sample, and no scope is charged for the time.
+    [[gnu::cold]] void check_core(const Edge& edge) const noexcept {
+      ThreadTable* table = ThreadState::here().ready_table;
+      if (table == nullptr) return;
+      table->run_uncharged(edge, [&] {
+        const QuietFloatingPoint quiet;
+        edge.from.add(counters_.core_checks, 1);
+        edge.from.add(counters_.clock_rates, measure_cycles_per_second());
+        edge.from.add(counters_.shared_cores, core_is_shared(width_) ? 1 : 0);
+      });
+    }
+
+    Bypass* bypass() override { return &stream_.bypass; }
+    CallWatch* watch_first_call(const Ledger& kernel) noexcept override {
+      engine_.note_new_kernel();
+      return stream_.first_calls.offer(kernel);
+    }
+
+    Engine& engine_;
+    Stream& stream_;
+    const SampleCounters& counters_;
+    std::uint64_t width_;
+    std::uint64_t head_at_last_check_ = 0;
+  };
+
+  static void require_readable_memory() {
+    if (!is_survivable({SYS_process_vm_readv}))
+      throw Error{
+          "a seccomp filter kills on process_vm_readv, and the sampler reads code with it; allow "
+          "that call"};
+    const char original = 1;
+    char copy = 0;
+    if (read_memory(this_thread_id(), reinterpret_cast<Address>(&original), &copy, 1) == 1) return;
+    fail(
+        "process_vm_readv failed ({}), and the sampler reads code with it; allow that call in the "
+        "container's seccomp profile",
+        std::strerror(errno));
+  }
+
+  [[gnu::cold]] std::string choose_source(const std::string& forced) {
+    if (!forced.empty() && forced != "ring" && forced != "signal") {
+      fail("AKIN_SAMPLER is '{}', but must be 'ring' or 'signal'", forced);
+    }
+    std::string why_no_ring = "AKIN_SAMPLER asks for the signal source";
+    try {
+      if (forced != "signal") RingSource::try_out();
+      uses_ring_ = forced != "signal";
+      is_ring_forced_ = forced == "ring";
+      if (uses_ring_) return "ring source (perf's task clock)";
+    } catch (const Error& error) {
+      if (forced == "ring") throw;
+      why_no_ring = error.what();
+    }
+    try {
+      SignalSource::try_out();
+    } catch (const Error& error) {
+      fail("{}; and {}", why_no_ring, error.what());
+    }
+    return "signal source (a CPU-time timer), as " + why_no_ring;
+  }
+
+  [[gnu::cold]] Engine& engine() {
+    return engine_.get([&] {
+      DataReader::try_out();
+      Sources sources;
+      if (uses_ring_) sources.push_back(std::make_unique<RingSource>());
+      // It also takes the threads for which perf has no memory left.
+      if (!uses_ring_ || (!is_ring_forced_ && is_survivable({SYS_timer_create})))
+        sources.push_back(std::make_unique<SignalSource>());
+      auto made = std::make_unique<Engine>(std::move(sources), refusal_, *counters_, pace_);
+      if (is_forked_) made->expect_short_life();
+      return made;
+    });
+  }
+
+  bool uses_ring_ = false;
+  bool is_ring_forced_ = false;
+  bool is_forked_ = false;
+  std::atomic<Refusal> refusal_{nullptr};
+  std::uint64_t width_ = 0;
+  Pace pace_{Pace::usual_rate};
+  std::optional<SampleCounters> counters_;
+  PerProcess<Engine> engine_;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include <akin/detail/sampler/sources/sample.hpp>
+
+namespace akin::detail::sampler {
+
+/// Maps a perf event's buffer, at `place` unless that is null. TSan doesn't see the event being
+/// opened or closed. If it saw this use, it would report a race with the host's next file of the
+/// same number.
+inline void* map_event(int event, std::size_t size, void* place = nullptr) noexcept {
+  const long flags = place != nullptr ? MAP_SHARED | MAP_FIXED : MAP_SHARED;
+  const long address =
+      syscall(SYS_mmap, place, size, long{PROT_READ | PROT_WRITE}, flags, long{event}, 0L);
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// One thread's samples on their way to the analysis, in the form of a perf ring buffer. Other
+/// threads watch its head without a lock, so it keeps its address for the life of the process.
+class Ring {
+ public:
+  static constexpr std::size_t page_size = 4096;
+  static constexpr std::size_t data_size = 32 * page_size;  // 100 samples; perf locks this memory
+  static constexpr std::size_t mapped_size = page_size + data_size;
+  static constexpr std::uint16_t slot_size = 2048;  // divides the ring, so no slot wraps
+  static_assert(sizeof(Sample) <= slot_size);
+
+  Ring() : page_{static_cast<perf_event_mmap_page*>(map_own_memory(nullptr, 0))} {
+    if (page_ == MAP_FAILED) throw std::bad_alloc{};
+  }
+  Ring(const Ring&) = delete;
+  Ring& operator=(const Ring&) = delete;
+
+  /// Takes its samples from a perf event, which lives for as long as it is mapped here. Returns
+  /// whether there was enough memory that may be locked.
+  bool connect(int event) noexcept {
+    // A fixed mapping that fails leaves a hole, so the locked memory is claimed elsewhere first.
+    void* claim = map_event(event, mapped_size);
+    if (claim == MAP_FAILED) return false;
+    const bool is_connected = map_event(event, mapped_size, page_) != MAP_FAILED;
+    if (!is_connected) disconnect();
+    munmap(claim, mapped_size);
+    return is_connected;
+  }
+
+  void disconnect() noexcept { map_own_memory(page_, MAP_FIXED); }
+
+  /// For the signal handler, which writes a sample to each slot.
+  [[nodiscard]] perf_event_mmap_page* page() const noexcept { return page_; }
+
+  [[nodiscard]] const std::uint64_t* head_word() const noexcept {
+    return reinterpret_cast<const std::uint64_t*>(&page_->data_head);
+  }
+
+  [[nodiscard]] std::uint64_t head() const noexcept {
+    return __atomic_load_n(head_word(), __ATOMIC_ACQUIRE);
+  }
+
+  /// Calls `use(position, sample)` for the samples before `end`, and frees their room.
+  template <class Use>
+  void read_up_to(std::uint64_t end, Use use) {
+    for_each_record(end, [&](std::uint64_t position, std::uint64_t next, bool is_sample) {
+      if (is_sample) {
+        Sample sample;
+        copy_out(position, &sample, sizeof sample);
+        use(position, sample);
+      }
+      was_full_ = was_full_ || is_full();
+      __atomic_store_n(&page_->data_tail, next, __ATOMIC_RELEASE);
+    });
+  }
+
+  /// Calls `use(position, instruction pointer)` for the unread samples.
+  template <class Use>
+  void for_each_place(Use use) const noexcept {
+    for_each_record(head(), [&](std::uint64_t position, std::uint64_t, bool is_sample) {
+      Address ip = 0;
+      copy_out(position + offsetof(Sample, ip), &ip, sizeof ip);
+      if (is_sample) use(position, ip);
+    });
+  }
+
+  [[nodiscard]] std::size_t samples_up_to(std::uint64_t end) const noexcept {
+    std::size_t samples = 0;
+    for_each_record(
+        end, [&](std::uint64_t, std::uint64_t, bool is_sample) { samples += is_sample ? 1 : 0; });
+    return samples;
+  }
+
+  [[nodiscard]] std::size_t unread_samples() const noexcept { return samples_up_to(head()); }
+
+  /// Whether samples may have been dropped since the last call.
+  bool has_overflowed() noexcept { return std::exchange(was_full_, false) || is_full(); }
+
+ private:
+  static void* map_own_memory(void* place, int flags) noexcept {
+    return mmap(place, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1,
+                0);
+  }
+
+  /// Calls `visit(position, next_position, is_sample)`.
+  template <class Visit>
+  void for_each_record(std::uint64_t end, Visit visit) const {
+    for (std::uint64_t position = __atomic_load_n(&page_->data_tail, __ATOMIC_ACQUIRE);
+         position < end;) {
+      perf_event_header header{};
+      copy_out(position, &header, sizeof header);
+      const std::uint64_t next = header.size > 0 ? position + header.size : end;
+      visit(position, next, header.type == PERF_RECORD_SAMPLE && header.size >= sizeof(Sample));
+      position = next;
+    }
+  }
+
+  [[nodiscard]] bool is_full() const noexcept {
+    return head() - page_->data_tail + slot_size > data_size;
+  }
+
+  [[nodiscard]] unsigned char* data() const noexcept {
+    return reinterpret_cast<unsigned char*>(page_) + page_size;
+  }
+
+  void copy_out(std::uint64_t position, void* to, std::size_t size) const noexcept {
+    const std::size_t offset = position % data_size;
+    const std::size_t before_wrap = std::min(size, data_size - offset);
+    std::memcpy(to, data() + offset, before_wrap);
+    std::memcpy(static_cast<unsigned char*>(to) + before_wrap, data(), size - before_wrap);
+  }
+
+  perf_event_mmap_page* page_;
+  bool was_full_ = false;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,81 @@
+// Samples from a perf task-clock event. It needs no PMU and no root, and sends no signal.
+#pragma once
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+#include <string>
+
+#include <akin/detail/counters/perf/linux.hpp>
+#include <akin/detail/counters/perf/refusal.hpp>
+#include <akin/detail/sampler/sources/source.hpp>
+
+namespace akin::detail::sampler {
+
+class RingSource final : public Source {
+ public:
+  /// Throws, with the cause, unless perf lets this process sample itself.
+  static void try_out() {
+    perf::Linux system;
+    if (!is_survivable({SYS_perf_event_open}))
+      fail("perf_event_open failed: {}", perf::why_refused(EPERM, system));
+    const Event event{0, std::chrono::seconds{1}};
+    if (event.descriptor < 0) fail("perf_event_open failed: {}", perf::why_refused(errno, system));
+    constexpr std::size_t smallest_ring = 8192;
+    void* ring = map_event(event.descriptor, smallest_ring);
+    if (ring == MAP_FAILED) fail("perf's buffer can't be mapped ({})", std::strerror(errno));
+    munmap(ring, smallest_ring);
+  }
+
+  /// The mapping keeps the event alive, so no descriptor stays open for the host to run out of,
+  /// to close by mistake or to pass to a child.
+  Refusal arm(Stream& stream, std::chrono::nanoseconds period, bool is_once) override {
+    const Event event{stream.thread, period};
+    if (event.descriptor < 0) {
+      return errno == EMFILE ? "the process is short of file descriptors; raise `ulimit -n`"
+                             : "perf_event_open refused it; set AKIN_SAMPLER=signal";
+    }
+    if (!stream.ring.connect(event.descriptor))
+      return "perf's buffers used up the memory that may be locked; raise `ulimit -l`";
+    stream.clear_marks();
+    // The clock starts only now, as the mapping takes long enough to shift a short thread's
+    // samples.
+    const unsigned long start = is_once ? PERF_EVENT_IOC_REFRESH : PERF_EVENT_IOC_ENABLE;
+    syscall(SYS_ioctl, event.descriptor, start, is_once ? 1L : 0L);
+    return nullptr;
+  }
+
+  void disarm(Stream& stream) override { stream.ring.disconnect(); }
+
+ private:
+  struct Event {
+    Event(pid_t thread, std::chrono::nanoseconds period) {
+      perf_event_attr request{};
+      request.size = sizeof request;
+      request.type = PERF_TYPE_SOFTWARE;
+      request.config = PERF_COUNT_SW_TASK_CLOCK;
+      request.sample_period = static_cast<std::uint64_t>(period.count());
+      request.sample_type = Sample::fields;
+      request.sample_regs_user = Sample::register_mask;
+      request.sample_stack_user = Sample::stack_capacity;
+      request.disabled = 1;
+      request.exclude_kernel = 1;
+      request.exclude_hv = 1;
+      descriptor = static_cast<int>(
+          syscall(SYS_perf_event_open, &request, long{thread}, -1L, -1L, PERF_FLAG_FD_CLOEXEC));
+    }
+    ~Event() {
+      if (descriptor >= 0) syscall(SYS_close, descriptor);
+    }
+    Event(const Event&) = delete;
+    Event& operator=(const Event&) = delete;
+
+    int descriptor;
+  };
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <asm/perf_regs.h>
+#include <linux/perf_event.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include <akin/detail/system/memory.hpp>
+
+namespace akin::detail::sampler {
+
+/// A thread's state at one moment, laid out as perf writes it. The signal source writes the same.
+struct Sample {
+  static constexpr std::uint64_t fields = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+  /// All but the segment registers.
+  static constexpr std::uint64_t register_mask =
+      ((1U << (PERF_REG_X86_FLAGS + 1)) - 1) | (0xffU << PERF_REG_X86_R8);
+  /// The code at a sample is read later, when its function's frame may be gone.
+  static constexpr std::size_t stack_capacity = 1024;
+
+  perf_event_header header;
+  std::uint64_t abi;
+  std::uint64_t rax, rbx, rcx, rdx, rsi, rdi, rbp, rsp, ip, flags;
+  std::array<std::uint64_t, 8> r8_to_r15;
+  std::uint64_t stack_field_size;
+  std::array<unsigned char, stack_capacity> stack;
+  std::uint64_t stack_size;
+};
+
+}  // namespace akin::detail::sampler

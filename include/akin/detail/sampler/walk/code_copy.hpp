@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include <akin/detail/system/memory.hpp>
+
+namespace akin::detail::sampler {
+
+inline constexpr Address code_page_size = 4096;
+
+/// The code around an address, as far as it lies on the same page.
+struct CodeCopy {
+  void read(pid_t reader, Address address) noexcept {
+    const Address page = address / code_page_size * code_page_size;
+    span.begin = std::max(page, address - bytes.size() / 2);
+    const std::size_t size =
+        std::min<std::size_t>(bytes.size(), page + code_page_size - span.begin);
+    bytes.fill(0);
+    span.end = span.begin + read_memory(reader, span.begin, bytes.data(), size);
+  }
+
+  /// `address` is the one that it was read for.
+  [[nodiscard]] bool is_in_place(pid_t reader, Address address) const noexcept {
+    CodeCopy now;
+    now.read(reader, address);
+    return now.bytes == bytes;
+  }
+
+  Span span;
+  std::array<unsigned char, 512> bytes{};
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,68 @@
+// Reads the host's data for a walk.
+//
+// `process_vm_readv` pins the page that it reads, and since Linux 5.19 a page that is shared after
+// a fork is copied before it is pinned. The host would pay with memory, TLB flushes and its huge
+// pages. So a process that has forked is read in a way that pins none of its pages.
+#pragma once
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <atomic>
+#include <cstddef>
+
+#include <akin/detail/system/call_trial.hpp>
+#include <akin/detail/system/checkers.hpp>
+#include <akin/detail/system/memory.hpp>
+
+namespace akin::detail::sampler {
+
+class DataReader {
+ public:
+  /// For a thread of the host, before the first read. Valgrind would report what is read without
+  /// pins as the host's errors.
+  [[gnu::cold]] static void try_out() {
+    can_avoid_pins = !is_under_valgrind() && is_survivable({SYS_madvise, 0, 0, populate_read}) &&
+                     is_survivable({SYS_process_vm_writev});
+  }
+
+  DataReader() = default;
+
+  /// `thread` is the calling one.
+  explicit DataReader(pid_t thread) : thread_{thread}, avoids_pins_{has_forked && can_avoid_pins} {}
+
+  /// The bytes lie within one page. Returns whether they could be read.
+  [[nodiscard]] bool read(Address from, void* to, std::size_t size) const noexcept {
+    if (avoids_pins_ && is_plain_memory(from) && write_to_own(from, to, size)) return true;
+    return read_memory(thread_, from, to, size) == size;
+  }
+
+ private:
+  static constexpr long populate_read = 22;  // MADV_POPULATE_READ, which older headers lack
+
+  /// To read a device's registers may change them. This advice, of Linux 5.14, refuses the same
+  /// pages as `process_vm_readv`.
+  static bool is_plain_memory(Address address) noexcept {
+    constexpr Address page = 4096;
+    return syscall(SYS_madvise, address / page * page, page, populate_read) == 0;
+  }
+
+  /// This call pins only the page that it writes, which is akin's own.
+  bool write_to_own(Address from, void* to, std::size_t size) const noexcept {
+    const iovec source = piece_at(from, size);
+    const iovec room{to, size};
+    return syscall(SYS_process_vm_writev, long{thread_}, &source, 1UL, &room, 1UL, 0UL) ==
+           static_cast<long>(size);
+  }
+
+  static inline std::atomic<bool> can_avoid_pins{false};
+  static inline std::atomic<bool> has_forked{false};
+  // A fork may precede the first scope.
+  [[gnu::used]] static inline const bool watches_forks =
+      pthread_atfork([] { has_forked = true; }, nullptr, nullptr) == 0;
+
+  pid_t thread_ = 0;
+  bool avoids_pins_ = false;
+};
+
+}  // namespace akin::detail::sampler

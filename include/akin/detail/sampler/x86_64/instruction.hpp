@@ -1,0 +1,213 @@
+// What the sampler needs to know about an x86-64 instruction.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <akin/detail/sampler/sources/sample.hpp>
+
+namespace akin::detail::sampler {
+
+/// Registers are numbered: the 16 integer ones in their encoding's order, then these.
+enum Register : std::uint8_t {
+  rax = 0,
+  rcx = 1,
+  rdx = 2,
+  rbx = 3,
+  rsp = 4,
+  rbp = 5,
+  rsi = 6,
+  rdi = 7,
+  r8 = 8,
+  r9 = 9,
+  r12 = 12,
+  integer_registers = 16,
+  flags_register = 16,
+  first_vector_register = 17,  // 32 of them
+  first_mask_register = 49,    // 8 of them
+  x87_stack = 57,
+  register_count = 58,
+  no_register = 63,
+};
+
+using RegisterSet = std::uint64_t;
+
+constexpr RegisterSet only(std::size_t one) {
+  return one < register_count ? RegisterSet{1} << one : 0;
+}
+
+/// What an instruction contributes to a kernel.
+enum class Kind : std::uint8_t {
+  move,  // with shuffles, and all else that only arranges values
+  integer,
+  integer_multiply,
+  bit_mixing,  // exclusive or, right shift, rotation: hardly ever part of a loop's bookkeeping
+  fp_add,
+  fp_multiply,
+  fp_fused,
+  divide,
+  root,
+  convert,
+  compare,
+  select,  // minimum, maximum and vector comparisons, which decide without a branch
+  branch,
+  jump,
+  call,
+  return_,
+  stack,
+  block_move,  // rep movs and rep stos
+  pause,
+  boundary,  // a system call, a clock or a trap: the kernel's own code ends here
+};
+
+/// How to compute an integer instruction's result: `target = left OPERATION right`.
+enum class Operation : std::uint8_t {
+  unknown,
+  copy,
+  sign_extend,
+  address,
+  add,
+  subtract,
+  multiply,
+  and_,
+  or_,
+  xor_,
+  shift_left,
+  shift_right,
+  shift_signed,
+  rotate_left,
+  rotate_right,
+  copy_if,
+  set_if,
+  push,
+  pop,
+  leave,
+  add_with_carry,
+  subtract_with_borrow,
+  and_not,
+  test_bit,
+  set_bit,
+  clear_bit,
+  flip_bit,
+  count_bits,  // from here to `spread_sign`, only the right operand is read
+  lowest_bit,
+  highest_bit,
+  leading_zeros,
+  spread_sign,  // cdq and cqo
+  wide_multiply,
+  wide_signed_multiply,
+  divide,
+  signed_divide,
+  exchange,
+  compare_exchange,
+  system_call,
+};
+
+/// The same for an instruction on vector registers.
+enum class VectorOperation : std::uint8_t {
+  unknown,
+  copy,
+  copy_low,   // movsd and movlpd, which keep the other lane
+  copy_high,  // movhpd
+  broadcast,
+  join_lows,
+  join_highs,
+  shuffle,  // shufpd
+  permute,  // vpermilpd
+  high_to_low,
+  insert,
+  extract,
+  // The next six are of 32-bit elements.
+  shuffle_halves,
+  interleave_low_halves,
+  interleave_high_halves,
+  widen_halves,
+  add_halves,
+  compare_halves,
+  and_,
+  and_not,
+  or_,
+  xor_,
+  blend,
+  add_integers,
+  subtract_integers,
+  // The rest is floating-point arithmetic.
+  add,
+  subtract,
+  multiply,
+  divide,
+  root,
+  minimum,
+  maximum,
+  fused,
+  compare_to_mask,
+  compare_to_flags,
+  round,
+  from_integer,
+  to_integer,
+  change_precision,
+};
+
+/// Of a fused multiply-add: which operand is added, and the signs.
+struct Fusion {
+  std::uint8_t addend = 0;  // 0 is the target, 1 the left operand and 2 the right one
+  bool negates_product = false;
+  bool negates_addend = false;
+};
+
+struct Operand {
+  enum class Type : std::uint8_t {
+    none,
+    integer_register,
+    vector_register,
+    memory,
+    constant,
+    other
+  };
+  Type type = Type::none;
+  std::uint8_t number = no_register;
+  std::uint8_t bytes = 8;
+  std::uint64_t constant = 0;
+};
+
+struct MemoryAccess {
+  std::uint8_t base = no_register;
+  std::uint8_t index = no_register;  // a vector register in a gather or scatter
+  std::uint8_t scale = 0;
+  std::uint8_t bytes = 0;
+  bool loads = false;
+  bool stores = false;
+  bool thread_local_ = false;
+  std::uint64_t offset = 0;  // the whole address, for one that is relative to the code
+
+  [[nodiscard]] bool happens() const { return loads || stores; }
+  [[nodiscard]] RegisterSet inputs() const { return only(base) | only(index); }
+};
+
+struct Instruction {
+  Address address = 0;
+  std::uint8_t length = 0;
+  Kind kind = Kind::move;
+  Operation operation = Operation::unknown;
+  VectorOperation vector_operation = VectorOperation::unknown;
+  Fusion fusion;
+  /// x86's own code: the low bits of a branch's opcode, a comparison's predicate, a rounding mode,
+  /// or the register that holds a blend's mask.
+  std::uint8_t condition = 0;
+  std::uint8_t flops = 0;
+  std::uint8_t words = 1;  // of 8 bytes, that a packed instruction handles at once
+  bool packed = false;
+  bool single_precision = false;
+  bool atomic = false;
+  Operand target, left, right;
+  MemoryAccess memory;
+  RegisterSet inputs = 0;  // without those that only form an address
+  RegisterSet outputs = 0;
+
+  [[nodiscard]] Address next() const { return address + length; }
+  [[nodiscard]] bool uses_vectors() const {
+    return ((inputs | outputs) >> first_vector_register) != 0;
+  }
+};
+
+}  // namespace akin::detail::sampler

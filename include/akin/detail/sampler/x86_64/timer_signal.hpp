@@ -1,0 +1,138 @@
+// The signal of the signal source, and its handler.
+//
+// It is the one that glibc keeps for `setuid`. A program can't block it, wait for it or handle it,
+// so it never meets the host's own signals. Linux drops a timer's pending signals at an `exec`.
+// The sanitizers don't know of this handler, so it calls nothing that they would instrument.
+#pragma once
+
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <ctime>
+
+#include <akin/detail/sampler/sources/ring.hpp>
+
+namespace akin::detail::sampler {
+
+/// What the handler knows of a thread. Each timer's signal points to one.
+struct SignalTarget {
+  /// The host's own SA_ONSTACK handlers come to run on such a stack too, so it is as large as a
+  /// thread's usual one.
+  static constexpr std::size_t stack_size = std::size_t{8} << 20U;
+
+  /// Whether a signal's frame could overflow the host's alternate stack, if a handler is on it.
+  [[nodiscard, gnu::always_inline]] bool is_too_small(std::size_t size) const noexcept {
+    return size != 0 && size < least_host_stack;
+  }
+
+  perf_event_mmap_page* ring = nullptr;
+  pid_t thread = 0;
+  char* stack = nullptr;
+  std::size_t least_host_stack = 0;
+  // The handler sets these two.
+  volatile bool uses_stack = false;
+  volatile bool has_small_stack = false;
+};
+
+class TimerSignal {
+ public:
+  static constexpr int number = 33;
+
+  /// glibc installs its own handler with the first thread, which ignores a timer's signals. This
+  /// takes its place, and passes on what is meant for it.
+  static void keep_handler() noexcept {
+    constexpr unsigned long has_restorer = 0x0400'0000;  // SA_RESTORER
+    // A host's handler that jumps away would leave this signal blocked, so none may interrupt.
+    const Action own{on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | has_restorer, restore, ~0UL};
+    Action other{};
+    for (const Action* next : {static_cast<const Action*>(nullptr), &own}) {
+      syscall(SYS_rt_sigaction, number, next, &other, sizeof other.mask);
+      if (other.handler == on_signal) return;
+      if ((other.flags & SA_SIGINFO) != 0) glibcs_handler = other.handler;
+    }
+  }
+
+  /// The program that started this one may have left it blocked.
+  static void unblock() noexcept {
+    const std::uint64_t mask = std::uint64_t{1} << (number - 1U);
+    syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &mask, nullptr, sizeof mask);
+  }
+
+ private:
+  using Handler = void (*)(int, siginfo_t*, void*);
+
+  /// Linux's own `sigaction`, as glibc's refuses this signal.
+  struct Action {
+    Handler handler;
+    unsigned long flags;
+    void (*restorer)();
+    unsigned long mask;
+  };
+
+  /// Debuggers and unwinders know a signal's frame by these bytes.
+  [[gnu::naked]] static void restore() { asm("movq $15, %rax; syscall"); }
+
+  /// Unlike `syscall`, it leaves `errno` alone. The sixth argument is zero.
+  template <class Second = long, class Third = long>
+  [[gnu::always_inline]] static long system_call(long call, long first = 0, Second second = 0,
+                                                 Third third = 0, const void* fourth = nullptr,
+                                                 long fifth = 0) noexcept {
+    asm volatile("mov %4, %%r10; mov %5, %%r8; xor %%r9d, %%r9d; syscall"
+                 : "+a"(call)
+                 : "D"(first), "S"(second), "d"(third), "r"(fourth), "r"(fifth)
+                 : "rcx", "r8", "r9", "r10", "r11", "memory");
+    return call;
+  }
+
+  __attribute__((no_sanitize("address", "thread", "undefined"))) static void on_signal(
+      int signal, siginfo_t* info, void* erased) noexcept {
+    if (info->si_code != SI_TIMER) {
+      if (const Handler handler = glibcs_handler) handler(signal, info, erased);
+      return;
+    }
+    auto& target = *static_cast<SignalTarget*>(info->si_value.sival_ptr);
+    auto& context = *static_cast<ucontext_t*>(erased);
+    if (target.thread != system_call(SYS_gettid)) return;
+    if (target.is_too_small(context.uc_stack.ss_size)) {
+      const itimerspec never{};
+      system_call(SYS_timer_settime, info->si_timerid, 0L, &never);
+      target.has_small_stack = true;
+    } else if (context.uc_stack.ss_size == 0) {
+      // A thread that was armed from outside gets its stack when this handler returns.
+      context.uc_stack = {target.stack, 0, SignalTarget::stack_size};
+      target.uses_stack = true;
+    }
+    write_sample(target, context.uc_mcontext.gregs);
+  }
+
+  /// Nothing is written if the ring is full.
+  [[gnu::always_inline]] static void write_sample(const SignalTarget& target,
+                                                  const greg_t* registers) noexcept {
+    volatile perf_event_mmap_page& page = *target.ring;
+    const std::uint64_t start = page.data_head;
+    if (start - page.data_tail == Ring::data_size) return;
+    char* place = reinterpret_cast<char*>(target.ring) + Ring::page_size + start % Ring::data_size;
+    auto& sample = *reinterpret_cast<Sample*>(place);
+    sample.header = {PERF_RECORD_SAMPLE, 0, Ring::slot_size};
+    // NOLINTNEXTLINE(*-avoid-c-arrays): a sanitizer would instrument the functions of std::array
+    static constexpr int in_order[]{REG_RAX, REG_RBX, REG_RCX, REG_RDX, REG_RSI, REG_RDI,
+                                    REG_RBP, REG_RSP, REG_RIP, REG_EFL, REG_R8,  REG_R9,
+                                    REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+    auto* word = reinterpret_cast<greg_t*>(place + offsetof(Sample, rax));
+    for (const int name : in_order) *word++ = registers[name];
+    const iovec room{place + offsetof(Sample, stack), Sample::stack_capacity};
+    const iovec stack{reinterpret_cast<void*>(sample.rsp), room.iov_len};  // NOLINT(*-int-to-ptr)
+    const long size = system_call(SYS_process_vm_readv, target.thread, &room, 1L, &stack, 1);
+    sample.stack_size = size > 0 ? static_cast<std::uint64_t>(size) : 0;
+    asm volatile("" : : : "memory");
+    page.data_head = start + Ring::slot_size;
+  }
+
+  static inline volatile Handler glibcs_handler = nullptr;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,44 @@
+// The launches of a profile's kernels as text.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <akin/detail/features/sets/gpu.hpp>
+#include <akin/detail/profile/repetitions.hpp>
+#include <akin/detail/render/table.hpp>
+#include <akin/detail/render/words.hpp>
+#include <akin/model/profile.hpp>
+
+namespace akin::detail {
+
+/// Like calls and times, launches and their time are the mean of the runs that have them.
+inline std::string launch_table(const Profile& profile, const std::vector<const Kernel*>& kernels) {
+  const auto repetitions = repetitions_in(profile.runs());
+  bool has_rows = false;
+  Table table = table_of({"on the GPU"}, {"launches", "time", "blocks", "threads/block", "covered",
+                                          "copies and fills"});
+  for (const Kernel* kernel : kernels) {
+    const Counts counts = kernel->counts();
+    if (counts.count(gpu_launches) + counts.count(gpu_seconds) + counts.count(gpu_copy_seconds) ==
+        0)
+      continue;
+    has_rows = true;
+    Counts runs = holders_among(repetitions.at(kernel->name));
+    const auto cell = [&](const char* count, double below, std::string (*text)(double)) {
+      const double* above = find_count(counts, count);
+      return above != nullptr && below > 0 ? text(ratio_or_zero(*above, below)) : "-";
+    };
+    const auto whole = [](double value) { return fmt::format("{:.0f}", value); };
+    const auto percent = [](double share) { return fmt::format("{:.0f}%", 100 * share); };
+    table.add_row({kernel->name, cell(gpu_launches, runs[gpu_launches], whole),
+                   cell(gpu_seconds, runs[gpu_seconds], duration_text),
+                   cell(gpu_blocks, count_or_zero(counts, gpu_launches), whole),
+                   cell(gpu_threads, count_or_zero(counts, gpu_blocks), whole),
+                   cell(gpu_covered_seconds, count_or_zero(counts, gpu_seconds), percent),
+                   cell(gpu_copy_seconds, runs[gpu_copy_seconds], duration_text)});
+  }
+  return has_rows ? table.text() : "";
+}
+
+}  // namespace akin::detail

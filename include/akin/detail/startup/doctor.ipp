@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include <akin/backends/doctor.hpp>
+
+#include <akin/detail/startup/builtin_backends.hpp>
+
+namespace akin {
+
+AKIN_API std::vector<BackendStatus> doctor() { return detail::try_out(detail::builtin_backends()); }
+
+}  // namespace akin

@@ -1,0 +1,38 @@
+// Installs the collector, with akin's own back ends and the output that AKIN_OUTPUT asks for.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <exception>
+
+#include <akin/collect/measure.hpp>
+
+#include <akin/detail/api.hpp>
+#include <akin/detail/collect/collector.hpp>
+#include <akin/detail/collect/store/output_at_exit.hpp>
+#include <akin/detail/startup/builtin_backends.hpp>
+
+namespace akin::detail {
+
+/// A plugin that brings the collector must stay loaded: other code goes on calling into it.
+inline void keep_this_library_loaded() {
+  Dl_info library{};
+  if (dladdr(&collecting_hooks, &library) == 0) return;
+  if (dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) dlerror();
+}
+
+AKIN_API void start_collector() noexcept {
+  if (current_service() != nullptr) return;
+  // A scope in the host's `operator new` must not begin a second start.
+  __atomic_store_n(&akin_link_v1.hooks, nullptr, __ATOMIC_RELEASE);
+  try {
+    const KeepErrno keep_errno;
+    keep_this_library_loaded();
+    Collector::install(builtin_backends());
+    OutputAtExit::arrange();
+  } catch (const std::exception& error) {
+    log_line(error.what());
+  }
+}
+
+}  // namespace akin::detail

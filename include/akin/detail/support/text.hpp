@@ -1,0 +1,92 @@
+// Small string helpers for messages and settings.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace akin::detail {
+
+inline bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
+
+inline bool ends_with(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+}
+
+inline std::string suffixed(std::string_view name, std::string_view suffix) {
+  return std::string{name}.append(suffix);
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+/// ASCII only, whatever the host's locale.
+inline std::string lower_case(std::string_view text) {
+  std::string lower{text};
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+/// Takes a line off `text`, with any kind of line break, and returns it without.
+inline std::string_view take_line(std::string_view& text) {
+  std::size_t length = 0;
+  while (length < text.size() && text[length] != '\r' && text[length] != '\n') ++length;
+  const std::string_view line = text.substr(0, length);
+  text.remove_prefix(length);
+  text.remove_prefix(starts_with(text, "\r\n") ? 2 : text.empty() ? 0 : 1);
+  return line;
+}
+
+/// The items of a comma-separated list, without blanks around them or empty ones.
+[[gnu::cold]] inline std::vector<std::string> list_items(std::string_view list) {
+  std::vector<std::string> items;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(','));
+    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+  }
+  return items;
+}
+
+/// In order of first appearance.
+template <class Items>
+[[gnu::cold]] Items distinct(const Items& items) {
+  std::map<typename Items::value_type, bool> seen;  // <set> would be one more to compile
+  Items kept;
+  for (const auto& item : items) {
+    if (seen.emplace(item, true).second) kept.push_back(item);
+  }
+  return kept;
+}
+
+[[gnu::noinline]] inline void append_item(std::string& list, std::string_view item,
+                                          std::string_view separator = ", ") {
+  if (!list.empty()) list += separator;
+  list += item;
+}
+
+template <class Strings>
+std::string joined(const Strings& items, std::string_view separator = ", ") {
+  std::string list;
+  for (const auto& item : items) append_item(list, item, separator);
+  return list;
+}
+
+/// "a, b and 3 more", so that a message stays short however many there are.
+template <class Strings>
+std::string listed(Strings items, std::size_t most = 5) {
+  if (items.size() <= most) return joined(items);
+  const std::size_t more = items.size() - most;
+  items.resize(most);
+  return joined(items) + " and " + std::to_string(more) + " more";
+}
+
+}  // namespace akin::detail

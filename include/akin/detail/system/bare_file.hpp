@@ -1,0 +1,80 @@
+// Files through system calls alone: no heap, no cancellation point and no preloaded wrapper. So
+// scopes and background threads may use them.
+#pragma once
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstddef>
+#include <string_view>
+
+#include <akin/detail/system/own_heap.hpp>
+
+namespace akin::detail {
+
+class BareFile {
+ public:
+  explicit BareFile(const char* path, int flags = O_RDONLY) noexcept
+      : descriptor_{
+            static_cast<int>(syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, 0666))} {}
+  ~BareFile() {
+    if (is_open()) syscall(SYS_close, descriptor_);
+  }
+  BareFile(const BareFile&) = delete;
+  BareFile& operator=(const BareFile&) = delete;
+
+  [[nodiscard]] bool is_open() const noexcept { return descriptor_ >= 0; }
+  [[nodiscard]] int descriptor() const noexcept { return descriptor_; }
+
+  /// Empty if the file can't be read.
+  [[nodiscard]] own::String read_all() const {
+    constexpr std::size_t piece = 4000;
+    own::String text;
+    for (long size = 1; size > 0;) {
+      const std::size_t known = text.size();
+      text.resize(known + piece);
+      size = syscall(SYS_read, descriptor_, &text[known], piece);
+      text.resize(known + static_cast<std::size_t>(std::max(size, 0L)));
+    }
+    return text;
+  }
+
+  [[nodiscard]] bool write_all(std::string_view text) const noexcept {
+    while (!text.empty()) {
+      const long size = syscall(SYS_write, descriptor_, text.data(), text.size());
+      if (size < 0 && errno != EINTR) return false;
+      if (size > 0) text.remove_prefix(static_cast<std::size_t>(size));
+    }
+    return true;
+  }
+
+ private:
+  int descriptor_;
+};
+
+/// For the small files of /proc and /sys. A file that can't be read has no lines.
+template <class Use>
+[[gnu::cold]] void for_each_line(const char* path, Use use) {
+  const own::String text = BareFile{path}.read_all();
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    use(line);
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  }
+}
+
+/// From the text of a file such as /proc/self/status; empty if it has no such field.
+inline std::string_view status_field(std::string_view text, std::string_view name) {
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    if (line.substr(0, line.find(':')) == name)
+      return line.substr(std::min(name.size() + 2, line.size()));  // after the colon and a tab
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return {};
+}
+
+}  // namespace akin::detail
