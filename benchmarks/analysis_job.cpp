@@ -22,7 +22,7 @@ double peak_mebibytes() {
   return std::stod(akin::detail::system_file_entry("/proc/self/status", "VmHWM:")) / 1024;
 }
 
-double run(const std::string& job, const Eigen::MatrixXd& points, const akin::RowLabels& labels) {
+double run(const std::string& job, const akin::Matrix& points, const akin::RowLabels& labels) {
   if (job == "ward") return akin::linkage(points).col(2).sum();
   if (job == "silhouette") return akin::cluster_scores(points, labels).silhouette.value_or(0);
   akin::KMeansOptions options;
@@ -35,7 +35,7 @@ double run(const std::string& job, const Eigen::MatrixXd& points, const akin::Ro
 int main(int argc, char** argv) try {
   if (argc != 3) throw akin::Error{"usage: analysis_job ward|silhouette|kmeans FILE"};
   const auto bytes = static_cast<Eigen::Index>(std::filesystem::file_size(argv[2]));
-  Eigen::MatrixXd points(bytes / 8 / (axes + 1), axes);
+  akin::Matrix points(bytes / 8 / (axes + 1), axes);
   std::vector<double> last_column(static_cast<std::size_t>(points.rows()));
   std::ifstream file{argv[2], std::ios::binary};
   file.read(reinterpret_cast<char*>(points.data()), 8 * points.size());

@@ -26,3 +26,8 @@ if(TARGET akin_command AND TARGET akin_suite)
   target_sources(offline_tests PRIVATE suite_test.cpp)
   target_compile_definitions(offline_tests PRIVATE AKIN_SUITE="$<TARGET_FILE:akin_suite>")
 endif()
+
+akin_add_program(aligned_host aligned_host.cpp)
+target_compile_options(aligned_host PRIVATE -O0)
+add_test(NAME "A host may align Eigen's memory as it likes" COMMAND aligned_host)
+set_tests_properties("A host may align Eigen's memory as it likes" PROPERTIES LABELS offline_tests)

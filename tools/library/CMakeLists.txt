@@ -1,5 +1,5 @@
-add_library(akin_static STATIC analyses.cpp cluster.cpp collector.cpp formats.cpp model.cpp pages.cpp
-                               reports.cpp)
+add_library(akin_static STATIC analyses.cpp cluster.cpp collector.cpp eigenvectors.cpp formats.cpp
+                               model.cpp pages.cpp reports.cpp)
 add_library(akin::compiled ALIAS akin_static)
 target_link_libraries(akin_static PUBLIC akin::akin)
 target_compile_definitions(akin_static PUBLIC AKIN_COMPILED)

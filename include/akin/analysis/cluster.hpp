@@ -1,7 +1,6 @@
 // Sorts kernels into kinds.
 #pragma once
 
-#include <Eigen/Core>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -12,6 +11,7 @@
 #include <akin/analysis/cluster_scores.hpp>
 #include <akin/analysis/kmeans.hpp>
 #include <akin/analysis/linkage.hpp>
+#include <akin/analysis/matrix.hpp>
 #include <akin/analysis/options.hpp>
 #include <akin/detail/api.hpp>
 #include <akin/model/profile.hpp>
@@ -57,7 +57,7 @@ struct Clustering : Basis {
   std::vector<std::string> kernels;  ///< In the profile's order, as `linkage` numbers them.
   std::vector<Cluster> clusters;     ///< In the order of their first kernels.
   std::map<std::string, std::size_t> labels;  ///< Each kernel's index in `clusters`.
-  Eigen::MatrixXd linkage;                    ///< In SciPy's layout; no rows for k-means.
+  Matrix linkage;                             ///< In SciPy's layout; no rows for k-means.
   std::vector<double> heights;                ///< Its third column.
   double inertia = 0;  ///< The sum of squared distances from the kernels to their centroids.
   ClusterScores scores;
@@ -69,8 +69,7 @@ struct Clustering : Basis {
                                           const ClusterOptions& options = {});
 
 /// The same for a matrix's rows. Rows and columns are named by their numbers, from "0" on.
-[[nodiscard]] AKIN_API Clustering cluster(const Eigen::MatrixXd& points,
-                                          const ClusterOptions& options = {});
+[[nodiscard]] AKIN_API Clustering cluster(const Matrix& points, const ClusterOptions& options = {});
 
 }  // namespace akin
 

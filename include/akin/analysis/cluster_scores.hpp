@@ -1,7 +1,6 @@
 // How well clusters fit their points. The first three scores are scikit-learn's.
 #pragma once
 
-#include <Eigen/Core>
 #include <optional>
 
 #include <akin/analysis/matrix.hpp>
@@ -20,8 +19,7 @@ struct ClusterScores {
 };
 
 /// The labels may be any numbers. The metric is that of the silhouette and of Dunn's index.
-[[nodiscard]] AKIN_API ClusterScores cluster_scores(const Eigen::MatrixXd& points,
-                                                    const RowLabels& labels,
+[[nodiscard]] AKIN_API ClusterScores cluster_scores(const Matrix& points, const RowLabels& labels,
                                                     Metric metric = Metric::euclidean,
                                                     const Effort& effort = {});
 

@@ -1,10 +1,10 @@
 // From a profile to the matrix that the algorithms take.
 #pragma once
 
-#include <Eigen/Core>
 #include <string>
 #include <vector>
 
+#include <akin/analysis/matrix.hpp>
 #include <akin/analysis/options.hpp>
 #include <akin/detail/api.hpp>
 #include <akin/model/profile.hpp>
@@ -13,8 +13,8 @@ namespace akin {
 
 struct FeatureMatrix : Basis {
   std::vector<std::string> kernels;
-  Eigen::MatrixXd values;    ///< A row per kernel and a column per feature, scaled and weighted.
-  Eigen::MatrixXd unscaled;  ///< The same, as `features` gives them.
+  Matrix values;    ///< A row per kernel and a column per feature, scaled and weighted.
+  Matrix unscaled;  ///< The same, as `features` gives them.
 };
 
 /// A matrix has no gaps, so this leaves out the features that any kernel lacks.
@@ -22,7 +22,7 @@ struct FeatureMatrix : Basis {
                                                     const AnalysisOptions& options = {});
 
 /// Each column on the scale. `fixed` and `none` leave it as it is, and a constant one becomes 0.
-[[nodiscard]] AKIN_API Eigen::MatrixXd scaled(Eigen::MatrixXd points, Scale scale);
+[[nodiscard]] AKIN_API Matrix scaled(Matrix points, Scale scale);
 
 }  // namespace akin
 

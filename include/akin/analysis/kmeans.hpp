@@ -1,7 +1,6 @@
 // k-means on a matrix's rows.
 #pragma once
 
-#include <Eigen/Core>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,12 +17,12 @@ struct KMeansOptions : Effort {
 
 struct KMeans {
   RowLabels labels;
-  Eigen::MatrixXd centroids;  ///< A row per cluster.
-  double inertia = 0;         ///< The sum of squared distances from the rows to their centroids.
+  Matrix centroids;    ///< A row per cluster.
+  double inertia = 0;  ///< The sum of squared distances from the rows to their centroids.
 };
 
 /// The clusters with the least inertia over all k-means++ starts.
-[[nodiscard]] AKIN_API KMeans kmeans(const Eigen::MatrixXd& points, std::size_t k,
+[[nodiscard]] AKIN_API KMeans kmeans(const Matrix& points, std::size_t k,
                                      const KMeansOptions& options = {});
 
 }  // namespace akin

@@ -1,7 +1,6 @@
 // Hierarchical clustering of a matrix's rows.
 #pragma once
 
-#include <Eigen/Core>
 #include <cstddef>
 
 #include <akin/analysis/matrix.hpp>
@@ -14,16 +13,15 @@ enum class ClusterMethod { ward, kmeans, average, complete, single };
 
 /// All merges, lowest first, as SciPy's `linkage` lays them out: a row has the two clusters, the
 /// height and the new cluster's size. Row `i` of `n` points makes cluster `n + i`.
-[[nodiscard]] AKIN_API Eigen::MatrixXd linkage(const Eigen::MatrixXd& points,
-                                               ClusterMethod method = ClusterMethod::ward,
-                                               Metric metric = Metric::euclidean,
-                                               const Effort& effort = {});
+[[nodiscard]] AKIN_API Matrix linkage(const Matrix& points,
+                                      ClusterMethod method = ClusterMethod::ward,
+                                      Metric metric = Metric::euclidean, const Effort& effort = {});
 
 /// The `k` clusters that there are before the last `k - 1` merges.
-[[nodiscard]] AKIN_API RowLabels cut(const Eigen::MatrixXd& linkage, std::size_t k);
+[[nodiscard]] AKIN_API RowLabels cut(const Matrix& linkage, std::size_t k);
 
 /// The clusters after all merges up to this height.
-[[nodiscard]] AKIN_API RowLabels cut_at_height(const Eigen::MatrixXd& linkage, double height);
+[[nodiscard]] AKIN_API RowLabels cut_at_height(const Matrix& linkage, double height);
 
 }  // namespace akin
 

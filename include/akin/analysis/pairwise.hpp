@@ -1,10 +1,10 @@
 // The distance between each two kernels.
 #pragma once
 
-#include <Eigen/Core>
 #include <string>
 #include <vector>
 
+#include <akin/analysis/matrix.hpp>
 #include <akin/analysis/options.hpp>
 #include <akin/detail/api.hpp>
 #include <akin/model/profile.hpp>
@@ -13,11 +13,11 @@ namespace akin {
 
 struct PairwiseDistances : Basis {
   std::vector<std::string> kernels;
-  Eigen::MatrixXd distances;  ///< A row and a column per kernel.
+  Matrix distances;  ///< A row and a column per kernel.
 };
 
-[[nodiscard]] AKIN_API Eigen::MatrixXd pairwise_distances(const Eigen::MatrixXd& points,
-                                                          Metric metric = Metric::euclidean);
+[[nodiscard]] AKIN_API Matrix pairwise_distances(const Matrix& points,
+                                                 Metric metric = Metric::euclidean);
 
 /// Each is over the features that its two kernels have, as in `match`.
 [[nodiscard]] AKIN_API PairwiseDistances pairwise_distances(const Profile& profile,

@@ -1,11 +1,11 @@
 // Principal components, to draw kernels on a plane.
 #pragma once
 
-#include <Eigen/Core>
 #include <cstddef>
 #include <string>
 #include <vector>
 
+#include <akin/analysis/matrix.hpp>
 #include <akin/analysis/options.hpp>
 #include <akin/detail/api.hpp>
 #include <akin/model/profile.hpp>
@@ -14,13 +14,13 @@ namespace akin {
 
 struct Pca : Basis {
   std::vector<std::string> kernels;     ///< Empty for a matrix.
-  Eigen::MatrixXd coordinates;          ///< A row per kernel and a column per component.
-  Eigen::MatrixXd components;           ///< A row per component and a column per feature.
+  Matrix coordinates;                   ///< A row per kernel and a column per component.
+  Matrix components;                    ///< A row per component and a column per feature.
   std::vector<double> variance_shares;  ///< Of each component; zero if the kernels are all equal.
 };
 
 /// Gives fewer components if there are fewer features.
-[[nodiscard]] AKIN_API Pca pca(const Eigen::MatrixXd& points, std::size_t components = 2);
+[[nodiscard]] AKIN_API Pca pca(const Matrix& points, std::size_t components = 2);
 
 [[nodiscard]] AKIN_API Pca pca(const Profile& profile, std::size_t components = 2,
                                const AnalysisOptions& options = {});
@@ -29,4 +29,5 @@ struct Pca : Basis {
 
 #ifndef AKIN_COMPILED
 #include <akin/detail/cluster/pca.ipp>
+#include <akin/detail/numeric/eigenvectors.ipp>
 #endif

@@ -23,7 +23,7 @@ inline double bic(const Points& points, const Partition& partition) {
   const auto k = static_cast<double>(partition.k);
   double axes = 0;
   for (Eigen::Index i = 0; i < points.cols(); ++i) {
-    if (fit_ruler(points.col(i), Scale::minmax).unit > 0) ++axes;
+    if (fit_ruler(column_of(points, i), Scale::minmax).unit > 0) ++axes;
   }
   const double freedom = std::max(axes * (size - k), 1.0);
   const double log_squares =

@@ -13,7 +13,7 @@ AKIN_API Clustering cluster(const Profile& profile, const ClusterOptions& option
   return detail::cluster_matrix(feature_matrix(profile, options), options, &profile);
 }
 
-AKIN_API Clustering cluster(const Eigen::MatrixXd& points, const ClusterOptions& options) {
+AKIN_API Clustering cluster(const Matrix& points, const ClusterOptions& options) {
   if (!options.features.empty() || !options.weights.empty()) {
     throw Error{"a matrix has no named features; pick and weigh its columns with Eigen"};
   }

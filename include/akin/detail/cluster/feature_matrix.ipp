@@ -51,12 +51,12 @@ AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOpti
   return matrix;
 }
 
-AKIN_API Eigen::MatrixXd scaled(Eigen::MatrixXd points, Scale scale) {
+AKIN_API Matrix scaled(Matrix points, Scale scale) {
   detail::require_numbers(points);
   for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
-    auto column = points.col(axis);
-    const detail::Ruler ruler = detail::fit_ruler(column, scale);
-    for (double& value : column) value = ruler(value);
+    const detail::Ruler ruler = detail::fit_ruler(detail::column_of(points, axis), scale);
+    double* const first = &points(0, axis);
+    std::transform(first, first + points.rows(), first, ruler);
   }
   return points;
 }

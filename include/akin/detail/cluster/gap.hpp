@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include <akin/analysis/pca.hpp>
 #include <akin/detail/cluster/partitioner.hpp>
 #include <akin/detail/compare/distance.hpp>
 #include <akin/detail/numeric/draws.hpp>
-#include <akin/detail/numeric/principal_axes.hpp>
 
 namespace akin::detail {
 
@@ -71,7 +71,7 @@ inline std::vector<Gap> gaps(const Points& points, std::size_t most_k,
   plain.seed = options.seed;
   const Points sample = sample_of(normalised(points, options.metric),
                                   std::max(largest_sample, 2 * most_k), {options.seed, references});
-  const Points turned = principal_axes(sample).coordinates;
+  const Points turned = pca(sample, axes_of(sample)).coordinates;
   std::vector<std::vector<double>> logs(references + 1);
   in_parallel(options, "gap statistic", logs.size(), [&](std::size_t i) {
     logs[i] =

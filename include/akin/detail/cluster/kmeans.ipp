@@ -9,7 +9,7 @@
 
 namespace akin {
 
-AKIN_API KMeans kmeans(const Eigen::MatrixXd& points, std::size_t k, const KMeansOptions& options) {
+AKIN_API KMeans kmeans(const Matrix& points, std::size_t k, const KMeansOptions& options) {
   using namespace detail;
   require_numbers(points);
   require_clusters(points, k);

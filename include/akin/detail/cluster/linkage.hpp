@@ -34,7 +34,7 @@ inline std::vector<Merge> merges_of(const Points& points, ClusterMethod method, 
   return chain_merges(clusters, rows_of(points), effort);
 }
 
-inline Eigen::MatrixXd in_scipy_layout(std::vector<Merge> merges) {
+inline Matrix in_scipy_layout(std::vector<Merge> merges) {
   std::stable_sort(merges.begin(), merges.end(),
                    [](const Merge& a, const Merge& b) { return a.height < b.height; });
   std::vector<std::size_t> parents(2 * merges.size() + 1);
@@ -44,7 +44,7 @@ inline Eigen::MatrixXd in_scipy_layout(std::vector<Merge> merges) {
     while (parents[i] != i) i = parents[i] = parents[parents[i]];
     return i;
   };
-  Eigen::MatrixXd rows(as_index(merges.size()), 4);
+  Matrix rows(as_index(merges.size()), 4);
   for (std::size_t i = 0; i < merges.size(); ++i) {
     const std::size_t a = root(merges[i].a);
     const std::size_t b = root(merges[i].b);
@@ -57,7 +57,7 @@ inline Eigen::MatrixXd in_scipy_layout(std::vector<Merge> merges) {
   return rows;
 }
 
-inline void require_linkage(const Eigen::MatrixXd& linkage) {
+inline void require_linkage(const Matrix& linkage) {
   if (linkage.cols() != 4) fail("a linkage has 4 columns, and not {}", linkage.cols());
   std::vector<bool> is_merged(2 * rows_of(linkage) + 1);
   for (Eigen::Index row = 0; row < linkage.rows(); ++row) {

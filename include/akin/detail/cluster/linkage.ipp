@@ -11,8 +11,8 @@
 
 namespace akin {
 
-AKIN_API Eigen::MatrixXd linkage(const Eigen::MatrixXd& points, ClusterMethod method, Metric metric,
-                                 const Effort& effort) {
+AKIN_API Matrix linkage(const Matrix& points, ClusterMethod method, Metric metric,
+                        const Effort& effort) {
   using namespace detail;
   if (method == ClusterMethod::kmeans) throw Error{"kmeans makes no hierarchy"};
   require_method_fits(method, metric, rows_of(points));
@@ -20,7 +20,7 @@ AKIN_API Eigen::MatrixXd linkage(const Eigen::MatrixXd& points, ClusterMethod me
   return in_scipy_layout(merges_of(points, method, metric, effort));
 }
 
-AKIN_API RowLabels cut(const Eigen::MatrixXd& linkage, std::size_t k) {
+AKIN_API RowLabels cut(const Matrix& linkage, std::size_t k) {
   using namespace detail;
   require_linkage(linkage);
   const std::size_t size = rows_of(linkage) + 1;
@@ -36,7 +36,7 @@ AKIN_API RowLabels cut(const Eigen::MatrixXd& linkage, std::size_t k) {
   return partition_of(std::move(tops)).labels;
 }
 
-AKIN_API RowLabels cut_at_height(const Eigen::MatrixXd& linkage, double height) {
+AKIN_API RowLabels cut_at_height(const Matrix& linkage, double height) {
   detail::require_linkage(linkage);
   if (!detail::is_finite(height) || height < 0) detail::fail("{} is no height to cut at", height);
   Eigen::Index merges = 0;

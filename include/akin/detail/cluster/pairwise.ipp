@@ -28,7 +28,7 @@ inline Points square_of_zeros(std::size_t size) {
 
 namespace akin {
 
-AKIN_API Eigen::MatrixXd pairwise_distances(const Eigen::MatrixXd& points, Metric metric) {
+AKIN_API Matrix pairwise_distances(const Matrix& points, Metric metric) {
   using namespace detail;
   Points distances = square_of_zeros(rows_of(points));
   require_numbers(points);

@@ -40,7 +40,7 @@ class Partitioner {
   }
 
   /// It has no rows for k-means.
-  [[nodiscard]] const Eigen::MatrixXd& linkage() const { return linkage_; }
+  [[nodiscard]] const Matrix& linkage() const { return linkage_; }
   [[nodiscard]] const Points& sorted_points() const { return sorted_; }
 
   [[nodiscard]] Partition split(std::size_t k, const Effort& effort = {}) const {
@@ -56,7 +56,7 @@ class Partitioner {
   const ClusterOptions& options_;
   std::vector<std::size_t> order_;
   Points sorted_;
-  Eigen::MatrixXd linkage_{0, 4};
+  Matrix linkage_{0, 4};
 };
 
 }  // namespace akin::detail

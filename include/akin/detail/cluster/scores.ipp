@@ -8,8 +8,8 @@
 
 namespace akin {
 
-AKIN_API ClusterScores cluster_scores(const Eigen::MatrixXd& points, const RowLabels& labels,
-                                      Metric metric, const Effort& effort) {
+AKIN_API ClusterScores cluster_scores(const Matrix& points, const RowLabels& labels, Metric metric,
+                                      const Effort& effort) {
   using namespace detail;
   require_numbers(points);
   if (labels.size() != rows_of(points)) {

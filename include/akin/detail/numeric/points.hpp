@@ -18,7 +18,7 @@
 namespace akin::detail {
 
 /// A row per point.
-using Points = Eigen::MatrixXd;
+using Points = Matrix;
 
 /// Beyond every distance, and yet safe to add to: a host may trap on infinities, or deny them.
 inline constexpr double far_away = 1e300;
@@ -26,6 +26,11 @@ inline constexpr double far_away = 1e300;
 inline Eigen::Index as_index(std::size_t size) { return static_cast<Eigen::Index>(size); }
 inline std::size_t rows_of(const Points& points) { return static_cast<std::size_t>(points.rows()); }
 inline std::size_t axes_of(const Points& points) { return static_cast<std::size_t>(points.cols()); }
+
+inline std::vector<double> column_of(const Points& points, Eigen::Index axis) {
+  const double* first = points.col(axis).data();
+  return {first, first + points.rows()};
+}
 
 inline void require_numbers(const Points& points) {
   if (points.size() == 0) throw Error{"the matrix has no rows or no columns"};

@@ -15,9 +15,13 @@ namespace akin::detail {
 
 inline Points normalised(Points points, Metric metric) {
   if (metric == Metric::euclidean || metric == Metric::manhattan) return points;
+  std::vector<double> values(axes_of(points));
+  auto as_row = Matrix::Map(values.data(), 1, points.cols());
   for (Eigen::Index row = 0; row < points.rows(); ++row) {
-    require_measurable(metric, points.row(row), "row " + std::to_string(row));
-    normalise(metric, points.row(row));
+    as_row = points.row(row);
+    require_measurable(metric, values, "row " + std::to_string(row));
+    normalise(metric, values);
+    points.row(row) = as_row;
   }
   return points;
 }

@@ -25,7 +25,7 @@ inline Markup link_to(const Cast& cast, const std::string& name) {
 class Reasons {
  public:
   explicit Reasons(const FeatureMatrix& matrix)
-      : matrix_{matrix}, means_{matrix.values.colwise().mean()} {
+      : matrix_{matrix}, means_{centroids(matrix.values, one_cluster(matrix.values))} {
     for (const std::string& name : matrix.kernels) rows_.emplace(name, as_index(rows_.size()));
   }
 
@@ -34,7 +34,7 @@ class Reasons {
     const Eigen::Index a = rows_.at(first);
     const Eigen::Index b = rows_.at(second);
     const auto excess = [&](Eigen::Index row, Eigen::Index i) {
-      return matrix_.values(row, i) - means_[i];
+      return matrix_.values(row, i) - means_(0, i);
     };
     const std::string alike = two_largest(
         [&](Eigen::Index i) {
@@ -71,7 +71,7 @@ class Reasons {
   }
 
   const FeatureMatrix& matrix_;
-  Eigen::RowVectorXd means_;
+  Matrix means_;  // one row
   std::map<std::string_view, Eigen::Index> rows_;
 };
 

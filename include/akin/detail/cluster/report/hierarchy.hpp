@@ -118,7 +118,7 @@ inline Figure dendrogram(const Cast& cast) {
 
 /// A path for each shade, with neighbours of one shade as one stroke, keeps the file small. Beyond
 /// some size, a cell is the mean of several kernels.
-inline void draw_cells(Canvas& canvas, const Box& area, const Eigen::MatrixXd& distances,
+inline void draw_cells(Canvas& canvas, const Box& area, const Matrix& distances,
                        const std::vector<std::size_t>& order) {
   constexpr std::size_t most_cells = 250;
   constexpr double shades = 19;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <akin/analysis/matrix.hpp>
 #include <akin/analysis/options.hpp>
 #include <akin/detail/compare/report/option_names.hpp>
 
@@ -29,7 +30,7 @@ nlohmann::json array_of(const Items& items, Report report) {
   return array;
 }
 
-inline nlohmann::json rows_report(const Eigen::MatrixXd& matrix) {
+inline nlohmann::json rows_report(const Matrix& matrix) {
   auto rows = nlohmann::json::array();
   for (Eigen::Index i = 0; i < matrix.rows(); ++i) {
     nlohmann::json& row = rows.emplace_back();
