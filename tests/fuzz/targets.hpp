@@ -148,8 +148,8 @@ inline void machine_code(const std::string& input) {
   const auto walker = std::make_unique<Walker>(cache);
   const Trace& trace = walker->walk(akin::detail::this_thread_id(), sample);
   if (trace.steps.empty()) return;
-  Tallier tallier;
-  for (const Score& score : scores_of(tallier.tally(trace)))
+  OperationCounter operation_counter;
+  for (const Score& score : scores_of(operation_counter.count(trace)))
     require(score.value >= 0 && score.value <= 1, std::string{score.feature} + " is no share");
 }
 #endif

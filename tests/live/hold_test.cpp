@@ -5,20 +5,20 @@
 #include <chrono>
 #include <thread>
 
-#include <akin/detail/sampler/estimates/hold.hpp>
-#include <akin/detail/sampler/estimates/hold_allowance.hpp>
+#include <akin/detail/sampler/estimates/hold_budget.hpp>
+#include <akin/detail/sampler/estimates/thread_hold.hpp>
 
 #include "live.hpp"
 
 namespace {
 
-using akin::detail::sampler::Hold;
-using akin::detail::sampler::Listener;
+using akin::detail::sampler::EngineHandle;
+using akin::detail::sampler::ThreadHold;
 
 struct Held {
   Held() {
-    listener.state = Listener::State::listening;
-    hold.prepare(&listener);
+    engine_handle.state = EngineHandle::State::idle;
+    hold.prepare(&engine_handle);
   }
 
   /// Returns whether the thread had to wait.
@@ -28,8 +28,8 @@ struct Held {
     return waits;
   }
 
-  Listener listener;
-  Hold hold;
+  EngineHandle engine_handle;
+  ThreadHold hold;
 };
 
 }  // namespace
@@ -37,7 +37,7 @@ struct Held {
 TEST_CASE_METHOD(Held, "A held thread wakes the sampler, and waits until it is let go", "[hold]") {
   std::atomic<bool> was_walked{false};
   std::thread sampler{[&] {
-    listener.bell.wait_until(std::chrono::steady_clock::now() + std::chrono::hours{1});
+    engine_handle.bell.wait_until(std::chrono::steady_clock::now() + std::chrono::hours{1});
     was_walked = true;
     hold.release();
   }};
@@ -55,10 +55,10 @@ TEST_CASE_METHOD(Held, "A thread that nobody lets go stops waiting", "[hold]") {
 
 TEST_CASE_METHOD(Held, "No thread waits for a sampler that is gone or in another process",
                  "[hold]") {
-  listener.state = Listener::State::busy;
-  CHECK(hold.is_bad_moment());
-  CHECK(outcome_in_child([&] { return !hold.is_bad_moment() && !begin_call(); }) == 0);
-  listener.state = Listener::State::absent;
+  engine_handle.state = EngineHandle::State::busy;
+  CHECK(hold.is_engine_busy());
+  CHECK(outcome_in_child([&] { return !hold.is_engine_busy() && !begin_call(); }) == 0);
+  engine_handle.state = EngineHandle::State::absent;
   CHECK_FALSE(begin_call());
 }
 
@@ -73,25 +73,25 @@ TEST_CASE_METHOD(Held, "A pending cancellation doesn't strike a held thread", "[
 }
 
 TEST_CASE("A kernel's holds stop at its allowance, and after walks that keep failing", "[hold]") {
-  akin::detail::sampler::KernelHolds holds;
-  REQUIRE(holds.book(false));
+  akin::detail::sampler::KernelHoldBudget holds;
+  REQUIRE(holds.reserve(false));
   holds.settle(0.2, false);
-  CHECK_FALSE(holds.book(false));
-  REQUIRE(holds.book(true));
+  CHECK_FALSE(holds.reserve(false));
+  REQUIRE(holds.reserve(true));
   holds.settle(0.001, true);
-  CHECK_FALSE(holds.book(true));
+  CHECK_FALSE(holds.reserve(true));
   holds.earn(50);
   int failures = 0;
-  for (; holds.book(false); ++failures) holds.settle(0.001, false);
+  for (; holds.reserve(false); ++failures) holds.settle(0.001, false);
   CHECK(failures == 4);
 }
 
 TEST_CASE("Only an urgent check may walk for longer than the kernel has earned", "[hold]") {
-  akin::detail::sampler::KernelHolds holds;
+  akin::detail::sampler::KernelHoldBudget holds;
   const std::uint64_t at_first = holds.steps(true);
   holds.earn(0.3);
   CHECK(holds.steps(false) == at_first);
   CHECK(holds.steps(true) > 2 * at_first);
-  for (int i = 0; i < 2; ++i) REQUIRE(holds.book(true));
+  for (int i = 0; i < 2; ++i) REQUIRE(holds.reserve(true));
   CHECK(holds.steps(true) == at_first);
 }

@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include <akin/detail/sampler/estimates/counting.hpp>
+#include <akin/detail/sampler/estimates/work_counter.hpp>
 
 #include "generated_code.hpp"
 #include "machine_code.hpp"
@@ -16,12 +16,12 @@
 KERNEL(stream,
        "xor %ecx,%ecx; 2: vmovupd (%rsi,%rcx,8),%ymm0; vfmadd231pd %ymm0,%ymm1,%ymm2; add $4,%rcx; "
        "cmp %rdi,%rcx; jb 2b");
-// Three loops of `rdi` turns, whose outer counter is on the stack.
+// Three loops of `rdi` iterations, whose outer counter is on the stack.
 KERNEL(nest,
        "movq $0,8(%rsp); 2: mov %edi,%edx; 3: xor %ecx,%ecx; 4: inc %ecx; cmp %ecx,%edi; jg 4b;"
        "dec %edx; jnz 3b; incq 8(%rsp); cmp 8(%rsp),%rdi; jne 2b");
-// It begins in the middle of a turn, as a sample may, after the store to its counter.
-KERNEL(from_mid_turn, "add $8,%rsi; cmp 8(%rsp),%rdi; je 3f; incq 8(%rsp); jmp 1b; 3: nop");
+// It begins in the middle of an iteration, as a sample may, after the store to its counter.
+KERNEL(from_mid_iteration, "add $8,%rsi; cmp 8(%rsp),%rdi; je 3f; incq 8(%rsp); jmp 1b; 3: nop");
 KERNEL(triangle,
        "xor %edx,%edx; 2: inc %rdx; mov %rdx,%rcx; 3: dec %rcx; jnz 3b; cmp %rdx,%rdi; jne 2b");
 // Compressed rows, whose start is carried over from the row before.
@@ -50,12 +50,12 @@ KERNEL(reporting_search,
        "3: call *follow_up(%rip); 4: nop");
 MACHINE_CODE(unbound_function, "push $7; jmp 1b");
 KERNEL(of_unknown_length, "rdtsc; 2: mov %rdi,%rcx; 3: dec %rcx; jnz 3b; dec %eax; jnz 2b");
-// Each element says how often an inner loop turns, and is then set to one.
+// Each element says how often an inner loop iterates, and is then set to one.
 KERNEL(
     used_up,
     "mov (%rsi,%rcx,8),%rax; movq $1,(%rsi,%rcx,8); 2: dec %rax; jnz 2b; inc %rcx; cmp %rcx,%rdi;"
     "jne 1b");
-// Turns 300 times, and as many more as the function at r14 returns.
+// Iterates 300 times, and as many more as the function at r14 returns.
 KERNEL(by_result, "call *%r14; lea 300(%rax),%ecx; 2: dec %ecx; jnz 2b");
 // The start of a call has only the registers that a function keeps.
 MACHINE_CODE(from_kept_registers, "mov %rbx,%rdi; mov %r12,%rsi; jmp *%r13");
@@ -95,8 +95,8 @@ struct Walks {
     return sum * (1.0 / walks);
   }
 
-  Counted between(std::uint64_t row, std::uint64_t column, std::uint64_t later_row,
-                  std::uint64_t later_column) {
+  WalkResult between(std::uint64_t row, std::uint64_t column, std::uint64_t later_row,
+                     std::uint64_t later_column) {
     Sample first = sample_at(grid, 1000);
     Sample second = first;
     first.rdx = row;
@@ -116,11 +116,11 @@ struct Walks {
 }  // namespace
 
 TEST_CASE_METHOD(Walks, "A stream of any length is counted exactly", "[walk]") {
-  const std::uint64_t turns = GENERATE(1U, 2U, 3U, 4U, 5U, 1000U, 1'000'000'000U);
-  const WorkDone work = work_of(stream, 4 * turns);
-  CHECK(work.instructions == static_cast<double>(5 * turns + 2));
-  CHECK(work.flops == static_cast<double>(8 * turns));
-  CHECK(work.bytes == static_cast<double>(32 * turns));
+  const std::uint64_t iterations = GENERATE(1U, 2U, 3U, 4U, 5U, 1000U, 1'000'000'000U);
+  const WorkDone work = work_of(stream, 4 * iterations);
+  CHECK(work.instructions == static_cast<double>(5 * iterations + 2));
+  CHECK(work.flops == static_cast<double>(8 * iterations));
+  CHECK(work.bytes == static_cast<double>(32 * iterations));
 }
 
 TEST_CASE_METHOD(Walks, "So is a nest, with a counter in memory", "[walk]") {
@@ -128,12 +128,13 @@ TEST_CASE_METHOD(Walks, "So is a nest, with a counter in memory", "[walk]") {
   CHECK(work_of(nest, n).instructions == static_cast<double>(2 + n * (4 + n * (3 + n * 3))));
 }
 
-TEST_CASE_METHOD(Walks, "So is a loop that the walk enters in the middle of a turn", "[walk]") {
-  // The second walk must not take the first one's stores for those of the turn that it missed.
-  CHECK(work_of(from_mid_turn, 1'000'000, 2).instructions == 5'000'005);
+TEST_CASE_METHOD(Walks, "So is a loop that the walk enters in the middle of an iteration",
+                 "[walk]") {
+  // The second walk must not take the first one's stores for those of the iteration that it missed.
+  CHECK(work_of(from_mid_iteration, 1'000'000, 2).instructions == 5'000'005);
 }
 
-TEST_CASE_METHOD(Walks, "Turns of unequal length are surveyed", "[walk]") {
+TEST_CASE_METHOD(Walks, "Iterations of unequal length are surveyed", "[walk]") {
   CHECK(work_of(triangle, 10'000, 20).instructions == Approx(1e8).epsilon(0.05));
 
   std::uint64_t entries = 0;
@@ -203,14 +204,14 @@ TEST_CASE_METHOD(Walks, "A count is taken back once the host has left the loop t
     call.saved[CallState::ip_slot] = address_of(from_kept_registers);
     return counter.count_call(this_thread_id(), call, 50'000, {});
   };
-  const Counted solved = count(bounded_solver);
-  const Counted streamed = count(stream);
-  REQUIRE(solved.outcome == Counted::Outcome::counted);
+  const WalkResult solved = count(bounded_solver);
+  const WalkResult streamed = count(stream);
+  REQUIRE(solved.outcome == WalkResult::Outcome::counted);
   CHECK_FALSE(counter.is_refuted(this_thread_id(), solved));
   follow_up = callee;
   CHECK(counter.is_refuted(this_thread_id(), solved));
   CHECK_FALSE(counter.is_refuted(this_thread_id(), streamed));
-  CHECK(count(bounded_solver).outcome == Counted::Outcome::lost);
+  CHECK(count(bounded_solver).outcome == WalkResult::Outcome::lost);
 }
 
 TEST_CASE_METHOD(Walks, "A walk that comes to generated code reads it as it is now", "[walk]") {
@@ -258,7 +259,7 @@ TEST_CASE_METHOD(Walks, "The instructions between two samples are counted across
   CHECK(between(5, 100, 5, 700).work.instructions == 3 * 600);
   CHECK(between(5, 100, 6, 50).work.instructions == 3 * 950 + 4);
   CHECK(between(5, 100, 905, 700).work.instructions == 900 * 3004 + 3 * 600);
-  CHECK(between(905, 100, 5, 700).outcome == Counted::Outcome::went_backwards);
+  CHECK(between(905, 100, 5, 700).outcome == WalkResult::Outcome::went_backwards);
 }
 
 TEST_CASE_METHOD(Walks, "A walk on its own stores finds a loop's data used up", "[walk]") {

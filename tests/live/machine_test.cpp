@@ -1,10 +1,10 @@
-// The sampler's machine against the real one, on the same instructions and random values.
+// The sampler's emulator against the real CPU, on the same instructions and random values.
 #include <array>
 #include <cstring>
 #include <random>
 
 #include <akin/detail/sampler/walk/code_cache.hpp>
-#include <akin/detail/sampler/x86_64/machine.hpp>
+#include <akin/detail/sampler/x86_64/emulator.hpp>
 #include <akin/detail/system/threads.hpp>
 
 #include "loads.hpp"
@@ -55,13 +55,13 @@ OF_DOUBLES(widening,
 
 using namespace akin::detail::sampler;
 
-TEST_CASE("The machine computes what the CPU does", "[walk]") {
+TEST_CASE("The emulator computes what the CPU does", "[walk]") {
   const char* function = GENERATE(
       as<const char*>{}, high_product, signed_high_product, signed_division, carries, bit_places,
       spills, arithmetic, conversions, comparisons, pairs, bit_changes, shuffles, halves, widening);
   std::mt19937_64 random{1};
   CodeCache cache;
-  Machine machine{8};
+  Emulator emulator{8};
   for (int trial = 0; trial < 50; ++trial) {
     std::array<std::uint64_t, 3> in{};
     for (std::uint64_t& bits : in) {
@@ -73,12 +73,13 @@ TEST_CASE("The machine computes what the CPU does", "[walk]") {
     sample.rsi = in[1];
     sample.rdx = in[2];
     sample.rsp = address_of(&sample);
-    machine.start(akin::detail::this_thread_id(), snapshot_of(sample));
-    for (Code* code = cache.start_at(akin::detail::this_thread_id(), address_of(function));
+    emulator.start(akin::detail::this_thread_id(), snapshot_of(sample));
+    for (CachedInstruction* code =
+             cache.start_at(akin::detail::this_thread_id(), address_of(function));
          code->kind != Kind::return_; code = cache.after(*code)) {
-      machine.run(*code, machine.address_of(code->memory));
+      emulator.run(*code, emulator.address_of(code->memory));
     }
-    REQUIRE(static_cast<bool>(machine.registers[rax]));
-    REQUIRE(*machine.registers[rax] == loads::call(function, in[0], in[1], in[2]));
+    REQUIRE(static_cast<bool>(emulator.registers[rax]));
+    REQUIRE(*emulator.registers[rax] == loads::call(function, in[0], in[1], in[2]));
   }
 }

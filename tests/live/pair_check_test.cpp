@@ -9,7 +9,7 @@
 #include "machine_code.hpp"
 #include "support/catch.hpp"
 
-// Each of the `rdi` bytes at `rsi` says how often an inner loop turns. rcx counts the rows.
+// Each of the `rdi` bytes at `rsi` says how often an inner loop iterates. rcx counts the rows.
 MACHINE_CODE(rows_of_given_lengths,
              "movzbl (%rsi,%rcx),%eax; 2: dec %eax; jnz 2b; inc %rcx; cmp %rcx,%rdi; jne 1b");
 
@@ -44,7 +44,7 @@ class ThreadInLoop {
     for (std::size_t i = 1; i < samples; ++i) add_sample(i * rows_per_period);
     stream_.drain([](auto&&...) { return true; });
     add_sample(rows_done);
-    stream_.drain([&](auto /*surroundings*/, auto /*position*/, auto& sample, auto* previous) {
+    stream_.drain([&](auto /*running_kernels*/, auto /*position*/, auto& sample, auto* previous) {
       check.walk_early(reader_, tools_, stream_, *previous, sample, seconds_);
       return true;
     });
@@ -60,7 +60,7 @@ class ThreadInLoop {
     end_call();
     for (std::size_t i = 1; i <= samples; ++i) add_sample(i * rows_per_period);
     if (has_ended) end_call();
-    stream_.drain([&](auto /*surroundings*/, auto /*position*/, auto& sample, auto* previous) {
+    stream_.drain([&](auto /*running_kernels*/, auto /*position*/, auto& sample, auto* previous) {
       meter_.add_sample(reader_, stream_, previous, sample);
       return true;
     });
@@ -80,7 +80,7 @@ class ThreadInLoop {
  private:
   static constexpr std::uint8_t full_length = 200;
 
-  void end_call() { stream_.own_marks.settle(stream_.ring, &ledger_); }
+  void end_call() { stream_.own_markers.mark(stream_.ring, &ledger_); }
 
   void add_sample(std::size_t row) {
     using akin::detail::sampler::Ring;
@@ -105,14 +105,14 @@ class ThreadInLoop {
   akin::detail::sampler::Stream stream_;
   akin::detail::Ledger ledger_{0, counters_.names().size()};
   akin::detail::sampler::RewriteFindings findings_;
-  akin::detail::sampler::KernelHolds holds_;
+  akin::detail::sampler::KernelHoldBudget holds_;
   akin::detail::sampler::KernelMeter meter_{tools_, ledger_, findings_, holds_};
 };
 
 }  // namespace
 
 TEST_CASE_METHOD(ThreadInLoop, "Data that stays raises no doubt about pairs", "[walk]") {
-  // A repeat that tried other turns would find other lengths.
+  // A repeat that tried other iterations would find other lengths.
   vary_lengths();
   walk_early();
   CHECK(check.chance_of_miss() == 1);

@@ -6,14 +6,14 @@
 namespace {
 
 struct Checked {
-  using Counted = akin::detail::sampler::Counted;
-  using Outcome = Counted::Outcome;
+  using WalkResult = akin::detail::sampler::WalkResult;
+  using Outcome = WalkResult::Outcome;
 
   void walk_late(double instructions) {
     check.note_first_walk({{}, {}, {Outcome::counted, {instructions}}});
   }
 
-  void hold(Counted walk, const Counted& on_later_data) {
+  void hold(WalkResult walk, const WalkResult& on_later_data) {
     walk.was_held = true;
     check.note_first_walk({{}, {}, walk});
     check.finish_check([&](const auto& /*held*/) { return on_later_data; });
@@ -32,7 +32,7 @@ struct Checked {
 TEST_CASE_METHOD(Checked, "Late walks lack a check until a whole call was held", "[rewriting]") {
   walk_late(1e6);
   CHECK(check.lacks_check());
-  const Counted cut_off{Outcome::out_of_steps, {5e5}};
+  const WalkResult cut_off{Outcome::out_of_steps, {5e5}};
   hold(cut_off, cut_off);
   CHECK(check.lacks_check());
   hold(1e6, 1e6);
@@ -42,11 +42,11 @@ TEST_CASE_METHOD(Checked, "Late walks lack a check until a whole call was held",
 
 TEST_CASE_METHOD(Checked, "A look checks only a walk from the first half of its call",
                  "[rewriting]") {
-  const Counted same{Outcome::counted, {1e6}};
+  const WalkResult same{Outcome::counted, {1e6}};
   check.note_first_walk({{}, {}, same, /*call_age=*/0.1});
-  check.note_look(0.03, /*call_age=*/0.13, same);
+  check.note_recheck(0.03, /*call_age=*/0.13, same);
   CHECK(check.lacks_check());
-  check.note_look(0.12, /*call_age=*/0.22, same);
+  check.note_recheck(0.12, /*call_age=*/0.22, same);
   CHECK_FALSE(check.lacks_check());
 }
 

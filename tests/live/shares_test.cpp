@@ -164,7 +164,7 @@ TEST_CASE("A long run is sampled less often, until a new kernel comes", "[shares
   CHECK(period_after_new_kernel(10) == 1);
   CHECK(period_after_new_kernel(300) == 6);
   int restarts = 0;
-  for (; throttle.wants_news_of_kernels(); ++restarts) {
+  for (; throttle.wants_new_kernels(); ++restarts) {
     throttle.note_new_kernel();
     REQUIRE(throttle.factors(1).period == 1);
     REQUIRE(period_after_new_kernel(120) == 6);

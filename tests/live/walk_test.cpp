@@ -77,7 +77,7 @@ struct Arrays {
     const Trace& trace = trace_at(code);
     Scores scores;
     if (trace.steps.empty()) return scores;
-    for (const Score& score : scores_of(tallier.tally(trace))) {
+    for (const Score& score : scores_of(operation_counter.count(trace))) {
       scores[score.feature.substr(score.feature.find('.') + 1)] = score.value;
     }
     return scores;
@@ -88,7 +88,7 @@ struct Arrays {
   Sample sample{};
   CodeCache code_cache;
   Walker walker{code_cache};
-  Tallier tallier;
+  OperationCounter operation_counter;
 };
 
 double estimated_bytes(const std::vector<Span>& arrays) {
@@ -170,17 +170,17 @@ TEST_CASE_METHOD(Arrays, "Loads and sums that wait for one another are chains", 
 }
 
 TEST_CASE_METHOD(Arrays, "The ends of rows are hard to predict only if lengths vary", "[walk]") {
-  const auto turnabouts = [&] {
+  const auto direction_changes = [&] {
     double sum = 0;
     for (std::size_t row = 0; row < 200; row += 10)
-      sum += tallier.tally(trace_at(ragged_rows, row)).turnabouts;
+      sum += operation_counter.count(trace_at(ragged_rows, row)).direction_changes;
     return sum;
   };
   for (std::uint64_t& length : from) length = 4 + length % 8;
-  const double of_unequal_rows = turnabouts();
+  const double of_unequal_rows = direction_changes();
   CHECK(of_unequal_rows > 40);
   std::fill(from.begin(), from.end(), 7);
-  CHECK(turnabouts() < of_unequal_rows / 8);
+  CHECK(direction_changes() < of_unequal_rows / 8);
 }
 
 TEST_CASE_METHOD(Arrays, "A spilled variable is no memory traffic", "[walk]") {

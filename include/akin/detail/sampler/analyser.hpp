@@ -1,4 +1,4 @@
-// Turns a sample into counts for the kernel that owns it.
+// Turns a sample into counts for the kernel that it is attributed to.
 #pragma once
 
 #include <cstddef>
@@ -12,14 +12,14 @@
 #include <akin/detail/sampler/attribution/code_map.hpp>
 #include <akin/detail/sampler/attribution/scope_code.hpp>
 #include <akin/detail/sampler/estimates/kernel_meter.hpp>
+#include <akin/detail/sampler/features/operation_counts.hpp>
 #include <akin/detail/sampler/features/sample_counters.hpp>
 #include <akin/detail/sampler/features/scores.hpp>
 #include <akin/detail/sampler/features/stalls.hpp>
-#include <akin/detail/sampler/features/tally.hpp>
 #include <akin/detail/sampler/features/working_set.hpp>
 #include <akin/detail/sampler/sources/pace.hpp>
 #include <akin/detail/sampler/stream.hpp>
-#include <akin/detail/sampler/walk/walk.hpp>
+#include <akin/detail/sampler/walk/walker.hpp>
 #include <akin/detail/sampler/x86_64/core_speed.hpp>
 #include <akin/detail/sampler/x86_64/spinning.hpp>
 #include <akin/detail/system/own_heap.hpp>
@@ -31,8 +31,10 @@ class Analyser {
  public:
   explicit Analyser(SampleCounters counters) : counters_{std::move(counters)} {}
 
-  struct Sighting {
-    pid_t reader;  // the calling thread
+  /// A sample, with what the engine knows about it.
+  struct SampleContext {
+    pid_t reader;  // the calling thread's id, for reading the program's memory
+    /// The sample's position in its ring.
     std::uint64_t position;
     const Sample& sample;
     const Sample* previous;
@@ -40,16 +42,19 @@ class Analyser {
     bool is_of_helper;
   };
 
-  /// Returns whether the sample shows the kernel's own work.
-  bool add(Ledger& ledger, Stream& stream, const Sighting& seen) {
-    // Each thread has caches of its own, but one that ends soon stands for all that follow it.
-    const bool is_of_series = stream.has_scopes && stream.is_hurried;
-    History& history = histories_[{&ledger, is_of_series ? nullptr : &stream}];
+  /// Adds a sample to the counts in `ledger`. Returns whether the sample shows the kernel's own
+  /// work, and so can be the first of a pair.
+  bool add(Ledger& ledger, Stream& stream, const SampleContext& seen) {
+    // Each thread has its own CPU caches, and so its own history. Short-lived threads share one
+    // history, since none of them gets enough samples.
+    const bool is_short_lived = stream.has_scopes && stream.samples_early;
+    History& history = histories_[{&ledger, is_short_lived ? nullptr : &stream}];
     if (history.team == nullptr || history.clearings != ledger.clearings())
-      start_afresh(history, ledger);
+      start_history(history, ledger);
     const Account account{&ledger, history.walks % batch_count};
     const double period = stream.pace.seconds + stream.dropped_seconds;
-    account.add(counters_.work, 0);  // so that `measure` knows that samples are coming
+    // Adding zero tells `measure` that samples are arriving.
+    account.add(counters_.work, 0);
     account.add(counters_.seconds, period);
     const pid_t reader = seen.reader;
     const CodeMap::Kind kind = code_.map().kind_of(seen.sample);
@@ -61,9 +66,9 @@ class Analyser {
     if (seen.is_of_helper) account.add(counters_.helpers, period);
     if (seen.is_of_helper && !stream.evidence.shares_code_with(ledger.name_hash()))
       account.add(counters_.delegated, period);
-    // Where threads are found after their start, an unknown part of their work has no samples.
+    // If a thread was found only after its start, an unknown part of its work has no samples.
     const bool is_found_late = seen.is_of_helper && !stream.is_in_team() &&
-                               (stream.evidence.is_of_series || stream.worker_argument);
+                               (stream.evidence.is_short_lived || stream.worker_argument);
     account.add(counters_.dropped, is_found_late ? period : stream.dropped_seconds);
     const bool is_generated = kind == CodeMap::Kind::generated;
     const CodeCopy* copy = is_generated ? code_as_it_was(stream, seen) : nullptr;
@@ -79,28 +84,33 @@ class Analyser {
         meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
     const bool is_in_place = copy == nullptr || copy->is_in_place(reader, seen.sample.ip);
     if (is_in_place) meter.add_sample(reader, stream, seen.previous, seen.sample);
-    describe(reader, seen.sample, copy, history, account, meter);
+    add_features(reader, seen.sample, copy, history, account, meter);
     if (code_.reads_copy()) code_.read_from(nullptr);
-    return is_in_place;  // or no pair can be counted from here
+    // No pair can be counted from a sample whose code has since been replaced.
+    return is_in_place;
   }
 
+  /// Records that a thread which can't be sampled is running `kernel`.
   void note_refusal(Ledger* kernel) const {
     if (kernel != nullptr) Account{kernel, 0}.add(counters_.refused, 1);
   }
 
   Throttle& throttle() { return throttle_; }
 
+  /// Ends a round: walks the calls that were captured, and asks for new ones.
   void follow_calls() {
     const QuietFloatingPoint quiet;
     const pid_t reader = this_thread_id();
     for (auto& entry : meters_) entry.second.follow_calls(reader);
     for (auto& entry : meters_) entry.second.end_round(reader);
-    // The walks above could slow a call down, and so spoil its rate.
+    // New calls are requested last, since the walks above could slow a call down and distort its
+    // rate.
     for (auto& entry : meters_) entry.second.ask_for_call();
   }
 
-  Listener& listener() { return tools_.listener; }
+  EngineHandle& engine_handle() { return tools_.engine_handle; }
 
+  /// Walks the calls whose threads are being held, and releases those threads.
   void serve_holds() {
     const QuietFloatingPoint quiet;
     const pid_t reader = this_thread_id();
@@ -111,22 +121,24 @@ class Analyser {
     thorough_ = measuring;
     tools_.budget.set_effort(std::max(static_cast<double>(pace.rate) / Pace::usual_rate, 1.0));
     if (!measuring) return;
-    // All measured bodies have the empty name, and the last may have run on another thread.
+    // All bodies of `measure` have the empty name, and the previous one may have run on another
+    // thread. What was learnt about that body must not carry over.
     Team& team = teams_[std::hash<std::string_view>{}("")];
     team.rewriting = {};
     team.holds = {};
   }
 
  private:
-  /// All the threads that work on one kernel.
+  /// The state that all threads of one kernel share.
   struct Team {
-    unsigned round = 0;  // rises with each reset of the profile
+    unsigned generation = 0;  // rises with each reset of the profile
     std::size_t threads = 0;
     Footprint footprint;
     RewriteFindings rewriting;
-    KernelHolds holds;
+    KernelHoldBudget holds;
   };
 
+  /// The state of one kernel on one thread.
   struct History {
     unsigned clearings = 0;
     std::uint64_t samples = 0;
@@ -135,12 +147,12 @@ class Analyser {
     double waiting_weight = 0;
     Footprint footprint;
     Team* team = nullptr;
-    unsigned team_round = 0;
-    double last_level = 0.5;  // of the working set
+    unsigned team_generation = 0;
+    double last_level = 0.5;  // the latest value of `sampled.working_set`
   };
 
-  /// The counter of a sample that gives no features.
-  std::optional<Counter> other_than_work(CodeMap::Kind kind, const Sighting& seen) {
+  /// Returns the counter for a sample that is not kernel work, and so gives no features.
+  std::optional<Counter> other_than_work(CodeMap::Kind kind, const SampleContext& seen) {
     const Address ip = seen.sample.ip;
     if (kind == CodeMap::Kind::mpi) return counters_.mpi;
     if (is_spinning(seen.reader, ip)) return counters_.spinning;
@@ -149,16 +161,17 @@ class Analyser {
     return std::nullopt;
   }
 
-  /// For a sample in generated code. Null if its call has ended, and left no copy.
-  const CodeCopy* code_as_it_was(Stream& stream, const Sighting& seen) {
+  /// Returns the generated code around a sample, as it was when the sample was taken. Returns null
+  /// if the call has ended and left no copy.
+  const CodeCopy* code_as_it_was(Stream& stream, const SampleContext& seen) {
     stream.copies.ask();
     running_code_.read(seen.reader, seen.sample.ip);
-    if (!stream.own_marks.has_edges_ahead()) return &running_code_;
+    if (!stream.own_markers.has_edges_ahead()) return &running_code_;
     return stream.copies.find(seen.position, seen.sample.ip);
   }
 
-  /// Generated code may be replaced at any time, and even change back. A walk that has met other
-  /// code is repeated on the `copy`.
+  /// Walks from a sample. Generated code may be replaced at any time, and may even change back. So
+  /// if the walk met code that differs from `copy`, it is repeated on the copy.
   const Trace& walk(pid_t reader, const Sample& sample, const CodeCopy* copy) {
     const Trace& trace = walker_.walk(reader, sample);
     if (copy == nullptr || (copy->is_in_place(reader, sample.ip) && code_.agrees_with(*copy)))
@@ -167,28 +180,29 @@ class Analyser {
     return walker_.walk(reader, sample);
   }
 
-  void describe(pid_t reader, const Sample& sample, const CodeCopy* copy, History& history,
-                const Account& account, KernelMeter& meter) {
-    // A walk costs far more than a sample. The better a kernel is known, the more samples one walk
-    // stands for, so the cost grows with the square root of the kernel's time.
+  /// Walks from the sample if a walk is due, and adds the resulting features to `account`.
+  void add_features(pid_t reader, const Sample& sample, const CodeCopy* copy, History& history,
+                    const Account& account, KernelMeter& meter) {
+    // A walk costs far more than a sample. The more walks a kernel has had, the more samples each
+    // new walk represents, so the cost grows only with the square root of the kernel's time.
     constexpr std::uint64_t first_walks = 16;
     constexpr std::uint64_t walks_per_step = 3;
-    const std::uint64_t to_pass_over =
+    const std::uint64_t samples_to_skip =
         (std::max(history.walks, first_walks) - first_walks) / walks_per_step;
-    if (++history.waiting <= to_pass_over && !thorough_) return;
+    if (++history.waiting <= samples_to_skip && !thorough_) return;
     history.waiting = 0;
     const double weight = std::exchange(history.waiting_weight, 0);
     ++history.walks;
     const Trace& trace = walk(reader, sample, copy);
     if (trace.steps.empty()) return account.add(counters_.unreadable, weight);
     meter.note_loop(trace.loop);
-    const Tally& tally = tallier_.tally(trace);
+    const OperationCounts& counts = operation_counter_.count(trace);
     account.add(counters_.work, weight);
     auto counter = counters_.scores.begin();
-    for (const Score& score : scores_of(tally)) account.add(*counter++, weight * score.value);
-    const std::optional<double> level = working_set_level(tally, history);
+    for (const Score& score : scores_of(counts)) account.add(*counter++, weight * score.value);
+    const std::optional<double> level = working_set_level(counts, history);
     for (const Score& score :
-         scores_of(expected_stalls(trace, tally, level.value_or(history.last_level))))
+         scores_of(expected_stalls(trace, counts, level.value_or(history.last_level))))
       account.add(*counter++, weight * score.value);
     if (!level) return;
     history.last_level = *level;
@@ -196,26 +210,27 @@ class Analyser {
     account.add(counters_.working_set, weight * *level);
   }
 
-  void start_afresh(History& history, Ledger& ledger) {
+  /// Begins a thread's history of a kernel, at its first sample or after a reset of the profile.
+  void start_history(History& history, Ledger& ledger) {
     Account{&ledger, 0}.add(counters_.reader_checks, 1);
     Account{&ledger, 0}.add(counters_.reader_clocks, measure_cycles_per_second());
     Team& team = teams_[ledger.name_hash()];
-    if (history.team != nullptr && history.team_round == team.round)
-      team = {team.round + 1, 0, {}, {}, {}};
+    if (history.team != nullptr && history.team_generation == team.generation)
+      team = {team.generation + 1, 0, {}, {}, {}};
     ++team.threads;
     history = {};
     history.clearings = ledger.clearings();
     history.team = &team;
-    history.team_round = team.round;
+    history.team_generation = team.generation;
   }
 
-  /// Looks around the address that the thread waited for, so that the large table which takes the
-  /// time counts for more than the small ones beside it.
-  std::optional<double> working_set_level(const Tally& tally, History& history) {
-    if (tally.accesses() == 0) return 0;
-    if (tally.addresses.empty()) return std::nullopt;
-    const Address any = tally.addresses[random_.below(tally.addresses.size())];
-    const Address address = tally.awaited ? *tally.awaited : any;
+  /// Estimates `sampled.working_set` around the address that the thread was waiting for. That way a
+  /// large table that takes the time counts for more than the small ones beside it.
+  std::optional<double> working_set_level(const OperationCounts& counts, History& history) {
+    if (counts.accesses() == 0) return 0;
+    if (counts.addresses.empty()) return std::nullopt;
+    const Address any = counts.addresses[random_.below(counts.addresses.size())];
+    const Address address = counts.awaited ? *counts.awaited : any;
     Team& team = *history.team;
     const std::optional<double> own = history.footprint.size_around(address);
     const std::optional<double> all = team.threads > 1 ? team.footprint.size_around(address) : own;
@@ -233,7 +248,7 @@ class Analyser {
   ScopeCode scope_code_{code_};
   MeterTools tools_{code_, counters_.rates};
   own::Map<const Ledger*, KernelMeter> meters_;
-  Tallier tallier_;
+  OperationCounter operation_counter_;
   CacheScale caches_;
   Random random_;
   Throttle throttle_;

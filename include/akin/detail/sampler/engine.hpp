@@ -1,4 +1,7 @@
-// Moves samples from the rings to the analysis, on a thread of its own.
+// Runs the sampler's background thread, which moves samples from the rings to the analysis.
+//
+// The thread works in rounds. In each round it drains every ring, walks the calls that were
+// captured and updates the set of sampled threads. Then it sleeps until the next round.
 #pragma once
 
 #include <algorithm>
@@ -11,24 +14,24 @@
 
 #include <akin/detail/sampler/analyser.hpp>
 #include <akin/detail/sampler/attribution/attribution.hpp>
-#include <akin/detail/sampler/attribution/crowd.hpp>
+#include <akin/detail/sampler/attribution/thread_finder.hpp>
 #include <akin/detail/sampler/sources/pace.hpp>
 #include <akin/detail/system/background_thread.hpp>
 
 namespace akin::detail::sampler {
 
-/// Never destroyed: its thread may outlive static destructors.
+/// An engine is never destroyed, since its thread may outlive static destructors.
 class Engine {
  public:
   Engine(Sources sources, std::atomic<Refusal>& refusal, const SampleCounters& counters, Pace pace)
-      : roster_{std::move(sources), refusal, pace.period()},
-        crowd_{roster_, counters.doubtful},
+      : threads_{std::move(sources), refusal, pace.period()},
+        finder_{threads_, counters.doubtful},
         analyser_{counters},
         usual_pace_{pace} {
     analyser_.set_pace(pace, false);
   }
 
-  void expect_short_life() { roster_.expect_short_life(); }
+  void expect_short_life() { threads_.expect_short_life(); }
 
   Stream& add_this_thread() {
     const std::lock_guard guard{lock_};
@@ -36,22 +39,22 @@ class Engine {
     const bool is_first = !has_thread_;
     if (is_first) thread_.start();
     has_thread_ = true;
-    Stream& stream = roster_.add_this_thread();
-    if (is_first) crowd_.update();
+    Stream& stream = threads_.add_this_thread();
+    if (is_first) finder_.update();
     return stream;
   }
 
   void remove_this_thread(Stream& stream) noexcept {
     const std::lock_guard guard{lock_};
     attempt([&] { drain(stream); });
-    attempt([&] { crowd_.remove_this_thread(stream); });
+    attempt([&] { finder_.remove_this_thread(stream); });
   }
 
-  /// For the thread that begins a kernel's first call. It takes no lock.
+  /// Tells the engine that the calling thread is beginning a kernel's first call. Takes no lock.
   void note_new_kernel() noexcept {
-    if (!wants_news_.exchange(false)) return;
-    has_news_ = true;
-    analyser_.listener().bell.ring();
+    if (!wants_new_kernels_.exchange(false)) return;
+    has_new_kernel_ = true;
+    analyser_.engine_handle().bell.ring();
   }
 
   void flush() {
@@ -60,25 +63,28 @@ class Engine {
     throw_if_failed();
   }
 
-  /// Only empties the rings, so as not to change the rhythm of the rounds.
+  /// Drains the rings without running a whole round, so that the timing of the rounds is unchanged.
   void hand_in() noexcept {
     const std::lock_guard guard{lock_};
     if (failure_ == nullptr) attempt([&] { drain_all(); });
   }
 
+  /// Switches to the higher sampling rate of `measure`, or back to the usual rate.
   void focus(bool measuring) {
     const std::lock_guard guard{lock_};
     catch_up();
     throw_if_failed();
     pace_ = measuring ? Pace{std::max(usual_pace_.rate, Pace::measuring_rate)} : usual_pace_;
     slowed_by_ = pause_factor_ = 1;
-    roster_.set_period(pace_.period());
+    threads_.set_period(pace_.period());
     analyser_.set_pace(pace_, measuring);
-    analyser_.listener().bell.ring();  // the rings would overflow in what is left of a long pause
+    // Wake the thread, as the rings would overflow during the rest of a long sleep.
+    analyser_.engine_handle().bell.ring();
   }
 
  private:
-  /// Ends with the last thread that has scopes, so that it never keeps the process alive.
+  /// The body of the background thread. It ends with the last thread that has scopes, so that it
+  /// never keeps the process alive.
   static void run(void* erased) {
     Engine& engine = *static_cast<Engine*>(erased);
     std::unique_lock guard{engine.lock_};
@@ -87,68 +93,69 @@ class Engine {
       engine.attempt([&] { engine.thread_.follow_host_ids(); });
       engine.catch_up();
     }
-    engine.analyser_.listener().state = Listener::State::absent;
+    engine.analyser_.engine_handle().state = EngineHandle::State::absent;
     engine.has_thread_ = false;
   }
 
-  /// Waits for the next round, and meanwhile walks the calls that are held.
+  /// Sleeps until the next round, waking up to walk held calls and to poll helper threads.
   void pause(std::unique_lock<BackgroundLock>& guard) {
-    Listener& listener = analyser_.listener();
-    listener.state = Listener::State::listening;
+    EngineHandle& engine_handle = analyser_.engine_handle();
+    engine_handle.state = EngineHandle::State::idle;
     const Doorbell::Time start = std::chrono::steady_clock::now();
     const auto end = [&] { return start + pause_factor_ * pace_.between_drains(); };
-    while (!has_news_ && std::chrono::steady_clock::now() < end()) {
-      const Doorbell::Time deadline = std::min<Doorbell::Time>(end(), crowd_.next_look());
+    while (!has_new_kernel_ && std::chrono::steady_clock::now() < end()) {
+      const Doorbell::Time deadline = std::min<Doorbell::Time>(end(), finder_.next_poll());
       guard.unlock();
-      listener.bell.wait_until(deadline);
+      engine_handle.bell.wait_until(deadline);
       guard.lock();
       attempt([&] { analyser_.serve_holds(); });
-      attempt([&] { crowd_.look_if_due(); });
+      attempt([&] { finder_.poll_if_due(); });
     }
   }
 
   [[nodiscard]] bool is_needed() const {
-    const auto& streams = roster_.streams();
+    const auto& streams = threads_.streams();
     return failure_ == nullptr && std::any_of(streams.begin(), streams.end(),
                                               [](const Stream* one) { return one->has_scopes; });
   }
 
+  /// Runs one round. After a failure, all sampling stops.
   void catch_up() noexcept {
     if (failure_ != nullptr) return;
-    std::atomic<Listener::State>& state = analyser_.listener().state;
-    const Listener::State before = state.exchange(Listener::State::busy);
+    std::atomic<EngineHandle::State>& state = analyser_.engine_handle().state;
+    const EngineHandle::State before = state.exchange(EngineHandle::State::busy);
     attempt([&] {
       analyser_.serve_holds();
-      roster_.check_sources();
+      threads_.check_sources();
       drain_all();
       analyser_.follow_calls();
-      throttle();
-      roster_.age_threads();
-      crowd_.update();
+      apply_throttle();
+      threads_.end_first_round();
+      finder_.update();
     });
     state = before;
-    if (failure_ != nullptr) attempt([&] { roster_.disarm_all(); });
+    if (failure_ != nullptr) attempt([&] { threads_.disarm_all(); });
   }
 
-  void throttle() {
+  void apply_throttle() {
     const QuietFloatingPoint quiet;
-    Throttle& knowledge = analyser_.throttle();
-    if (has_news_.exchange(false)) knowledge.note_new_kernel();
+    Throttle& throttle = analyser_.throttle();
+    if (has_new_kernel_.exchange(false)) throttle.note_new_kernel();
     if (!pace_.may_slow_down) return;
-    const Throttle::Factors factors = knowledge.factors(roster_.streams().size());
-    wants_news_ = knowledge.wants_news_of_kernels();
+    const Throttle::Factors factors = throttle.factors(threads_.streams().size());
+    wants_new_kernels_ = throttle.wants_new_kernels();
     pause_factor_ = factors.between_drains;
     if (std::exchange(slowed_by_, factors.period) != factors.period)
-      roster_.set_period(pace_.period(), factors.period);
+      threads_.set_period(pace_.period(), factors.period);
   }
 
-  /// The threads in scopes come first, as their samples show which code a kernel runs.
+  /// Drains the threads that have scopes first, since their samples show which code a kernel runs.
   void drain_all() {
     for (const bool has_scopes : {true, false}) {
-      for (Stream* stream : roster_.streams()) {
+      for (Stream* stream : threads_.streams()) {
         if (stream->has_scopes != has_scopes) continue;
         drain(*stream);
-        // The check of pairs needs a thread's newest sample, which may have come meanwhile.
+        // `PairCheck` needs a thread's newest sample, which may have arrived during the drain.
         if (stream->ring.unread_samples() > 0) drain(*stream);
       }
     }
@@ -156,14 +163,14 @@ class Engine {
 
   void drain(Stream& stream) {
     if (stream.is_refused) {
-      const Surroundings now = stream.surroundings();
+      const RunningKernels now = stream.running_kernels();
       analyser_.note_refusal(now.own != nullptr ? now.own : now.team);
     }
     const QuietFloatingPoint quiet;
     const pid_t reader = this_thread_id();
-    stream.drain([&](const Surroundings& then, std::uint64_t position, const Sample& sample,
+    stream.drain([&](const RunningKernels& then, std::uint64_t position, const Sample& sample,
                      const Sample* previous) {
-      const bool in_runtime = crowd_.runtime().holds(sample.ip);
+      const bool in_runtime = finder_.runtime().holds(sample.ip);
       stream.seen_in_runtime = stream.seen_in_runtime || in_runtime;
       stream.samples_in_runtime = in_runtime ? stream.samples_in_runtime + 1 : 0;
       const auto [owner, is_of_helper] = attribution_.owner_of(stream, then, sample, in_runtime);
@@ -173,7 +180,8 @@ class Engine {
     });
   }
 
-  /// Keeps the first failure for a call that can report it to the collector.
+  /// Runs `step`, and keeps the first exception for a later call that can report it to the
+  /// collector.
   template <class Step>
   void attempt(Step step) noexcept {
     try {
@@ -189,16 +197,16 @@ class Engine {
 
   BackgroundLock lock_;
   BackgroundThread thread_{sampler_thread_name, run, this};
-  Roster roster_;
-  Crowd crowd_;
+  SampledThreads threads_;
+  ThreadFinder finder_;
   Attribution attribution_;
   Analyser analyser_;
   Pace usual_pace_;
   Pace pace_ = usual_pace_;
   long slowed_by_ = 1;
   long pause_factor_ = 1;
-  std::atomic<bool> wants_news_{false};  // of a new kernel
-  std::atomic<bool> has_news_{false};
+  std::atomic<bool> wants_new_kernels_{false};  // whether a new kernel should end the sleep
+  std::atomic<bool> has_new_kernel_{false};
   bool has_thread_ = false;
   std::exception_ptr failure_;
 };

@@ -1,4 +1,4 @@
-// The last few samples of one thread.
+// Keeps the last few samples of one thread.
 #pragma once
 
 #include <array>
@@ -13,12 +13,12 @@ class RecentSamples {
   void clear() { added_ = 0; }
   void add(const Sample& sample) { samples_[added_++ % samples_.size()] = sample; }
 
-  /// Null if there is none.
+  /// Returns null if there is no sample.
   [[nodiscard]] const Sample* latest() const {
     return added_ > 0 ? &samples_[(added_ - 1) % samples_.size()] : nullptr;
   }
 
-  /// There has to be one.
+  /// Requires at least one sample.
   [[nodiscard]] const Sample& oldest() const {
     return samples_[added_ > samples_.size() ? added_ % samples_.size() : 0];
   }

@@ -23,7 +23,7 @@ class SamplerBackend final : public Backend {
  public:
   [[nodiscard]] std::string name() const override { return "sampler"; }
 
-  /// Leaves no trace in the process, so `doctor` can call it too.
+  /// Chooses the source of samples. Leaves no trace in the process, so `doctor` can call it too.
   [[gnu::cold]] std::string start(Counters& counters) override {
     require_readable_memory();
     pace_ = parse_pace(environment("AKIN_SAMPLER_HZ"));
@@ -39,7 +39,8 @@ class SamplerBackend final : public Backend {
   void flush() override { engine().flush(); }
   void focus(bool measuring) override { engine().focus(measuring); }
 
-  /// The child has none of the parent's rings, timers or threads, and its locks may be held.
+  /// A forked child has none of its parent's rings, timers or threads, and the engine's locks may
+  /// be held. So the child abandons them all.
   void forked() override {
     engine_.forget();
     abandon(Stream::first.exchange(nullptr));
@@ -74,8 +75,8 @@ class SamplerBackend final : public Backend {
     }
 
    private:
-    /// Only this thread can tell its core's clock, and whether it has the core to itself. It looks
-    /// at the end of a call that had a sample, and no scope is charged for the time.
+    /// Measures the core's clock rate and whether its sibling hardware thread is busy, which only
+    /// the kernel's own thread can do. Runs after a call that had a sample, at no scope's expense.
     [[gnu::cold]] void check_core(const Edge& edge) const noexcept {
       ThreadTable* table = ThreadState::here().ready_table;
       if (table == nullptr) return;
@@ -141,7 +142,7 @@ class SamplerBackend final : public Backend {
       DataReader::try_out();
       Sources sources;
       if (uses_ring_) sources.push_back(std::make_unique<RingSource>());
-      // It also takes the threads for which perf has no memory left.
+      // The signal source also takes the threads for which perf has no lockable memory left.
       if (!uses_ring_ || (!is_ring_forced_ && is_survivable({SYS_timer_create})))
         sources.push_back(std::make_unique<SignalSource>());
       auto made = std::make_unique<Engine>(std::move(sources), refusal_, *counters_, pace_);

@@ -1,4 +1,5 @@
-// What kind of code lies at an address.
+// Tells whether the code at an address is the program's, the C library's or MPI's, or was generated
+// at run time.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +20,8 @@ class CodeMap {
  public:
   enum class Kind { program, system, mpi, generated };
 
-  /// MPI polls through the C library, so a sample there is of whoever called it.
+  /// Classifies a sample. MPI polls through the C library, so a sample in that library counts as
+  /// MPI's if the nearest caller on the stack is.
   Kind kind_of(const Sample& sample) {
     const Mapping* own = find_or_read(sample.ip);
     if (own == nullptr) return Kind::generated;
@@ -81,7 +83,8 @@ class CodeMap {
     return find(address);
   }
 
-  /// Generated code may be new at every sample, so this takes 1% of the time at most.
+  /// Reads the executable mappings. Generated code may lie at a new address in every sample, so
+  /// rereading is limited to 1% of the time.
   [[gnu::cold]] void read_map() {
     const Stopwatch reading;
     mappings_.clear();
@@ -95,12 +98,12 @@ class CodeMap {
       mappings_.push_back({span, kind_of_file(line.substr(path))});
       has_mpi_ = has_mpi_ || mappings_.back().kind == Kind::mpi;
     });
-    // Without /proc, nothing can be told apart.
+    // Without /proc, all code counts as the program's.
     if (mappings_.empty()) mappings_.push_back({{0, ~Address{0}}, Kind::program});
     next_reading_ = age_.seconds() + 100 * reading.seconds();
   }
 
-  own::Vector<Mapping> mappings_;  // in order
+  own::Vector<Mapping> mappings_;  // sorted by address
   bool has_mpi_ = false;
   Stopwatch age_;
   double next_reading_ = 0;

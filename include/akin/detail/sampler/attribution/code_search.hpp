@@ -1,3 +1,4 @@
+// A breadth-first search of a function's control flow.
 #pragma once
 
 #include <cstddef>
@@ -11,15 +12,16 @@ namespace akin::detail::sampler {
 
 enum class Search { go_on, stop, found };
 
-/// Follows a function's code, breadth first and both ways at a branch. Returns whether `visit`
-/// found what it looks for.
+/// Calls `visit` for the instructions that can follow `start`, taking both directions of each
+/// branch and entering no call. Returns whether `visit` found what it is looking for.
 template <class Visit>
-bool search_code(CodeCache& cache, Code* start, std::size_t most_instructions, Visit visit) {
-  own::Vector<Code*> queue{start};
+bool search_code(CodeCache& cache, CachedInstruction* start, std::size_t most_instructions,
+                 Visit visit) {
+  own::Vector<CachedInstruction*> queue{start};
   const std::uint64_t search = cache.start_search();
   std::size_t seen = 0;
   for (std::size_t i = 0; i < queue.size() && seen < most_instructions; ++i) {
-    Code* code = queue[i];
+    CachedInstruction* code = queue[i];
     if (code == nullptr || std::exchange(code->last_search, search) == search) continue;
     ++seen;
     const Search next = visit(*code);

@@ -1,5 +1,5 @@
-// Knows the code that begins and ends a scope. It is a good part of a very short kernel's time, but
-// none of its work.
+// Recognises akin's own code for beginning and ending a scope. That code takes much of a very short
+// kernel's time, but is not part of its work.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,8 @@ class ScopeCode {
  public:
   explicit ScopeCode(CodeCache& cache) : cache_{cache} {}
 
-  /// Not to be called during a walk, as the first call starts one of its own.
+  /// Whether the instruction at `address` is such code. Must not be called during a walk, since the
+  /// first call uses `CodeCache::start_at`.
   bool holds(pid_t reader, Address address) {
     const Hooks* hooks = current_hooks();
     if (addresses_.empty() && hooks != nullptr) {
@@ -25,8 +26,8 @@ class ScopeCode {
       add_function(reader, reinterpret_cast<Address>(hooks->end_named));
       add_function(reader, reinterpret_cast<Address>(&begin_in_any_case));
       add_function(reader, reinterpret_cast<Address>(&end_in_any_case<Ticket>));
-      add_function(reader, reinterpret_cast<Address>(&Stream::settle_workers));
-      add_function(reader, reinterpret_cast<Address>(&Stream::settle_helpers));
+      add_function(reader, reinterpret_cast<Address>(&Stream::mark_workers));
+      add_function(reader, reinterpret_cast<Address>(&Stream::mark_helpers));
     }
     return addresses_.count(address) != 0;
   }
@@ -35,10 +36,11 @@ class ScopeCode {
   void add_function(pid_t reader, Address entry) {
     constexpr std::size_t most_instructions = 512;
     addresses_.insert(entry);
-    search_code(cache_, cache_.start_at(reader, entry), most_instructions, [&](const Code& code) {
-      addresses_.insert(code.address);
-      return Search::go_on;
-    });
+    search_code(cache_, cache_.start_at(reader, entry), most_instructions,
+                [&](const CachedInstruction& code) {
+                  addresses_.insert(code.address);
+                  return Search::go_on;
+                });
   }
 
   CodeCache& cache_;

@@ -1,3 +1,4 @@
+// Reads a thread's scheduling state from /proc.
 #pragma once
 
 #include <sys/syscall.h>
@@ -11,7 +12,7 @@
 
 namespace akin::detail::sampler {
 
-/// What Linux says of a thread at this moment.
+/// The state of a thread at the moment of construction.
 class ThreadStatus {
  public:
   explicit ThreadStatus(pid_t thread) : thread_{thread}, text_{read("status")} {}
@@ -19,11 +20,11 @@ class ThreadStatus {
   [[nodiscard]] bool is_running() const { return starts_with(field("State"), "R"); }
   [[nodiscard]] bool is_asleep() const { return starts_with(field("State"), "S"); }
 
-  /// How often it has gone to sleep.
-  [[nodiscard]] long pauses() const { return number_in(field("voluntary_ctxt_switches")); }
+  /// The number of times that the thread has gone to sleep.
+  [[nodiscard]] long sleeps() const { return number_in(field("voluntary_ctxt_switches")); }
 
-  /// Joins, futures, semaphores and condition variables all wait on a futex. Where Linux won't name
-  /// the system call, any sleep may be such a wait.
+  /// Whether the thread is waiting for another. Joins, futures, semaphores and condition variables
+  /// all wait on a futex. If Linux won't name the system call, any sleep counts as such a wait.
   [[nodiscard]] bool waits_for_thread() const {
     if (!is_asleep()) return false;
     const own::String call = read("syscall");

@@ -1,4 +1,5 @@
-// Follows one kernel's calls, one at a time: asks for a call, and walks it until it has ended.
+// Counts the instructions of one kernel's calls, one call at a time. It requests a copy of the
+// thread's state at the start of a call, walks from there, and reports once the call has ended.
 #pragma once
 
 #include <algorithm>
@@ -16,20 +17,22 @@
 
 namespace akin::detail::sampler {
 
+/// A call that has ended, with the results of its walks.
 struct WalkedCall {
-  own::Vector<Counted> walks;
-  double scale;    // from their work to that of a mean call
-  double seconds;  // of that mean call
-  /// How fast the kernel's calls came at that time, against the run so far.
+  own::Vector<WalkResult> walks;
+  double scale;    // converts the walks' work to that of a mean call
+  double seconds;  // the time of that mean call
+  /// How often the kernel was being called at that time, relative to its mean over the run so far.
   double call_frequency;
+  /// Whether the call was walked before it ended.
   bool was_walked_in_time;
-  bool is_first;  // of the kernel's calls
+  bool is_first;  // whether this was the kernel's first call
 };
 
 class CallFollower {
  public:
-  CallFollower(MeterTools& tools, Ledger& ledger, KernelHistory& history, KernelHolds& holds)
-      : tools_{tools}, ledger_{ledger}, seen_{history}, holds_{holds} {}
+  CallFollower(MeterTools& tools, Ledger& ledger, KernelHistory& history, KernelHoldBudget& holds)
+      : tools_{tools}, ledger_{ledger}, history_{history}, holds_{holds} {}
 
   void claim_first_call(FirstCalls& first_calls) {
     if (is_busy()) return;
@@ -38,70 +41,72 @@ class CallFollower {
     if (first_call_ != nullptr) watched_ = {&first_call_->start};
   }
 
+  /// Requests the start of a coming call, if a walk or a comparison of call times is due.
   void ask_for_call() {
-    const bool lacks_check = seen_.rewriting.lacks_check();
+    const bool lacks_check = history_.rewriting.lacks_check();
     if (is_busy()) return;
     request_.shrink();
-    if (seen_.calls.waiting_samples <= 0 && !lacks_check) return;
-    // A few calls may be alike by chance, so the times of several are compared once.
-    const bool wants_times = !seen_.has_compared_times && calls_come_fast();
+    if (history_.calls.waiting_samples <= 0 && !lacks_check) return;
+    // A few calls may be alike by chance, so the times of several calls are compared once.
+    const bool wants_times = !history_.has_compared_times && calls_come_fast();
     const bool may_walk = steps_for_call() > 0;
     if (!wants_times && !may_walk) return;
     steps_while_held_ = holds_.steps(lacks_check);
-    is_hold_booked_ = may_walk && seen_.wants_held_call(steps_while_held_) &&
-                      tools_.holds.are_allowed() && holds_.book(lacks_check);
-    if (seen_.rewriting.is_rewritten() && !is_hold_booked_ && !wants_times) return;
+    is_hold_reserved_ = may_walk && history_.wants_held_call(steps_while_held_) &&
+                        tools_.holds.are_allowed() && holds_.reserve(lacks_check);
+    if (history_.rewriting.is_rewritten() && !is_hold_reserved_ && !wants_times) return;
     clearings_ = ledger_.clearings();
-    samples_at_request_ = seen_.samples;
-    seconds_at_request_ = seen_.seconds;
+    samples_at_request_ = history_.samples;
+    seconds_at_request_ = history_.seconds;
     rounds_since_request_ = 0;
     CallRequest::Pick pick = CallRequest::Pick::only_call;
-    if (!is_hold_booked_ && calls_come_fast()) {
+    if (!is_hold_reserved_ && calls_come_fast()) {
       if (wants_times) pick = CallRequest::Pick::first_of_several;
-      seen_.has_compared_times = true;
-      if (seen_.calls_differ) pick = CallRequest::Pick::by_time_of_several;
+      history_.has_compared_times = true;
+      if (history_.calls_differ) pick = CallRequest::Pick::by_time_of_several;
     }
-    ledger_.call_watch() = request_.open(
-        pick, seen_.last_call_seconds, is_hold_booked_ ? &tools_.listener : nullptr, tools_.random);
+    ledger_.call_watch() =
+        request_.open(pick, history_.last_call_seconds,
+                      is_hold_reserved_ ? &tools_.engine_handle : nullptr, tools_.random);
   }
 
-  /// Walks the call that a thread is waiting to begin, if there is one, and lets the thread go.
+  /// If a thread is held at the start of a call, walks that call and releases the thread.
   void serve_hold(pid_t reader) {
-    if (!is_hold_booked_) return;
+    if (!is_hold_reserved_) return;
     if (request_.is_open()) take_call();
     if (watched_.start == nullptr || !watched_.start->hold.is_waiting()) return;
     if (!was_reset()) walk_call(reader);
     watched_.start->hold.release();
   }
 
-  /// Returns the call once it has ended. A long call is walked while it runs, and several times, as
-  /// each walk surveys other turns.
+  /// Does this round's work on the watched call, and returns the call once it has ended. A long
+  /// call is walked several times while it runs, since each walk surveys different iterations.
   std::optional<WalkedCall> follow(pid_t reader) {
-    seen_.rewriting.finish_check(
+    history_.rewriting.finish_check(
         [&](const RewriteCheck::Walk& held) { return repeat(reader, held); });
     if (request_.is_open()) wait_for_request();
     serve_hold(reader);
     if (watched_.start == nullptr || !watched_.start->is_filled()) return std::nullopt;
     if (was_reset()) {
-      if (!is_running()) let_go();
+      if (!is_running()) release_call();
       return std::nullopt;
     }
     if (is_running()) {
-      if (!walks_.empty()) look_at_running_call(reader);
+      if (!walks_.empty()) recheck_running_call(reader);
       if (needs_another_walk()) walk_call(reader);
       if (is_running()) return std::nullopt;
     }
     const bool was_walked_in_time = !walks_.empty();
     if (!was_walked_in_time) walk_call(reader);
     if (was_reset() || walks_.empty()) {
-      let_go();
+      release_call();
       return std::nullopt;
     }
-    for (Counted& walk : walks_) {
-      if (tools_.counter.is_refuted(reader, walk)) walk.outcome = Counted::Outcome::lost;
+    for (WalkResult& walk : walks_) {
+      if (tools_.counter.is_refuted(reader, walk)) walk.outcome = WalkResult::Outcome::lost;
     }
     WalkedCall call = describe_call(was_walked_in_time);
-    let_go();
+    release_call();
     return call;
   }
 
@@ -112,20 +117,23 @@ class CallFollower {
   [[nodiscard]] double call_seconds() const {
     return static_cast<double>(watched_.start->ticks.load()) * tools_.clock.seconds_per_tick();
   }
-  [[nodiscard]] std::uint64_t steps_for_call() const { return seen_.steps_for_call(tools_.budget); }
+  [[nodiscard]] std::uint64_t steps_for_call() const {
+    return history_.steps_for_call(tools_.budget);
+  }
 
-  /// Several long or rare calls would take too long to come.
+  /// Whether calls come often enough to wait for several. Long or rare calls would take too long.
   [[nodiscard]] bool calls_come_fast() const {
     constexpr double short_call_seconds = 0.03;
-    const double call = seen_.last_call_seconds;
+    const double call = history_.last_call_seconds;
     return call > 0 && call < short_call_seconds &&
-           seen_.seconds >= KernelHistory::many_calls * call && !seen_.calls_come_slowly;
+           history_.seconds >= KernelHistory::many_calls * call && !history_.calls_come_slowly;
   }
 
   void wait_for_request() {
     constexpr std::size_t samples_to_wait = 8;
     ++rounds_since_request_;
-    if (was_reset() || seen_.samples >= samples_at_request_ + samples_to_wait) request_.hurry();
+    if (was_reset() || history_.samples >= samples_at_request_ + samples_to_wait)
+      request_.stop_skipping();
     take_call();
   }
 
@@ -133,25 +141,25 @@ class CallFollower {
     constexpr std::size_t rounds_to_wait = 8;
     const std::optional<CallRequest::Choice> choice = request_.choose(tools_.random);
     if (!choice) return;
-    // By now, the first of several calls may be too old to walk.
+    // By the time that the last of several calls has ended, the first may be too old to walk.
     const bool is_too_old =
         choice->pick != CallRequest::Pick::only_call && rounds_since_request_ > rounds_to_wait;
     if (!is_too_old) watched_ = *choice;
     if (was_reset()) return;
-    seen_.calls_come_slowly = seen_.calls_come_slowly || is_too_old;
-    seen_.cpu_seconds_per_call =
+    history_.calls_come_slowly = history_.calls_come_slowly || is_too_old;
+    history_.cpu_seconds_per_call =
         ratio_or_zero(seconds_at_request_, static_cast<double>(choice->start->state().call.number));
     if (choice->pick == CallRequest::Pick::only_call) return;
-    seen_.note_times(choice->spread_of_times,
-                     choice->shortest_ticks * tools_.clock.seconds_per_tick());
+    history_.note_times(choice->spread_of_times,
+                        choice->shortest_ticks * tools_.clock.seconds_per_tick());
   }
 
   [[nodiscard]] bool needs_another_walk() const {
     constexpr std::size_t enough_if_alike = 3;
     constexpr std::size_t most_walks = 12;
-    if (seen_.rewriting.is_rewritten()) return walks_.empty();
-    const auto is_like_first = [&](const Counted& walk) {
-      return walk.outcome != Counted::Outcome::out_of_steps &&
+    if (history_.rewriting.is_rewritten()) return walks_.empty();
+    const auto is_like_first = [&](const WalkResult& walk) {
+      return walk.outcome != WalkResult::Outcome::out_of_steps &&
              is_same_work(walk.work, walks_.front().work);
     };
     const bool are_alike = std::all_of(walks_.begin(), walks_.end(), is_like_first);
@@ -160,8 +168,8 @@ class CallFollower {
 
   LongWalk::Options new_options() {
     LongWalk::Options options;
-    // Steps of the golden ratio spread the walks evenly over a team's threads.
-    options.which_thread = std::fmod(0.618 * seen_.calls.count, 1.0);
+    // Multiples of the golden ratio spread the walks evenly over the threads of a team.
+    options.which_thread = std::fmod(0.618 * history_.calls.count, 1.0);
     options.survey_size = walks_.size() >= 2 ? SurveySize::thorough : SurveySize::usual;
     options.fakes_allocator = fakes_allocator_;
     options.seed = tools_.new_seed();
@@ -173,55 +181,58 @@ class CallFollower {
     const std::uint64_t steps = start.hold.is_waiting() ? steps_while_held_ : steps_for_call();
     if (steps == 0) return;
     const LongWalk::Options options = new_options();
-    Counted counted = count(seen_.calls, reader, start.state(), steps, options);
+    WalkResult counted = count(history_.calls, reader, start.state(), steps, options);
     counted.was_held = start.hold.is_waiting();
-    if (counted.outcome == Counted::Outcome::counted &&
+    if (counted.outcome == WalkResult::Outcome::counted &&
         (has_strayed(counted) || is_too_much(counted)))
-      counted.outcome = Counted::Outcome::lost;
+      counted.outcome = WalkResult::Outcome::lost;
     if (walks_.empty()) {
-      seconds_at_first_walk_ = seen_.seconds;
-      seen_.rewriting.note_first_walk({start.state(), options, counted, start.age()});
+      seconds_at_first_walk_ = history_.seconds;
+      history_.rewriting.note_first_walk({start.state(), options, counted, start.age()});
     }
-    if (counted.outcome == Counted::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
+    if (counted.outcome == WalkResult::Outcome::lost) fakes_allocator_ = !fakes_allocator_;
     walks_.push_back(counted);
   }
 
-  /// A walk that meets none of the kernel's samples has strayed into other code, unless the work
-  /// fell to other threads.
-  [[nodiscard]] bool has_strayed(const Counted& walk) const {
-    return walk.threads == 1 && tools_.counter.coverage_of(seen_.places).by_last_walk <= 0;
+  /// Whether the last walk has strayed into other code. It has if it met none of the kernel's
+  /// sampled addresses, unless the work may have fallen to other threads.
+  [[nodiscard]] bool has_strayed(const WalkResult& walk) const {
+    return walk.threads == 1 && tools_.counter.coverage_of(history_.places).by_last_walk <= 0;
   }
 
-  /// More than any core could do in the call's time, as when a loop's bound was in memory that has
-  /// been freed since.
-  [[nodiscard]] bool is_too_much(const Counted& walk) const {
+  /// Whether the walk counted more than any core could do in the call's time. That happens when a
+  /// loop's bound was in memory that has since been freed.
+  [[nodiscard]] bool is_too_much(const WalkResult& walk) const {
     constexpr double most_per_second = 1e11;
-    return !is_running() && walk.work.instructions > most_per_second * call_seconds() *
-                                                         static_cast<double>(walk.threads);
+    if (is_running()) return false;
+    const double most = most_per_second * call_seconds() * static_cast<double>(walk.threads);
+    return walk.work.instructions > most;
   }
 
-  Counted repeat(pid_t reader, const RewriteCheck::Walk& first) {
-    // A walk that was cut off is to be cut off at the same step.
-    const bool was_cut = first.counted.outcome == Counted::Outcome::out_of_steps;
+  WalkResult repeat(pid_t reader, const RewriteCheck::Walk& first) {
+    // If the first walk ran out of steps, the repeat must stop at the same step.
+    const bool was_cut = first.counted.outcome == WalkResult::Outcome::out_of_steps;
     const std::uint64_t steps = was_cut ? first.counted.steps : 4 * first.counted.steps + 10'000;
-    return count(seen_.repeats, reader, first.start, steps, first.options);
+    return count(history_.repeats, reader, first.start, steps, first.options);
   }
 
-  Counted count(Attempts& attempts, pid_t reader, const CallState& start, std::uint64_t steps,
-                const LongWalk::Options& options) {
+  WalkResult count(Attempts& attempts, pid_t reader, const CallState& start, std::uint64_t steps,
+                   const LongWalk::Options& options) {
     return tools_.budget.spend(
         attempts, steps, [&] { return tools_.counter.count_call(reader, start, steps, options); });
   }
 
-  void look_at_running_call(pid_t reader) {
-    const double since_first_walk = seen_.seconds - seconds_at_first_walk_;
-    if (!seen_.rewriting.wants_look_after(since_first_walk)) return;
-    const RewriteCheck::Walk& first = seen_.rewriting.first_walk();
-    // A kernel that seems well known needs this check no less.
-    if (tools_.budget.steps_for(seen_.repeats, seen_.seconds, 1) < first.counted.steps) return;
-    const Counted late = repeat(reader, first);
-    // The data of a call that has ended meanwhile may be freed.
-    if (is_running()) seen_.rewriting.note_look(since_first_walk, watched_.start->age(), late);
+  void recheck_running_call(pid_t reader) {
+    const double since_first_walk = history_.seconds - seconds_at_first_walk_;
+    if (!history_.rewriting.wants_recheck_after(since_first_walk)) return;
+    const RewriteCheck::Walk& first = history_.rewriting.first_walk();
+    // The error is given as 1, since a kernel with a good estimate needs this check just as much.
+    if (tools_.budget.steps_for(history_.repeats, history_.seconds, 1) < first.counted.steps)
+      return;
+    const WalkResult late = repeat(reader, first);
+    // If the call has ended meanwhile, its data may have been freed, and the repeat shows nothing.
+    if (is_running())
+      history_.rewriting.note_recheck(since_first_walk, watched_.start->age(), late);
   }
 
   WalkedCall describe_call(bool was_walked_in_time) {
@@ -230,26 +241,27 @@ class CallFollower {
     const double scale = watched_.scale / static_cast<double>(call.repeats);
     const double frequency =
         watched_.pick == CallRequest::Pick::by_time_of_several ? frequency_up_to(call.number) : 1;
-    seen_.last_call_seconds = watched_.scale * seconds;
-    seen_.last_call_number = call.number;
-    seen_.seconds_at_last_call = seen_.seconds;
+    history_.last_call_seconds = watched_.scale * seconds;
+    history_.last_call_number = call.number;
+    history_.seconds_at_last_call = history_.seconds;
     return {walks_, scale, scale * seconds, frequency, was_walked_in_time, call.number == 0};
   }
 
-  /// Calls are watched at even steps of time, so a phase of slow calls would count for too much.
+  /// Returns the recent frequency of calls, relative to the mean. Calls are watched at even
+  /// intervals of time, so without this weight a phase of slow calls would count for too much.
   [[nodiscard]] double frequency_up_to(std::uint64_t call_number) const {
     const auto calls = static_cast<double>(call_number);
-    const double lately = ratio_or_zero(calls - static_cast<double>(seen_.last_call_number),
-                                        seen_.seconds - seen_.seconds_at_last_call);
-    return lately > 0 ? std::clamp(ratio_or_zero(lately * seen_.seconds, calls), 0.25, 4.0) : 1;
+    const double lately = ratio_or_zero(calls - static_cast<double>(history_.last_call_number),
+                                        history_.seconds - history_.seconds_at_last_call);
+    return lately > 0 ? std::clamp(ratio_or_zero(lately * history_.seconds, calls), 0.25, 4.0) : 1;
   }
 
-  void let_go() {
-    if (std::exchange(is_hold_booked_, false)) {
+  void release_call() {
+    if (std::exchange(is_hold_reserved_, false)) {
       const double seconds = watched_.start->hold.seconds_waited();
       tools_.holds.settle(seconds);
       const bool was_counted = !walks_.empty() && walks_.front().was_held &&
-                               walks_.front().outcome == Counted::Outcome::counted;
+                               walks_.front().outcome == WalkResult::Outcome::counted;
       if (!was_reset()) holds_.settle(seconds, was_counted);
     }
     watched_ = {};
@@ -260,19 +272,19 @@ class CallFollower {
 
   MeterTools& tools_;
   Ledger& ledger_;
-  KernelHistory& seen_;
-  KernelHolds& holds_;
+  KernelHistory& history_;
+  KernelHoldBudget& holds_;
   CallRequest request_;
   FirstCalls::Slot* first_call_ = nullptr;
   CallRequest::Choice watched_;
-  unsigned clearings_ = 0;  // of the ledger, when the call was asked for
+  unsigned clearings_ = 0;  // the ledger's count of resets when the call was requested
   std::size_t samples_at_request_ = 0;
   double seconds_at_request_ = 0;
   std::size_t rounds_since_request_ = 0;
   double seconds_at_first_walk_ = 0;
-  own::Vector<Counted> walks_;  // of the watched call
+  own::Vector<WalkResult> walks_;  // the walks of the watched call
   std::uint64_t steps_while_held_ = 0;
-  bool is_hold_booked_ = false;
+  bool is_hold_reserved_ = false;
   bool fakes_allocator_ = false;
 };
 

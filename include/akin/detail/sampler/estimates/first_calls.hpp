@@ -1,5 +1,5 @@
-// Copies of the starts of a thread's newest kernels. A kernel may be called only once, and by the
-// time that its samples show that it matters, that call has begun.
+// Keeps the thread's state at the first call of each of its newest kernels. A kernel may be called
+// only once, and by the time that its samples show that it matters, that call has begun.
 #pragma once
 
 #include <array>
@@ -24,7 +24,8 @@ class FirstCalls {
     bool change(State from, State to) noexcept { return state.compare_exchange_strong(from, to); }
   };
 
-  /// For the thread itself. Takes a free slot, or else that of the shortest call that has ended.
+  /// Returns a watch for a kernel's first call, on the kernel's own thread. Takes a free slot, or
+  /// else that of the shortest call that has ended.
   CallWatch* offer(const Ledger& kernel) noexcept {
     Slot* best = nullptr;
     for (Slot& slot : slots_) {
@@ -32,11 +33,11 @@ class FirstCalls {
       if (slot.state != Slot::offered || slot.start.ticks == 0) continue;
       if (best == nullptr || slot.start.ticks < best->start.ticks) best = &slot;
     }
-    return best != nullptr && best->change(Slot::offered, Slot::free) ? fill(*best, kernel)
-                                                                      : nullptr;
+    if (best == nullptr || !best->change(Slot::offered, Slot::free)) return nullptr;
+    return fill(*best, kernel);
   }
 
-  /// For the analysis, which frees the slot once the call has ended.
+  /// Takes the kernel's slot for the analysis, which frees it once the call has ended.
   Slot* claim(const Ledger& kernel) noexcept {
     for (Slot& slot : slots_) {
       if (!slot.change(Slot::offered, Slot::claimed)) continue;

@@ -1,5 +1,5 @@
-// Finds a loop's induction variables: the registers and memory that each turn changes by the same
-// amount. With them a walk can jump to any later turn.
+// Finds a loop's induction variables: the registers and memory words that each iteration changes by
+// the same amount. With them, a walk can jump to any later iteration.
 #pragma once
 
 #include <algorithm>
@@ -7,12 +7,12 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <akin/detail/sampler/x86_64/machine.hpp>
+#include <akin/detail/sampler/x86_64/emulator.hpp>
 #include <akin/detail/system/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
-/// A walk's latest stores of integers.
+/// Keeps a walk's latest stores of integers.
 class StoreLog {
  public:
   struct Store {
@@ -25,7 +25,7 @@ class StoreLog {
   void add(const Store& store) { stores_[size_++ % capacity] = store; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  /// Visits those that are still there from position `first` up to `end`, the latest last.
+  /// Visits the stores from position `first` up to `end` that are still in the log, oldest first.
   template <class Visit>
   void for_each(std::uint64_t first, std::uint64_t end, Visit visit) const {
     const std::uint64_t oldest = size_ - std::min(size_, capacity);
@@ -38,23 +38,24 @@ class StoreLog {
   std::uint64_t size_ = 0;
 };
 
-/// A walk's state as it passes a branch.
+/// A walk's registers and stores at one execution of a branch.
 struct Checkpoint {
   Registers registers;
-  std::uint64_t stores = 0;  // the size of the log
+  std::uint64_t stores = 0;  // the size of the `StoreLog` at that time
 };
 
 class Induction {
  public:
-  /// An empty stride means that the variable changes irregularly.
+  /// A word of memory that the loop stores to. Its stride is unknown if it changes irregularly.
   struct Variable {
     Address address;
     std::size_t bytes;
     Value stride;
-    bool is_carried;  // from turn to turn, unlike an array's element
+    /// Whether the previous iteration stored to it too, as to a sum and unlike an array element.
+    bool is_carried;
   };
 
-  /// From three passes in a row.
+  /// Finds the strides from three consecutive executions of the loop's test.
   Induction(const Checkpoint& first, const Checkpoint& second, const Checkpoint& third,
             const StoreLog& log)
       : start_{third.registers} {
@@ -70,56 +71,59 @@ class Induction {
       stored[store.address] = {store.bytes, {Value{}, Value{}, store.value}};
     });
     if (stored.empty()) return;
-    const auto look_back = [&](std::uint64_t begin, std::uint64_t end, std::size_t pass) {
+    const auto look_back = [&](std::uint64_t begin, std::uint64_t end, std::size_t execution) {
       log.for_each(begin, end, [&](const StoreLog::Store& store) {
         if (const auto found = stored.find(store.address); found != stored.end()) {
-          found->second.values[pass] = store.value;
+          found->second.values[execution] = store.value;
         }
       });
     };
-    const std::uint64_t two_turns = third.stores - first.stores;
-    look_back(first.stores - std::min(first.stores, two_turns), first.stores, 0);
+    const std::uint64_t two_iterations = third.stores - first.stores;
+    look_back(first.stores - std::min(first.stores, two_iterations), first.stores, 0);
     look_back(first.stores, second.stores, 1);
     for (const auto& [address, history] : stored) {
       variables.push_back({address, history.bytes, stride_of(history.values, history.bytes),
                            static_cast<bool>(history.values[1])});
-      lacks_a_pass = lacks_a_pass || (!history.values[0] && history.values[1]);
+      lacks_an_iteration = lacks_an_iteration || (!history.values[0] && history.values[1]);
     }
   }
 
-  /// All else keeps its value, which is as good as any other for data.
-  void advance(Machine& machine, StoreLog& log, std::int64_t turns) const {
-    const auto times = static_cast<std::uint64_t>(turns);
+  /// Advances the induction variables by `iterations`. Everything else keeps its value, which for
+  /// data is as good as any other.
+  void advance(Emulator& emulator, StoreLog& log, std::int64_t iterations) const {
+    const auto times = static_cast<std::uint64_t>(iterations);
     for (std::size_t i = 0; i < strides.size(); ++i) {
-      machine.registers[i] += times * strides[i].or_zero();
+      emulator.registers[i] += times * strides[i].or_zero();
     }
     for (const Variable& variable : variables) {
       if (variable.stride.or_zero() == 0) continue;
-      Value value = machine.memory.load(variable.address, variable.bytes);
+      Value value = emulator.memory.load(variable.address, variable.bytes);
       if (value) value = (*value + times * *variable.stride) & low_bytes(variable.bytes);
-      machine.memory.store(variable.address, variable.bytes, value);
+      emulator.memory.store(variable.address, variable.bytes, value);
       log.add({variable.address, variable.bytes, value});
     }
   }
 
-  /// At the end of a loop that had `turns` left. A count or a sum that missed the skipped turns
-  /// would mislead the code after it.
-  void forget_results(Machine& machine, std::int64_t turns) const {
+  /// Makes the loop's results unknown, at the end of a loop that had `iterations` left. A count or
+  /// a sum that lacks the skipped iterations would mislead the code after the loop.
+  void forget_results(Emulator& emulator, std::int64_t iterations) const {
     for (std::size_t i = 0; i < strides.size(); ++i) {
       const Value stride = strides[i];
       const std::uint64_t expected =
-          start_[i].or_zero() + static_cast<std::uint64_t>(turns) * stride.or_zero();
-      // A 32-bit counter that passes zero differs in its upper half.
-      const bool is_as_expected = ((machine.registers[i].or_zero() ^ expected) & low_bytes(4)) == 0;
-      if (!stride || !is_as_expected) machine.registers[i] = {};
+          start_[i].or_zero() + static_cast<std::uint64_t>(iterations) * stride.or_zero();
+      // Only the low halves are compared, since a 32-bit counter that passes zero differs in the
+      // upper one.
+      const bool is_as_expected =
+          ((emulator.registers[i].or_zero() ^ expected) & low_bytes(4)) == 0;
+      if (!stride || !is_as_expected) emulator.registers[i] = {};
     }
     for (const Variable& variable : variables) {
       if (variable.is_carried && !variable.stride)
-        machine.memory.store(variable.address, variable.bytes, {});
+        emulator.memory.store(variable.address, variable.bytes, {});
     }
   }
 
-  /// Whether some variable moves by this much, or by a simple multiple or fraction of it.
+  /// Whether some variable's stride is `change`, or a whole multiple or divisor of it.
   [[nodiscard]] bool explains(std::int64_t change) const {
     const auto fits = [&](Value stride) {
       const std::uint64_t step = magnitude(sign_extended(stride.or_zero(), 4));
@@ -133,8 +137,9 @@ class Induction {
 
   std::array<Value, integer_registers> strides;
   own::Vector<Variable> variables;
-  /// A walk that began within the first turn has missed that turn's earlier stores.
-  bool lacks_a_pass = false;
+  /// Whether the walk began within the first iteration, and so missed that iteration's earlier
+  /// stores.
+  bool lacks_an_iteration = false;
 
  private:
   static std::uint64_t magnitude(std::uint64_t value) {

@@ -1,4 +1,5 @@
-// What counting has learnt about one kernel on one thread. A reset of the profile clears it.
+// What the counting of instructions has learnt about one kernel on one thread. A reset of the
+// profile clears it.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +21,7 @@ struct KernelHistory {
 
   explicit KernelHistory(RewriteFindings& findings) : rewriting{findings} {}
 
-  /// The steps that the next walk of a call may take, or zero if it has to wait.
+  /// Returns the number of steps that the next walk of a call may take, or zero if it has to wait.
   [[nodiscard]] std::uint64_t steps_for_call(const Budget& budget) const {
     if (samples < samples_before_walks) return 0;
     constexpr unsigned enough_unlike_calls = 12;
@@ -30,35 +31,40 @@ struct KernelHistory {
   }
 
   [[nodiscard]] std::uint64_t steps_for_pair(const Budget& budget) const {
-    if (samples < samples_before_walks || are_pairs_spoilt()) return 0;
+    if (samples < samples_before_walks || are_pairs_invalid()) return 0;
     return budget.steps_for(pairs, seconds, error());
   }
 
-  /// A thread doesn't wait for walks that have always failed, or that need more than `steps`.
+  /// Whether to hold a call. No thread is held for walks that have always failed, or that need more
+  /// than `steps`.
   [[nodiscard]] bool wants_held_call(std::uint64_t steps) const {
     if (calls.enough_steps > steps) return false;
     return rewriting.is_rewritten() || (calls.enough_steps > 0 && rewriting.is_check_due());
   }
 
-  [[nodiscard]] bool are_pairs_spoilt() const {
+  /// Whether rewritten data has made the counts of pairs useless.
+  [[nodiscard]] bool are_pairs_invalid() const {
     return has_dropped_late_readings || pair_check.doubt() >= largest_error;
   }
 
-  /// The share by which all pairs may be off alike.
+  /// Returns the relative error that all pairs may have in common.
   [[nodiscard]] double bias_of_pairs() const {
     const double while_unchecked =
-        do_calls_vouch_for_pairs ? 0 : largest_error * pair_check.chance_of_miss();
-    return in_unmet_loops + std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
+        do_calls_validate_pairs ? 0 : largest_error * pair_check.chance_of_miss();
+    return in_underestimated_loops +
+           std::max({rewriting.doubt(), pair_check.doubt(), while_unchecked});
   }
 
-  /// The same for all calls. A check that has yet to be made is no proof that the data stays.
+  /// Returns the relative error that all calls may have in common. Until `RewriteCheck` has made a
+  /// comparison, the data may be changing, and so the error is large.
   [[nodiscard]] double bias_of_calls() const {
     return missed + (rewriting.lacks_check() ? largest_error : rewriting.doubt());
   }
 
-  /// Pairs read the data that their thread has just passed. The check of calls meets such data only
-  /// if a call is over by the next round. In a longer call, the few turns that it tries may all lie
-  /// ahead of the thread, or may all have been rewritten before the first walk.
+  /// Whether the check of calls also covers pairs, which read data that their thread has just
+  /// passed. That check meets such data only if a call is over by the next round. In a longer call,
+  /// the few iterations that it tries may all lie ahead of the thread, or may all have been
+  /// rewritten before the first walk.
   [[nodiscard]] bool are_calls_short_and_checked() const {
     constexpr double within_a_round = 0.02;
     return calls.readings.sums[Readings::weight] > 0 &&
@@ -66,11 +72,12 @@ struct KernelHistory {
   }
 
   [[nodiscard]] bool are_pairs_in_question() const {
-    return !do_calls_vouch_for_pairs && !are_pairs_spoilt();
+    return !do_calls_validate_pairs && !are_pairs_invalid();
   }
 
-  /// Calls get the first chance, unless the thread has none to offer, like a worker of OpenMP's.
-  /// Pairs that scatter too much to be used aren't worth a check.
+  /// Whether `PairCheck` should make an early walk. Calls get the first chance, unless the thread
+  /// has none, as with an OpenMP worker. Pairs that scatter too much to be used aren't worth a
+  /// check.
   [[nodiscard]] bool wants_early_walk() const {
     constexpr double seconds_for_first_call = 0.06;
     const bool have_calls_had_chance = calls.count > 0 || seconds > seconds_for_first_call;
@@ -78,7 +85,7 @@ struct KernelHistory {
            error_of_pairs() - pairs.readings.mean(Readings::bias) < largest_error;
   }
 
-  /// Of the better way of counting so far.
+  /// Returns the relative error of the better way of counting so far.
   [[nodiscard]] double error() const {
     const double by_calls = calls.readings.instructions_per_stretch().error;
     return has_dropped_late_readings ? by_calls : std::min(by_calls, error_of_pairs());
@@ -90,41 +97,50 @@ struct KernelHistory {
     return rates.instructions_per_second().error + doubt_of_pairs(rates, paired, weight);
   }
 
-  /// `spread` is the factor between the times of several calls, from the shortest on. Noise may
-  /// have made calls seem to differ, so that opinion can change back.
+  /// Decides from the times of several calls whether calls differ in size. `spread` is the ratio of
+  /// a long call's time to the shortest. Noise may have made calls seem to differ, so the decision
+  /// can be reversed.
   void note_times(double spread, double shortest_seconds) {
-    // If the mean call has little more CPU time than the shortest took, the others were preempted.
+    // If the mean call has little more CPU time than the shortest call took, the long ones were
+    // preempted.
     const bool were_preempted = spread > 4 && cpu_seconds_per_call < 2 * shortest_seconds;
-    alike_in_a_row = spread < 1.5 || were_preempted ? alike_in_a_row + 1 : 0;
+    const bool are_alike = spread < 1.5 || were_preempted;
+    alike_in_a_row = are_alike ? alike_in_a_row + 1 : 0;
     calls_differ = (spread > 4 && !were_preempted) || (calls_differ && alike_in_a_row < 3);
   }
 
   double seconds = 0;
   std::size_t samples = 0;
-  double weight = 0;            // of those samples
-  own::Vector<Address> places;  // where some of them were taken
+  double weight = 0;            // the total weight of those samples
+  own::Vector<Address> places;  // a random subset of the samples' addresses
   std::size_t loops_noted = 0;
   own::Vector<RunningLoop> loops;
 
   Attempts calls, pairs;
-  Attempts repeats;  // of walks, for the check of rewriting
+  Attempts repeats;  // repeated walks, for `RewriteCheck`
   RewriteCheck rewriting;
   PairCheck pair_check;
-  Readings unchecked_pairs;  // read after their call had ended, and before `pair_check` began
-  bool do_calls_vouch_for_pairs = false;  // The check of their data then serves pairs too.
-  Readings late_readings;                 // what calls that were not held have added to `calls`
+  /// The pairs that were walked after their call had ended, and before `pair_check` began.
+  Readings unchecked_pairs;
+  /// Whether the check of the calls' data serves for pairs too.
+  bool do_calls_validate_pairs = false;
+  /// The part of `calls` that came from calls that were not held.
+  Readings late_readings;
   bool has_dropped_late_readings = false;
+  /// Readings of calls that will count once the kernel is seen to run on.
   own::Vector<Readings> unconfirmed;
-  std::optional<Readings> first_call;  // for as long as it is among the readings
+  /// The reading of the kernel's first call, for as long as it is included in `calls`.
+  std::optional<Readings> first_call;
+  /// The estimated share of the kernel's work that walks of calls miss.
   double missed = 0;
-  double in_unmet_loops = 0;  // the part of that which pairs miss too
+  double in_underestimated_loops = 0;  // the part of `missed` that pairs miss too
 
-  double cpu_seconds_per_call = 0;  // by the samples, up to the last request for a call
+  double cpu_seconds_per_call = 0;  // from the samples up to the last request for a call
   bool calls_differ = false;
-  std::size_t alike_in_a_row = 0;  // groups of calls, by their times
+  std::size_t alike_in_a_row = 0;  // consecutive groups of calls whose times were alike
   bool has_compared_times = false;
   bool calls_come_slowly = false;
-  // These three are of the last call that was watched.
+  // These three describe the last call that was watched.
   double last_call_seconds = 0;
   std::uint64_t last_call_number = 0;
   double seconds_at_last_call = 0;

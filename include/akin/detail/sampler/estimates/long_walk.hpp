@@ -1,5 +1,5 @@
-// Counts the instructions that a thread ran from a known state on, by running its code on a copy of
-// that state and skipping over its loops.
+// Counts the instructions that a thread runs from a known state. A long walk emulates the code on a
+// copy of that state, and skips most iterations of its loops.
 #pragma once
 
 #include <cstddef>
@@ -11,8 +11,8 @@
 #include <akin/detail/sampler/features/branch_guess.hpp>
 #include <akin/detail/sampler/features/strides.hpp>
 #include <akin/detail/sampler/x86_64/openmp_calls.hpp>
-#include <akin/detail/sampler/x86_64/stand_ins.hpp>
 #include <akin/detail/sampler/x86_64/string_calls.hpp>
+#include <akin/detail/sampler/x86_64/system_models.hpp>
 #include <akin/detail/system/own_heap.hpp>
 #include <akin/scope.hpp>
 
@@ -24,21 +24,26 @@ class LongWalk {
 
   struct Options {
     std::optional<TeamPlace> team;
-    double which_thread = 0;  // of a team that the call starts, from 0 up to 1
+    /// Picks the thread to follow in a team that the call starts, as a fraction from 0 up to 1.
+    double which_thread = 0;
     bool counts_inner_scopes = false;
-    bool is_from_sample = false;  // and so leaves landmarks
+    /// Whether the walk starts at a sample and not at a call. It then records loop positions.
+    bool is_from_sample = false;
     SurveySize survey_size = SurveySize::usual;
     bool fakes_allocator = false;
-    std::optional<std::uint64_t> seed;  // Walks with the same one try the same turns.
-    Address last_loop = 0;  // The walk ends once it has crossed the loop with this test.
+    /// Walks with the same seed try the same iterations.
+    std::optional<std::uint64_t> seed;
+    /// If this is set, the walk ends once it has crossed the loop whose test is at this address.
+    Address last_loop = 0;
   };
 
-  /// Walks that run side by side have different numbers.
+  /// Walks that run side by side need different numbers, which index
+  /// `CachedInstruction::last_step`.
   LongWalk(CodeCache& cache, std::size_t number)
       : cache_{cache}, number_{number}, loops_{cache, state_, number} {}
 
   void start(pid_t reader, const ThreadSnapshot& snapshot, const Options& options) {
-    state_.machine.start(reader, snapshot);
+    state_.emulator.start(reader, snapshot);
     state_.work = {};
     state_.stores.clear();
     if (options.seed) state_.random = Random{*options.seed};
@@ -49,7 +54,7 @@ class LongWalk {
     options_ = options;
     first_step_ = state_.step + 1;
     last_test_ = nullptr;
-    last_turn_ = 0;
+    last_iteration_ = 0;
     is_leaving_akin_ = !options.is_from_sample;
     is_provisional_ = false;
     open_scopes_ = 0;
@@ -65,37 +70,42 @@ class LongWalk {
       code_ = step(*code_);
       if (code_ == nullptr && status_ == Status::walking) status_ = Status::lost;
     }
-    if (state_.machine.memory.is_full()) status_ = Status::lost;
+    if (state_.emulator.memory.is_full()) status_ = Status::lost;
     return status_;
   }
 
   [[nodiscard]] const WorkDone& work() const { return state_.work; }
   [[nodiscard]] std::uint64_t steps() const { return state_.step + 1 - first_step_; }
   [[nodiscard]] Address last_address() const { return last_address_; }
-  [[nodiscard]] const own::Vector<Landmark>& landmarks() const { return loops_.landmarks(); }
+  [[nodiscard]] const own::Vector<LoopPosition>& loop_positions() const {
+    return loops_.loop_positions();
+  }
   [[nodiscard]] std::uint64_t largest_team() const { return openmp_.largest_team(); }
-  /// Whether it has followed a provisional verdict.
+  /// Whether the walk has relied on a provisional fact about a branch.
   [[nodiscard]] bool is_provisional() const { return is_provisional_; }
-  [[nodiscard]] bool has_run(const Code& code) const {
+  [[nodiscard]] bool has_run(const CachedInstruction& code) const {
     return code.last_step[number_] >= first_step_;
   }
-  [[nodiscard]] bool has_ever_run(const Code& code) const { return code.last_step[number_] != 0; }
+  [[nodiscard]] bool has_ever_run(const CachedInstruction& code) const {
+    return code.last_step[number_] != 0;
+  }
 
  private:
+  /// Whether the current instruction is this kernel's work, and not that of an inner scope.
   [[nodiscard]] bool work_counts() const {
     return open_scopes_ == 0 || options_.counts_inner_scopes;
   }
 
-  Code* step(Code& code) {
-    Machine& machine = state_.machine;
-    const std::uint64_t last_pass = std::exchange(code.last_step[number_], ++state_.step);
-    const bool is_new = last_pass < first_step_;
-    if (!is_new) last_turn_ = code.kind == Kind::branch ? last_pass : 0;
+  CachedInstruction* step(CachedInstruction& code) {
+    Emulator& emulator = state_.emulator;
+    const std::uint64_t last_execution = std::exchange(code.last_step[number_], ++state_.step);
+    const bool is_new = last_execution < first_step_;
+    if (!is_new) last_iteration_ = code.kind == Kind::branch ? last_execution : 0;
     if ((code.outputs & only(flags_register)) != 0) last_test_ = &code;
     const bool has_address = code.memory.happens() || code.operation == Operation::address;
-    const Value address = has_address ? machine.address_of(code.memory) : Value{};
+    const Value address = has_address ? emulator.address_of(code.memory) : Value{};
     if (work_counts()) count(code, address);
-    // A call's walk starts inside akin, which only pops and returns on its way out.
+    // The walk of a call starts inside akin, which only pops and returns on its way out.
     constexpr double longest_epilogue = 32;
     if (state_.work.instructions > longest_epilogue) is_leaving_akin_ = false;
     switch (code.kind) {
@@ -103,37 +113,40 @@ class LongWalk {
         return follow_branch(code, is_new);
       case Kind::jump:
         if (code.left.type == Operand::Type::constant) return cache_.target_of(code);
-        return enter(machine.transfer(code));
+        return enter(emulator.transfer(code));
       case Kind::call:
         is_leaving_akin_ = false;
-        return enter(machine.transfer(code));
+        return enter(emulator.transfer(code));
       case Kind::return_:
         if (lacks_return_address()) return nullptr;
         if (is_leaving_akin_) state_.work = {};
-        return enter(machine.transfer(code));
+        return enter(emulator.transfer(code));
       case Kind::pause:
-        return nullptr;  // it waits for another thread
+        // The code is waiting for another thread, which a walk can't follow.
+        return nullptr;
       case Kind::boundary:
         return cross_boundary(code);
       case Kind::block_move:
         return move_block(code);
       default:
-        machine.run(code, address);
+        emulator.run(code, address);
     }
     if (code.memory.stores && address && !code.uses_vectors() && code.memory.bytes <= 8) {
       state_.stores.add(
-          {*address, code.memory.bytes, machine.memory.load(*address, code.memory.bytes)});
+          {*address, code.memory.bytes, emulator.memory.load(*address, code.memory.bytes)});
     }
     return cache_.after(code);
   }
 
-  /// Large frames may push a return address out of the copy of the stack. On the live stack, a
-  /// later call has overwritten it, such as the one that ends the scope.
+  /// Whether the return address lies beyond the copy of the stack, as it may with large frames. On
+  /// the live stack a later call has overwritten it, such as the one that ends the scope.
   [[nodiscard]] bool lacks_return_address() const {
-    return !options_.is_from_sample && state_.machine.registers[rsp].or_zero() >= stack_.end;
+    return !options_.is_from_sample && state_.emulator.registers[rsp].or_zero() >= stack_.end;
   }
 
-  void count(Code& code, Value address) {
+  /// Adds an instruction to the work. Only accesses to arrays count as bytes, not those to
+  /// variables.
+  void count(CachedInstruction& code, Value address) {
     WorkDone& work = state_.work;
     const double threads = openmp_.threads();
     work.instructions += threads;
@@ -150,50 +163,52 @@ class LongWalk {
     work.bytes += threads * (access.loads && access.stores ? 2 * bytes : bytes);
   }
 
-  Code* follow_branch(Code& branch, bool is_new) {
-    Machine& machine = state_.machine;
-    const std::optional<bool> known = machine.holds(branch.condition);
+  CachedInstruction* follow_branch(CachedInstruction& branch, bool is_new) {
+    Emulator& emulator = state_.emulator;
+    const std::optional<bool> known = emulator.holds(branch.condition);
     if (!options_.is_from_sample && ends_loop_by_chance(branch, is_new, known.has_value()))
       return nullptr;
     const std::optional<bool> decided = known ? known : guess(branch);
     if (!decided) return nullptr;
-    // What looked like an error may be a loop's usual end, which the host has yet to reach.
-    if (!options_.is_from_sample && decided == branch.verdicts.errs_if_taken) return nullptr;
+    // The walk is lost if it takes an error path. That path may really be a loop's normal exit,
+    // which the program has yet to reach.
+    if (!options_.is_from_sample && decided == branch.facts.is_error_if_taken) return nullptr;
     if (known) guesses_in_a_row_ = 0;
     bool is_taken = *decided;
-    if (!loops_.pass(branch, is_taken, work_counts())) return nullptr;
-    is_provisional_ = is_provisional_ || branch.verdicts.are_provisional;
+    if (!loops_.note_branch(branch, is_taken, work_counts())) return nullptr;
+    is_provisional_ = is_provisional_ || branch.facts.are_provisional;
     if (branch.address == options_.last_loop && loops_.has_just_crossed_loop()) {
       status_ = Status::at_end;
       return nullptr;
     }
-    is_taken = machine.holds(branch.condition).value_or(is_taken);
+    is_taken = emulator.holds(branch.condition).value_or(is_taken);
     return is_taken ? cache_.target_of(branch) : cache_.after(branch);
   }
 
-  /// Whether the branch may end a loop, on a value that is unknown or that lacks the skipped turns
-  /// of an inner loop. A solver's residual is such a value, and so is a flag that says "changed".
-  bool ends_loop_by_chance(Code& branch, bool is_new, bool is_known) {
+  /// Whether the branch may end a loop on a value that is unknown, or that lacks the skipped
+  /// iterations of an inner loop. A solver's residual is such a value, and so is a "changed" flag.
+  bool ends_loop_by_chance(CachedInstruction& branch, bool is_new, bool is_known) {
     const bool tests_a_result =
         last_test_ != nullptr && (last_test_->uses_vectors() || last_test_->left.bytes == 1 ||
                                   last_test_->operation == Operation::and_);
     constexpr std::uint64_t few_steps = 4;
     if (is_known && state_.step - last_openmp_call_ <= few_steps)
-      return false;  // it asks for more work
+      return false;  // the branch tests whether OpenMP's runtime has more work
     if (is_known && (!tests_a_result || state_.last_skip < first_step_)) return false;
-    if (!is_new) return !is_known && branch.verdicts.leaves_a_loop == true;
-    if (branch.verdicts.leaves_a_loop == false) return false;
-    const std::uint64_t turn_start =
-        start_of_loop_left_by(cache_, branch, {number_, first_step_}, last_turn_);
-    branch.verdicts.leaves_a_loop = turn_start != 0;
-    return turn_start != 0 && (!is_known || state_.last_skip >= turn_start);
+    if (!is_new) return !is_known && branch.facts.leaves_a_loop == true;
+    if (branch.facts.leaves_a_loop == false) return false;
+    const std::uint64_t iteration_start =
+        start_of_loop_left_by(cache_, branch, {number_, first_step_}, last_iteration_);
+    branch.facts.leaves_a_loop = iteration_start != 0;
+    return iteration_start != 0 && (!is_known || state_.last_skip >= iteration_start);
   }
 
-  /// A loop in which no branch is known would have any length. A walk from a sample meets one where
-  /// it lacks the vector registers, and leaves it at random. Any other walk ends.
-  std::optional<bool> guess(Code& branch) {
+  /// Guesses the direction of a branch on an unknown value. A loop in which no branch is known
+  /// could have any length. A walk from a sample meets such loops because it lacks the vector
+  /// registers, and leaves them at random. Any other walk is lost there, and this returns nothing.
+  std::optional<bool> guess(CachedInstruction& branch) {
     if (work_counts()) state_.work.guesses += openmp_.threads();
-    // Brent's search for a cycle compares with the branch at the last power of two.
+    // Brent's cycle detection compares each guessed branch with the one at the last power of two.
     is_in_cycle_ = guesses_in_a_row_ > 0 && (is_in_cycle_ || &branch == marked_guess_);
     ++guesses_in_a_row_;
     if ((guesses_in_a_row_ & (guesses_in_a_row_ - 1)) == 0) marked_guess_ = &branch;
@@ -204,61 +219,64 @@ class LongWalk {
     return state_.random.below(2) == 0;
   }
 
-  Code* cross_boundary(Code& code) {
+  CachedInstruction* cross_boundary(CachedInstruction& code) {
     if (code.operation == Operation::system_call) {
-      run_system_call(state_.machine);
+      run_system_call(state_.emulator);
     } else if ((code.outputs & only(rax)) != 0) {
-      state_.machine.forget_outputs(code, {});  // it reads the clock, or asks for the CPU's model
+      // The instruction reads the clock, or asks for the CPU's model.
+      state_.emulator.forget_outputs(code, {});
     } else {
       return nullptr;
     }
     return cache_.after(code);
   }
 
-  Code* move_block(Code& code) {
-    const Value bytes = run_block_move(state_.machine, code);
+  CachedInstruction* move_block(CachedInstruction& code) {
+    const Value bytes = run_block_move(state_.emulator, code);
     if (bytes && work_counts())
       state_.work.bytes += openmp_.threads() * static_cast<double>(*bytes);
     return bytes ? cache_.after(code) : nullptr;
   }
 
-  Code* enter(Value destination) {
-    Machine& machine = state_.machine;
-    if (!destination || gives_up(*destination)) return nullptr;
-    openmp_.note_stack(machine.registers[rsp]);
+  /// Continues at the destination of a jump, call or return, or runs a model of the function there.
+  CachedInstruction* enter(Value destination) {
+    Emulator& emulator = state_.emulator;
+    if (!destination || exits_or_throws(*destination)) return nullptr;
+    openmp_.note_stack(emulator.registers[rsp]);
     const Hooks* hooks = current_hooks();
     const auto is = [&](auto* hook) { return reinterpret_cast<Address>(hook) == *destination; };
     if (hooks != nullptr && is(hooks->begin)) {
       ++open_scopes_;
-      machine.registers[rax] = 1;  // any ticket but zero
-      return enter(machine.pop());
+      emulator.registers[rax] = 1;  // any ticket other than zero
+      return enter(emulator.pop());
     }
     if (hooks != nullptr && (is(hooks->end) || is(hooks->end_named))) return end_scope();
     if (const auto call = openmp_.find(*destination)) {
       last_openmp_call_ = state_.step;
-      return enter(openmp_.run(*call, machine));
+      return enter(openmp_.run(*call, emulator));
     }
-    if (run_clock_call(machine, *destination)) return enter(machine.pop());
-    if (allocator_.run(machine, *destination, options_.fakes_allocator))
-      return leave_stand_in(AllocatorModel::instructions_per_call);
-    if (StringCalls::run(machine, *destination))
-      return leave_stand_in(StringCalls::instructions_per_call);
-    Code* code = cache_.at(*destination);
+    if (run_clock_call(emulator, *destination)) return enter(emulator.pop());
+    if (allocator_.run(emulator, *destination, options_.fakes_allocator))
+      return return_from_model(AllocatorModel::instructions_per_call);
+    if (StringCalls::run(emulator, *destination))
+      return return_from_model(StringCalls::instructions_per_call);
+    CachedInstruction* code = cache_.at(*destination);
     if (!is_lazy_binding(cache_, code)) return code;
-    // The host has never called this function. If it matters later, its samples show that.
-    machine.registers[rax] = {};
-    return enter(machine.pop());
+    // The program has never called this function, so it is skipped. If it matters later, its
+    // samples will show that.
+    emulator.registers[rax] = {};
+    return enter(emulator.pop());
   }
 
-  Code* leave_stand_in(double instructions) {
+  CachedInstruction* return_from_model(double instructions) {
     if (work_counts()) state_.work.instructions += openmp_.threads() * instructions;
-    return enter(state_.machine.pop());
+    return enter(state_.emulator.pop());
   }
 
-  Code* end_scope() {
+  CachedInstruction* end_scope() {
     if (open_scopes_ > 0) {
       --open_scopes_;
-      return enter(state_.machine.pop());
+      return enter(state_.emulator.pop());
     }
     if (loops_.finish()) status_ = Status::at_end;
     return nullptr;
@@ -272,21 +290,22 @@ class LongWalk {
   LoopSkipper loops_;
   OpenMpModel openmp_;
   AllocatorModel allocator_;
-  Code* code_ = nullptr;
-  Address last_address_ = 0;  // of the last instruction that was run
+  CachedInstruction* code_ = nullptr;
+  Address last_address_ = 0;  // the address of the last instruction that was run
   Status status_ = Status::lost;
-  Span stack_;  // the part that was copied
+  Span stack_;  // the part of the stack that was copied
   Options options_;
   bool is_leaving_akin_ = false;
   bool is_provisional_ = false;
   std::uint64_t first_step_ = 0;
   std::uint64_t last_openmp_call_ = 0;
-  /// The earlier pass of the branch at which the walk entered new code.
-  std::uint64_t last_turn_ = 0;
-  const Code* last_test_ = nullptr;  // the last instruction that set the flags
+  /// If the walk entered new code at a branch that it had run before, the step of that earlier
+  /// execution. Otherwise zero.
+  std::uint64_t last_iteration_ = 0;
+  const CachedInstruction* last_test_ = nullptr;  // the last instruction that set the flags
   std::size_t open_scopes_ = 0;
   std::uint64_t guesses_in_a_row_ = 0;
-  const Code* marked_guess_ = nullptr;
+  const CachedInstruction* marked_guess_ = nullptr;
   bool is_in_cycle_ = false;
 };
 

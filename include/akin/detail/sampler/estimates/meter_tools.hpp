@@ -1,4 +1,4 @@
-// What the meters of all kernels share.
+// The state that the `KernelMeter`s of all kernels share.
 #pragma once
 
 #include <array>
@@ -9,11 +9,12 @@
 #include <akin/collect/backend.hpp>
 #include <akin/detail/features/estimates/total.hpp>
 #include <akin/detail/sampler/estimates/budget.hpp>
-#include <akin/detail/sampler/estimates/hold.hpp>
-#include <akin/detail/sampler/estimates/hold_allowance.hpp>
+#include <akin/detail/sampler/estimates/hold_budget.hpp>
+#include <akin/detail/sampler/estimates/thread_hold.hpp>
 
 namespace akin::detail::sampler {
 
+/// The ledger's counters for the readings of calls and of pairs.
 struct RateCounters {
   using Sums = std::array<Counter, Readings::sum_count>;
 
@@ -39,8 +40,8 @@ struct MeterTools {
   Budget budget;
   Clock clock;
   Random random;
-  Listener listener;
-  ProcessHolds holds;
+  EngineHandle engine_handle;
+  ProcessHoldBudget holds;
 };
 
 }  // namespace akin::detail::sampler

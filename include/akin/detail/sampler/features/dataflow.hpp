@@ -1,4 +1,4 @@
-// Tells a kernel's data from its loop counters and addresses, and finds its chains of dependence.
+// Tells a kernel's data from its loop counters and addresses, and finds its dependence chains.
 #pragma once
 
 #include <algorithm>
@@ -10,15 +10,15 @@
 
 namespace akin::detail::sampler {
 
-/// Where a value comes from.
-struct Lineage {
-  std::uint16_t cycles = 0;      // along its longest chain of operations on data
-  std::uint16_t loads = 0;       // along its longest chain of loads that wait for one another
-  std::uint16_t all_cycles = 0;  // the same as `cycles`, with counters and addresses
-  std::uint16_t multiplies = 0;  // of integers, in one chain
+/// The longest dependence chains that lead to a value.
+struct Dependences {
+  std::uint16_t cycles = 0;      // the latency of the longest chain of operations on data
+  std::uint16_t loads = 0;       // the length of the longest chain of dependent loads
+  std::uint16_t all_cycles = 0;  // like `cycles`, but including counters and addresses
+  std::uint16_t multiplies = 0;  // the most integer multiplications in one chain
   bool is_data = false;
 
-  void join(const Lineage& other) {
+  void join(const Dependences& other) {
     is_data = is_data || other.is_data;
     cycles = std::max(cycles, other.cycles);
     loads = std::max(loads, other.loads);
@@ -43,21 +43,25 @@ class Dataflow {
     longest_ = {};
   }
 
-  /// Before the same turns are followed again, which in truth would reach other elements.
+  /// Forgets the stored array elements before the same iterations are followed again, since further
+  /// iterations would really reach other elements.
   void forget_elements() {
     for (Slot& slot : slots_) {
       if (!slot.is_variable) slot = {};
     }
   }
 
-  Flow follow(const Step& step, Motion motion) {
+  /// Propagates dependences through one step. Returns whether it works on data, and whether its
+  /// address comes from data.
+  Flow follow(const Step& step, AccessPattern pattern) {
     const Instruction& instruction = *step.instruction;
     if (instruction.kind == Kind::stack) return forget(instruction.outputs);
     if (instruction.kind == Kind::call || instruction.kind == Kind::return_) return {};
-    const Lineage address = joined(instruction.memory.inputs());
-    Lineage value = joined(instruction.inputs);
-    if (instruction.memory.loads) value.join(loaded(step, motion, address));
-    // No index takes this many multiplications in a row, but a generator or a hash does.
+    const Dependences address = joined(instruction.memory.inputs());
+    Dependences value = joined(instruction.inputs);
+    if (instruction.memory.loads) value.join(loaded(step, pattern, address));
+    // No index takes more multiplications in a row than this, but a random generator or a hash
+    // does.
     constexpr std::uint32_t most_for_an_index = 3;
     if (instruction.kind == Kind::integer_multiply) ++value.multiplies;
     value.all_cycles += latency(instruction.kind);
@@ -69,22 +73,22 @@ class Dataflow {
       registers_[lowest(left)] = value;
     }
     if (instruction.memory.stores && step.address) {
-      slot_at(*step.address) = {*step.address, value, motion == Motion::fixed};
+      slot_at(*step.address) = {*step.address, value, pattern == AccessPattern::fixed};
     }
     longest_.join(value);
     return {value.is_data, address.is_data};
   }
 
-  [[nodiscard]] const Lineage& longest() const { return longest_; }
+  [[nodiscard]] const Dependences& longest() const { return longest_; }
 
  private:
   struct Slot {
     Address address = 0;
-    Lineage value;
+    Dependences value;
     bool is_variable = false;
   };
 
-  /// Typical of recent x86 cores; only the proportions matter.
+  /// These latencies are typical of recent x86 cores. Only their proportions matter.
   static std::uint16_t latency(Kind kind) {
     switch (kind) {
       case Kind::move:
@@ -112,16 +116,16 @@ class Dataflow {
     return slots_[(address >> 2U ^ address >> 12U) % slots_.size()];
   }
 
-  [[nodiscard]] Lineage joined(RegisterSet set) const {
-    Lineage all;
+  [[nodiscard]] Dependences joined(RegisterSet set) const {
+    Dependences all;
     for (; set != 0; set &= set - 1) all.join(registers_[lowest(set)]);
     return all;
   }
 
-  Lineage loaded(const Step& step, Motion motion, const Lineage& address) {
+  Dependences loaded(const Step& step, AccessPattern pattern, const Dependences& address) {
     constexpr std::uint16_t load_latency = 5;
-    Lineage value;
-    if (motion != Motion::fixed) {
+    Dependences value;
+    if (pattern != AccessPattern::fixed) {
       value = address;
       value.is_data = true;
       value.multiplies = 0;
@@ -140,9 +144,9 @@ class Dataflow {
     return {};
   }
 
-  std::array<Lineage, register_count> registers_;
+  std::array<Dependences, register_count> registers_;
   std::array<Slot, 128> slots_;
-  Lineage longest_;
+  Dependences longest_;
 };
 
 }  // namespace akin::detail::sampler

@@ -1,3 +1,4 @@
+// Declares the counters that the sampler adds to in each kernel's ledger.
 #pragma once
 
 #include <string>
@@ -33,7 +34,7 @@ struct SampleCounters {
         reader_checks{counters.declare(checks_of_reader)},
         reader_clocks{counters.declare(reader_clock_rates)},
         rates{counters} {
-    for (const Score& score : scores_of(Tally{}))
+    for (const Score& score : scores_of(OperationCounts{}))
       scores.push_back(counters.declare(std::string{score.feature}));
     for (const Score& score : scores_of(Stalls{}))
       scores.push_back(counters.declare(std::string{score.feature}));

@@ -1,4 +1,4 @@
-// What one sample adds to each feature of the `sampled` set: a number from 0 to 1.
+// Computes what one sample adds to each feature of the `sampled` set: a score from 0 to 1.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include <akin/detail/features/sets/sampled.hpp>
-#include <akin/detail/sampler/features/tally.hpp>
+#include <akin/detail/sampler/features/operation_counts.hpp>
 
 namespace akin::detail::sampler {
 
@@ -15,41 +15,44 @@ struct Score {
   double value;
 };
 
-inline auto scores_of(const Tally& tally) {
+inline auto scores_of(const OperationCounts& counts) {
   const auto share = [](double part, double whole) {
     return whole > 0 ? std::min(part / whole, 1.0) : 0;
   };
-  const auto of_operations = [&](double part) { return share(part, tally.operations()); };
-  const auto of_accesses = [&](double part) { return share(part, tally.accesses()); };
-  const auto waits_for = [&](Tally::Wait cause) { return tally.wait == cause ? 1.0 : 0.0; };
+  const auto of_operations = [&](double part) { return share(part, counts.operations()); };
+  const auto of_accesses = [&](double part) { return share(part, counts.accesses()); };
+  const auto waits_for = [&](OperationCounts::Wait cause) {
+    return counts.wait == cause ? 1.0 : 0.0;
+  };
   return std::array{
-      Score{"sampled.loads", of_operations(tally.loads)},
-      Score{"sampled.stores", of_operations(tally.stores)},
-      Score{"sampled.fp_adds", of_operations(tally.fp_adds)},
-      Score{"sampled.fp_multiplies", of_operations(tally.fp_multiplies)},
-      Score{"sampled.divides", of_operations(tally.divides)},
-      Score{"sampled.roots", of_operations(tally.roots)},
-      Score{"sampled.conversions", of_operations(tally.conversions)},
-      Score{"sampled.integer_ops", of_operations(tally.integer_ops)},
-      Score{"sampled.integer_multiplies", of_operations(tally.integer_multiplies)},
-      Score{"sampled.decisions", of_operations(tally.decisions)},
-      Score{"sampled.calls", of_operations(tally.calls)},
-      Score{"sampled.atomics", of_operations(tally.atomics)},
-      Score{"sampled.branches", of_operations(tally.branches)},
-      Score{"sampled.vectorised", of_operations(tally.vector_words)},
-      Score{"sampled.narrow", of_accesses(tally.narrow)},
-      Score{"sampled.strided", of_accesses(tally.strided)},
-      Score{"sampled.gathers", of_operations(tally.gathers)},
-      Score{"sampled.scatters", of_operations(tally.scatters)},
-      Score{"sampled.updates", of_operations(tally.updates)},
-      Score{"sampled.subnormals", of_operations(tally.subnormals)},
-      Score{"sampled.reuses", share(tally.reuses, tally.reuses + tally.operations())},
-      Score{"sampled.chained", share(tally.chain_cycles, tally.chain_cycles + tally.operations())},
-      Score{"sampled.chasing", of_operations(tally.chain_loads)},
-      Score{"sampled.memory_time", waits_for(Tally::Wait::memory)},
-      Score{"sampled.divide_time", waits_for(Tally::Wait::divide)},
-      Score{"sampled.branch_time", waits_for(Tally::Wait::branch)},
-      Score{fresh_byte_samples, tally.fresh_share},
+      Score{"sampled.loads", of_operations(counts.loads)},
+      Score{"sampled.stores", of_operations(counts.stores)},
+      Score{"sampled.fp_adds", of_operations(counts.fp_adds)},
+      Score{"sampled.fp_multiplies", of_operations(counts.fp_multiplies)},
+      Score{"sampled.divides", of_operations(counts.divides)},
+      Score{"sampled.roots", of_operations(counts.roots)},
+      Score{"sampled.conversions", of_operations(counts.conversions)},
+      Score{"sampled.integer_ops", of_operations(counts.integer_ops)},
+      Score{"sampled.integer_multiplies", of_operations(counts.integer_multiplies)},
+      Score{"sampled.decisions", of_operations(counts.decisions)},
+      Score{"sampled.calls", of_operations(counts.calls)},
+      Score{"sampled.atomics", of_operations(counts.atomics)},
+      Score{"sampled.branches", of_operations(counts.branches)},
+      Score{"sampled.vectorised", of_operations(counts.vector_words)},
+      Score{"sampled.narrow", of_accesses(counts.narrow)},
+      Score{"sampled.strided", of_accesses(counts.strided)},
+      Score{"sampled.gathers", of_operations(counts.gathers)},
+      Score{"sampled.scatters", of_operations(counts.scatters)},
+      Score{"sampled.updates", of_operations(counts.updates)},
+      Score{"sampled.subnormals", of_operations(counts.subnormals)},
+      Score{"sampled.reuses", share(counts.reuses, counts.reuses + counts.operations())},
+      Score{"sampled.chained",
+            share(counts.chain_cycles, counts.chain_cycles + counts.operations())},
+      Score{"sampled.chasing", of_operations(counts.chain_loads)},
+      Score{"sampled.memory_time", waits_for(OperationCounts::Wait::memory)},
+      Score{"sampled.divide_time", waits_for(OperationCounts::Wait::divide)},
+      Score{"sampled.branch_time", waits_for(OperationCounts::Wait::branch)},
+      Score{fresh_byte_samples, counts.fresh_share},
   };
 }
 

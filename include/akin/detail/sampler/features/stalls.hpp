@@ -1,5 +1,6 @@
-// What the code at one sample could lose its cycles to. These are expectations for a typical core:
-// only their proportions are used, as the measured rate says how many cycles were really lost.
+// Estimates what the code at one sample could lose its cycles to. These are expectations for a
+// typical core. Only their proportions are used, since the measured instruction rate says how many
+// cycles were really lost.
 #pragma once
 
 #include <algorithm>
@@ -8,12 +9,13 @@
 #include <utility>
 
 #include <akin/detail/features/estimates/stalls.hpp>
+#include <akin/detail/sampler/features/operation_counts.hpp>
 #include <akin/detail/sampler/features/scores.hpp>
-#include <akin/detail/sampler/features/tally.hpp>
 
 namespace akin::detail::sampler {
 
-/// The cycles that an access adds, on the scale of `sampled.working_set`.
+/// Returns the cycles that an access adds, interpolated between its costs in L2, L3 and memory.
+/// `level` is on the scale of `sampled.working_set`.
 inline double access_cycles(double level, const std::array<double, 3>& in_l2_l3_memory) {
   constexpr std::array<double, 4> levels{0.15, 0.4, 0.8, 0.9};
   const auto [in_l2, in_l3, in_memory] = in_l2_l3_memory;
@@ -27,6 +29,7 @@ inline double access_cycles(double level, const std::array<double, 3>& in_l2_l3_
   return in_memory;
 }
 
+/// Returns the cycles that the trace needs at the core's issue width or on its busiest ports.
 inline double cycles_to_issue(const Trace& trace) {
   double loads = 0, stores = 0, multiplies = 0, adds = 0, jumps = 0;
   const Instruction* previous = trace.steps.back().instruction;
@@ -42,7 +45,7 @@ inline double cycles_to_issue(const Trace& trace) {
   return std::max({all / 4.5, loads / 2, stores, multiplies / 2, adds / 2, jumps});
 }
 
-/// The cycles for which divisions, roots and atomic operations block their units.
+/// Returns the cycles for which divisions, square roots and atomic operations block their units.
 inline double cycles_of_slow_instructions(const Trace& trace) {
   double cycles = 0;
   for (const Step& step : trace.steps) {
@@ -54,38 +57,40 @@ inline double cycles_of_slow_instructions(const Trace& trace) {
   return cycles;
 }
 
-/// Memory is blamed only at samples that follow an access or a branch on one, since a sample lands
-/// behind the instruction that held the thread up. After a misprediction, samples land anywhere.
-inline Stalls expected_stalls(const Trace& trace, const Tally& tally, double level) {
-  constexpr double per_turnabout = 70;  // about three mispredictions come to each
+/// Returns the expected stalls per instruction. A sample lands just after the instruction that
+/// stalled, so memory is blamed only at samples that follow an access or a branch on loaded data.
+/// After a misprediction, samples land anywhere.
+inline Stalls expected_stalls(const Trace& trace, const OperationCounts& counts, double level) {
+  constexpr double per_direction_change = 70;  // cycles for about three mispredictions
   constexpr double per_subnormal = 30;
   constexpr std::array<double, 3> serial_load_cycles{8, 40, 250};
   constexpr double per_contended_atomic = 20;
   const double each = 1 / static_cast<double>(trace.steps.size());
-  const double chain = trace.is_cycle ? tally.chain_cycles_with_counters : 0;
+  const double chain = trace.is_cycle ? counts.chain_cycles_with_counters : 0;
   // Nothing overlaps with a load that decides a mispredicted branch, as in a binary search.
-  const double deciding_loads = std::min(tally.gathers, 3 * tally.turnabouts);
-  const double serial_loads = std::max(tally.chain_loads, deciding_loads);
+  const double deciding_loads = std::min(counts.gathers, 3 * counts.direction_changes);
+  const double serial_loads = std::max(counts.chain_loads, deciding_loads);
   Stalls stalls;
   stalls.issue = each * cycles_to_issue(trace);
   stalls.floor = std::max({stalls.issue, each * chain, each * cycles_of_slow_instructions(trace)});
-  stalls.branches = each * tally.turnabouts * per_turnabout;
-  stalls.assists = each * tally.subnormals * per_subnormal;
+  stalls.branches = each * counts.direction_changes * per_direction_change;
+  stalls.assists = each * counts.subnormals * per_subnormal;
   if (trace.is_cycle && trace.steps.back().instruction->atomic) {
-    stalls.scattered = each * tally.atomics * per_contended_atomic;
+    stalls.scattered = each * counts.atomics * per_contended_atomic;
   }
   if (trace.steps.front().instruction->kind == Kind::block_move) {
-    constexpr double per_block_move = 1e6;  // one instruction may move any amount
+    // The cost is huge, since one such instruction may move any amount.
+    constexpr double per_block_move = 1e6;
     stalls.streams = per_block_move;
-  } else if (tally.wait == Tally::Wait::memory && tally.awaits_stream) {
-    stalls.streams = each * tally.accesses() * access_cycles(level, {0.12, 0.5, 1.5});
+  } else if (counts.wait == OperationCounts::Wait::memory && counts.awaits_stream) {
+    stalls.streams = each * counts.accesses() * access_cycles(level, {0.12, 0.5, 1.5});
     // A store that misses draws no sample itself, but fills the buffers that the stream needs.
-    stalls.scattered += each * tally.leaping_stores * access_cycles(level, {2, 10, 30});
-  } else if (tally.wait == Tally::Wait::memory) {
-    const double overlapped = std::max(tally.gathers + tally.scatters + tally.strided, 1.0);
+    stalls.scattered += each * counts.nonsequential_stores * access_cycles(level, {2, 10, 30});
+  } else if (counts.wait == OperationCounts::Wait::memory) {
+    const double overlapped = std::max(counts.gathers + counts.scatters + counts.strided, 1.0);
     stalls.scattered += each * (overlapped * access_cycles(level, {2, 10, 30}) +
                                 serial_loads * access_cycles(level, serial_load_cycles));
-  } else if (tally.wait == Tally::Wait::branch) {
+  } else if (counts.wait == OperationCounts::Wait::branch) {
     stalls.scattered += each * deciding_loads * access_cycles(level, serial_load_cycles);
   }
   return stalls;

@@ -1,22 +1,22 @@
-// How each load or store moves through memory from one pass to the next.
+// Classifies how the address of each load or store changes from one execution to the next.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
-#include <akin/detail/sampler/walk/walk.hpp>
+#include <akin/detail/sampler/walk/walker.hpp>
 #include <akin/detail/system/own_heap.hpp>
 
 namespace akin::detail::sampler {
 
 inline Address gap(Address a, Address b) { return a > b ? a - b : b - a; }
 
-enum class Motion : std::uint8_t {
-  fixed,     // a spilled variable, a constant or a member that is read again and again
-  creeping,  // by a few elements at most
-  even,      // by the same larger step each time
-  erratic,
+enum class AccessPattern : std::uint8_t {
+  fixed,       // a spilled variable, a constant or a member that is read again and again
+  sequential,  // moves by at most two elements
+  strided,     // moves by the same larger step each time
+  irregular,
   unknown,  // seen too rarely to tell
 };
 
@@ -30,16 +30,20 @@ class Strides {
     for (Site& site : sites_) site.decide();
   }
 
-  [[nodiscard]] Motion motion(const Step& step) const { return sites_[step.site].motion; }
+  [[nodiscard]] AccessPattern pattern(const Step& step) const { return sites_[step.site].pattern; }
 
-  /// The bytes between two passes, or zero unless they creep or are even.
+  /// Returns the bytes between two executions of an access, or zero unless it is sequential or
+  /// strided.
   [[nodiscard]] Address stride(const Step& step) const {
     const Site& site = sites_[step.site];
-    if (site.motion == Motion::creeping) return site.last_creep;
-    return site.motion == Motion::even ? std::min(site.last_leap, -site.last_leap) : 0;
+    if (site.pattern == AccessPattern::sequential) return site.last_short_step;
+    return site.pattern == AccessPattern::strided
+               ? std::min(site.last_long_step, -site.last_long_step)
+               : 0;
   }
 
  private:
+  /// The addresses of one instruction of the trace.
   struct Site {
     void observe(const Step& step, Address stack_pointer) {
       const MemoryAccess& access = step.instruction->memory;
@@ -53,34 +57,34 @@ class Strides {
         if (stride == 0) {
           ++stays;
         } else if (gap(*step.address, *last) <= 2 * Address{access.bytes}) {
-          ++creeps;
-          last_creep = gap(*step.address, *last);
+          ++short_steps;
+          last_short_step = gap(*step.address, *last);
         } else {
-          repeats += stride == last_leap ? 1 : 0;
-          ++leaps;
-          last_leap = stride;
+          repeats += stride == last_long_step ? 1 : 0;
+          ++long_steps;
+          last_long_step = stride;
         }
       }
       last = step.address;
     }
 
     void decide() {
-      const unsigned moves = creeps + leaps;
+      const unsigned moves = short_steps + long_steps;
       if (is_variable || stays > 2 * moves || (moves == 0 && is_on_stack)) {
-        motion = Motion::fixed;
-      } else if (creeps > 0 && creeps + stays >= leaps) {
-        motion = Motion::creeping;
-      } else if (leaps > 1) {
-        motion = 2 * repeats >= leaps - 1 ? Motion::even : Motion::erratic;
+        pattern = AccessPattern::fixed;
+      } else if (short_steps > 0 && short_steps + stays >= long_steps) {
+        pattern = AccessPattern::sequential;
+      } else if (long_steps > 1) {
+        pattern = 2 * repeats >= long_steps - 1 ? AccessPattern::strided : AccessPattern::irregular;
       }
     }
 
     Value last;
-    Address last_creep = 0, last_leap = 0;
-    unsigned stays = 0, creeps = 0, leaps = 0, repeats = 0;
+    Address last_short_step = 0, last_long_step = 0;
+    unsigned stays = 0, short_steps = 0, long_steps = 0, repeats = 0;
     bool is_variable = false;
     bool is_on_stack = false;
-    Motion motion = Motion::unknown;
+    AccessPattern pattern = AccessPattern::unknown;
   };
 
   own::Vector<Site> sites_;

@@ -1,5 +1,5 @@
-// Estimates how much memory a kernel keeps coming back to, from how densely its sampled addresses
-// lie. Unlike their span, that is not misled by two small arrays that are far apart.
+// Estimates how much memory a kernel keeps coming back to, from the density of its sampled
+// addresses. Unlike their range, the density is not misled by two small arrays that are far apart.
 #pragma once
 
 #include <unistd.h>
@@ -18,7 +18,8 @@
 
 namespace akin::detail::sampler {
 
-/// Maps a size to 0..1 by its logarithm, stretched to fit this machine's caches.
+/// Maps a size to a level from 0 to 1, on a logarithmic scale that is fitted to this machine's
+/// caches.
 class CacheScale {
  public:
   [[nodiscard]] double level(double bytes) const {
@@ -33,8 +34,8 @@ class CacheScale {
     return 1;
   }
 
-  /// Each of a kernel's `threads` has small caches of its own, but they fill the last level
-  /// together.
+  /// Returns the level for several threads. Each has its own L1 and L2, but they fill the last
+  /// level together.
   [[nodiscard]] double level(double own_bytes, double all_bytes, std::size_t threads) const {
     if (threads <= 1 || own_bytes <= second_) return level(own_bytes);
     const double last_levels =
@@ -52,7 +53,8 @@ class CacheScale {
     return std::max(cpus, 1.0);
   }
 
-  /// From sysfs, as sysconf gives some virtual machines the whole host's last level.
+  /// Reads a cache's size from sysfs. On some virtual machines, `sysconf` reports the last level of
+  /// the whole physical machine.
   [[gnu::cold]] static double cache_bytes(int index, double typical_kilobytes) {
     const std::string size =
         system_file_entry(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index));
@@ -67,12 +69,12 @@ class CacheScale {
   double cpus_ = static_cast<double>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
 };
 
-/// One address from each of a kernel's latest samples.
+/// Keeps one data address from each of a kernel's latest samples.
 class Footprint {
  public:
   void add(Address address) { recent_[added_++ % recent_.size()] = address; }
 
-  /// The size in bytes that the neighbours of an address suggest.
+  /// Estimates the working set in bytes, from the distance of `address` to its nearest neighbours.
   [[nodiscard]] std::optional<double> size_around(Address address) const {
     const std::size_t known = std::min(added_, recent_.size());
     if (known < least_known) return std::nullopt;
@@ -81,7 +83,8 @@ class Footprint {
     // With few addresses, only the nearest is likely to lie in the same array.
     const std::size_t rank = known < capacity / 2 ? 1 : 2;
     std::nth_element(gaps.begin(), gaps.begin() + rank - 1, gaps.begin() + known);
-    // Of n points spread over a length, the k-th nearest typically lies at (k - 0.45) / 2n of it.
+    // If n points are spread over a length, the kth nearest typically lies (k - 0.45) / 2n of it
+    // away.
     return 2 * static_cast<double>(known) * static_cast<double>(gaps[rank - 1]) /
            (static_cast<double>(rank) - 0.45);
   }

@@ -1,4 +1,4 @@
-// How often threads are sampled.
+// The sampling rate, and the throttle that lowers it in a long run.
 #pragma once
 
 #include <algorithm>
@@ -14,19 +14,19 @@
 namespace akin::detail::sampler {
 
 struct Pace {
-  /// Outside `measure`, unless AKIN_SAMPLER_HZ says otherwise.
+  /// Samples per second outside `measure`, unless AKIN_SAMPLER_HZ says otherwise.
   static constexpr long usual_rate = 333;
   static constexpr long measuring_rate = 2500;
 
   explicit Pace(long samples_per_second, bool is_default = false)
       : rate{samples_per_second}, may_slow_down{is_default} {}
 
-  /// No round number, so as not to keep step with the host.
+  /// The period is not a round number, so that samples don't fall in step with periodic work.
   [[nodiscard]] std::chrono::nanoseconds period() const {
     return std::chrono::nanoseconds{997'000'000 / rate};
   }
 
-  /// The time in which a quarter of a ring fills, at most.
+  /// The time between two rounds, in which at most a quarter of a ring fills.
   [[nodiscard]] std::chrono::nanoseconds between_drains() const {
     return std::min<std::chrono::nanoseconds>(25 * period(), std::chrono::milliseconds{30});
   }
@@ -35,39 +35,43 @@ struct Pace {
   bool may_slow_down;
 };
 
-/// Makes a long run cheaper, for as long as its samples are of kernels that are well known.
+/// Makes a long run cheaper by sampling and draining less often, for as long as the samples fall in
+/// kernels that have already had many.
 class Throttle {
  public:
-  /// By how much these times are to be longer than usual.
+  /// The factors by which the sampling period and the time between rounds are lengthened.
   struct Factors {
     long period;
     long between_drains;
   };
 
-  /// `samples` is how many the sample's kernel has had on its thread.
+  /// Notes a sample. `samples` is how many its kernel has had on its thread.
   void note_sample(std::uint64_t samples, double seconds) {
-    constexpr double memory = 16;  // in samples
-    for (std::size_t i = 0; i < steps.size(); ++i)
-      little_known_[i] += ((samples < steps[i].samples ? 1 : 0) - little_known_[i]) / memory;
+    constexpr double memory = 16;  // the length of the moving average, in samples
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      const double is_little_known = samples < steps[i].samples ? 1 : 0;
+      little_known_[i] += (is_little_known - little_known_[i]) / memory;
+    }
     seconds_ += seconds;
   }
 
-  /// A new kernel may have just one short call, which would be over before its samples show it.
+  /// Restores the full rate. A new kernel may have just one short call, which would be over before
+  /// its samples could raise the rate.
   void note_new_kernel() {
     little_known_.fill(1);
     ++new_kernels_;
   }
 
-  /// Whether a new kernel should bring the full rate back. That is rationed, or a program that
-  /// names each time step anew would stay at the full rate.
-  [[nodiscard]] bool wants_news_of_kernels() const {
+  /// Whether a new kernel should restore the full rate. This is rationed, or a program that gives
+  /// each time step a new name would stay at the full rate.
+  [[nodiscard]] bool wants_new_kernels() const {
     constexpr double at_the_start = 100;
     return steps_taken_ > 0 && new_kernels_ < at_the_start + seconds_per_thread_;
   }
 
   Factors factors(std::size_t threads) {
     seconds_per_thread_ = seconds_ / static_cast<double>(std::max<std::size_t>(threads, 1));
-    // A step that was taken is given up less readily, so that the rate doesn't flutter.
+    // A step that has been taken has a looser threshold, so that the rate doesn't oscillate.
     const auto is_due = [&](std::size_t i) {
       return seconds_per_thread_ >= steps[i].seconds &&
              little_known_[i] < (i < steps_taken_ ? 0.35 : 0.1);
@@ -79,8 +83,8 @@ class Throttle {
   }
 
  private:
-  /// Is taken after these seconds of each thread, once nearly all samples are of kernels that have
-  /// had this many.
+  /// A step of throttling. It is taken after `seconds` of CPU time per thread, once nearly all
+  /// samples fall in kernels that have had at least `samples`.
   struct Step {
     double seconds;
     std::uint64_t samples;
@@ -90,7 +94,8 @@ class Throttle {
   static constexpr std::array<Step, 4> steps{
       {{0.5, 12, {1, 2}}, {2, 24, {2, 4}}, {4, 48, {3, 5}}, {16, 64, {6, 8}}}};
 
-  std::array<double, steps.size()> little_known_{1, 1, 1, 1};  // shares of the latest samples
+  /// For each step, the share of recent samples whose kernels have had too few for it.
+  std::array<double, steps.size()> little_known_{1, 1, 1, 1};
   double seconds_ = 0;
   double seconds_per_thread_ = 0;
   double new_kernels_ = 0;

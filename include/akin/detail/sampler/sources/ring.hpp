@@ -1,3 +1,4 @@
+// The ring buffer that carries one thread's samples from its source to the analysis.
 #pragma once
 
 #include <sys/mman.h>
@@ -15,9 +16,9 @@
 
 namespace akin::detail::sampler {
 
-/// Maps a perf event's buffer, at `place` unless that is null. TSan doesn't see the event being
-/// opened or closed. If it saw this use, it would report a race with the host's next file of the
-/// same number.
+/// Maps a perf event's buffer, at `place` unless that is null. This is a raw system call, because
+/// TSan doesn't see the event being opened or closed. If it saw the mapping, it would report a race
+/// with the program's next file that has the same descriptor.
 inline void* map_event(int event, std::size_t size, void* place = nullptr) noexcept {
   const long flags = place != nullptr ? MAP_SHARED | MAP_FIXED : MAP_SHARED;
   const long address =
@@ -25,14 +26,15 @@ inline void* map_event(int event, std::size_t size, void* place = nullptr) noexc
   return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// One thread's samples on their way to the analysis, in the form of a perf ring buffer. Other
-/// threads watch its head without a lock, so it keeps its address for the life of the process.
+/// A ring has the layout of a perf ring buffer. Other threads read its head without a lock, so it
+/// keeps its address for the life of the process.
 class Ring {
  public:
   static constexpr std::size_t page_size = 4096;
   static constexpr std::size_t data_size = 32 * page_size;  // 100 samples; perf locks this memory
   static constexpr std::size_t mapped_size = page_size + data_size;
-  static constexpr std::uint16_t slot_size = 2048;  // divides the ring, so no slot wraps
+  /// The size of a record from the signal source. It divides the ring, so no such record wraps.
+  static constexpr std::uint16_t slot_size = 2048;
   static_assert(sizeof(Sample) <= slot_size);
 
   Ring() : page_{static_cast<perf_event_mmap_page*>(map_own_memory(nullptr, 0))} {
@@ -41,10 +43,10 @@ class Ring {
   Ring(const Ring&) = delete;
   Ring& operator=(const Ring&) = delete;
 
-  /// Takes its samples from a perf event, which lives for as long as it is mapped here. Returns
-  /// whether there was enough memory that may be locked.
+  /// Maps a perf event's buffer as this ring. The event lives for as long as it is mapped. Returns
+  /// false if there was not enough lockable memory.
   bool connect(int event) noexcept {
-    // A fixed mapping that fails leaves a hole, so the locked memory is claimed elsewhere first.
+    // A fixed mapping that fails leaves a hole, so the locked memory is first claimed elsewhere.
     void* claim = map_event(event, mapped_size);
     if (claim == MAP_FAILED) return false;
     const bool is_connected = map_event(event, mapped_size, page_) != MAP_FAILED;
@@ -55,7 +57,7 @@ class Ring {
 
   void disconnect() noexcept { map_own_memory(page_, MAP_FIXED); }
 
-  /// For the signal handler, which writes a sample to each slot.
+  /// Returns the control page, for the signal handler that writes samples to the slots after it.
   [[nodiscard]] perf_event_mmap_page* page() const noexcept { return page_; }
 
   [[nodiscard]] const std::uint64_t* head_word() const noexcept {
@@ -66,7 +68,7 @@ class Ring {
     return __atomic_load_n(head_word(), __ATOMIC_ACQUIRE);
   }
 
-  /// Calls `use(position, sample)` for the samples before `end`, and frees their room.
+  /// Calls `use(position, sample)` for each sample before `end`, and frees its space.
   template <class Use>
   void read_up_to(std::uint64_t end, Use use) {
     for_each_record(end, [&](std::uint64_t position, std::uint64_t next, bool is_sample) {
@@ -80,9 +82,9 @@ class Ring {
     });
   }
 
-  /// Calls `use(position, instruction pointer)` for the unread samples.
+  /// Calls `use(position, instruction_pointer)` for each unread sample, and leaves it unread.
   template <class Use>
-  void for_each_place(Use use) const noexcept {
+  void for_each_ip(Use use) const noexcept {
     for_each_record(head(), [&](std::uint64_t position, std::uint64_t, bool is_sample) {
       Address ip = 0;
       copy_out(position + offsetof(Sample, ip), &ip, sizeof ip);
@@ -108,7 +110,7 @@ class Ring {
                 0);
   }
 
-  /// Calls `visit(position, next_position, is_sample)`.
+  /// Calls `visit(position, next_position, is_sample)` for each unread record before `end`.
   template <class Visit>
   void for_each_record(std::uint64_t end, Visit visit) const {
     for (std::uint64_t position = __atomic_load_n(&page_->data_tail, __ATOMIC_ACQUIRE);

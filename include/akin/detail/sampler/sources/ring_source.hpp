@@ -1,4 +1,4 @@
-// Samples from a perf task-clock event. It needs no PMU and no root, and sends no signal.
+// Takes samples with a perf task-clock event, which needs no PMU and no root, and sends no signal.
 #pragma once
 
 #include <sys/mman.h>
@@ -18,7 +18,7 @@ namespace akin::detail::sampler {
 
 class RingSource final : public Source {
  public:
-  /// Throws, with the cause, unless perf lets this process sample itself.
+  /// Throws an error that gives the cause, unless perf lets this process sample itself.
   static void try_out() {
     perf::Linux system;
     if (!is_survivable({SYS_perf_event_open}))
@@ -31,8 +31,9 @@ class RingSource final : public Source {
     munmap(ring, smallest_ring);
   }
 
-  /// The mapping keeps the event alive, so no descriptor stays open for the host to run out of,
-  /// to close by mistake or to pass to a child.
+  /// The mapping keeps the event alive, so the descriptor is closed at once. An open one would
+  /// count against the program's limit, and the program might close it by mistake or pass it to a
+  /// child.
   Refusal arm(Stream& stream, std::chrono::nanoseconds period, bool is_once) override {
     const Event event{stream.thread, period};
     if (event.descriptor < 0) {
@@ -41,9 +42,8 @@ class RingSource final : public Source {
     }
     if (!stream.ring.connect(event.descriptor))
       return "perf's buffers used up the memory that may be locked; raise `ulimit -l`";
-    stream.clear_marks();
-    // The clock starts only now, as the mapping takes long enough to shift a short thread's
-    // samples.
+    stream.clear_markers();
+    // The event starts only now, since mapping takes long enough to shift a short thread's samples.
     const unsigned long start = is_once ? PERF_EVENT_IOC_REFRESH : PERF_EVENT_IOC_ENABLE;
     syscall(SYS_ioctl, event.descriptor, start, is_once ? 1L : 0L);
     return nullptr;

@@ -1,3 +1,4 @@
+// The record that a source writes for each sample.
 #pragma once
 
 #include <asm/perf_regs.h>
@@ -14,10 +15,11 @@ namespace akin::detail::sampler {
 /// A thread's state at one moment, laid out as perf writes it. The signal source writes the same.
 struct Sample {
   static constexpr std::uint64_t fields = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-  /// All but the segment registers.
+  /// Selects all general registers, the instruction pointer and the flags, but no segment register.
   static constexpr std::uint64_t register_mask =
       ((1U << (PERF_REG_X86_FLAGS + 1)) - 1) | (0xffU << PERF_REG_X86_R8);
-  /// The code at a sample is read later, when its function's frame may be gone.
+  /// The top of the stack is copied, since the sample is analysed later, when its frame may be
+  /// gone.
   static constexpr std::size_t stack_capacity = 1024;
 
   perf_event_header header;

@@ -1,4 +1,4 @@
-// Samples from a timer on a thread's CPU time, for machines that refuse perf.
+// Takes samples with a timer on a thread's CPU time, for machines that refuse perf.
 #pragma once
 
 #include <sys/auxv.h>
@@ -21,7 +21,7 @@ namespace akin::detail::sampler {
 
 class SignalSource final : public Source {
  public:
-  /// Throws, with the cause, unless the timer can be made.
+  /// Throws an error that gives the cause, unless a timer can be created.
   static void try_out() {
     if (!is_survivable({SYS_timer_create})) throw Error{"a seccomp filter kills on timer_create"};
     const std::optional<int> timer = make_timer(this_thread_id(), nullptr);
@@ -47,19 +47,21 @@ class SignalSource final : public Source {
   void disarm(Stream& stream) override {
     if (stream.timer) syscall(SYS_timer_delete, *stream.timer);
     stream.timer.reset();
-    // A thread that lives on keeps its stack.
+    // A thread that is still alive keeps its signal stack, so the stream must not reuse that stack.
     SignalTarget& target = stream.signal_target;
     if (target.uses_stack && cpu_seconds(cpu_clock_of(stream.thread)) > 0) target.stack = nullptr;
   }
 
-  /// CPU timers fire at Linux's ticks, which are also the steps of the coarse clock.
+  /// CPU-time timers fire only at Linux's ticks, whose length is the resolution of the coarse
+  /// clock.
   [[nodiscard]] std::chrono::nanoseconds shortest_period() const override {
     timespec tick{};
     clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
     return std::chrono::nanoseconds{tick.tv_nsec};
   }
 
-  /// The thread may be about to run on a fiber's stack, which has no room for a signal's frame.
+  /// Gives the thread an alternate signal stack unless it has one. The thread may be about to run
+  /// on a fiber's stack, which has no room for a signal frame.
   void enter_thread(Stream& stream) override {
     SignalTarget& target = stream.signal_target;
     TimerSignal::unblock();
@@ -73,7 +75,8 @@ class SignalSource final : public Source {
 
   void leave_thread(Stream& stream) override {
     SignalTarget& target = stream.signal_target;
-    target.thread = 0;  // or a last sample would bring the stack back
+    // Otherwise a last sample would install the signal stack again.
+    target.thread = 0;
     stack_t stack{};
     sigaltstack(nullptr, &stack);
     stack.ss_flags = SS_DISABLE;
@@ -88,7 +91,8 @@ class SignalSource final : public Source {
   }
 
  private:
-  /// User time only, like the ring source: the timer can't expire in a system call.
+  /// Creates a timer that counts only user time, as the ring source does. So it can't expire in a
+  /// system call.
   static std::optional<int> make_timer(pid_t thread, SignalTarget* target) noexcept {
     constexpr unsigned per_thread_user_time = 5;  // Linux's CPUCLOCK_PERTHREAD_MASK | CPUCLOCK_VIRT
     const auto clock =
@@ -103,7 +107,8 @@ class SignalSource final : public Source {
     return timer;
   }
 
-  /// What glibc recommends: room for four frames, of the size that Linux states from 5.14 on.
+  /// Returns the signal stack size that glibc recommends: four signal frames, whose size Linux
+  /// reports from 5.14 on.
   static std::size_t recommended_stack() {
     constexpr unsigned long size_of_frame = 51;  // AT_MINSIGSTKSZ
     return 4 * std::max(getauxval(size_of_frame), 2048UL);

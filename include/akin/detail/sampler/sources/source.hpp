@@ -1,3 +1,4 @@
+// The interface of a source of samples.
 #pragma once
 
 #include <chrono>
@@ -6,28 +7,29 @@
 
 namespace akin::detail::sampler {
 
-/// Why a thread can't be sampled, with the cure; null if it can. It is no exception, since a
-/// background thread can't throw.
+/// The reason why a thread can't be sampled, with the remedy, or null if it can be. It is not an
+/// exception, since a background thread can't throw.
 using Refusal = const char*;
 
-/// A way to have a thread's registers written to its stream as it spends time in user mode.
+/// Writes a thread's registers to its stream periodically, as the thread spends time in user mode.
 class Source {
  public:
   virtual ~Source() = default;
 
-  /// Starts the samples or changes their period, from any thread. With `is_once` there is only one,
-  /// unless the source is too slow for it to matter. A refusal changes nothing.
+  /// Starts sampling or changes the period, and may be called from any thread. With `is_once` only
+  /// one sample is taken, unless the source is too slow for that to matter. A refusal changes
+  /// nothing.
   virtual Refusal arm(Stream& stream, std::chrono::nanoseconds period, bool is_once) = 0;
   virtual void disarm(Stream& stream) = 0;
 
-  /// Asking for a shorter one gives no more samples.
+  /// Returns the shortest period that the source can deliver.
   [[nodiscard]] virtual std::chrono::nanoseconds shortest_period() const { return {}; }
 
-  /// Called on the stream's own thread, at its first scope and at its end.
+  /// These two are called on the stream's own thread, at its first scope and at its end.
   virtual void enter_thread(Stream& /*stream*/) {}
   virtual void leave_thread(Stream& /*stream*/) {}
 
-  /// Called in each round. A refusal ends the stream's samples.
+  /// Checks in each round that the thread can still be sampled. A refusal ends its sampling.
   virtual Refusal check(Stream& /*stream*/) { return nullptr; }
 };
 

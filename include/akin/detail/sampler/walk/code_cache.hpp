@@ -1,3 +1,4 @@
+// Reads and decodes the program's machine code, and keeps what walks learn about each instruction.
 #pragma once
 
 #include <algorithm>
@@ -16,48 +17,55 @@
 namespace akin::detail::sampler {
 
 /// What searches of the code have found out about a branch.
-struct Verdicts {
-  /// Of a loop's test: whether the loop has another way out, which depends on data.
+struct BranchFacts {
+  /// For a loop's test: whether the loop has another exit, which depends on data.
   std::optional<bool> loop_ends_early;
+  /// Whether one direction of the branch exits a loop.
   std::optional<bool> leaves_a_loop;
-  /// Set only if one way leaves a loop for a dead end: true if that is the branch's target.
-  std::optional<bool> errs_if_taken;
-  /// They hold only for as long as the host hasn't called some function of a library.
+  /// Set only if one direction leaves a loop for an error path. True if that is the taken
+  /// direction.
+  std::optional<bool> is_error_if_taken;
+  /// Whether these facts hold only until the program first calls some library function.
   bool are_provisional = false;
 };
 
-/// An instruction of the host's, and what is known about it.
-struct Code : Instruction {
+/// An instruction of the program, with what is known about it.
+struct CachedInstruction : Instruction {
   std::array<unsigned char, ZYDIS_MAX_INSTRUCTION_LENGTH> bytes{};
-  Code* following = nullptr;
-  Code* target_code = nullptr;
-  std::uint64_t hits = 0;       // samples that were taken here
-  std::uint64_t last_walk = 0;  // the last one that came by, which knows it as `site`
+  CachedInstruction* following = nullptr;
+  CachedInstruction* target_code = nullptr;
+  std::uint64_t hits = 0;  // the number of samples that were taken here
+  /// The number of the last `Walker` walk that ran the instruction. `site` is its index in that
+  /// walk.
+  std::uint64_t last_walk = 0;
   std::uint32_t site = 0;
-  /// For each of the long walks that run side by side, its step count when it last came by.
+  /// For each of the long walks that run side by side, the step at which it last ran the
+  /// instruction.
   std::array<std::uint64_t, 3> last_step{};
   std::uint64_t last_search = 0;
-  Address last_address = 0;  // of its memory operand
-  /// Of a loop's test: the most turns that it had within a survey of an outer loop, and elsewhere.
-  std::int64_t most_surveyed_turns = 0;
-  std::int64_t most_other_turns = 0;
-  /// Of a loop's test: the length of its last run, and whether lengths lately tend to repeat (above
-  /// zero) or to change.
+  Address last_address = 0;  // the address that its memory operand last had
+  /// For a loop's test: the most iterations that the loop had within a survey of an outer loop, and
+  /// outside all surveys.
+  std::int64_t most_surveyed_iterations = 0;
+  std::int64_t most_other_iterations = 0;
+  /// For a loop's test: the length of the loop's last run, and whether lengths have lately tended
+  /// to repeat (above zero) or to change.
   std::int64_t last_length = 0;
   int steadiness = 0;
-  Verdicts verdicts;
+  BranchFacts facts;
 };
 
-/// Decodes each instruction once.
+/// Decodes each instruction only once. Throughout the sampler, a `reader` is the id of the calling
+/// thread, which the system calls that read the program's memory need.
 class CodeCache {
  public:
-  /// Starts a new walk, after which earlier pointers are void. The bytes are read again, since a
-  /// library may have been unloaded and another put in its place. All generated code is read again
-  /// too, since a JIT compiler may have replaced it.
-  Code* start_at(pid_t reader, Address address) {
+  /// Starts a new walk, which invalidates earlier pointers. The bytes at `address` are read again,
+  /// since a library may have been unloaded and another put in its place. All generated code is
+  /// read again too, since a JIT compiler may have replaced it.
+  CachedInstruction* start_at(pid_t reader, Address address) {
     reader_ = reader;
     window_size_ = 0;
-    Code now;
+    CachedInstruction now;
     if (fetch(address, now) == 0) return nullptr;
     const auto known = by_address_.find(address);
     const bool replaced =
@@ -69,12 +77,12 @@ class CodeCache {
 
   CodeMap& map() { return map_; }
 
-  /// Whether all that it has decoded within the copy's span is as it is there.
+  /// Whether all cached instructions within the copy's span have the same bytes as the copy.
   [[nodiscard]] bool agrees_with(const CodeCopy& copy) const {
     for (Address address = copy.span.begin; address < copy.span.end; ++address) {
       const auto known = by_address_.find(address);
       if (known == by_address_.end()) continue;
-      const Code& code = known->second;
+      const CachedInstruction& code = known->second;
       const std::size_t size = std::min<std::size_t>(code.length, copy.span.end - address);
       if (std::memcmp(code.bytes.data(), &copy.bytes[address - copy.span.begin], size) != 0)
         return false;
@@ -82,8 +90,8 @@ class CodeCache {
     return true;
   }
 
-  /// For code that is gone: walks see only the copy, until this is called with null. Earlier
-  /// pointers are void.
+  /// Makes walks see only `copy`, for code that no longer exists, until this is called with null.
+  /// Invalidates earlier pointers.
   void read_from(const CodeCopy* copy) {
     copy_ = copy;
     clear();
@@ -91,61 +99,63 @@ class CodeCache {
 
   [[nodiscard]] bool reads_copy() const { return copy_ != nullptr; }
 
-  /// Null where there is no readable, valid instruction.
-  Code* at(Address address) {
+  /// Returns the instruction at `address`, or null if there is no readable, valid one.
+  CachedInstruction* at(Address address) {
     const auto known = by_address_.find(address);
     if (known != by_address_.end()) return &known->second;
-    Code code;
+    CachedInstruction code;
     const std::size_t size = fetch(address, code);
     const auto instruction = Decoder::decode(address, code.bytes.data(), size);
     if (!instruction) return nullptr;
     static_cast<Instruction&>(code) = *instruction;
-    Code* kept = &by_address_.emplace(address, code).first->second;
+    CachedInstruction* kept = &by_address_.emplace(address, code).first->second;
     if (map_.is_generated(address)) generated_[address - address % code_page_size].push_back(kept);
     return kept;
   }
 
-  Code* after(Code& code) {
+  /// Returns the next instruction in memory.
+  CachedInstruction* after(CachedInstruction& code) {
     if (code.following == nullptr) code.following = at(code.next());
     return code.following;
   }
 
   std::uint64_t start_search() { return ++searches_; }
 
-  /// Of a direct branch.
-  Code* target_of(Code& code) {
+  /// Returns the target of a direct branch.
+  CachedInstruction* target_of(CachedInstruction& code) {
     if (code.target_code == nullptr) code.target_code = at(code.left.constant);
     return code.target_code;
   }
 
-  /// Of a jump or call that is direct, or goes through a fixed slot as into a library. It is null
-  /// for any other.
-  Code* destination_of(Code& code) {
+  /// Returns the destination of a jump or call that is direct, or that goes through a fixed slot,
+  /// as calls into a library do. Returns null for any other.
+  CachedInstruction* destination_of(CachedInstruction& code) {
     if (code.left.type == Operand::Type::constant) return target_of(code);
     if (code.left.type != Operand::Type::memory || code.memory.inputs() != 0) return nullptr;
     return at(value_in(code.memory.offset));
   }
 
-  /// Notes that the verdicts on `branch` rest on a slot that the dynamic linker has yet to fill.
-  void rely_on_unbound(Address slot, Code& branch) {
+  /// Notes that the facts about `branch` rest on a slot that the dynamic linker has yet to fill.
+  void rely_on_unbound(Address slot, CachedInstruction& branch) {
     unbound_.try_emplace(slot, value_in(slot));
-    branch.verdicts.are_provisional = true;
+    branch.facts.are_provisional = true;
   }
 
-  /// Takes the provisional verdicts back if the host has since called one of their functions.
-  void review_verdicts(pid_t reader) {
+  /// Retracts all provisional facts if the program has since called a function that one of them
+  /// rests on.
+  void review_facts(pid_t reader) {
     reader_ = reader;
     const auto is_unbound = [&](const auto& slot) { return value_in(slot.first) == slot.second; };
     if (std::all_of(unbound_.begin(), unbound_.end(), is_unbound)) return;
     unbound_.clear();
-    ++reversals_;
+    ++retractions_;
     for (auto& entry : by_address_) {
-      if (entry.second.verdicts.are_provisional) entry.second.verdicts = {};
+      if (entry.second.facts.are_provisional) entry.second.facts = {};
     }
   }
 
-  /// How often provisional verdicts have been taken back.
-  [[nodiscard]] std::uint64_t reversals() const { return reversals_; }
+  /// The number of times that provisional facts have been retracted.
+  [[nodiscard]] std::uint64_t retractions() const { return retractions_; }
 
  private:
   static constexpr std::size_t most_instructions = 100'000;  // 25 MB
@@ -165,7 +175,7 @@ class CodeCache {
     for (const auto& [page, decoded] : generated_) {
       std::array<unsigned char, code_page_size + ZYDIS_MAX_INSTRUCTION_LENGTH> now{};
       read_memory(reader_, page, now.data(), now.size());
-      for (const Code* code : decoded) {
+      for (const CachedInstruction* code : decoded) {
         if (std::memcmp(code->bytes.data(), &now[code->address - page], code->length) != 0)
           return true;
       }
@@ -173,8 +183,9 @@ class CodeCache {
     return false;
   }
 
-  /// Returns the number of bytes. The code that follows is read with them, to save system calls.
-  std::size_t fetch(Address address, Code& code) {
+  /// Reads an instruction's bytes into `code`, and returns how many it could read. The following
+  /// code is read with them, to save system calls.
+  std::size_t fetch(Address address, CachedInstruction& code) {
     if (copy_ != nullptr) {
       if (!copy_->span.holds(address)) return 0;
       const std::size_t size = std::min<std::size_t>(code.bytes.size(), copy_->span.end - address);
@@ -197,11 +208,12 @@ class CodeCache {
   std::array<unsigned char, 512> window_{};
   Address window_start_ = 0;
   std::size_t window_size_ = 0;
-  own::HashMap<Address, Code> by_address_;
-  own::HashMap<Address, own::Vector<const Code*>> generated_;  // by page
+  own::HashMap<Address, CachedInstruction> by_address_;
+  own::HashMap<Address, own::Vector<const CachedInstruction*>> generated_;  // by page
   CodeMap map_;
-  own::HashMap<Address, Address> unbound_;  // the stub that each slot pointed to
-  std::uint64_t reversals_ = 0;
+  /// For each unfilled slot that a fact rests on, the linker's stub that it pointed to.
+  own::HashMap<Address, Address> unbound_;
+  std::uint64_t retractions_ = 0;
 };
 
 }  // namespace akin::detail::sampler

@@ -1,5 +1,6 @@
-// A sample's code is read some time after the sample, and by then a just-in-time compiler may have
-// put other code in its place. So a thread that runs such code copies it at the end of the call.
+// Keeps copies of generated code for a thread's samples. A sample is analysed some time after it
+// was taken, and by then a JIT compiler may have replaced its code. So a thread that runs such code
+// copies it at the end of each call.
 #pragma once
 
 #include <array>
@@ -17,23 +18,25 @@ namespace akin::detail::sampler {
 
 class CodeCopies {
  public:
-  /// For the analysis, once it has met generated code.
+  /// Asks the thread to make copies from now on. The analysis calls this when it meets generated
+  /// code.
   void ask() {
     if (slots_ == nullptr) slots_ = new (own::Allocator<Slots>{}.allocate(1)) Slots;
     are_wanted = true;
   }
 
-  /// For the ring's own thread, at an edge. The samples before `settled` have had theirs.
-  [[gnu::noinline]] void take(const Ring& ring, std::uint64_t settled) noexcept {
+  /// Copies the code around each unread sample. Called on the ring's own thread, at an edge. The
+  /// samples before `marked_up_to` were handled at an earlier edge.
+  [[gnu::noinline]] void take(const Ring& ring, std::uint64_t marked_up_to) noexcept {
     const KeepErrno keep_errno;
-    ring.for_each_place([&](std::uint64_t position, Address ip) {
-      if (position < settled) return;
+    ring.for_each_ip([&](std::uint64_t position, Address ip) {
+      if (position < marked_up_to) return;
       slot_of(position).position = position;
       slot_of(position).code.read(this_thread_id(), ip);
     });
   }
 
-  /// For a sample whose call has ended. Null if that was before copies were asked for.
+  /// Returns the copy for a sample whose call has ended, or null if the call ended before `ask`.
   const CodeCopy* find(std::uint64_t position, Address ip) noexcept {
     const Slot& slot = slot_of(position);
     return slot.position == position && slot.code.span.holds(ip) ? &slot.code : nullptr;
@@ -46,7 +49,7 @@ class CodeCopies {
     std::uint64_t position = 0;
     CodeCopy code;
   };
-  using Slots = std::array<Slot, 128>;  // more than the ring holds samples
+  using Slots = std::array<Slot, 128>;  // more than the number of samples in a full ring
 
   Slot& slot_of(std::uint64_t position) noexcept {
     return (*slots_)[position / sizeof(Sample) % slots_->size()];

@@ -1,3 +1,4 @@
+// A copy of a short piece of the program's machine code.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,7 @@ namespace akin::detail::sampler {
 
 inline constexpr Address code_page_size = 4096;
 
-/// The code around an address, as far as it lies on the same page.
+/// Holds the code around an address, as far as it lies on the same page.
 struct CodeCopy {
   void read(pid_t reader, Address address) noexcept {
     const Address page = address / code_page_size * code_page_size;
@@ -21,7 +22,8 @@ struct CodeCopy {
     span.end = span.begin + read_memory(reader, span.begin, bytes.data(), size);
   }
 
-  /// `address` is the one that it was read for.
+  /// Whether the program's memory still has this code. `address` is the one that was given to
+  /// `read`.
   [[nodiscard]] bool is_in_place(pid_t reader, Address address) const noexcept {
     CodeCopy now;
     now.read(reader, address);

@@ -1,8 +1,8 @@
-// Reads the host's data for a walk.
+// Reads the program's data for a walk.
 //
 // `process_vm_readv` pins the page that it reads, and since Linux 5.19 a page that is shared after
-// a fork is copied before it is pinned. The host would pay with memory, TLB flushes and its huge
-// pages. So a process that has forked is read in a way that pins none of its pages.
+// a fork is copied before it is pinned. That would cost the program memory, TLB flushes and its
+// huge pages. So a process that has forked is read in a way that pins none of its pages.
 #pragma once
 
 #include <pthread.h>
@@ -19,8 +19,8 @@ namespace akin::detail::sampler {
 
 class DataReader {
  public:
-  /// For a thread of the host, before the first read. Valgrind would report what is read without
-  /// pins as the host's errors.
+  /// Finds out whether pins can be avoided. Must be called on one of the program's threads, before
+  /// the first read. Valgrind would report reads without pins as errors of the program.
   [[gnu::cold]] static void try_out() {
     can_avoid_pins = !is_under_valgrind() && is_survivable({SYS_madvise, 0, 0, populate_read}) &&
                      is_survivable({SYS_process_vm_writev});
@@ -28,10 +28,10 @@ class DataReader {
 
   DataReader() = default;
 
-  /// `thread` is the calling one.
+  /// `thread` is the id of the calling thread.
   explicit DataReader(pid_t thread) : thread_{thread}, avoids_pins_{has_forked && can_avoid_pins} {}
 
-  /// The bytes lie within one page. Returns whether they could be read.
+  /// Copies bytes that lie within one page. Returns whether they could be read.
   [[nodiscard]] bool read(Address from, void* to, std::size_t size) const noexcept {
     if (avoids_pins_ && is_plain_memory(from) && write_to_own(from, to, size)) return true;
     return read_memory(thread_, from, to, size) == size;
@@ -40,14 +40,14 @@ class DataReader {
  private:
   static constexpr long populate_read = 22;  // MADV_POPULATE_READ, which older headers lack
 
-  /// To read a device's registers may change them. This advice, of Linux 5.14, refuses the same
-  /// pages as `process_vm_readv`.
+  /// Whether the page is ordinary memory, since reading a device's registers may change them. This
+  /// advice, from Linux 5.14 on, refuses the same pages as `process_vm_readv` does.
   static bool is_plain_memory(Address address) noexcept {
     constexpr Address page = 4096;
     return syscall(SYS_madvise, address / page * page, page, populate_read) == 0;
   }
 
-  /// This call pins only the page that it writes, which is akin's own.
+  /// Copies with `process_vm_writev`, which pins only the destination, and that is akin's own page.
   bool write_to_own(Address from, void* to, std::size_t size) const noexcept {
     const iovec source = piece_at(from, size);
     const iovec room{to, size};
@@ -57,7 +57,7 @@ class DataReader {
 
   static inline std::atomic<bool> can_avoid_pins{false};
   static inline std::atomic<bool> has_forked{false};
-  // A fork may precede the first scope.
+  // The handler is installed at start-up, since a fork may come before the first scope.
   [[gnu::used]] static inline const bool watches_forks =
       pthread_atfork([] { has_forked = true; }, nullptr, nullptr) == 0;
 

@@ -1,3 +1,4 @@
+// The program's memory as a walk sees it.
 #pragma once
 
 #include <algorithm>
@@ -19,11 +20,12 @@ struct StackCopy {
   std::size_t size = 0;
 };
 
-/// Memory as one walk sees it: its own stores, then the copy of the stack, then the host's memory
-/// as it is now. Nothing is ever written to the host.
+/// A load finds the walk's own stores first, then the copy of the stack, and then the program's
+/// memory as it is now. Nothing is ever written to the program's memory.
 class MemoryView {
  public:
-  /// Reading a block of the host's costs a system call. Past `most_blocks`, memory is unknown.
+  /// Reading a block of the program's memory costs a system call. So a walk gets at most
+  /// `most_blocks`, and all other memory is unknown to it.
   explicit MemoryView(std::size_t most_blocks)
       : most_blocks_{most_blocks}, table_(2 * most_blocks) {}
 
@@ -34,8 +36,8 @@ class MemoryView {
     used_ = 0;
   }
 
-  /// Starts another walk from the same stack, which finds the stores that the last one made
-  /// elsewhere.
+  /// Starts another walk from the same copy of the stack, and keeps the last walk's stores outside
+  /// the stack.
   void keep_stores_outside_stack() {
     constexpr Address deeper_frames = 65'536;
     for (std::size_t i = 0; i < used_; ++i) {
@@ -48,7 +50,7 @@ class MemoryView {
     }
   }
 
-  /// Of at most 8 bytes, as is `load`.
+  /// Stores at most 8 bytes. `load` has the same limit.
   void store(Address address, std::size_t bytes, Value value) {
     const std::size_t offset = address % Block::size;
     const std::size_t fitting = std::min(bytes, Block::size - offset);
@@ -78,7 +80,7 @@ class MemoryView {
 
   [[nodiscard]] bool is_half_full() const { return 2 * used_ >= most_blocks_; }
 
-  /// Whether some store or load may have been dropped.
+  /// Whether all blocks are in use, so that a store or a load may have been dropped.
   [[nodiscard]] bool is_full() const { return used_ == most_blocks_; }
 
  private:
@@ -87,9 +89,9 @@ class MemoryView {
   struct Block {
     static constexpr std::size_t size = 512;
     Address address = 0;
-    std::size_t place = 0;  // in the table
+    std::size_t place = 0;  // the block's index in `table_`
     bool was_read = false;
-    // The spare bytes let any access move a whole word.
+    // Eight bytes of padding let any access move a whole word.
     std::array<unsigned char, size + 8> bytes{};
     std::array<unsigned char, size + 8> states{};
   };
@@ -131,7 +133,7 @@ class MemoryView {
     return &block;
   }
 
-  /// Fills in the bytes that the walk hasn't stored to.
+  /// Fills in the bytes of a block that the walk hasn't stored to.
   void read(Block& block) {
     block.was_read = true;
     std::array<unsigned char, Block::size> bytes{};
@@ -141,7 +143,9 @@ class MemoryView {
     const bool is_readable = (copied.begin <= whole.begin && whole.end <= copied.end) ||
                              host_.read(block.address, bytes.data(), Block::size);
     states.fill(is_readable ? known : unknown);
-    constexpr Address red_zone = 128;  // a leaf function's own, below the copy of the stack
+    // A leaf function may keep data in the red zone. That lies below the copy of the stack, and so
+    // is unknown.
+    constexpr Address red_zone = 128;
     const Address end = std::min(whole.end, copied.end);
     for (Address at = std::max(whole.begin, copied.begin - red_zone); at < end; ++at) {
       states[at - whole.begin] = at >= copied.begin ? known : unknown;
@@ -149,6 +153,7 @@ class MemoryView {
     }
     for (std::size_t i = 0; i < Block::size; i += 8) {
       const std::uint64_t own = get(&block.states[i], 8);
+      // This mask has 0xff in each byte that the walk has stored to, whose state is not `unread`.
       const std::uint64_t stored = ((own | own >> 1U) & every_byte(known)) * 0xffU;
       put(&block.bytes[i], 8, (get(&block.bytes[i], 8) & stored) | (get(&bytes[i], 8) & ~stored));
       put(&block.states[i], 8, own | (get(&states[i], 8) & ~stored));
@@ -158,7 +163,7 @@ class MemoryView {
   std::size_t most_blocks_;
   DataReader host_;
   StackCopy stack_;
-  own::Vector<Block*> table_;  // hashed by address, and never over half full
+  own::Vector<Block*> table_;  // a hash table by address, never over half full
   own::Vector<own::Box<Block>> blocks_;
   std::size_t used_ = 0;
 };

@@ -1,11 +1,12 @@
+// The value of a register or of a word of memory in a walk.
 #pragma once
 
 #include <cstdint>
 
 namespace akin::detail::sampler {
 
-/// An integer that may not be known. It is used like std::optional, which GCC passes through memory
-/// in a way that makes a walk half as fast.
+/// An integer that may be unknown. It is used like `std::optional`, which GCC passes through memory
+/// in a way that halves the speed of a walk.
 class Value {
  public:
   constexpr Value() = default;
@@ -15,7 +16,7 @@ class Value {
   constexpr std::uint64_t operator*() const { return bits_; }
   [[nodiscard]] constexpr std::uint64_t or_zero() const { return bits_; }
 
-  /// The sum stays unknown if this is.
+  /// An unknown value stays unknown.
   constexpr Value& operator+=(std::uint64_t more) {
     bits_ += more * is_known_;
     return *this;

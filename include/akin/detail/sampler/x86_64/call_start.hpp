@@ -1,4 +1,4 @@
-// A copy of a thread's state at the start of one call, from which a walk counts the whole call.
+// Copies a thread's state at the start of a call, from which a walk can count the whole call.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 #include <akin/detail/collect/call_watch.hpp>
 #include <akin/detail/collect/openmp/queries.hpp>
-#include <akin/detail/sampler/estimates/hold.hpp>
+#include <akin/detail/sampler/estimates/thread_hold.hpp>
 #include <akin/detail/sampler/x86_64/openmp_calls.hpp>
 #include <akin/detail/system/keep_errno.hpp>
 #include <akin/detail/system/stopwatch.hpp>
@@ -18,7 +18,8 @@ namespace akin::detail::sampler {
 
 /// A thread's registers and stack at the start of a call.
 struct CallState {
-  // The layout of `saved`: these registers, the thread pointer and the instruction pointer.
+  // `saved` holds these callee-saved registers, then the thread pointer and the instruction
+  // pointer.
   static constexpr std::array<std::size_t, 7> kept_registers{rbx, rsp, rbp, 12, 13, 14, 15};
   static constexpr std::size_t rsp_slot = 1;
   static constexpr std::size_t thread_slot = 7;
@@ -26,7 +27,7 @@ struct CallState {
 
   [[nodiscard]] ThreadSnapshot snapshot() const {
     Registers registers;
-    registers[rax] = 1;  // `is_copy`
+    registers[rax] = 1;  // makes `is_copy` true in `copy_thread`
     for (std::size_t i = 0; i < kept_registers.size(); ++i) registers[kept_registers[i]] = saved[i];
     return {saved[ip_slot],
             registers,
@@ -44,11 +45,11 @@ struct CallState {
 
 class CallStart final : public CallWatch {
  public:
-  bool takes_call() noexcept override { return calls_to_pass-- <= 0 && !hold.is_bad_moment(); }
+  bool takes_call() noexcept override { return calls_to_skip-- <= 0 && !hold.is_engine_busy(); }
 
   [[gnu::noinline]] bool copy_thread(Call call) noexcept override {
-    // The registers that a function has to keep are saved, and all others are declared lost. So the
-    // code after the label needs only these, the stack and `is_copy`.
+    // The callee-saved registers are stored, and all other integer registers are declared as
+    // clobbered. So the code after the label needs only those stored, the stack and `is_copy`.
     std::uint64_t is_copy = 0;
     Address* saved = state_.saved.data();
     asm volatile(
@@ -59,7 +60,7 @@ class CallStart final : public CallWatch {
         :
         : "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11", "cc", "memory");
     if (is_copy != 0) return true;
-    copy_surroundings(call);
+    copy_context(call);
     return false;
   }
 
@@ -68,22 +69,22 @@ class CallStart final : public CallWatch {
   void clear() {
     is_filled_ = false;
     ticks = 0;
-    calls_to_pass = 0;
+    calls_to_skip = 0;
     next = nullptr;
     hold.prepare(nullptr);
   }
 
   [[nodiscard]] const CallState& state() const { return state_; }
 
-  /// The seconds that have elapsed since the call began.
+  /// Returns the seconds that have elapsed since the call began.
   [[nodiscard]] double age() const { return since_start_.seconds(); }
 
-  /// The calls that go by before the watched one. The analysis may lower it meanwhile.
-  std::atomic<int> calls_to_pass{0};
-  Hold hold;
+  /// The number of calls to skip before the watched one. The analysis may lower it meanwhile.
+  std::atomic<int> calls_to_skip{0};
+  ThreadHold hold;
 
  private:
-  [[gnu::noinline]] void copy_surroundings(Call call) noexcept {
+  [[gnu::noinline]] void copy_context(Call call) noexcept {
     const KeepErrno keep_errno;
     state_.call = call;
     state_.team = {};

@@ -1,4 +1,4 @@
-// How fast the core runs at this moment, from timed loops.
+// Measures with timed loops how fast the calling thread's core runs at this moment.
 #pragma once
 
 #include <cpuid.h>
@@ -9,21 +9,22 @@
 
 namespace akin::detail::sampler {
 
-/// A chain of multiplications, which take 3 cycles each on all current cores.
+/// Takes about `cycles` cycles, with a chain of multiplications, which take 3 cycles each on all
+/// current cores.
 inline void wait_for_cycles(std::uint64_t cycles) noexcept {
-  std::uint64_t turns = cycles / 24;
+  std::uint64_t iterations = cycles / 24;
   std::uint64_t product = 3;
   asm volatile("1: .rept 8; imul %1, %1; .endr; dec %0; jnz 1b"
-               : "+r"(turns), "+r"(product)
+               : "+r"(iterations), "+r"(product)
                :
                : "cc", "memory");
 }
 
-/// Instructions that wait for nothing but an issue slot.
+/// Runs instructions that wait for nothing but an issue slot.
 inline void fill_issue_slots(std::uint64_t slots) noexcept {
-  std::uint64_t turns = slots / 24;
+  std::uint64_t iterations = slots / 24;
   asm volatile(".p2align 6; 1: .rept 23; xor %%ecx, %%ecx; .endr; dec %0; jnz 1b"
-               : "+r"(turns)
+               : "+r"(iterations)
                :
                : "rcx", "cc", "memory");
 }
@@ -35,8 +36,8 @@ std::chrono::nanoseconds time_of(Loop loop, std::uint64_t length) noexcept {
   return std::chrono::steady_clock::now() - start;
 }
 
-/// The clock of the calling thread's core, which is not that of the time-stamp counter. This
-/// takes 3 µs.
+/// Measures the clock rate of the calling thread's core, which differs from that of the time-stamp
+/// counter. This takes 3 µs.
 inline double measure_cycles_per_second() noexcept {
   constexpr std::uint64_t cycles = 24 * 192UL;
   const auto shorter_of_two = [](std::uint64_t length) {
@@ -47,7 +48,8 @@ inline double measure_cycles_per_second() noexcept {
   return 1e9 * cycles / static_cast<double>(std::max<std::int64_t>(of_chain.count(), cycles / 8));
 }
 
-/// The instructions that the core issues in a cycle. Its generation shows in its extensions.
+/// Returns the instructions that the core can issue in a cycle. The core's generation is recognised
+/// by its instruction set extensions.
 inline std::uint64_t issue_width() noexcept {
   unsigned vendor = 0, unused = 0, ecx = 0, edx = 0;
   __get_cpuid(0, &unused, &vendor, &unused, &unused);
@@ -61,8 +63,8 @@ inline std::uint64_t issue_width() noexcept {
   return has(ecx, 8) ? 5 : 4;  // GFNI: Ice Lake
 }
 
-/// Whether the core's other hardware thread is at work, which then takes some of the issue slots.
-/// This takes 2 µs.
+/// Whether the core's other hardware thread is busy, and so takes some of the issue slots. This
+/// takes 2 µs.
 inline bool core_is_shared(std::uint64_t width) noexcept {
   constexpr std::uint64_t cycles = 24 * 96UL;
   time_of(fill_issue_slots, 240);  // brings the code into the caches

@@ -1,4 +1,4 @@
-// From bytes to an Instruction, through Zydis.
+// Decodes machine code into an `Instruction`, with Zydis.
 #pragma once
 
 #include <Zydis/Zydis.h>
@@ -72,7 +72,8 @@ class Decoder {
     if (last.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
       result_.condition = static_cast<std::uint8_t>(last.imm.value.u);
     } else if (result_.vector_operation == VectorOperation::permute) {
-      result_.vector_operation = VectorOperation::unknown;  // its control is in a register
+      result_.vector_operation =
+          VectorOperation::unknown;  // its control is in a register, and not a constant
     } else if (result_.vector_operation == VectorOperation::blend) {
       result_.condition =
           visible_count() == 4 ? number_of(last.reg.value) : std::uint8_t{first_vector_register};
@@ -153,7 +154,8 @@ class Decoder {
     memory.thread_local_ = operand.mem.segment == ZYDIS_REGISTER_FS;
     memory.offset = static_cast<std::uint64_t>(operand.mem.disp.value);
     if (operand.mem.base == ZYDIS_REGISTER_RIP) memory.offset += result_.next();
-    if (!memory.happens()) result_.inputs |= memory.inputs();  // lea is arithmetic
+    // The address of a `lea` is plain arithmetic, so its registers are inputs.
+    if (!memory.happens()) result_.inputs |= memory.inputs();
   }
 
   static Operand constant(std::uint64_t value) {
@@ -178,10 +180,10 @@ class Decoder {
     return {Operand::Type::integer_register, number, bytes};
   }
 
-  /// Brings one-, two- and three-operand forms to `target = left OPERATION right`.
+  /// Brings the forms with one, two and three operands to `target = left OPERATION right`.
   void arrange_operands() {
     std::size_t count = visible_count();
-    // A vector instruction's constant is a mode, and no operand.
+    // A vector instruction's immediate selects a mode, and is not an operand.
     if (result_.uses_vectors() && visible(count - 1).type == ZYDIS_OPERAND_TYPE_IMMEDIATE) --count;
     const std::size_t first_source = count >= 3 ? 1 : 0;
     result_.left = operand(first_source);
@@ -204,7 +206,7 @@ class Decoder {
     }
   }
 
-  /// `xor eax, eax` and its like, whose result owes nothing to the register.
+  /// Whether this is `xor eax, eax` or the like, whose result doesn't depend on the register.
   [[nodiscard]] bool clears_register() const {
     return Mnemonic{decoded_.mnemonic}.starts({"xor", "pxor"}) && has_one_register_twice();
   }

@@ -1,4 +1,4 @@
-// x86's floating-point operations on one element, which is given as its bits.
+// Emulates x86's floating-point operations on one element, which is passed as its bits.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,8 @@
 
 namespace akin::detail::sampler {
 
-/// While it lives, arithmetic on a host's data can't trap, and leaves no flag for the host to find.
+/// While this object lives, arithmetic on the program's data can't trap, and leaves no exception
+/// flag for the program to find.
 class QuietFloatingPoint {
  public:
   QuietFloatingPoint() { __builtin_ia32_ldmxcsr(all_exceptions_masked); }
@@ -26,7 +27,8 @@ class QuietFloatingPoint {
   unsigned saved_ = __builtin_ia32_stmxcsr();
 };
 
-/// Infinity and NaN count as unknown, since this file may be compiled with -ffast-math.
+/// Converts bits to a number. Infinity and NaN count as unknown, since this file may be compiled
+/// with -ffast-math.
 inline std::optional<double> as_number(Value bits, bool is_single) {
   const std::uint64_t exponent = is_single ? 0x7f80'0000 : 0x7ff0'0000'0000'0000;
   if (!bits || (*bits & exponent) == exponent) return std::nullopt;
@@ -50,11 +52,14 @@ inline Value as_bits(double number, bool is_single) {
 }
 
 inline bool is_subnormal(std::uint64_t bits, bool is_single) {
-  const std::uint64_t magnitude = bits & low_bytes(is_single ? 4 : 8) >> 1U;
-  return magnitude != 0 && magnitude >> (is_single ? 23U : 52U) == 0;
+  const std::uint64_t all_but_sign = low_bytes(is_single ? 4 : 8) >> 1U;
+  const std::uint64_t magnitude = bits & all_but_sign;
+  const std::uint64_t exponent = magnitude >> (is_single ? 23U : 52U);
+  return magnitude != 0 && exponent == 0;
 }
 
-/// The predicates from 8 on differ from those below only for NaN, or as listed here.
+/// Evaluates a predicate of `cmpsd` and the like. NaN never gets here, so predicates that differ
+/// only for NaN share a case.
 inline bool predicate_holds(std::uint8_t predicate, double a, double b) {
   switch (predicate % 16) {
     case 0:
@@ -102,7 +107,7 @@ inline Value fuse(const Instruction& instruction, Value target, Value left, Valu
   return as_bits(fusion.negates_addend ? product - *addend : product + *addend, is_single);
 }
 
-/// For operations with one source.
+/// Computes an operation that has one source.
 inline Value transform(const Instruction& instruction, Value source) {
   const bool is_single = instruction.single_precision;
   const VectorOperation operation = instruction.vector_operation;
@@ -110,8 +115,9 @@ inline Value transform(const Instruction& instruction, Value source) {
     const auto integer = static_cast<std::int64_t>(sign_extended(*source, instruction.right.bytes));
     return as_bits(static_cast<double>(integer), is_single);
   }
-  const auto number =
-      as_number(source, is_single != (operation == VectorOperation::change_precision));
+  const bool changes_precision = operation == VectorOperation::change_precision;
+  const bool is_source_single = changes_precision ? !is_single : is_single;
+  const auto number = as_number(source, is_source_single);
   if (!number) return {};
   switch (operation) {
     case VectorOperation::root:
@@ -126,7 +132,7 @@ inline Value transform(const Instruction& instruction, Value source) {
   }
 }
 
-/// For operations with two sources.
+/// Computes an operation that has two sources.
 inline Value combine(const Instruction& instruction, Value left, Value right) {
   const bool is_single = instruction.single_precision;
   const auto a = as_number(left, is_single);

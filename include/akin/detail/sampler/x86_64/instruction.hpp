@@ -8,7 +8,7 @@
 
 namespace akin::detail::sampler {
 
-/// Registers are numbered: the 16 integer ones in their encoding's order, then these.
+/// Numbers the registers. The 16 integer registers come first, in the order of their encoding.
 enum Register : std::uint8_t {
   rax = 0,
   rcx = 1,
@@ -32,16 +32,18 @@ enum Register : std::uint8_t {
 
 using RegisterSet = std::uint64_t;
 
+/// Returns the set that has only this register, which is empty for `no_register`.
 constexpr RegisterSet only(std::size_t one) {
   return one < register_count ? RegisterSet{1} << one : 0;
 }
 
-/// What an instruction contributes to a kernel.
+/// The kind of work that an instruction contributes to a kernel.
 enum class Kind : std::uint8_t {
-  move,  // with shuffles, and all else that only arranges values
+  move,  // includes shuffles, and all else that only rearranges values
   integer,
   integer_multiply,
-  bit_mixing,  // exclusive or, right shift, rotation: hardly ever part of a loop's bookkeeping
+  /// Exclusive or, right shift and rotation, which are hardly ever part of a loop's bookkeeping.
+  bit_mixing,
   fp_add,
   fp_multiply,
   fp_fused,
@@ -60,7 +62,7 @@ enum class Kind : std::uint8_t {
   boundary,  // a system call, a clock or a trap: the kernel's own code ends here
 };
 
-/// How to compute an integer instruction's result: `target = left OPERATION right`.
+/// Says how to compute an integer instruction's result: `target = left OPERATION right`.
 enum class Operation : std::uint8_t {
   unknown,
   copy,
@@ -103,7 +105,7 @@ enum class Operation : std::uint8_t {
   system_call,
 };
 
-/// The same for an instruction on vector registers.
+/// Says how to compute the result of an instruction on vector registers.
 enum class VectorOperation : std::uint8_t {
   unknown,
   copy,
@@ -117,13 +119,13 @@ enum class VectorOperation : std::uint8_t {
   high_to_low,
   insert,
   extract,
-  // The next six are of 32-bit elements.
-  shuffle_halves,
-  interleave_low_halves,
-  interleave_high_halves,
-  widen_halves,
-  add_halves,
-  compare_halves,
+  // The next six work on 32-bit elements.
+  shuffle_dwords,
+  interleave_low_dwords,
+  interleave_high_dwords,
+  widen_dwords,
+  add_dwords,
+  compare_dwords,
   and_,
   and_not,
   or_,
@@ -148,7 +150,7 @@ enum class VectorOperation : std::uint8_t {
   change_precision,
 };
 
-/// Of a fused multiply-add: which operand is added, and the signs.
+/// Says which operand of a fused multiply-add is added, and with which signs.
 struct Fusion {
   std::uint8_t addend = 0;  // 0 is the target, 1 the left operand and 2 the right one
   bool negates_product = false;
@@ -178,7 +180,7 @@ struct MemoryAccess {
   bool loads = false;
   bool stores = false;
   bool thread_local_ = false;
-  std::uint64_t offset = 0;  // the whole address, for one that is relative to the code
+  std::uint64_t offset = 0;  // the whole address, if the access is relative to rip
 
   [[nodiscard]] bool happens() const { return loads || stores; }
   [[nodiscard]] RegisterSet inputs() const { return only(base) | only(index); }
@@ -191,17 +193,17 @@ struct Instruction {
   Operation operation = Operation::unknown;
   VectorOperation vector_operation = VectorOperation::unknown;
   Fusion fusion;
-  /// x86's own code: the low bits of a branch's opcode, a comparison's predicate, a rounding mode,
-  /// or the register that holds a blend's mask.
+  /// A code in x86's own encoding: the low bits of a branch's opcode, a comparison's predicate, a
+  /// rounding mode, a shuffle's control, or the register that holds a blend's mask.
   std::uint8_t condition = 0;
   std::uint8_t flops = 0;
-  std::uint8_t words = 1;  // of 8 bytes, that a packed instruction handles at once
+  std::uint8_t words = 1;  // the 8-byte words that a packed instruction handles at once
   bool packed = false;
   bool single_precision = false;
   bool atomic = false;
   Operand target, left, right;
   MemoryAccess memory;
-  RegisterSet inputs = 0;  // without those that only form an address
+  RegisterSet inputs = 0;  // excludes the registers that only form an address
   RegisterSet outputs = 0;
 
   [[nodiscard]] Address next() const { return address + length; }

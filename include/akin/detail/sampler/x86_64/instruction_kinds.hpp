@@ -1,4 +1,4 @@
-// Sorts Zydis's 1,700 mnemonics into the few kinds that matter to a kernel's character.
+// Sorts Zydis's 1,700 mnemonics into the few kinds that a kernel's features distinguish.
 #pragma once
 
 #include <Zydis/Zydis.h>
@@ -11,7 +11,7 @@
 
 namespace akin::detail::sampler {
 
-/// The mnemonic without AVX's prefix, so that `vaddpd` and `addpd` are one.
+/// A mnemonic without AVX's prefix, so that `vaddpd` and `addpd` are treated alike.
 class Mnemonic {
  public:
   explicit Mnemonic(ZydisMnemonic mnemonic) : text_{ZydisMnemonicGetString(mnemonic)} {

@@ -1,4 +1,4 @@
-// x86's integer operations and conditions.
+// Emulates x86's integer operations, flags and condition codes.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,7 @@ constexpr std::uint64_t sign_extended(std::uint64_t value, std::size_t bytes) {
 
 struct Flags {
   bool carry, zero, sign, overflow;
-  /// Known after a floating-point comparison, where it means that an operand was NaN.
+  /// Parity is known after a floating-point comparison, where it means that an operand was NaN.
   std::optional<bool> parity = {};
   /// The result of the integer operation that set the flags. A counted loop ends where it is zero.
   Value result = {};
@@ -34,7 +34,7 @@ struct Flags {
     return {bit(0), bit(6), bit(7), bit(11), bit(2)};
   }
 
-  /// As after a comparison of two numbers that differ by this much.
+  /// Returns the flags after a comparison of two numbers that differ by `difference`.
   static Flags from_difference(std::int64_t difference) {
     return {difference < 0,
             difference == 0,
@@ -44,7 +44,8 @@ struct Flags {
             static_cast<std::uint64_t>(difference)};
   }
 
-  /// Conditions come in pairs, the odd one being the opposite of the even one.
+  /// Evaluates a condition code. The codes come in pairs, with each odd one the opposite of the
+  /// even one before it.
   [[nodiscard]] std::optional<bool> hold(std::uint8_t condition) const {
     const bool opposite = condition % 2 != 0;
     switch (condition / 2) {
@@ -77,7 +78,7 @@ inline std::uint64_t bitwise(Operation operation, std::uint64_t a, std::uint64_t
                              std::size_t bytes) {
   const std::uint64_t places = b % (bytes == 8 ? 64 : 32);
   const std::uint64_t bits = 8 * bytes;
-  const std::uint64_t turn = places % bits;
+  const std::uint64_t rotation = places % bits;
   switch (operation) {
     case Operation::and_:
       return a & b;
@@ -86,11 +87,11 @@ inline std::uint64_t bitwise(Operation operation, std::uint64_t a, std::uint64_t
     case Operation::test_bit:
       return a;
     case Operation::set_bit:
-      return a | std::uint64_t{1} << turn;
+      return a | std::uint64_t{1} << rotation;
     case Operation::clear_bit:
-      return a & ~(std::uint64_t{1} << turn);
+      return a & ~(std::uint64_t{1} << rotation);
     case Operation::flip_bit:
-      return a ^ std::uint64_t{1} << turn;
+      return a ^ std::uint64_t{1} << rotation;
     case Operation::count_bits:
       return static_cast<std::uint64_t>(__builtin_popcountll(b));
     case Operation::lowest_bit:
@@ -112,13 +113,14 @@ inline std::uint64_t bitwise(Operation operation, std::uint64_t a, std::uint64_t
     case Operation::shift_signed:
       return is_negative(a, bytes) ? ~(~sign_extended(a, bytes) >> places) : a >> places;
     case Operation::rotate_left:
-      return a << turn | a >> (bits - turn) % bits;
+      return a << rotation | a >> (bits - rotation) % bits;
     default:
-      return a >> turn | a << (bits - turn) % bits;
+      return a >> rotation | a << (bits - rotation) % bits;
   }
 }
 
-/// Carry and overflow are exact for addition, subtraction and logic, which is what branches test.
+/// Computes a result and its flags. Carry and overflow are exact for addition, subtraction and
+/// logic, which are what branches test.
 inline Calculation calculate(Operation operation, std::uint64_t a, std::uint64_t b,
                              std::size_t bytes) {
   a &= low_bytes(bytes);
@@ -155,13 +157,14 @@ inline Calculation calculate(Operation operation, std::uint64_t a, std::uint64_t
   }
 }
 
-/// What x86 keeps in rdx and rax.
+/// A result that x86 keeps in rdx (high) and rax (low).
 struct WideResult {
   std::uint64_t high, low;
 };
 
-/// The product of `a` and `b`, or else the remainder and quotient of `a` by `b`. Compilers only
-/// divide numbers whose high half is a sign or zero, so that half is ignored.
+/// Returns the product of `a` and `b`, or the remainder and quotient of `a` divided by `b`.
+/// Compilers divide only numbers whose high half is a sign extension or zero, so that half is
+/// ignored.
 inline std::optional<WideResult> calculate_wide(Operation operation, std::uint64_t a,
                                                 std::uint64_t b, std::size_t bytes) {
   __extension__ using Wide = __int128;

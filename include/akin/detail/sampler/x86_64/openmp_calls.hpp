@@ -1,5 +1,5 @@
-// Stands in for OpenMP's runtime in a walk. The walk runs a parallel region as one of its threads,
-// which stands for them all. A loop that the runtime shares out is run whole, and counts once.
+// Models OpenMP's runtime in a walk. The walk runs a parallel region as one of its threads, which
+// represents them all. A loop that the runtime shares out is run whole, and counts once.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 #include <optional>
 #include <utility>
 
-#include <akin/detail/sampler/x86_64/machine.hpp>
+#include <akin/detail/sampler/x86_64/emulator.hpp>
 #include <akin/detail/system/own_heap.hpp>
 
 namespace akin::detail::sampler {
@@ -110,8 +110,9 @@ struct TeamPlace {
 
 class OpenMpModel {
  public:
-  /// Without a place, a walk counts one thread's work, and ends at any call that it depends on.
-  /// `which_thread`, from 0 up to 1, picks the thread of a new team that the walk follows.
+  /// Starts a new walk. Without a `place`, the walk counts one thread's work, and is lost at any
+  /// call whose result depends on the team. `which_thread`, from 0 up to 1, picks the thread of a
+  /// new team that the walk follows.
   void start(std::optional<TeamPlace> place, double which_thread) {
     place_ = place;
     which_thread_ = which_thread;
@@ -122,14 +123,14 @@ class OpenMpModel {
     largest_team_ = 1;
   }
 
-  /// How many threads run the instruction that the walk is at.
+  /// Returns the number of threads that run the walk's current instruction.
   [[nodiscard]] double threads() const {
     return region_frame_ && !is_sharing_ ? static_cast<double>(place_->size) : 1;
   }
 
   [[nodiscard]] std::uint64_t largest_team() const { return largest_team_; }
 
-  /// Called after each call or return. The region ends when its body's frame is gone.
+  /// Ends the region once its body's stack frame is gone. Called after each call or return.
   void note_stack(Value stack_pointer) {
     if (!region_frame_ || stack_pointer.or_zero() <= *region_frame_) return;
     region_frame_ = {};
@@ -143,19 +144,20 @@ class OpenMpModel {
                                                          : std::nullopt;
   }
 
-  /// Does what the function would, with the machine at its entry. Returns where the walk goes on.
-  Value run(OpenMpCall call, Machine& machine) {
-    const Registers in = machine.registers;
+  /// Does what the runtime's function would, with the emulator at its entry. Returns the address at
+  /// which the walk goes on.
+  Value run(OpenMpCall call, Emulator& emulator) {
+    const Registers in = emulator.registers;
     const auto give = [&](Value result) {
-      machine.registers[rax] = result;
-      return machine.pop();
+      emulator.registers[rax] = result;
+      return emulator.pop();
     };
     if (call == OpenMpCall::end_of_sharing || call == OpenMpCall::team_size) is_sharing_ = false;
     if (call == OpenMpCall::nothing || call == OpenMpCall::end_of_sharing) return give(0);
     if (!place_) return {};
     if (call == OpenMpCall::thread_number) return give(place_->number);
     if (call == OpenMpCall::team_size) return give(place_->size);
-    // In a region that began before the walk, it isn't known which work fell to this thread.
+    // In a region that began before the walk, it is unknown which work fell to this thread.
     if (place_->size != 1 && !region_frame_) return {};
     switch (call) {
       case OpenMpCall::single:
@@ -168,29 +170,29 @@ class OpenMpModel {
         chunk_ = {in[rcx], in[r8]};
         [[fallthrough]];
       case OpenMpCall::gnu_parallel:
-        machine.registers[rdi] = in[rsi];
+        emulator.registers[rdi] = in[rsi];
         return enter_region(in[rdi], in[rdx], in[rsp]);
       case OpenMpCall::llvm_parallel:
-        arrange_llvm_arguments(machine);
+        arrange_llvm_arguments(emulator);
         return enter_region(in[rdx], std::exchange(requested_size_, 0), in[rsp]);
       case OpenMpCall::gnu_first_chunk:
         chunk_ = {in[rdi], in[rsi]};
-        return give(hand_out(machine, in[r8], in[r9], 8));
+        return give(hand_out(emulator, in[r8], in[r9], 8));
       case OpenMpCall::gnu_first_unsigned_chunk:
         chunk_ = {in[rsi], in[rdx]};
-        return give(hand_out(machine, in[r9], stack_argument(machine, 0), 8));
+        return give(hand_out(emulator, in[r9], stack_argument(emulator, 0), 8));
       case OpenMpCall::gnu_next_chunk:
-        return give(hand_out(machine, in[rdi], in[rsi], 8));
+        return give(hand_out(emulator, in[rdi], in[rsi], 8));
       case OpenMpCall::llvm_dynamic:
         chunk_ = {in[rcx], in[r8]};
         return give(0);
       case OpenMpCall::llvm_next_chunk_4:
       case OpenMpCall::llvm_next_chunk_8:
         return give(
-            hand_out(machine, in[rcx], in[r8], call == OpenMpCall::llvm_next_chunk_4 ? 4 : 8));
+            hand_out(emulator, in[rcx], in[r8], call == OpenMpCall::llvm_next_chunk_4 ? 4 : 8));
       case OpenMpCall::llvm_static_4:
       case OpenMpCall::llvm_static_8:
-        keep_whole_range(machine, call == OpenMpCall::llvm_static_4 ? 4 : 8);
+        keep_whole_range(emulator, call == OpenMpCall::llvm_static_4 ? 4 : 8);
         return give(0);
       default:
         return give(1);
@@ -198,7 +200,7 @@ class OpenMpModel {
   }
 
  private:
-  /// A `size` of zero asks for the usual team.
+  /// Starts a parallel region. A `size` of zero asks for the default team.
   Value enter_region(Value body, Value size, Value stack_pointer) {
     if (region_frame_ || !size || !stack_pointer) return {};
     const std::uint64_t wanted = *size & low_bytes(4);
@@ -210,43 +212,46 @@ class OpenMpModel {
     return body;
   }
 
-  static Value stack_argument(Machine& machine, std::size_t index) {
-    const Value top = machine.registers[rsp];
-    return top ? machine.memory.load(*top + 8 + 8 * index, 8) : top;
+  static Value stack_argument(Emulator& emulator, std::size_t index) {
+    const Value top = emulator.registers[rsp];
+    return top ? emulator.memory.load(*top + 8 + 8 * index, 8) : top;
   }
 
-  /// The body takes two pointers to thread numbers where the call had three arguments.
-  static void arrange_llvm_arguments(Machine& machine) {
-    Registers& registers = machine.registers;
+  /// Turns the arguments of `__kmpc_fork_call` into those of the region's body, which takes two
+  /// pointers to thread numbers in place of the call's first three arguments.
+  static void arrange_llvm_arguments(Emulator& emulator) {
+    Registers& registers = emulator.registers;
     const std::uint64_t shared = std::min<std::uint64_t>(registers[rsi].or_zero() & 0xffffU, 256);
     registers[rdx] = registers[rcx];
     registers[rcx] = registers[r8];
     registers[r8] = registers[r9];
-    registers[r9] = stack_argument(machine, 0);
-    registers[rsi] = registers[rdi];  // any readable memory will do for the numbers
+    registers[r9] = stack_argument(emulator, 0);
+    registers[rsi] = registers[rdi];  // any readable memory will do for the thread numbers
     for (std::uint64_t i = 0; i + 4 < shared; ++i) {
-      machine.memory.store(registers[rsp].or_zero() + 8 + 8 * i, 8, stack_argument(machine, i + 1));
+      emulator.memory.store(registers[rsp].or_zero() + 8 + 8 * i, 8,
+                            stack_argument(emulator, i + 1));
     }
   }
 
-  /// The first chunk is the whole loop.
-  Value hand_out(Machine& machine, Value to_first, Value to_last, std::size_t bytes) {
+  /// Hands out the next chunk of a loop. The first chunk is the whole loop, and there is no second.
+  Value hand_out(Emulator& emulator, Value to_first, Value to_last, std::size_t bytes) {
     const auto chunk = std::exchange(chunk_, std::nullopt);
     is_sharing_ = chunk.has_value();
     if (!chunk) return 0;
     if (!to_first || !to_last) return {};
-    machine.memory.store(*to_first, bytes, chunk->first);
-    machine.memory.store(*to_last, bytes, chunk->second);
+    emulator.memory.store(*to_first, bytes, chunk->first);
+    emulator.memory.store(*to_last, bytes, chunk->second);
     return 1;
   }
 
-  /// The bounds stay as they are, and the stride to the next chunk leads past them.
-  void keep_whole_range(Machine& machine, std::size_t bytes) {
+  /// Gives the walk all of a static loop. The bounds stay as they are, and the stride to the next
+  /// chunk leads past them.
+  void keep_whole_range(Emulator& emulator, std::size_t bytes) {
     is_sharing_ = true;
-    const Value to_last = machine.registers[r9];
-    const Value to_stride = stack_argument(machine, 0);
-    const Value last = to_last ? machine.memory.load(*to_last, bytes) : to_last;
-    if (to_stride) machine.memory.store(*to_stride, bytes, last ? *last + 1 : last);
+    const Value to_last = emulator.registers[r9];
+    const Value to_stride = stack_argument(emulator, 0);
+    const Value last = to_last ? emulator.memory.load(*to_last, bytes) : to_last;
+    if (to_stride) emulator.memory.store(*to_stride, bytes, last ? *last + 1 : last);
   }
 
   own::HashMap<Address, OpenMpCall> entry_points_ = openmp_entry_points();

@@ -1,4 +1,4 @@
-// Which of the machine's operations computes each of Zydis's mnemonics.
+// Maps Zydis's mnemonics to the emulator's operations.
 #pragma once
 
 #include <Zydis/Zydis.h>
@@ -118,12 +118,12 @@ inline VectorOperation rearrangement_of(const Mnemonic& name) {
   if (name.starts({"movhlps"})) return Is::high_to_low;
   if (name.starts({"pinsrq", "pinsrd", "insertf128", "inserti128"})) return Is::insert;
   if (name.starts({"pextrq", "pextrd", "extractf128", "extracti128"})) return Is::extract;
-  if (name.starts({"pshufd"})) return Is::shuffle_halves;
-  if (name.starts({"punpckldq"})) return Is::interleave_low_halves;
-  if (name.starts({"punpckhdq"})) return Is::interleave_high_halves;
-  if (name.starts({"pmovsxdq"})) return Is::widen_halves;
-  if (name.starts({"pcmpgtd"})) return Is::compare_halves;
-  if (name.starts({"paddd"})) return Is::add_halves;
+  if (name.starts({"pshufd"})) return Is::shuffle_dwords;
+  if (name.starts({"punpckldq"})) return Is::interleave_low_dwords;
+  if (name.starts({"punpckhdq"})) return Is::interleave_high_dwords;
+  if (name.starts({"pmovsxdq"})) return Is::widen_dwords;
+  if (name.starts({"pcmpgtd"})) return Is::compare_dwords;
+  if (name.starts({"paddd"})) return Is::add_dwords;
   if (name.starts({"andnp", "pandn"})) return Is::and_not;
   if (name.starts({"andp", "pand"})) return Is::and_;
   if (name.starts({"orp", "por"})) return Is::or_;
@@ -134,7 +134,7 @@ inline VectorOperation rearrangement_of(const Mnemonic& name) {
   return Is::unknown;
 }
 
-/// Arithmetic on packed floats is left out, as branches seldom depend on it.
+/// Arithmetic on packed single-precision numbers is left out, since branches seldom depend on it.
 inline VectorOperation vector_operation_of(const Mnemonic& name) {
   using Is = VectorOperation;
   if (const Is found = rearrangement_of(name); found != Is::unknown) return found;
@@ -157,7 +157,7 @@ inline VectorOperation vector_operation_of(const Mnemonic& name) {
   return names_its_order ? Is::fused : Is::unknown;
 }
 
-/// The last digit of `fmadd132` and its like is the place of the addend.
+/// The last digit in a name such as `fmadd132` says which operand is the addend.
 inline Fusion fusion_of(const Mnemonic& name) {
   std::uint8_t addend = 0;
   if (name.has("132")) addend = 1;

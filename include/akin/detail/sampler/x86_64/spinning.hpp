@@ -1,3 +1,4 @@
+// Recognises the samples of a thread that is spin-waiting.
 #pragma once
 
 #include <array>
@@ -8,7 +9,7 @@
 
 namespace akin::detail::sampler {
 
-/// A waiting thread's samples land next to a `pause`, or in libc's few bytes for `sched_yield`.
+/// A spinning thread's samples land next to a `pause`, or in libc's few bytes for `sched_yield`.
 inline bool is_spinning(pid_t reader, Address ip) {
   constexpr std::string_view pause{"\xf3\x90"};
   constexpr std::string_view yield{"\xb8\x18\0\0\0\x0f\x05", 7};  // mov $24,%eax; syscall

@@ -1,8 +1,9 @@
-// The signal of the signal source, and its handler.
+// The signal that the signal source uses, and its handler.
 //
-// It is the one that glibc keeps for `setuid`. A program can't block it, wait for it or handle it,
-// so it never meets the host's own signals. Linux drops a timer's pending signals at an `exec`.
-// The sanitizers don't know of this handler, so it calls nothing that they would instrument.
+// It is the signal that glibc reserves for `setuid`. A program can't block it, wait for it or
+// handle it, so it never interferes with the program's own signals. Linux drops a timer's pending
+// signals at an `exec`. The sanitizers don't know of this handler, so it calls nothing that they
+// would instrument.
 #pragma once
 
 #include <sys/syscall.h>
@@ -18,13 +19,14 @@
 
 namespace akin::detail::sampler {
 
-/// What the handler knows of a thread. Each timer's signal points to one.
+/// What the handler knows about a thread. Each timer's signal carries a pointer to one.
 struct SignalTarget {
-  /// The host's own SA_ONSTACK handlers come to run on such a stack too, so it is as large as a
-  /// thread's usual one.
+  /// The size of akin's alternate signal stack. The program's own SA_ONSTACK handlers will run on
+  /// it too, so it is as large as a thread's usual stack.
   static constexpr std::size_t stack_size = std::size_t{8} << 20U;
 
-  /// Whether a signal's frame could overflow the host's alternate stack, if a handler is on it.
+  /// Whether a signal frame could overflow the program's alternate stack while a handler is running
+  /// on it.
   [[nodiscard, gnu::always_inline]] bool is_too_small(std::size_t size) const noexcept {
     return size != 0 && size < least_host_stack;
   }
@@ -42,11 +44,13 @@ class TimerSignal {
  public:
   static constexpr int number = 33;
 
-  /// glibc installs its own handler with the first thread, which ignores a timer's signals. This
-  /// takes its place, and passes on what is meant for it.
+  /// Installs the handler, unless it is in place. glibc installs its own when the first thread is
+  /// created, and that one ignores a timer's signals. This handler replaces it, and forwards the
+  /// signals that are meant for it.
   static void keep_handler() noexcept {
     constexpr unsigned long has_restorer = 0x0400'0000;  // SA_RESTORER
-    // A host's handler that jumps away would leave this signal blocked, so none may interrupt.
+    // All signals are masked, since a handler of the program that interrupted this one and jumped
+    // away would leave this signal blocked.
     const Action own{on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | has_restorer, restore, ~0UL};
     Action other{};
     for (const Action* next : {static_cast<const Action*>(nullptr), &own}) {
@@ -56,7 +60,7 @@ class TimerSignal {
     }
   }
 
-  /// The program that started this one may have left it blocked.
+  /// Unblocks the signal, which the parent process may have left blocked.
   static void unblock() noexcept {
     const std::uint64_t mask = std::uint64_t{1} << (number - 1U);
     syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &mask, nullptr, sizeof mask);
@@ -65,7 +69,7 @@ class TimerSignal {
  private:
   using Handler = void (*)(int, siginfo_t*, void*);
 
-  /// Linux's own `sigaction`, as glibc's refuses this signal.
+  /// Linux's own `struct sigaction`, which is needed because glibc's function refuses this signal.
   struct Action {
     Handler handler;
     unsigned long flags;
@@ -73,10 +77,10 @@ class TimerSignal {
     unsigned long mask;
   };
 
-  /// Debuggers and unwinders know a signal's frame by these bytes.
+  /// Calls `rt_sigreturn`. Debuggers and unwinders recognise a signal frame by exactly these bytes.
   [[gnu::naked]] static void restore() { asm("movq $15, %rax; syscall"); }
 
-  /// Unlike `syscall`, it leaves `errno` alone. The sixth argument is zero.
+  /// Makes a system call without changing `errno`, unlike `syscall`. The sixth argument is zero.
   template <class Second = long, class Third = long>
   [[gnu::always_inline]] static long system_call(long call, long first = 0, Second second = 0,
                                                  Third third = 0, const void* fourth = nullptr,
@@ -102,14 +106,15 @@ class TimerSignal {
       system_call(SYS_timer_settime, info->si_timerid, 0L, &never);
       target.has_small_stack = true;
     } else if (context.uc_stack.ss_size == 0) {
-      // A thread that was armed from outside gets its stack when this handler returns.
+      // A thread that another thread armed has no signal stack yet, and gets it when this handler
+      // returns.
       context.uc_stack = {target.stack, 0, SignalTarget::stack_size};
       target.uses_stack = true;
     }
     write_sample(target, context.uc_mcontext.gregs);
   }
 
-  /// Nothing is written if the ring is full.
+  /// Writes a sample to the ring, unless the ring is full.
   [[gnu::always_inline]] static void write_sample(const SignalTarget& target,
                                                   const greg_t* registers) noexcept {
     volatile perf_event_mmap_page& page = *target.ring;

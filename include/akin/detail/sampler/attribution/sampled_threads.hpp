@@ -1,4 +1,4 @@
-// The threads that are sampled, and how often.
+// Keeps the set of sampled threads, and arms each of them with a source and a period.
 #pragma once
 
 #include <algorithm>
@@ -14,17 +14,17 @@
 
 namespace akin::detail::sampler {
 
-/// A thread gets the first that takes it.
+/// The sources in order of preference. A thread gets the first one that accepts it.
 using Sources = std::vector<std::unique_ptr<Source>>;
 
-/// Streams come and go only on the host's threads, or once the host has several.
-class Roster {
+/// Streams are added and removed only on the program's threads, or once the program has several.
+class SampledThreads {
  public:
-  /// `refusal` gets the reason for the latest thread that can't be sampled.
-  Roster(Sources sources, std::atomic<Refusal>& refusal, std::chrono::nanoseconds period)
+  /// `refusal` receives the reason whenever a thread can't be sampled.
+  SampledThreads(Sources sources, std::atomic<Refusal>& refusal, std::chrono::nanoseconds period)
       : sources_{std::move(sources)}, refusal_{refusal}, period_{period} {}
 
-  /// Oldest first.
+  /// Returns the streams, oldest first.
   [[nodiscard]] const std::vector<Stream*>& streams() const { return streams_; }
 
   [[nodiscard]] Stream* find(pid_t thread) const {
@@ -36,7 +36,7 @@ class Roster {
 
   [[gnu::cold]] Stream& add_this_thread() {
     Stream* known = find(this_thread_id());
-    Stream& stream = known != nullptr ? *known : add(this_thread_id(), threads_die_young_);
+    Stream& stream = known != nullptr ? *known : add(this_thread_id(), threads_end_soon_);
     stream.has_scopes = true;
     stream.stack = this_thread_stack();
     stream.pace.head_start = 0;
@@ -49,16 +49,17 @@ class Roster {
   }
 
   void remove_this_thread(Stream& stream) {
-    threads_die_young_ = stream.is_young;
+    threads_end_soon_ = stream.is_new;
     if (stream.source != nullptr) stream.source->leave_thread(stream);
     remove(stream);
   }
 
-  /// For a forked child, which may be one of many that end soon.
-  void expect_short_life() { threads_die_young_ = true; }
+  /// Treats new threads as short-lived. A forked child may be one of many that end soon.
+  void expect_short_life() { threads_end_soon_ = true; }
 
-  /// A thread that may end soon is hurried: it gets samples sooner, until its first round.
-  [[gnu::cold]] Stream& add(pid_t thread, bool is_hurried) {
+  /// Starts to sample a thread. One that may end soon `samples_early`: it has a shorter period
+  /// until its first round.
+  [[gnu::cold]] Stream& add(pid_t thread, bool samples_early) {
     Stream* stream = Stream::first;
     while (stream != nullptr && stream->thread != 0) stream = stream->next;
     if (stream == nullptr) {
@@ -69,8 +70,8 @@ class Roster {
     streams_.push_back(stream);
     stream->thread = thread;
     stream->note_cpu_time();
-    stream->is_young = true;
-    stream->is_hurried = is_hurried;
+    stream->is_new = true;
+    stream->samples_early = samples_early;
     arm(*stream);
     return *stream;
   }
@@ -79,25 +80,26 @@ class Roster {
     streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
     for (Stream* other : streams_) {
       if (other->leader == &stream) other->leader = nullptr;
-      if (other->circle == &stream) other->circle = nullptr;
+      if (other->group_root == &stream) other->group_root = nullptr;
     }
     disarm(stream);
-    stream.vacate();
+    stream.reset();
   }
 
   void check_sources() {
     for (Stream* stream : streams_) check(*stream);
   }
 
-  /// Called after each round of draining.
-  void age_threads() {
+  /// Gives the usual period to the threads that have lived through their first round.
+  void end_first_round() {
     for (Stream* stream : streams_) {
-      stream->is_young = false;
-      if (std::exchange(stream->is_hurried, false)) arm(*stream);
+      stream->is_new = false;
+      if (std::exchange(stream->samples_early, false)) arm(*stream);
     }
   }
 
-  /// With a `factor`, samples are that much rarer, and each counts for more.
+  /// Sets the usual period. Samples are taken `factor` times less often, and each counts for that
+  /// much more.
   void set_period(std::chrono::nanoseconds period, long factor = 1) {
     usual_period_ = period;
     period_ = factor * period;
@@ -109,8 +111,9 @@ class Roster {
   }
 
  private:
-  /// A thread that can't be armed costs only its own samples. One that is armed keeps its source,
-  /// and its period too if a new one is refused.
+  /// Starts a thread's sampling or changes its period. If no source accepts the thread, only its
+  /// own samples are lost. A thread that is already armed keeps its source, and also its period if
+  /// the new one is refused.
   [[gnu::cold]] void arm(Stream& stream) {
     if (stream.is_refused) return;
     Refusal refusal = nullptr;
@@ -126,9 +129,9 @@ class Roster {
 
   Refusal arm_with(Source& source, Stream& stream) {
     const std::chrono::nanoseconds shortest = source.shortest_period();
-    const bool is_drawn = stream.is_hurried && shortest.count() == 0;
+    const bool is_drawn = stream.samples_early && shortest.count() == 0;
     constexpr double least = StreamPace::least_part;
-    const double part = stream.is_hurried ? least + (1 - least) * random_.fraction() : 1;
+    const double part = stream.samples_early ? least + (1 - least) * random_.fraction() : 1;
     const auto period = std::chrono::ceil<std::chrono::nanoseconds>(part * period_);
     const bool is_once = part < StreamPace::least_lasting_part;
     if (const Refusal refusal = source.arm(stream, period, is_once)) return refusal;
@@ -160,7 +163,7 @@ class Roster {
   std::chrono::nanoseconds usual_period_ = period_;
   std::vector<Stream*> streams_;
   Random random_;
-  bool threads_die_young_ = false;
+  bool threads_end_soon_ = false;
   bool has_complained_ = false;
 };
 

@@ -1,5 +1,5 @@
-// Runs instructions on a copy of a thread's registers: enough to know addresses and most branches.
-// Whatever it doesn't model becomes unknown.
+// Emulates instructions on a copy of a thread's registers, well enough to know addresses and most
+// branches. The result of any instruction that is not modelled becomes unknown.
 #pragma once
 
 #include <algorithm>
@@ -17,14 +17,15 @@ namespace akin::detail::sampler {
 
 using Registers = std::array<Value, integer_registers>;
 
-/// What a walk starts from. Vector registers are never part of it.
+/// The state that a walk starts from. It never includes vector registers.
 struct ThreadSnapshot {
   Address ip = 0;
   Registers registers;
   std::optional<Flags> flags;
   Value thread_pointer;
   StackCopy stack;
-  bool keeps_stores = false;  // of the last walk, which started from the same state
+  /// Whether to keep the stores of the last walk, which started from the same state.
+  bool keeps_stores = false;
 };
 
 inline ThreadSnapshot snapshot_of(const Sample& sample) {
@@ -39,9 +40,9 @@ inline ThreadSnapshot snapshot_of(const Sample& sample) {
           {sample.rsp, sample.stack.data(), copied}};
 }
 
-class Machine {
+class Emulator {
  public:
-  explicit Machine(std::size_t most_blocks) : memory{most_blocks} {}
+  explicit Emulator(std::size_t most_blocks) : memory{most_blocks} {}
 
   void start(pid_t reader, const ThreadSnapshot& snapshot) {
     if (snapshot.keeps_stores) {
@@ -71,7 +72,7 @@ class Machine {
     return flags ? flags->hold(condition) : std::optional<bool>{};
   }
 
-  /// Where a jump, call or return leads.
+  /// Runs a jump, call or return, and returns its destination.
   Value transfer(const Instruction& instruction) {
     if (instruction.kind == Kind::return_) return pop();
     const Value destination = read(instruction.left, address_of(instruction.memory));
@@ -79,7 +80,7 @@ class Machine {
     return destination;
   }
 
-  /// For any other instruction. `address` is that of its memory operand.
+  /// Runs an instruction that doesn't transfer control. `address` is that of its memory operand.
   void run(const Instruction& instruction, Value address) {
     switch (instruction.operation) {
       case Operation::unknown:
@@ -119,7 +120,8 @@ class Machine {
     if (instruction.memory.stores && address) store_lanes(*address, instruction.memory.bytes, {});
   }
 
-  /// Before a floating-point operation runs.
+  /// Whether an operand of a floating-point operation is subnormal. Call it before the operation
+  /// runs.
   bool meets_subnormal(const Instruction& instruction, Value address) {
     const VectorOperands in{*this, instruction, address};
     return is_subnormal(in.left(0).or_zero(), instruction.single_precision) ||
@@ -127,7 +129,9 @@ class Machine {
   }
 
   void push(Value value) {
-    if (const Value top = registers[rsp] += -Address{8}) memory.store(*top, 8, value);
+    Value& top = registers[rsp];
+    top += -Address{8};
+    if (top) memory.store(*top, 8, value);
   }
 
   Value pop() {
@@ -199,7 +203,7 @@ class Machine {
     }
   }
 
-  /// A walk is alone in its memory, so its compare-and-swap always succeeds.
+  /// No other thread writes to a walk's memory, so its compare-and-swap always succeeds.
   void exchange(const Instruction& instruction, Value address) {
     const Value left = read(instruction.left, address);
     write(instruction.left, address, read(instruction.right, address));
@@ -209,21 +213,21 @@ class Machine {
   }
 
   struct VectorOperands {
-    Machine& machine;
+    Emulator& emulator;
     const Instruction& instruction;
     Value address;
 
     [[nodiscard]] Value target(std::size_t lane) const {
-      return machine.read_lane(instruction.target, address, lane);
+      return emulator.read_lane(instruction.target, address, lane);
     }
     [[nodiscard]] Value left(std::size_t lane) const {
-      return machine.read_lane(instruction.left, address, lane);
+      return emulator.read_lane(instruction.left, address, lane);
     }
     [[nodiscard]] Value right(std::size_t lane) const {
-      return machine.read_lane(instruction.right, address, lane);
+      return emulator.read_lane(instruction.right, address, lane);
     }
     [[nodiscard]] Value mask(std::size_t lane) const {
-      return machine.vector(instruction.condition).get(lane);
+      return emulator.vector(instruction.condition).get(lane);
     }
   };
 
@@ -249,8 +253,10 @@ class Machine {
 
   Value read_lane(const Operand& operand, Value address, std::size_t lane) {
     if (operand.type == Operand::Type::vector_register) return vector(operand.number).get(lane);
-    if (operand.type == Operand::Type::constant) return 0;  // the register is cleared
-    // The rest of the blocks are kept for indices and pointers.
+    // The decoder gives constant operands to an instruction that clears its register.
+    if (operand.type == Operand::Type::constant) return 0;
+    // Vector loads may use only half of the memory blocks. The rest is kept for indices and
+    // pointers.
     if (operand.type == Operand::Type::memory && memory.is_half_full()) return {};
     if (operand.bytes <= 8) return lane == 0 ? read(operand, address) : Value{};
     const bool is_loaded =
@@ -281,7 +287,8 @@ class Machine {
     if (operand.type != Operand::Type::integer_register) return;
     Value& whole = registers[operand.number];
     const std::uint64_t mask = low_bytes(operand.bytes);
-    // Narrow writes keep the upper bytes. Compilers don't use those without having cleared them.
+    // Writes of under 4 bytes keep the upper bytes. Compilers use those only after clearing them,
+    // so unknown ones count as zero.
     const std::uint64_t kept = operand.bytes < 4 ? whole.or_zero() & ~mask : 0;
     whole = value ? Value{(*value & mask) | kept} : value;
   }

@@ -1,5 +1,5 @@
-// A place in a counted loop that two walks can both reach. The loop's counter then says how many
-// turns lie between them.
+// A walk's position in a counted loop. If two walks reach the same run of a loop, the loop's
+// counter gives the number of iterations between them.
 #pragma once
 
 #include <algorithm>
@@ -12,23 +12,23 @@
 
 namespace akin::detail::sampler {
 
-class Landmark {
+class LoopPosition {
  public:
-  /// `stack_end` is where the walk's copy of the stack ends.
-  Landmark(const BranchHistory& test, const Induction& induction, Machine& machine,
-           Address stack_end)
+  /// `stack_end` is the address at which the walk's copy of the stack ends.
+  LoopPosition(const BranchHistory& test, const Induction& induction, Emulator& emulator,
+               Address stack_end)
       : branch_{test.code->address},
         frame_{test.frame ? *test.frame : stack_end},
-        distance_{test.pass(0).distance},
-        work_{test.pass(0).work},
-        per_distance_{(work_ - test.pass(2).work) * (0.5 / static_cast<double>(test.stride))} {
+        distance_{test.execution(0).distance},
+        work_{test.execution(0).work},
+        per_distance_{(work_ - test.execution(2).work) * (0.5 / static_cast<double>(test.stride))} {
     constexpr std::size_t most_words = 512;
     for (std::size_t i = 0; i < integer_registers; ++i) {
-      invariants_.push_back(induction.strides[i] == Value{0} ? machine.registers[i] : Value{});
+      invariants_.push_back(induction.strides[i] == Value{0} ? emulator.registers[i] : Value{});
     }
     for (Address at = frame_; at + 8 <= stack_end && invariants_.size() < most_words; at += 8) {
-      // Larger values are floating-point data.
-      const Value word = machine.memory.load(at, 8);
+      // Values of over 48 bits are floating-point data, and don't identify the run.
+      const Value word = emulator.memory.load(at, 8);
       invariants_.push_back(word && *word >> 48U == 0 ? word : Value{});
     }
     for (const Induction::Variable& variable : induction.variables) {
@@ -37,10 +37,10 @@ class Landmark {
     }
   }
 
-  /// The work from the start of this walk to the start of the other. Empty unless both are in the
-  /// same run of the same loop, which shows in what the loop leaves alone: its bounds, and the
-  /// counters of the loops around it.
-  [[nodiscard]] std::optional<WorkDone> work_up_to(const Landmark& other) const {
+  /// Returns the work from the start of this walk to the start of the other, or nothing unless both
+  /// are in the same run of the same loop. A run is recognised by the values that the loop leaves
+  /// unchanged: its bounds, and the counters of the loops around it.
+  [[nodiscard]] std::optional<WorkDone> work_up_to(const LoopPosition& other) const {
     if (branch_ != other.branch_ || frame_ != other.frame_) return std::nullopt;
     for (std::size_t i = 0; i < std::min(invariants_.size(), other.invariants_.size()); ++i) {
       if (invariants_[i] && other.invariants_[i] && invariants_[i] != other.invariants_[i])
@@ -59,7 +59,7 @@ class Landmark {
   std::int64_t distance_;
   WorkDone work_;
   WorkDone per_distance_;
-  own::Vector<Value> invariants_;  // the registers, then the stack
+  own::Vector<Value> invariants_;  // the registers, then the words of the stack
 };
 
 }  // namespace akin::detail::sampler
