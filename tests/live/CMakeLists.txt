@@ -52,7 +52,7 @@ akin_discover_tests(live_tests live_tests "~[sampler]~[hazard]" "")
 discover_for_both_sources(live_tests "[sampler],[hazard]")
 
 if(TARGET Zydis::Zydis AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  target_sources(live_tests PRIVATE walk_test.cpp machine_test.cpp long_walk_test.cpp
+  target_sources(live_tests PRIVATE walk_test.cpp emulator_test.cpp long_walk_test.cpp
                                     estimate_test.cpp late_data_test.cpp rewrite_check_test.cpp
                                     pair_check_test.cpp shares_test.cpp)
 else()
