@@ -11,9 +11,9 @@ target_link_libraries(unit_test PRIVATE akin_collector test_main)
 
 add_test(NAME "Example: page_faults" COMMAND page_faults)
 add_test(NAME "Example: unit_test" COMMAND unit_test)
-set_tests_properties(
-  "Example: page_faults" PROPERTIES PASS_REGULAR_EXPRESSION
-                                    "first touch: [1-9][0-9]+ .*second touch: [0-9] page")
+# The similarity is 0.02 with small pages. Huge pages leave few faults, and so raise it.
+set_tests_properties("Example: page_faults" PROPERTIES PASS_REGULAR_EXPRESSION
+                                                       "similarity by page faults: 0\\.[0-7]")
 set(sampled_examples "Example: unit_test")
 
 if(TARGET akin_suite)

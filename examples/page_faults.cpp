@@ -1,53 +1,46 @@
-// A back end of one's own, which counts each kernel's page faults.
+// A back end of one's own, with a feature set that compares kernels by their page faults.
 #include <fmt/format.h>
 #include <sys/resource.h>
-
-#include <memory>
-#include <utility>
-#include <vector>
 
 #include <akin/collect/backend.hpp>
 #include <akin/similarity.hpp>
 
-class FaultProbe : public akin::Probe {
- public:
-  explicit FaultProbe(akin::Counter faults) : faults_{faults} {}
-
+struct FaultProbe : akin::Probe {
+  explicit FaultProbe(akin::Counter counter) : faults{counter} {}
   void on_edge(const akin::Edge& edge) override {
     rusage usage{};
     getrusage(RUSAGE_THREAD, &usage);
-    const long since_last_edge = usage.ru_minflt - std::exchange(last_, usage.ru_minflt);
-    edge.from.add(faults_, static_cast<double>(since_last_edge));
+    edge.from.add(faults, static_cast<double>(usage.ru_minflt - at_last_edge));
+    at_last_edge = usage.ru_minflt;
   }
-
- private:
-  akin::Counter faults_;
-  long last_ = 0;
+  akin::Counter faults;
+  long at_last_edge = 0;
 };
 
-class FaultBackend : public akin::Backend {
- public:
+struct FaultBackend : akin::Backend {
   [[nodiscard]] std::string name() const override { return "faults"; }
   std::string start(akin::Counters& counters) override {
-    faults_ = counters.declare("faults.minor");
+    faults = counters.declare("faults.minor");
+    akin::FeatureSet set{"faults"};
+    akin::Feature& rate = set.add("faults.minor", "work.bytes").with_label("page faults per byte");
+    rate.with_most(1.0 / 4096).with_knee(0.01).with_weight(1).depending_on_cpu();
+    counters.define(set);
     return "from getrusage";
   }
-  std::unique_ptr<akin::Probe> attach() override { return std::make_unique<FaultProbe>(faults_); }
-
- private:
-  akin::Counter faults_{};
+  std::unique_ptr<akin::Probe> attach() override { return std::make_unique<FaultProbe>(faults); }
+  akin::Counter faults{};
 };
 
 int main() try {
   akin::add_backend(std::make_unique<FaultBackend>());
   std::vector<char> memory;
   for (const char* kernel : {"first touch", "second touch"}) {
-    AKIN_SCOPE(kernel);
+    AKIN_SCOPE(kernel, akin::Work{0, 40'000'000});
     memory.assign(40'000'000, 1);
   }
-  for (const akin::Kernel& kernel : akin::snapshot().kernels()) {
-    fmt::print("{}: {:.0f} page faults\n", kernel.name, kernel.counts().at("faults.minor"));
-  }
+  const akin::Profile run = akin::snapshot();
+  const double similarity = akin::similarity(run["first touch"], run["second touch"], {"faults"});
+  fmt::print("similarity by page faults: {:.2f}\n", similarity);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "page_faults: %s\n", error.what());
   return 1;

@@ -22,7 +22,7 @@ double share(const char* kernel, const std::string& name) {
 }
 
 std::string why_no_topdown(const char* kernel) {
-  return akin::detail::why_absent(akin::snapshot()[kernel], akin::detail::topdown_set);
+  return akin::detail::why_absent(akin::snapshot()[kernel], akin::detail::topdown_set());
 }
 
 void check_skylake_load(const akin::Kernel& kernel, double memory = 0.3) {

@@ -1,4 +1,7 @@
 // The contract between the collector and a user's back end.
+#include <chrono>
+#include <csignal>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <stdexcept>
@@ -7,8 +10,11 @@
 #include <vector>
 
 #include <akin/collect/backend.hpp>
+#include <akin/detail/support/format.hpp>
+#include <akin/io/json_profile.hpp>
 
 #include "live.hpp"
+#include "support/shell.hpp"
 
 namespace {
 
@@ -40,6 +46,7 @@ struct Scripted final : akin::Backend {
   [[nodiscard]] std::string name() const override { return own_name; }
   std::string start(akin::Counters& counters) override {
     counter = counters.declare(own_name + ".count");
+    for (const akin::FeatureSet& set : sets) counters.define(set);
     note("start");
     return "as scripted";
   }
@@ -57,11 +64,31 @@ struct Scripted final : akin::Backend {
 
   std::string own_name;
   std::string fails_at;
+  std::vector<akin::FeatureSet> sets;
   akin::Counter counter{};
   std::function<void(const akin::Edge&)> at_edge = [](const akin::Edge&) {};
   std::vector<akin::Account> late;
   Events events;
 };
+
+/// Adds a back end whose set has one feature: the calls of a kernel, per declared byte.
+Scripted& add_defining(const std::string& name) {
+  Scripted& backend = Scripted::add(name);
+  backend.sets.emplace_back(name).add(name + ".count", "work.bytes").with_label("\"calls\"");
+  backend.at_edge = [&backend](const akin::Edge& edge) {
+    if (edge.opening) edge.to.add(backend.counter, 1);
+  };
+  return backend;
+}
+
+void run_two_kernels() {
+  { AKIN_SCOPE("small", akin::Work{0, 2}); }
+  { AKIN_SCOPE("large", akin::Work{0, 4}); }
+}
+
+double distance_by(const std::string& set, const akin::Profile& profile) {
+  return akin::distance(profile["small"], profile["large"], {set});
+}
 
 }  // namespace
 
@@ -163,4 +190,49 @@ TEST_CASE("A forked child gets a new probe, and leaves its parent's alone", "[ba
           { const akin::Scope scope{"kernel"}; }
           return backend.events == Events{"forked", "attach", "open", "close"};
         }) == 0);
+}
+
+TEST_CASE("A back end's set reaches a snapshot, AKIN_OUTPUT and a checkpoint", "[backend]") {
+  // The case runs itself again as the program that is profiled, which ends as this variable says.
+  if (const char* ending = std::getenv("BACKEND_TEST_ENDING")) {
+    add_defining("own");
+    run_two_kernels();
+    REQUIRE(distance_by("own", akin::snapshot()) == 0.25);
+    if (std::string_view{ending} == "exit") return;
+    for (int i = 0; i < 1000 && !std::filesystem::exists("kill"); ++i)
+      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    std::raise(SIGKILL);
+  }
+  const Scratch scratch;
+  for (const std::string ending : {"exit", "kill"}) {
+    const Outcome outcome =
+        run_in(scratch,
+               fmt::format("BACKEND_TEST_ENDING={0} AKIN_OUTPUT={0} {1} '*set reaches a snapshot*'",
+                           ending, for_shell(std::filesystem::read_symlink("/proc/self/exe"))));
+    CAPTURE(ending, outcome.output, outcome.errors);
+    CHECK((outcome.exit_code == 0) == (ending == "exit"));
+    const akin::Profile profile = akin::load(scratch.path(ending));
+    CHECK(warns_of(profile, "partial_run") == (ending == "kill"));
+    CHECK(distance_by("own", profile) == 0.25);
+    CHECK(profile.runs()[0].origin.feature_sets.at(0).features.at(0).label == "\"calls\"");
+  }
+}
+
+TEST_CASE("A faulty set or a later failure costs one back end, and says why", "[backend]") {
+  const Scripted& sound = add_defining("sound");
+  add_defining("heavy").sets[0].features[0].weight = -1;
+  add_defining("misspelt").sets[0].features[0].per = "misspelt.total";
+  add_defining("namesake").sets = sound.sets;
+  add_defining("late").fails_at = "flush";
+  run_two_kernels();
+  { AKIN_SCOPE("without work"); }
+
+  const akin::Profile profile = akin::snapshot();
+  CHECK(distance_by("sound", profile) == 0.25);
+  CHECK_THAT(status_of("heavy").reason, Says("'heavy.count' has weight = -1"));
+  CHECK_THAT(status_of("misspelt").reason, Says("'misspelt.total', which is not declared"));
+  CHECK_THAT(status_of("namesake").reason, Says("'sound' is defined twice"));
+  CHECK_THROWS_WITH(distance_by("late", profile), Says("scripted to fail at flush"));
+  CHECK_THROWS_WITH(akin::distance(profile["small"], profile["without work"], {"sound"}),
+                    Says("it has no work.bytes"));
 }

@@ -440,3 +440,20 @@ TEST_CASE("Every output of portability names its platforms and its choice", "[co
   command.refuses(score + "-s big", "nor all, avg, best or worst");
   command.refuses(score + "-x '('", "no regular expression");
 }
+
+TEST_CASE_METHOD(Command, "The command needs no back end for a set that a profile defines",
+                 "[sets]") {
+  const auto faulting = [](double of_b) {
+    return akin::Profile{{run_defining(
+        faults_set(), {with_faults(timed_kernel("a"), 0), with_faults(timed_kernel("b"), of_b),
+                       with_faults(timed_kernel("c"), 1)})}};
+  };
+  save("before", faulting(0.125));
+  save("after", faulting(1));
+  CHECK_THAT(text("show before"), Says("faults  minor  major") && Says("0.125"));
+  CHECK(parsed("match before --against after").at("sets") == json::array({"faults"}));
+  CHECK_THAT(text("cluster before -k 2"), Says("higher minor faults"));
+  CHECK_THAT(run("diff before after").output, Says("minor faults 0.12 to 1.00"));
+  REQUIRE(run("report before -o page.html").exit_code == 0);
+  CHECK_THAT(scratch.read("page.html"), Says("minor faults"));
+}

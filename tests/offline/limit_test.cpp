@@ -32,7 +32,7 @@ akin::Kernel estimated_kernel(std::string name, const akin::Counts& shares, doub
   counts["sampled.loads"] = counts["sampled.stores"] = 500;
   counts["samples.seconds"] = 1;
   counts["estimated.slots"] = 1000;
-  for (const auto& feature : akin::detail::estimated_set) counts[std::string{feature.name}] = 0;
+  for (const auto& feature : akin::detail::estimated_set().features) counts[feature.name] = 0;
   for (const auto& [share, value] : shares) counts["estimated." + share] = 1000 * value;
   if (ipc > 0) {
     counts.insert({{"estimated.instructions", ipc * 3e9},

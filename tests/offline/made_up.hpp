@@ -5,8 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <akin/detail/features/sets/gpu.hpp>
-#include <akin/detail/features/sets/sampled.hpp>
+#include <akin/detail/features/builtin_sets.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/profile.hpp>
 
@@ -59,9 +58,9 @@ inline akin::Kernel timed_kernel(std::string name) {
 /// Every sampled feature is `share`.
 inline akin::Kernel sampled_kernel(std::string name, double share, double samples = 1000) {
   akin::Batch batch{10, 1, {}};
-  for (const auto& feature : akin::detail::sampled_set) {
-    batch.counts[std::string{feature.name}] = share * samples;
-    batch.counts[std::string{feature.per}] = samples;
+  for (const auto& feature : akin::detail::sampled_set().features) {
+    batch.counts[feature.name] = share * samples;
+    batch.counts[feature.per] = samples;
   }
   return kernel_of(std::move(name), {batch});
 }
@@ -69,13 +68,35 @@ inline akin::Kernel sampled_kernel(std::string name, double share, double sample
 /// One launch of 2 s, of which only the shares of compute and DRAM vary.
 inline akin::Kernel gpu_kernel(std::string name, double compute, double dram = 0) {
   akin::Batch batch{1, 2, {{"gpu.launches", 1}, {"gpu.seconds", 2}}};
-  for (const auto& feature : akin::detail::gpu_sol_set) {
-    batch.counts[std::string{feature.name}] = 0;
-    batch.counts[std::string{feature.name} + ".weight"] = 2;
+  for (const auto& feature : akin::detail::gpu_sol_set().features) {
+    batch.counts[feature.name] = 0;
+    batch.counts[feature.name + ".weight"] = 2;
   }
   batch.counts["gpu_sol.compute"] = 2 * compute;
   batch.counts["gpu_sol.dram"] = 2 * dram;
   return kernel_of(std::move(name), {batch});
+}
+
+/// A set as a user's back end would define it: two features per page that a kernel touched.
+inline akin::FeatureSet faults_set() {
+  akin::FeatureSet set{"faults"};
+  set.add("faults.minor", "faults.pages").with_label("minor faults").with_weight(0.5);
+  set.add("faults.major", "faults.pages").with_label("major faults").depending_on_cpu();
+  return set;
+}
+
+inline akin::Kernel with_faults(akin::Kernel kernel, double minor, double major = 0) {
+  for (akin::Batch& batch : kernel.batches) {
+    batch.counts.insert(
+        {{"faults.pages", 100}, {"faults.minor", 100 * minor}, {"faults.major", 100 * major}});
+  }
+  return kernel;
+}
+
+inline akin::Run run_defining(const akin::FeatureSet& set, std::vector<akin::Kernel> kernels) {
+  akin::Run run{{}, {}, std::move(kernels), {}};
+  run.origin.feature_sets = {set};
+  return run;
 }
 
 inline akin::Run run_of(std::vector<akin::Kernel> kernels, akin::Labels labels = {}) {

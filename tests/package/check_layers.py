@@ -123,9 +123,35 @@ def definition_faults(files):
             yield f"{file} must be included by one file of tools/library"
 
 
+def set_faults(files):
+    """Analyses, reports and the command know features only through their definitions."""
+    sets = list((HEADERS / "akin/detail/features/sets").glob("*.hpp"))
+    definitions = "".join(path.read_text() for path in sets)
+    names = "|".join(re.findall(r"BuiltinSet define_(\w+)_set", definitions))
+    constants = "|".join(re.findall(r"^inline constexpr [^=]*?(\w+) =", definitions, re.M))
+    particular = re.compile(
+        rf"""akin/detail/features/(sets|topdown|estimates)/
+          | ^[^"]*("[^"]*"[^"]*)*"[^"]*\b({names})\.[a-z"]  # a feature's name, in a string
+          | \b({names})_set\b
+          | \b({constants})\b""",
+        re.X,
+    )
+    layers = ("analyses", "rendering", "reports")
+    paths = [HEADERS / file for file in files if layer_of(file) in layers]
+    # The checks of `akin doctor`, in a folder below, test particular features.
+    for path in [*paths, *(ROOT / "tools/akin").glob("*.[ch]pp")]:
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            code = line.split("//")[0]
+            if code.startswith("#include") and "/features/" not in code:
+                continue
+            if particular.search(code):
+                yield f"{path.relative_to(ROOT)}:{number} knows a particular set: {code.strip()}"
+
+
 files = sorted(str(path.relative_to(HEADERS)) for path in HEADERS.rglob("*.[hi]pp"))
 found = [fault for file in files for fault in layer_faults(file)]
 found += [fault for file in filter(is_public, files) for fault in cycle_faults(file, [], set())]
 found += definition_faults(files)
+found += set_faults(files)
 print(*found, f"{len(files)} headers, {len(found)} faults", sep="\n")
 sys.exit(bool(found) or not files)

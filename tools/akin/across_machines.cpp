@@ -6,7 +6,6 @@
 #include <akin/analysis/place.hpp>
 #include <akin/analysis/predict.hpp>
 #include <akin/detail/compare/report/json_parts.hpp>
-#include <akin/detail/features/topdown/intel.hpp>
 #include <akin/detail/portability/complexity.hpp>
 #include <akin/detail/portability/rank_correlation.hpp>
 #include <akin/detail/predict/report/placement_json.hpp>

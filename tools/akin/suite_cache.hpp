@@ -17,7 +17,6 @@
 #include <akin/backends/doctor.hpp>
 #include <akin/detail/collect/environment.hpp>
 #include <akin/detail/features/features.hpp>
-#include <akin/detail/features/sets/counters.hpp>
 #include <akin/detail/support/write_file.hpp>
 #include <akin/detail/system/log.hpp>
 #include <akin/io/json_profile.hpp>
@@ -68,13 +67,8 @@ inline std::string cache_name(const std::string& program, const std::set<std::st
 }
 
 inline bool could_compare(const Profile& profile, const std::set<std::string>& backends) {
-  using namespace detail;
-  const bool has_pmu = backends.count("topdown") > 0;
   return std::any_of(profile.kernels().begin(), profile.kernels().end(), [&](const Kernel& kernel) {
-    const Counts counts = kernel.counts();
-    return (has_set(counts, sampled_set) && backends.count("sampler") > 0) ||
-           (has_set(counts, topdown_set) && has_pmu) ||
-           (has_set(counts, counters_set) && (has_pmu || backends.count("papi") > 0));
+    return detail::can_be_measured_by(kernel, backends);
   });
 }
 

@@ -15,9 +15,10 @@ namespace akin {
 /// One feature's part in a distance.
 struct Contribution {
   std::string feature;
-  double a = 0;      ///< The first kernel's value, as `features` gives it.
-  double b = 0;      ///< The second kernel's.
-  double share = 0;  ///< Of the squared distance.
+  double a = 0;            ///< The first kernel's value, as `features` gives it.
+  double b = 0;            ///< The second kernel's.
+  double share = 0;        ///< Of the squared distance.
+  std::string label = {};  ///< What a sentence calls the feature.
 };
 
 struct Explanation {

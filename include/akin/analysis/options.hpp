@@ -54,6 +54,8 @@ struct Basis {
   Metric metric = Metric::euclidean;
   std::vector<Skipped> skipped;
   std::vector<Warning> warnings;
+  /// What sentences and charts call each of the features, by its name.
+  std::map<std::string, std::string> feature_labels = {};
 };
 
 }  // namespace akin

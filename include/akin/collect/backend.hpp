@@ -1,4 +1,4 @@
-// What a source of counts implements. docs/backends.md has a whole example.
+// What a source of counts implements. examples/page_faults.cpp is a whole example.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,7 @@
 #include <akin/collect/measure.hpp>
 #include <akin/detail/collect/tables/ledger.hpp>
 #include <akin/model/error.hpp>
+#include <akin/model/feature_set.hpp>
 
 namespace akin {
 
@@ -37,18 +38,27 @@ struct Needs {
 /// Stands for the name of a count, so that adding to it needs no look-up.
 enum class Counter : std::size_t {};
 
-/// Where a back end declares the counts that it will record.
+/// Where a back end declares the counts that it will record, and the features that they give.
 class Counters {
  public:
+  /// Names a count. By convention the name has the form `SET.WORD`.
   Counter declare(std::string name) {
     names_.push_back(std::move(name));
     return Counter{names_.size() - 1};
   }
 
+  /// Has kernels compared by this set too. It is checked when `Backend::start` returns: a set that
+  /// is not valid switches the back end off, with the cause on stderr.
+  void define(FeatureSet set) { new_sets_.push_back(std::move(set)); }
+
+  /// The counts that all back ends have declared so far.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
  private:
+  friend class detail::BackendSlot;
+
   std::vector<std::string> names_;
+  std::vector<FeatureSet> new_sets_;  // those of the back end that is starting
 };
 
 /// Where the counts of one call of a kernel go. It stays valid for the life of the process and
@@ -105,8 +115,9 @@ class Backend {
   /// The name in `AKIN_BACKEND` and in profiles.
   [[nodiscard]] virtual std::string name() const = 0;
 
-  /// Called once, before the first scope. Declares the counts and returns a few words on how it
-  /// gets them; or declines, by throwing an `Error` that gives the cause and the cure.
+  /// Called once, before the first scope. Declares the counts, defines any feature sets, and
+  /// returns a few words on how it gets the counts. It may instead decline, by throwing an `Error`
+  /// that gives the cause and the cure.
   virtual std::string start(Counters& counters) = 0;
 
   /// Called at each thread's first scope, on that thread. Null leaves the thread out.

@@ -17,6 +17,7 @@ namespace akin {
 class Profile {
  public:
   Profile() = default;
+  /// Throws if a run defines a feature set that is not valid.
   AKIN_API explicit Profile(std::vector<Run> runs);
 
   [[nodiscard]] const std::vector<Run>& runs() const& { return runs_; }

@@ -29,8 +29,9 @@ struct UnlikeRank {
   std::string measure;  ///< "seconds", or a feature's name.
   double value = 0;
   double usual = 0;  ///< The median of all ranks.
-  std::size_t among =
-      1;  ///< The ranks that stand out in this way, of which eight at most are named.
+  /// The ranks that stand out in this way, of which eight at most are named.
+  std::size_t among = 1;
+  std::string label = {};  ///< The feature's label, if a set other than akin's own gives it one.
 };
 
 struct Ranks {

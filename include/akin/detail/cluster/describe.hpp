@@ -12,13 +12,13 @@
 #include <akin/detail/cluster/kinds.hpp>
 #include <akin/detail/cluster/names.hpp>
 #include <akin/detail/cluster/scores.hpp>
+#include <akin/detail/limit/bottleneck.hpp>
 
 namespace akin::detail {
 
 inline std::string name_of_cluster(const Cluster& cluster, const Profile* profile) {
   std::string by_counters = Bottleneck{cluster.means}.name();
-  if (profile == nullptr || !has_set((*profile)[cluster.typical].counts(), sampled_set))
-    return by_counters;
+  if (profile == nullptr || !can_have_activity((*profile)[cluster.typical])) return by_counters;
   std::vector<const Kernel*> kernels;
   kernels.reserve(cluster.kernels.size());
   for (const std::string& name : cluster.kernels) kernels.push_back(&(*profile)[name]);
@@ -55,7 +55,7 @@ inline std::vector<Cluster> describe_clusters(const FeatureMatrix& matrix,
     if (partition.k > 1) cluster.separation = std::sqrt(least);
     names.push_back(name_of_cluster(cluster, profile));
   }
-  tell_apart(names, centres, matrix.features);
+  tell_apart(names, centres, words_for_columns(matrix));
   for (std::size_t label = 0; label < partition.k; ++label) clusters[label].name = names[label];
   return clusters;
 }

@@ -1,109 +1,41 @@
-// Names a cluster by what counters say holds its kernels back, or else by what sets them apart.
+// Adds to the names of clusters what sets them apart.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <map>
-#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <akin/analysis/feature_matrix.hpp>
-#include <akin/detail/features/sets/table.hpp>
+#include <akin/detail/features/labels.hpp>
 #include <akin/detail/numeric/points.hpp>
 
 namespace akin::detail {
 
-using Means = std::map<std::string, double>;
-
-class Bottleneck {
- public:
-  explicit Bottleneck(const Means& means) : means_{means} {}
-
-  /// Empty if the features don't tell.
-  [[nodiscard]] std::string name() const {
-    const std::string cpu = on_cpu();
-    const std::string gpu = on_gpu();
-    if (cpu.empty() || gpu.empty() || cpu == gpu) return cpu.empty() ? gpu : cpu;
-    return cpu + " on the CPU, " + gpu + " on the GPU";
+/// What a cluster's name calls each column. The names of akin's own features are shorter than their
+/// labels, and are documented, so those are used.
+inline std::vector<std::string> words_for_columns(const FeatureMatrix& matrix) {
+  std::vector<std::string> words;
+  words.reserve(matrix.features.size());
+  for (const std::string& feature : matrix.features) {
+    const bool is_users =
+        find_builtin_set(set_name(feature)) == nullptr && matrix.feature_labels.count(feature) != 0;
+    words.push_back(is_users ? matrix.feature_labels.at(feature) : words_in_name(feature));
   }
-
- private:
-  /// Each name with its evidence, over the level at which that counts.
-  using Evidence = std::vector<std::pair<const char*, std::optional<double>>>;
-
-  /// The strongest, if there is evidence for the first and for another, and it reaches `least`.
-  static std::string strongest(const Evidence& all, double least = 0) {
-    const auto is_known = [](const auto& one) { return one.second.has_value(); };
-    if (!is_known(all.front()) || std::none_of(all.begin() + 1, all.end(), is_known)) return {};
-    const auto is_weaker = [](const auto& a, const auto& b) { return a.second < b.second; };
-    const auto& [name, strength] = *std::max_element(all.begin(), all.end(), is_weaker);
-    return least <= 0 || strength >= least ? name : "";
-  }
-
-  [[nodiscard]] std::optional<double> over(const std::string& feature, double level) const {
-    const auto mean = means_.find(feature);
-    return mean != means_.end() ? std::optional{mean->second / level} : std::nullopt;
-  }
-
-  [[nodiscard]] std::string by_topdown(const std::string& set) const {
-    const bool is_split = over(set + "memory_bound", 1).has_value();
-    const auto retiring = over(set + "retiring", 1);
-    if (!retiring || *retiring > 1.25) return {};  // a table may have percentages
-    return strongest(
-        {{is_split ? "memory bound" : "backend bound",
-          is_split ? over(set + "memory_bound", 0.45) : over(set + "backend_bound", 0.6)},
-         {"compute bound", (*retiring + over(set + "core_bound", 1).value_or(0)) / 0.6},
-         {"branch bound", over(set + "bad_speculation", 0.2)},
-         {"frontend bound", over(set + "frontend_bound", 0.3)}});
-  }
-
-  [[nodiscard]] std::string on_cpu() const {
-    return first_of({by_topdown("topdown."), by_topdown(std::string{table_prefix}),
-                     strongest({{"memory bound", over("counters.cache_misses", 0.005)},
-                                {"branch bound", over("counters.branch_misses", 0.01)},
-                                {"compute bound", over("counters.ipc", 1.5)}},
-                               1),
-                     strongest({{"memory bound", over("roofline.bandwidth_share", 1)},
-                                {"compute bound", over("roofline.peak_share", 1)}},
-                               0.3)});
-  }
-
-  /// Nsight Compute too blames latency where nothing reaches 60% of its peak.
-  [[nodiscard]] std::string on_gpu() const {
-    const auto by_intensity = [&](const char* feature) {
-      return strongest({{"compute bound", over(feature, 8)}, {"memory bound", 1}});
-    };
-    return first_of(
-        {strongest(
-             {{"compute bound", over("gpu_sol.compute", 0.6)},
-              {"memory bound", std::max(over("gpu_sol.memory", 0.6), over("gpu_sol.dram", 0.6))},
-              {"latency bound", 1}}),
-         by_intensity("gpu_roofline.dram_intensity"), by_intensity("gpu_traffic.dram_intensity")});
-  }
-
-  static std::string first_of(const std::vector<std::string>& names) {
-    for (const std::string& name : names) {
-      if (!name.empty()) return name;
-    }
-    return {};
-  }
-
-  const Means& means_;
-};
+  return words;
+}
 
 /// Such as "higher retiring": where a centre lies furthest from `usual`, in a feature that its name
 /// doesn't mention yet.
 inline std::string trait_of(const Points& centres, std::size_t own, const Points& usual,
-                            const std::vector<std::string>& features, const std::string& name) {
+                            const std::vector<std::string>& columns, const std::string& name) {
   std::string trait;
   double most = 0;
-  for (std::size_t axis = 0; axis < features.size(); ++axis) {
+  for (std::size_t axis = 0; axis < columns.size(); ++axis) {
     const double excess = centres(as_index(own), as_index(axis)) - usual(0, as_index(axis));
-    std::string words = features[axis].substr(features[axis].find('.') + 1);
-    std::replace(words.begin(), words.end(), '_', ' ');
+    const std::string& words = columns[axis];
     if (std::abs(excess) <= most || (' ' + name + ',').find(' ' + words + ',') != std::string::npos)
       continue;
     most = std::abs(excess);
@@ -114,7 +46,7 @@ inline std::string trait_of(const Points& centres, std::size_t own, const Points
 
 /// Clusters that would share a name get a trait or two each, which compare them with one another.
 inline void tell_apart(std::vector<std::string>& names, const Points& centres,
-                       const std::vector<std::string>& features) {
+                       const std::vector<std::string>& columns) {
   constexpr int most_traits = 2;
   for (int round = 0; round < most_traits; ++round) {
     std::map<std::string, std::vector<std::size_t>> namesakes;
@@ -123,7 +55,7 @@ inline void tell_apart(std::vector<std::string>& names, const Points& centres,
       const Points theirs = rows_at(centres, clusters);
       const Points usual = centroids(theirs, one_cluster(theirs));
       for (const std::size_t cluster : clusters) {
-        const std::string trait = trait_of(centres, cluster, usual, features, name);
+        const std::string trait = trait_of(centres, cluster, usual, columns, name);
         if (!trait.empty()) append_item(names[cluster], trait);
       }
     }

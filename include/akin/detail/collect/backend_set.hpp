@@ -86,6 +86,9 @@ class BackendSet {
 
   [[nodiscard]] const std::vector<std::string>& counter_names() const { return counters_.names(); }
 
+  /// The set of a back end that has failed stays, so that naming it gives the cause of the failure.
+  [[nodiscard]] const std::vector<FeatureSet>& feature_sets() const { return feature_sets_; }
+
   /// A part of the counts of a back end that has stopped would mislead.
   [[nodiscard]] bool is_live(std::size_t counter) const {
     const auto has_it = [&](const BackendSlot& slot) { return slot.has_live_counter(counter); };
@@ -121,7 +124,7 @@ class BackendSet {
       slot.decline(
           fmt::format("{} has the counters; name {} in AKIN_BACKEND", rival->name(), name));
     }
-    slot.start(counters_, purpose_);
+    slot.start(counters_, feature_sets_, purpose_);
   }
 
   void refuse_if_started(const char* call) const {
@@ -142,7 +145,7 @@ class BackendSet {
   [[gnu::cold]] void start_named(const std::string& name) {
     std::string reason;
     if (BackendSlot* slot = find(name)) {
-      slot->start(counters_, purpose_);
+      slot->start(counters_, feature_sets_, purpose_);
       if (slot->running()) return;
       reason = slot->status().reason;
     } else {
@@ -161,6 +164,7 @@ class BackendSet {
   std::list<BackendSlot> slots_;
   std::vector<std::string> named_{"auto"};
   Counters counters_;
+  std::vector<FeatureSet> feature_sets_;
   bool strict_ = false;
   std::atomic<bool> started_{false};
 };

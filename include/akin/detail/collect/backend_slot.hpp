@@ -6,8 +6,10 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <akin/collect/backend.hpp>
+#include <akin/detail/features/validation.hpp>
 #include <akin/detail/support/format.hpp>
 #include <akin/detail/system/log.hpp>
 #include <akin/model/origin.hpp>
@@ -26,8 +28,9 @@ class BackendSlot {
   [[nodiscard]] Needs needs() const { return backend_->needs(); }
   [[nodiscard]] bool running() const { return state_.load() == State::running; }
 
-  /// Starts the back end, unless that was tried before.
-  [[gnu::cold]] void start(Counters& counters, Purpose purpose) {
+  /// Starts the back end, unless that was tried before, and adds the sets that it defines to
+  /// `sets`.
+  [[gnu::cold]] void start(Counters& counters, std::vector<FeatureSet>& sets, Purpose purpose) {
     if (state_.load() != State::untried) return;
     first_counter_ = counters.names().size();
     try {
@@ -39,6 +42,10 @@ class BackendSlot {
       decline(unknown_exception);
     }
     end_counter_ = counters.names().size();
+    const std::vector<FeatureSet> new_sets = std::exchange(counters.new_sets_, {});
+    if (new_sets.empty()) return;
+    // Unlike declining, a faulty set is a mistake in the program, so it is reported on stderr.
+    guarded([&](const Backend&) { sets = with_own_sets(sets, new_sets, counters); });
   }
 
   void decline(std::string reason) {
@@ -72,6 +79,19 @@ class BackendSlot {
  private:
   enum class State { untried, declined, running, breaking, broken };
   static constexpr const char* unknown_exception = "it threw something that is no std::exception";
+
+  /// Throws if a new set is not valid, or has the name of an earlier one.
+  [[nodiscard]] std::vector<FeatureSet> with_own_sets(std::vector<FeatureSet> sets,
+                                                      const std::vector<FeatureSet>& new_sets,
+                                                      const Counters& counters) const {
+    for (const FeatureSet& set : new_sets) {
+      sets.push_back(set);
+      sets.back().backend = name_;
+    }
+    validate_sets(sets);
+    for (const FeatureSet& set : new_sets) require_declared_counts(set, counters.names());
+    return sets;
+  }
 
   __attribute__((cold)) void break_down(const char* reason) noexcept {
     State expected = State::running;

@@ -1,6 +1,7 @@
 // The features that an analysis compares, and how names select them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -25,6 +26,46 @@ struct Subject {
 };
 using Subjects = std::vector<Subject>;
 
+/// The feature sets that some kernels can be compared by. It points into their origins.
+struct SharedSets {
+  explicit SharedSets(const Subjects& subjects) : sets{sets_known_to(nullptr)} {
+    const Origin* previous = nullptr;
+    for (const Subject& subject : subjects) {
+      const Origin* origin = subject.kernel->origin.get();
+      if (origin == nullptr || origin == std::exchange(previous, origin)) continue;
+      for (const FeatureSet& set : origin->feature_sets) add(set);
+    }
+  }
+
+  [[nodiscard]] bool is_ambiguous(const FeatureSet& set) const {
+    return find_set(ambiguous, set.name) != nullptr;
+  }
+
+  FeatureSets sets;       // akin's own, and then the newest definition of each other set
+  FeatureSets ambiguous;  // those whose newest version has more than one definition
+
+ private:
+  void add(const FeatureSet& set) {
+    const FeatureSet* known = find_set(sets, set.name);
+    if (known == nullptr) {
+      sets.push_back(&set);
+    } else if (set.version > known->version) {
+      std::replace(sets.begin(), sets.end(), known, &set);
+      ambiguous.erase(std::remove(ambiguous.begin(), ambiguous.end(), known), ambiguous.end());
+    } else if (set.version == known->version && !is_same_definition(set, *known) &&
+               !is_ambiguous(set)) {
+      ambiguous.push_back(known);
+    }
+  }
+};
+
+inline std::string why_ambiguous(const FeatureSet& set) {
+  return fmt::format(
+      "the kernels have different definitions of version {} of the {} features; measure them with "
+      "one definition, or give the newer one a higher version",
+      set.version, set.name);
+}
+
 struct Axis {
   const FeatureSet* set;
   Feature feature;
@@ -33,6 +74,19 @@ struct Axis {
 /// The axes of one set are adjacent.
 using Axes = std::vector<Axis>;
 
+/// The axis of a value that was imported with its own weight, and that no set defines.
+inline Axis imported_axis(const FeatureSet& set, std::string_view name) {
+  Axis axis{&set, {}, false};
+  axis.feature.name = name;
+  return axis;
+}
+
+inline bool uses_device(const Axes& axes, Device device) {
+  return std::any_of(axes.begin(), axes.end(), [&](const Axis& axis) {
+    return is_builtin(*axis.set) && traits_of(*axis.set).device == device;
+  });
+}
+
 inline bool starts_a_set(const Axes& axes, std::size_t i) {
   return i == 0 || axes[i].set != axes[i - 1].set;
 }
@@ -40,7 +94,7 @@ inline bool starts_a_set(const Axes& axes, std::size_t i) {
 /// A table's column also goes by its heading alone.
 inline bool is_called(const Axis& axis, std::string_view name) {
   const std::string_view own = axis.feature.name;
-  return own == name || (is_table(*axis.set) && own.substr(table_prefix.size()) == name);
+  return own == name || (is_table(*axis.set) && column_heading(own) == name);
 }
 
 inline Axis* find_axis(Axes& axes, std::string_view name) {
@@ -54,14 +108,14 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
 [[gnu::cold]] inline void add_columns(Axes& axes, std::size_t first, const FeatureSet& set,
                                       const Counts& counts) {
   std::size_t place = first;
-  for (auto count = counts.upper_bound(table_prefix);
-       count != counts.end() && starts_with(count->first, table_prefix); ++count) {
-    const Axis axis{&set, {count->first, {}}, false};
-    if (axis.feature.name.find('.', table_prefix.size()) != std::string_view::npos)
-      continue;  // a weight
-    while (place < axes.size() && axes[place].feature.name < axis.feature.name) ++place;
-    if (place < axes.size() && axes[place].feature.name == axis.feature.name) continue;
-    axes.push_back(axis);
+  const std::string prefix = set.name + '.';
+  for (auto count = counts.upper_bound(prefix);
+       count != counts.end() && starts_with(count->first, prefix); ++count) {
+    const std::string& name = count->first;
+    if (name.find('.', prefix.size()) != std::string::npos) continue;  // a weight
+    while (place < axes.size() && axes[place].feature.name < name) ++place;
+    if (place < axes.size() && axes[place].feature.name == name) continue;
+    axes.push_back(imported_axis(set, name));
     for (std::size_t i = axes.size() - 1; i > place; --i) std::swap(axes[i], axes[i - 1]);
   }
 }
@@ -73,51 +127,53 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
     for (const Batch& batch : subjects[i].kernel->batches)
       add_columns(axes, first, set, batch.counts);
   }
-  for (const Feature& feature : set) {
+  for (const Feature& feature : set.features) {
     const Axis axis{&set, feature, false};
     axes.push_back(axis);  // as everywhere else: a move would be more code to compile
   }
 }
 
 /// Every feature of every set, and the further values that were imported under a set's name.
-inline Axes known_axes(const Subjects& subjects) {
+inline Axes known_axes(const FeatureSets& sets, const Subjects& subjects) {
   Axes axes;
-  for (const FeatureSet& set : feature_sets) {
-    add_whole_set(axes, set, subjects);
-    if (is_table(set)) continue;
+  for (const FeatureSet* set : sets) {
+    add_whole_set(axes, *set, subjects);
+    if (is_table(*set)) continue;
     for (const Subject& subject : subjects) {
       for (const auto& count : subject.counts) {
-        const Feature imported{count.first, {}};
-        if (set_name(imported.name) == set.name && feature_value(subject.counts, imported) &&
-            find_axis(axes, imported.name) == nullptr) {
-          axes.push_back({&set, imported, false});
-        }
+        const std::string& name = count.first;
+        if (set_name(name) == set->name && ratio_value(subject.counts, name) &&
+            find_axis(axes, name) == nullptr)
+          axes.push_back(imported_axis(*set, name));
       }
     }
   }
   return axes;
 }
 
-[[noreturn]] inline void fail_unknown_feature(std::string_view name, const Axes& known) {
+[[noreturn]] inline void fail_unknown_feature(std::string_view name, const FeatureSets& sets,
+                                              const Axes& known) {
   std::vector<std::string_view> names;
-  names.reserve(feature_sets.size() + known.size());
-  for (const FeatureSet& set : feature_sets) names.emplace_back(set.name);
+  names.reserve(sets.size() + known.size());
+  for (const FeatureSet* set : sets) names.emplace_back(set->name);
   for (const Axis& axis : known) names.emplace_back(axis.feature.name);
   fail("no feature or feature set is named '{}'; {}", name, suggest(name, names));
 }
 
-/// The axes point into `names`, the sets or the kernels, and not into `subjects`.
+/// The axes point into the kernels' origins, and not into `subjects`.
 inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
-  Axes known = known_axes(subjects);
+  const SharedSets shared{subjects};
+  Axes known = known_axes(shared.sets, subjects);
   Axes of_named_sets;
   for (const std::string& name : names) {
-    if (const FeatureSet* set = find_set(name)) {
+    if (const FeatureSet* set = find_set(shared.ambiguous, set_name(name)))
+      throw Error{why_ambiguous(*set)};
+    if (const FeatureSet* set = find_set(shared.sets, name)) {
       add_whole_set(of_named_sets, *set, subjects);
     } else if (Axis* axis = find_axis(known, name)) {
       axis->named = true;
-      if (!is_table(*axis->set)) axis->feature.name = name;
     } else {
-      fail_unknown_feature(name, known);
+      fail_unknown_feature(name, shared.sets, known);
     }
   }
   Axes axes;

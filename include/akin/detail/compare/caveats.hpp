@@ -52,7 +52,7 @@ inline void warn_of_gpus(const Subjects& subjects, std::vector<Warning>& warning
 /// The redefined features of a set that an analysis goes without, as the end of a sentence.
 inline std::string left_out(const FeatureSet& set, const Axes& axes) {
   std::string names;
-  for (const Feature& feature : set) {
+  for (const Feature& feature : set.features) {
     const auto is_it = [&](const Axis& axis) { return axis.feature.name == feature.name; };
     if (feature.since > 1 && std::none_of(axes.begin(), axes.end(), is_it))
       append_item(names, feature.name);
@@ -68,11 +68,12 @@ inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set,
     const int version = recorded_version(*subject.kernel, set);
     if (version == imported_version) ++imported;
     if (version == imported_version || version == set.version) continue;
-    warnings.push_back(
-        {"different_definitions",
-         fmt::format("'{}' was recorded with version {} of the {} features, and "
-                     "this akin has version {}{}; measure it again",
-                     subject.kernel->name, version, name, set.version, left_out(set, axes))});
+    warnings.push_back({"different_definitions",
+                        fmt::format("'{}' was recorded with version {} of the {} features, and "
+                                    "{} has version {}{}; measure it again",
+                                    subject.kernel->name, version, name,
+                                    is_builtin(set) ? "this akin" : "another kernel", set.version,
+                                    left_out(set, axes))});
     return;
   }
   if (imported == 0 || imported == subjects.size()) return;
@@ -183,35 +184,53 @@ inline void warn_of_sizes(const Subjects& subjects, std::vector<Warning>& warnin
        "some kernels ran below the size from which their features stay put: " + listed(kernels)});
 }
 
-/// For axes that akin chose, when they leave one device out although some kernels have both.
+/// Warns of a set that is left out although two or more kernels have it, and returns whether it
+/// did.
+inline bool warn_of_unused_set(const Subjects& subjects, const FeatureSet& set,
+                               const FeatureSet& used, std::vector<Warning>& warnings) {
+  const auto count = std::count_if(subjects.begin(), subjects.end(),
+                                   [&](const Subject& one) { return has_set(one.counts, set); });
+  if (count < 2 || set.only_if_named) return false;
+  warnings.push_back(
+      {"unused_set",
+       fmt::format("{0} is left out, as only {1} of these kernels have it; to compare "
+                   "those by both, choose the features {2},{0}",
+                   set.name, count, used.name)});
+  return true;
+}
+
+/// For axes that akin chose, when they leave out a device or a user's set that some kernels have.
 inline void warn_of_unused_sets(const Subjects& subjects, const Axes& axes,
                                 std::vector<Warning>& warnings) {
   const FeatureSet& used = *axes.front().set;
-  if (used.device != axes.back().set->device) return;
-  for (const FeatureSet& set : feature_sets) {
-    if (set.device == used.device || set.choice == Choice::on_request) continue;
-    const auto count = std::count_if(subjects.begin(), subjects.end(),
-                                     [&](const Subject& one) { return has_set(one.counts, set); });
-    if (count < 2) continue;
-    warnings.push_back(
-        {"unused_set",
-         fmt::format("{0} is left out, as only {1} of these kernels have it; to compare "
-                     "those by both, choose the features {2},{0}",
-                     set.name, count, used.name)});
-    return;
+  for (const BuiltinSet& set : builtin_sets()) {
+    if (!uses_device(axes, set.device) && warn_of_unused_set(subjects, set, used, warnings)) break;
+  }
+  const SharedSets shared{subjects};
+  for (const FeatureSet* set : shared.sets) {
+    const auto is_of_it = [&](const Axis& axis) { return axis.set->name == set->name; };
+    if (!is_builtin(*set) && !shared.is_ambiguous(*set) &&
+        std::none_of(axes.begin(), axes.end(), is_of_it))
+      warn_of_unused_set(subjects, *set, used, warnings);
   }
 }
 
 inline std::vector<Warning> caveats(const Subjects& subjects, const Axes& axes) {
   std::vector<Warning> warnings;
-  if (axes.front().set->device == Device::cpu) {
+  const SetTraits first = traits_of(*axes.front().set);
+  if (first.device == Device::cpu) {
     const auto machine = [](const Origin& origin) { return origin.machine; };
     warn_of_machines(subjects, "machines", machine, warnings);
   }
-  if (axes.front().set->backend == sampled_set.backend) warn_of_unsampled_time(subjects, warnings);
-  if (axes.back().set->device == Device::gpu) {
+  if (first.is_from_samples) warn_of_unsampled_time(subjects, warnings);
+  if (uses_device(axes, Device::gpu)) {
     warn_of_gpus(subjects, warnings);
     warn_of_uncounted_launches(subjects, warnings);
+  }
+  const SharedSets shared{subjects};
+  for (const FeatureSet* set : shared.ambiguous) {
+    warnings.push_back({"different_definitions",
+                        fmt::format("{} is left out, as {}", set->name, why_ambiguous(*set))});
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (starts_a_set(axes, i)) warn_of_definitions(subjects, *axes[i].set, axes, warnings);

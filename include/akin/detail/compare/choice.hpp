@@ -35,13 +35,16 @@ namespace akin::detail {
   }
   if (longest == nullptr) return {};
   std::string sets;
-  for (const FeatureSet& set : feature_sets) {
+  const SharedSets shared{subjects};
+  for (const FeatureSet* set : shared.sets) {
     bool present = false;
     for (const Subject& subject : subjects) {
-      present = present || (subject.is_reference == is_reference && has_set(subject.counts, set));
+      present = present || (subject.is_reference == is_reference && has_set(subject.counts, *set));
     }
-    if (present) append_item(sets, set.name, " and ");
-    if (present && set.choice == Choice::on_request) sets += " (used only if named)";
+    if (!present) continue;
+    append_item(sets, set->name, " and ");
+    if (set->only_if_named) sets += " (used only if named)";
+    if (shared.is_ambiguous(*set)) sets += " (defined in different ways)";
   }
   std::string reasons = wanted.empty() && sets.empty() ? why_featureless(*longest->kernel) : "";
   if (const Axis* axis = lacking_axis(longest->counts, wanted)) {
@@ -104,6 +107,12 @@ namespace akin::detail {
     }
     if (axis.named || !any_old || (!any_new && any_value)) kept.push_back(axis);
   }
+  if (kept.empty()) {
+    fail(
+        "the {} features all changed their meaning between the versions that the kernels were "
+        "recorded with; measure the older kernels again",
+        axes.front().set->name);
+  }
   return kept;
 }
 
@@ -119,15 +128,16 @@ namespace akin::detail {
 /// for all the same kernels. Returns their number.
 [[gnu::cold]] inline std::size_t choose_on(Device device, const Subjects& subjects, Axes& best) {
   std::size_t most_covered = 0;
-  for (const FeatureSet& set : feature_sets) {
-    if (set.device != device || set.choice == Choice::on_request) continue;
+  for (const BuiltinSet& set : builtin_sets()) {
+    if (set.device != device || set.only_if_named) continue;
     Axes axes;
     add_whole_set(axes, set, subjects);
     if (axes.empty()) continue;
     if (const std::size_t covered = kernels_with(subjects, axes); covered > most_covered) {
       most_covered = covered;
       best.swap(axes);
-    } else if (!best.empty() && (best.front().set->choice == set.choice || is_table(set))) {
+    } else if (!best.empty() &&
+               (traits_of(*best.front().set).is_stand_in == set.is_stand_in || is_table(set))) {
       Axes both = together(best, axes);
       if (kernels_with(subjects, both) == most_covered) best.swap(both);
     }
@@ -135,21 +145,49 @@ namespace akin::detail {
   return most_covered;
 }
 
-/// The sets of both devices if most kernels have both, since a join leaves a few unmatched; else
-/// those of the device that more kernels used. References come last among the subjects.
-[[gnu::cold]] inline Axes choose_axes(const Subjects& subjects) {
+/// Picks among akin's own sets: those of both devices if most kernels have both, since a join
+/// leaves a few unmatched; else those of the device that more kernels used.
+inline Axes choose_builtin_axes(const Subjects& subjects) {
   Axes cpu;
   Axes gpu;
   const std::size_t on_cpu = choose_on(Device::cpu, subjects, cpu);
   const std::size_t on_gpu = choose_on(Device::gpu, subjects, gpu);
   Axes both = together(cpu, gpu);
-  if (both.empty()) {
-    add_whole_set(both, table_set, subjects);  // tables may be there, but with other columns
-    fail_nothing_in_common(subjects, both);
+  if (2 * kernels_with(subjects, both) > std::max(on_cpu, on_gpu)) return both;
+  return on_gpu > on_cpu ? gpu : cpu;
+}
+
+/// A user's set stands beside the chosen ones if that costs the analysis no kernel. It replaces
+/// them only if it covers more than twice as many kernels: it may describe just one side of a
+/// kernel, so a few kernels that are too short for samples must not take the samples from all.
+inline void consider_users_set(const FeatureSet& set, const Subjects& subjects, Axes& chosen) {
+  Axes axes;
+  add_whole_set(axes, set, subjects);
+  const std::size_t covered = chosen.empty() ? 0 : kernels_with(subjects, chosen);
+  Axes both = together(chosen, axes);
+  if (kernels_with(subjects, axes) > 2 * covered) {
+    chosen.swap(axes);
+  } else if (covered > 0 && kernels_with(subjects, both) == covered) {
+    chosen.swap(both);
   }
-  const bool most_have_both = 2 * kernels_with(subjects, both) > std::max(on_cpu, on_gpu);
-  const Axes& best = most_have_both ? both : on_gpu > on_cpu ? gpu : cpu;
-  return of_shared_definitions(without_overlap(best, subjects), subjects);
+}
+
+/// The axes of an analysis that names no features. References come last among the subjects.
+[[gnu::cold]] inline Axes choose_axes(const Subjects& subjects) {
+  const SharedSets shared{subjects};
+  Axes chosen = choose_builtin_axes(subjects);
+  for (const FeatureSet* set : shared.sets) {
+    if (!is_builtin(*set) && !set->only_if_named && !shared.is_ambiguous(*set))
+      consider_users_set(*set, subjects, chosen);
+  }
+  if (chosen.empty()) {
+    for (const FeatureSet* set : shared.sets) {
+      if (is_table(*set))
+        add_whole_set(chosen, *set, subjects);  // there may be tables with other columns
+    }
+    fail_nothing_in_common(subjects, chosen);
+  }
+  return of_shared_definitions(without_overlap(chosen, subjects), subjects);
 }
 
 [[gnu::cold]] inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {

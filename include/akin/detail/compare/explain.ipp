@@ -9,6 +9,7 @@
 #include <akin/detail/compare/choice.hpp>
 #include <akin/detail/compare/explain.hpp>
 #include <akin/detail/compare/similarity.hpp>
+#include <akin/detail/features/labels.hpp>
 
 namespace akin {
 
@@ -37,8 +38,8 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
   for_each_shared_axis(axes, raw_a, raw_b, [&](std::size_t i, double weight) {
     const double term = weight * square(first.point[i].value - second.point[i].value);
     insert_by_share(result.contributions,
-                    {std::string{axes[i].feature.name}, raw_a[i].value, raw_b[i].value,
-                     ratio_or_zero(term, square(result.distance))});
+                    {axes[i].feature.name, raw_a[i].value, raw_b[i].value,
+                     ratio_or_zero(term, square(result.distance)), label_of(axes[i].feature)});
   });
   return result;
 }

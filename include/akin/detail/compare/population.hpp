@@ -17,6 +17,7 @@
 #include <akin/detail/compare/metric.hpp>
 #include <akin/detail/compare/require.hpp>
 #include <akin/detail/compare/scale.hpp>
+#include <akin/detail/features/labels.hpp>
 #include <akin/detail/profile/run.hpp>
 #include <akin/model/profile.hpp>
 
@@ -70,7 +71,10 @@ class Population {
       }
     }
     basis_.sets = set_names(axes_);
-    for (const Axis& axis : axes_) basis_.features.emplace_back(axis.feature.name);
+    for (const Axis& axis : axes_) {
+      basis_.features.push_back(axis.feature.name);
+      basis_.feature_labels.emplace(axis.feature.name, label_of(axis.feature));
+    }
     basis_.scale = options.scale;
     basis_.metric = options.metric;
     basis_.warnings = caveats(subjects_, axes_);

@@ -22,7 +22,7 @@ namespace akin::detail {
 /// A scope that only launches has next to no time of its own, so GPU features go by the GPU's.
 inline std::map<std::string_view, double> time_shares(const Profile& profile, const Axes& axes,
                                                       std::vector<Warning>& warnings) {
-  const bool is_on_gpu = axes.front().set->device == Device::gpu;
+  const bool is_on_gpu = traits_of(*axes.front().set).device == Device::gpu;
   const auto repetitions = repetitions_in(profile.runs());
   std::map<std::string_view, double> seconds;
   bool has_times = false;

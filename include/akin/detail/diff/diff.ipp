@@ -19,29 +19,30 @@
 
 namespace akin::detail {
 
-/// Similarity all but ignores vectorising, while losing it is what a check should catch. And some
-/// sampled features describe the CPU as much as the code.
+/// Applies each feature's `depends_on_cpu` and `diff_factor`, unless the caller gave it a weight.
 inline AnalysisOptions weighted_for_diff(AnalysisOptions options, const Axes& axes,
                                          bool machines_differ) {
   for (const Axis& axis : axes) {
-    const std::string name{axis.feature.name};
-    if (axis.set->name != sampled_set.name) continue;
-    if (name == "sampled.vectorised" && options.scale == Scale::fixed)
-      options.weights.emplace(name, 4);
-    const bool is_of_cpu = name == "sampled.working_set" || ends_with(name, "_time");
-    if (is_of_cpu && machines_differ && !axis.named) options.weights.emplace(name, 0);
+    const Feature& feature = axis.feature;
+    if (feature.depends_on_cpu && machines_differ && !axis.named) {
+      options.weights.emplace(feature.name, 0);
+    } else if (feature.diff_factor != 1 && options.scale == Scale::fixed) {
+      options.weights.emplace(feature.name, feature.diff_factor);
+    }
   }
   return options;
 }
 
-/// The estimates follow a kernel's speed, which a busy machine changes. So they are left out of a
-/// check unless they are named.
-inline AnalysisOptions without_estimates(AnalysisOptions options, const Axes& axes) {
-  std::vector<std::string> sets = set_names(axes);
-  const auto estimated = std::find(sets.begin(), sets.end(), estimated_set.name);
-  if (!options.features.empty() || estimated == sets.end() || sets.size() == 1) return options;
-  sets.erase(estimated);
-  options.features = std::move(sets);
+/// A check leaves out the sets that a busy machine changes, unless they are named or are all it
+/// has.
+inline AnalysisOptions with_steady_sets(AnalysisOptions options, const Axes& axes) {
+  if (!options.features.empty()) return options;
+  FeatureNames steady;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (starts_a_set(axes, i) && !traits_of(*axes[i].set).varies_with_load)
+      steady.push_back(axes[i].set->name);
+  }
+  if (steady.size() < set_names(axes).size()) options.features = std::move(steady);
   return options;
 }
 
@@ -58,7 +59,7 @@ class Differ {
     pair_kernels();
     if (const auto axes = shared_axes(conditions)) {
       judge_characters(
-          weighted_for_diff(without_estimates(options_, *axes), *axes, conditions.machines_differ));
+          weighted_for_diff(with_steady_sets(options_, *axes), *axes, conditions.machines_differ));
     }
     add_warnings(result_.warnings, current_.warnings());
     add_warnings(result_.warnings, baseline_.warnings());

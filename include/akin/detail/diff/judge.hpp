@@ -89,7 +89,8 @@ class CharacterJudge {
   [[nodiscard]] bool counts_new_waiting(const Subjects& baseline, const Subjects& current) const {
     constexpr double least_change = 0.05;
     const auto is_counted = [](const Axis& axis) {
-      return axis.set->device == Device::cpu && axis.set->backend != sampled_set.backend;
+      const SetTraits traits = traits_of(*axis.set);
+      return traits.device == Device::cpu && !traits.is_from_samples;
     };
     const auto mpi_share = [](const Subjects& runs) {
       std::vector<double> shares;
@@ -126,13 +127,16 @@ class CharacterJudge {
 
   /// The least that a run has. A few samples can all miss a rare instruction, and then agree.
   [[nodiscard]] double sampling_error(const Subjects& runs) const {
-    constexpr double of_one_sample = 0.25;
-    const auto is_sampled = [](const Axis& axis) { return axis.set->name == sampled_set.name; };
-    if (options_.scale != Scale::fixed || std::none_of(axes_.begin(), axes_.end(), is_sampled))
-      return 0;
+    const auto has_error = [](const Axis& axis) {
+      return traits_of(*axis.set).error_of_one_sample > 0;
+    };
+    const auto axis = std::find_if(axes_.begin(), axes_.end(), has_error);
+    if (options_.scale != Scale::fixed || axis == axes_.end()) return 0;
     double samples = 0;
-    for (const Subject& run : runs) samples += count_or_zero(run.counts, work_samples);
-    return of_one_sample * std::sqrt(ratio_or_zero(static_cast<double>(runs.size()), samples));
+    for (const Subject& run : runs)
+      samples += count_or_zero(run.counts, axis->set->features.front().per);
+    return traits_of(*axis->set).error_of_one_sample *
+           std::sqrt(ratio_or_zero(static_cast<double>(runs.size()), samples));
   }
 
   [[nodiscard]] Point shown(const Subjects& runs) const {
@@ -148,8 +152,8 @@ class CharacterJudge {
     std::vector<Contribution> parts;
     for_each_shared_axis(axes_, before, now, [&](std::size_t i, double weight) {
       const double share = ratio_or_zero(weight * square(before[i].value - now[i].value), total);
-      insert_by_share(parts, {std::string{axes_[i].feature.name}, shown_before[i].value,
-                              shown_now[i].value, share});
+      insert_by_share(parts, {axes_[i].feature.name, shown_before[i].value, shown_now[i].value,
+                              share, label_of(axes_[i].feature)});
       if (parts.size() > most_main_parts) parts.pop_back();
     });
     return main_parts(parts);

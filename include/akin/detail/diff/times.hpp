@@ -200,9 +200,8 @@ class TimeJudge {
     // The error of counting is known rather than estimated from a few runs, so it needs less room.
     constexpr double part_of_spreads = 0.7;
     constexpr double most_mpi_seconds_per_sampled_one = 20;
-    const bool has_enough_samples =
-        before.scatter.runs > 0 && now.scatter.runs > 0 &&
-        std::max(before.samples, now.samples) >= sampled_set.least_evidence;
+    const bool has_enough_samples = before.scatter.runs > 0 && now.scatter.runs > 0 &&
+                                    std::max(before.samples, now.samples) >= least_work_samples;
     const bool is_unexplained =
         result.time == Verdict::slower &&
         growth > most_mpi_seconds_per_sampled_one * (now.mpi_seconds - before.mpi_seconds);

@@ -154,7 +154,7 @@ using Terms = Counts;
   const Counts counts = kernel.counts();
   const bool has_formulas = origin.metadata.count(cores_key) != 0;
   for (const auto& count : counts) {
-    if (has_formulas && set_name(count.first) == topdown_set.name) erase_count(kernel, count.first);
+    if (has_formulas && set_name(count.first) == topdown_set_name) erase_count(kernel, count.first);
   }
   topdown::derive_slots(kernel, origin);
   derive_counters(kernel, counts, origin);
@@ -164,9 +164,9 @@ using Terms = Counts;
   const bool is_unowned = waits_for_gpu(kernel) || split.has_doubtful_helpers();
   if (!is_unowned && !split.is_delegated()) return;
   for (const auto& count : kernel.counts()) {
-    const FeatureSet* set = find_set(set_name(count.first));
+    const BuiltinSet* set = find_builtin_set(set_name(count.first));
     if (set == nullptr || set->device != Device::cpu) continue;
-    if (is_unowned || set->name == topdown_set.name || set->name == counters_set.name)
+    if (is_unowned || set->name == topdown_set_name || set->name == counters_set_name)
       erase_count(kernel, count.first);
   }
 }

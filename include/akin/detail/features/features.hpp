@@ -1,51 +1,35 @@
-// From a kernel's counts to its features.
+// Whether a kernel has a feature set, why not, and how sure its values are.
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/features/feature.hpp>
 #include <akin/detail/features/sample_split.hpp>
-#include <akin/detail/features/sets/counters.hpp>
-#include <akin/detail/features/sets/estimated.hpp>
-#include <akin/detail/features/sets/gpu.hpp>
-#include <akin/detail/features/sets/roofline.hpp>
-#include <akin/detail/features/sets/sampled.hpp>
-#include <akin/detail/features/sets/table.hpp>
-#include <akin/detail/features/sets/topdown.hpp>
+#include <akin/detail/profile/set_definitions.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/model/kernel.hpp>
 
 namespace akin::detail {
-
-/// In order of preference.
-inline constexpr std::array feature_sets{topdown_set,      sampled_set,  estimated_set,
-                                         counters_set,     roofline_set, table_set,
-                                         gpu_roofline_set, gpu_sol_set,  gpu_traffic_set};
-
-inline const FeatureSet* find_set(std::string_view name) {
-  for (const FeatureSet& set : feature_sets) {
-    if (set.name == name) return &set;
-  }
-  return nullptr;
-}
 
 [[gnu::cold, gnu::noinline]] inline bool has_set(const Counts& counts, const FeatureSet& set) {
   if (is_table(set)) {
     const auto first = counts.upper_bound(table_prefix);
     return first != counts.end() && starts_with(first->first, table_prefix);
   }
-  return feature_value(counts, *set.first).has_value() &&
-         denominator(counts, *set.first) >= set.least_evidence;
+  return feature_value(counts, set.features.front()).has_value() &&
+         denominator(counts, set.features.front()) >= set.least_evidence;
 }
 
-/// A kernel that doesn't say is taken to be of the present one.
+/// The version of the set that the kernel was recorded with. If it doesn't say, that of `set`.
 [[gnu::cold]] inline int recorded_version(const Kernel& kernel, const FeatureSet& set) {
   if (kernel.origin == nullptr) return set.version;
-  const auto recorded = kernel.origin->set_versions.find(std::string{set.name});
+  if (const FeatureSet* own = find_definition(kernel.origin->feature_sets, set.name))
+    return own->version;
+  const auto recorded = kernel.origin->set_versions.find(set.name);
   return recorded != kernel.origin->set_versions.end() ? recorded->second : set.version;
 }
 
@@ -78,27 +62,43 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
   return nullptr;
 }
 
+/// For a set that a user defined, and whose back end ran.
+inline std::string why_uncounted(const Kernel& kernel, const FeatureSet& set) {
+  if (SampleSplit{kernel}.is_interleaved) return interleaved_reason;
+  const Feature& first = set.features.front();
+  const std::string per = first.per.empty() ? first.name + weight_suffix : first.per;
+  const Counts counts = kernel.counts();
+  if (feature_value(counts, first))
+    return fmt::format("its count {} is under {:g}; give it more calls or a larger problem", per,
+                       set.least_evidence);
+  if (denominator(counts, first) > 0) return fmt::format("{} was not counted for it", first.name);
+  return fmt::format("it has no {}, by which {} is divided", per, first.name);
+}
+
 /// Why a kernel lacks a set, with the remedy if there is one.
 [[gnu::cold]] inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
-  if (set.device == Device::cpu && waits_for_gpu(kernel)) return waiting_reason;
+  const SetTraits traits = traits_of(set);
+  if (is_builtin(set) && traits.device == Device::cpu && waits_for_gpu(kernel))
+    return waiting_reason;
   if (const BackendStatus* backend = find_backend(kernel, set)) {
     if (!backend->available) {
       return fmt::format("the {} back end did not run: {}", backend->name, backend->reason);
     }
-    if (const char* reason = why_unowned(kernel); reason != nullptr && set.device == Device::cpu)
+    if (!is_builtin(set)) return why_uncounted(kernel, set);
+    if (const char* reason = why_unowned(kernel); reason != nullptr && traits.device == Device::cpu)
       return reason;
-    if (set.name == topdown_set.name && SampleSplit{kernel}.is_delegated()) return delegated_reason;
-    if (set.name == topdown_set.name) return why_no_topdown(kernel, backend->reason);
-    if (set.device == Device::gpu) {
+    if (set.name == topdown_set_name && SampleSplit{kernel}.is_delegated()) return delegated_reason;
+    if (set.name == topdown_set_name) return why_no_topdown(kernel, backend->reason);
+    if (traits.device == Device::gpu) {
       return fmt::format("no GPU launch of it was counted ({})", backend->reason);
     }
-    if (set.name == estimated_set.name && has_set(kernel.counts(), sampled_set)) {
+    if (set.name == estimated_set_name && has_set(kernel.counts(), sampled_set())) {
       return "it was recorded by an akin that made no estimates; measure it again";
     }
     return why_few_samples(kernel);
   }
   std::string reason = fmt::format("no {} values were recorded", set.name);
-  if (!set.remedy.empty()) append_item(reason, set.remedy, "; ");
+  if (!traits.remedy.empty()) append_item(reason, traits.remedy, "; ");
   return reason;
 }
 
@@ -112,16 +112,27 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
 [[gnu::cold]] inline std::string why_featureless(const Kernel& kernel) {
   if (find_count(kernel.counts(), gpu_launches) != nullptr) {
     return why_absent(kernel, kernel.origin == nullptr || kernel.origin->backends.empty()
-                                  ? gpu_sol_set
-                                  : gpu_traffic_set);
+                                  ? gpu_sol_set()
+                                  : gpu_traffic_set());
   }
   if (waits_for_gpu(kernel)) return waiting_reason;
   if (const char* reason = why_unowned(kernel);
-      reason != nullptr && backend_ran(kernel, topdown_set))
+      reason != nullptr && backend_ran(kernel, topdown_set()))
     return reason;
-  if (backend_ran(kernel, sampled_set) && !backend_ran(kernel, topdown_set))
-    return why_absent(kernel, sampled_set);
-  return fmt::format("{}; {}", why_absent(kernel, topdown_set), why_absent(kernel, sampled_set));
+  if (backend_ran(kernel, sampled_set()) && !backend_ran(kernel, topdown_set()))
+    return why_absent(kernel, sampled_set());
+  return fmt::format("{}; {}", why_absent(kernel, topdown_set()),
+                     why_absent(kernel, sampled_set()));
+}
+
+/// Whether the kernel has a set that one of these back ends can measure too.
+template <class Names>
+bool can_be_measured_by(const Kernel& kernel, const Names& backends) {
+  const Counts counts = kernel.counts();
+  const bool has_pmu = backends.count("topdown") > 0;
+  return (has_set(counts, sampled_set()) && backends.count("sampler") > 0) ||
+         (has_set(counts, topdown_set()) && has_pmu) ||
+         (has_set(counts, counters_set()) && (has_pmu || backends.count("papi") > 0));
 }
 
 /// The kernel's counts without one batch, for each batch that has a part in the set. Their spread
@@ -131,7 +142,8 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
   const Counts all = kernel.counts();
   std::vector<Counts> remainders;
   for (const Batch& batch : kernel.batches) {
-    if (is_table(set) ? !has_set(batch.counts, set) : denominator(batch.counts, *set.first) <= 0)
+    if (is_table(set) ? !has_set(batch.counts, set)
+                      : denominator(batch.counts, set.features.front()) <= 0)
       continue;
     add_counts(remainders.emplace_back(all), batch.counts, -1);
   }
@@ -144,7 +156,7 @@ inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU"
   const Counts all = kernel.counts();
   const std::vector<Counts> remainders = jackknife_counts(kernel, set);
   double squares = 0;
-  for (const Feature& feature : set) {
+  for (const Feature& feature : set.features) {
     const auto whole = feature_value(all, feature);
     for (const Counts& remainder : remainders) {
       const auto part = feature_value(remainder, feature);

@@ -12,15 +12,17 @@ namespace akin {
 AKIN_API std::map<std::string, double> features(const Kernel& kernel) {
   const Counts counts = kernel.counts();
   std::map<std::string, double> values;
-  const auto keep = [&](const detail::Feature& feature) {
-    if (const auto value = detail::feature_value(counts, feature)) {
-      values.emplace(feature.name, *value);
+  for (const FeatureSet* set : detail::sets_known_to(kernel.origin.get())) {
+    if (!detail::has_set(counts, *set)) continue;
+    for (const Feature& feature : set->features) {
+      if (const auto value = detail::feature_value(counts, feature))
+        values.emplace(feature.name, *value);
     }
-  };
-  for (const detail::FeatureSet& set : detail::feature_sets) {
-    if (detail::has_set(counts, set)) std::for_each(set.begin(), set.end(), keep);
   }
-  for (const auto& count : counts) keep({count.first, {}});
+  for (const auto& count : counts) {
+    if (const auto value = detail::ratio_value(counts, count.first))
+      values.emplace(count.first, *value);
+  }
   return values;
 }
 

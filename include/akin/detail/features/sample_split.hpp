@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include <akin/detail/features/sets/sampled.hpp>
+#include <akin/detail/features/sample_counts.hpp>
+#include <akin/detail/profile/counts.hpp>
 #include <akin/detail/support/format.hpp>
 #include <akin/model/kernel.hpp>
 
@@ -107,7 +108,7 @@ inline constexpr const char* off_cpu_reason =
 /// For a kernel that the sampler ran for, and that has too few samples of work.
 [[gnu::cold]] inline std::string why_few_samples(const Kernel& kernel) {
   const SampleSplit split{kernel};
-  const double least = sampled_set.least_evidence;
+  const double least = least_work_samples;
   if (split.is_refused) return refusal_reason(kernel);
   if (split.has_forked) return forked_reason;
   if (split.unreadable > 0 && split.work + split.unreadable >= least) return unreadable_reason;

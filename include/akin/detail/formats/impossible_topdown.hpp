@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/features/feature.hpp>
-#include <akin/detail/features/sets/topdown.hpp>
 #include <akin/detail/support/format.hpp>
 #include <akin/model/run.hpp>
 
@@ -17,7 +17,7 @@ inline bool has_impossible_topdown(const Counts& counts) {
   constexpr int first_level_size = 4;
   double first_level_sum = 0;
   int first_level_found = 0;
-  for (const Feature& feature : topdown_set) {
+  for (const Feature& feature : topdown_set().features) {
     const auto share = feature_value(counts, feature);
     if (!share || !feature.part_of.empty()) continue;
     if (*share < -tolerance || *share > 1 + tolerance) return true;
@@ -32,7 +32,7 @@ inline bool has_impossible_topdown(const Counts& counts) {
 inline void drop_impossible_topdown(Run& run) {
   std::vector<std::string> dropped;
   const auto is_other = [](const std::string& count) {
-    return set_name(count) != topdown_set.name;
+    return set_name(count) != topdown_set_name;
   };
   for (Kernel& kernel : run.kernels) {
     if (!has_impossible_topdown(kernel.counts())) continue;

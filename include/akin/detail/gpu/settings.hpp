@@ -15,13 +15,13 @@ namespace akin::detail::cupti {
 enum class Need : std::uint8_t { none, first_count, further_count };
 
 struct Settings {
-  gpu::SetNames sets{std::string{gpu_traffic_set.name}};  // empty for times and shapes alone
+  gpu::SetNames sets{std::string{gpu_traffic_set_name}};  // empty for times and shapes alone
   std::uint64_t first_launches = 3;
   bool has_budget = true;       // unless the user has asked for launches or for replay
   double patience_seconds = 2;  // with a busy GPU, before a counted launch or after it
 
   [[nodiscard]] bool may_replay() const {
-    return sets.size() > 1 || (!sets.empty() && sets.front() != gpu_traffic_set.name);
+    return sets.size() > 1 || (!sets.empty() && sets.front() != gpu_traffic_set_name);
   }
 
   /// A count can take 0.2 s, and a code has hundreds of kernels, so counting has a budget. It grows

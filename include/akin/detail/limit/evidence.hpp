@@ -24,7 +24,7 @@ class LimitEvidence {
 
   [[nodiscard]] std::optional<double> value(std::string_view name,
                                             std::string_view per = {}) const {
-    return feature_value(counts, {name, per});
+    return ratio_value(counts, name, per);
   }
   [[nodiscard]] double of_slots(std::string_view name) const {
     return value(name, estimated_slots).value_or(0);
@@ -43,7 +43,7 @@ class LimitEvidence {
     if (const double memory = of_slots("estimated.memory_bound"); memory > 0.05) {
       return of_slots(slots_lost_to_streams) >= memory / 2;
     }
-    if (has_set(counts, sampled_set))
+    if (has_set(counts, sampled_set()))
       return sampled("gathers") + sampled("scatters") + sampled("strided") < 0.1;
     const double speed = bytes_per_second();
     return speed > 0 ? std::optional{speed >= 2e9} : std::nullopt;
@@ -84,7 +84,7 @@ class LimitEvidence {
   }
 
   [[nodiscard]] std::string latency_text() const {
-    if (!has_set(counts, sampled_set))
+    if (!has_set(counts, sampled_set()))
       return fmt::format(", while only {:.2g} GB/s move", bytes_per_second() / 1e9);
     if (sampled("atomics") > 0.05) return ", in atomic operations";
     const double irregular = sampled("gathers") + sampled("scatters");
@@ -97,7 +97,7 @@ class LimitEvidence {
 
   /// As the end of "40% of slots ...".
   [[nodiscard]] const char* cause_in_core() const {
-    if (!has_set(counts, sampled_set)) return "wait for the core's units";
+    if (!has_set(counts, sampled_set())) return "wait for the core's units";
     if (sampled("subnormals") > 0.02) return "wait for arithmetic on subnormal numbers";
     if (sampled("atomics") > 0.05) return "wait for atomic operations";
     if (sampled("divide_time") > 0.25) return "wait for divisions and roots";

@@ -24,9 +24,9 @@ class LimitFinder {
 
   [[nodiscard]] Limit find() const {
     if (const auto shares = counted_shares()) return by_shares(*shares);
-    if (!has_set(facts_.counts, estimated_set)) {
-      const bool is_old = has_set(facts_.counts, sampled_set);
-      return {unknown_limit, is_old ? why_absent(kernel_, estimated_set) : why_no_shares()};
+    if (!has_set(facts_.counts, estimated_set())) {
+      const bool is_old = has_set(facts_.counts, sampled_set());
+      return {unknown_limit, is_old ? why_absent(kernel_, estimated_set()) : why_no_shares()};
     }
     const SampleSplit split{kernel_};
     if (split.mpi > 2 * split.work)
@@ -46,16 +46,16 @@ class LimitFinder {
 
  private:
   [[nodiscard]] std::string why_no_shares() const {
-    if (has_set(facts_.counts, topdown_set))
+    if (has_set(facts_.counts, topdown_set()))
       return "its top-down shares don't tell memory bound from core bound";
-    if (backend_ran(kernel_, sampled_set) || waits_for_gpu(kernel_))
-      return why_absent(kernel_, sampled_set);
+    if (backend_ran(kernel_, sampled_set()) || waits_for_gpu(kernel_))
+      return why_absent(kernel_, sampled_set());
     return "it has neither top-down shares nor samples of a CPU";
   }
 
   /// Where the counters don't split the back end, the estimates do.
   [[nodiscard]] std::optional<SlotShares> counted_shares() const {
-    if (!has_set(facts_.counts, topdown_set)) return std::nullopt;
+    if (!has_set(facts_.counts, topdown_set())) return std::nullopt;
     const auto share = [&](const char* name) {
       return std::max(facts_.value(name, topdown_slots).value_or(0), 0.0);
     };

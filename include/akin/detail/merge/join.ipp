@@ -24,14 +24,38 @@ inline bool is_of_gpu(std::string_view name) { return starts_with(name, gpu_pref
 inline bool has_features_of(const Profile& profile, Device device) {
   return std::any_of(profile.kernels().begin(), profile.kernels().end(), [&](const Kernel& kernel) {
     const Counts counts = kernel.counts();
-    return std::any_of(feature_sets.begin(), feature_sets.end(), [&](const FeatureSet& set) {
-      return set.device == device && set.choice != Choice::on_request && has_set(counts, set);
+    return std::any_of(builtin_sets().begin(), builtin_sets().end(), [&](const BuiltinSet& set) {
+      return set.device == device && !set.only_if_named && has_set(counts, set);
     });
   });
 }
 
-/// The GPU's counts alone, under the CPU kernel's name. Calls and times stay the CPU's.
-inline Kernel gpu_part(const Kernel& kernel, const std::string& name) {
+/// The sets that only the GPU's runs define. Where both sides define one, the CPU's values stay.
+inline std::vector<FeatureSet> sets_to_carry(const Profile& cpu, const Profile& gpu) {
+  // Any pooled kernel's origin has the sets of all the runs.
+  const Origin& of_cpu = *cpu.kernels().front().origin;
+  std::vector<FeatureSet> sets;
+  for (const FeatureSet& set : gpu.kernels().front().origin->feature_sets) {
+    if (find_definition(of_cpu.feature_sets, set.name) == nullptr) sets.push_back(set);
+  }
+  return sets;
+}
+
+/// Each feature takes its denominator along as a weight, since the CPU's kernel may have another
+/// value for that count.
+inline void carry_features(const FeatureSet& set, const Counts& from, Counts& to) {
+  for (const Feature& feature : set.features) {
+    const double* above = find_count(from, feature.name);
+    if (above == nullptr) above = find_count(from, feature.numerator);
+    if (above != nullptr) to[feature.name] = *above;
+    to[feature.name + weight_suffix] = denominator(from, feature);
+  }
+}
+
+/// The GPU's counts and the features of `sets` alone, under the CPU kernel's name. Calls and times
+/// stay the CPU's.
+inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
+                       const std::vector<FeatureSet>& sets) {
   const bool is_only_timed = find_count(kernel.counts(), gpu_launches) == nullptr;
   Kernel part;
   part.name = name;
@@ -40,6 +64,7 @@ inline Kernel gpu_part(const Kernel& kernel, const std::string& name) {
     // How long another program's host waited says nothing about this one's.
     keep_keys(counts,
               [](const auto& count) { return is_of_gpu(count) && count != gpu_host_seconds; });
+    for (const FeatureSet& set : sets) carry_features(set, batch.counts, counts);
     if (is_only_timed) counts[gpu_seconds] = batch.seconds;
     counts[gpu_joined] = 1;
   }
@@ -82,9 +107,7 @@ inline void add_gpu_origin(Run& run, const Profile& gpu) {
   for (const auto& [set, version] : first.origin.set_versions) {
     if (is_of_gpu(set)) origin.set_versions[set] = version;
   }
-  const auto is_cupti = [](const BackendStatus& one) {
-    return one.name == gpu_traffic_set.backend;
-  };
+  const auto is_cupti = [](const BackendStatus& one) { return one.name == gpu_backend_name; };
   auto& backends = origin.backends;
   backends.erase(std::remove_if(backends.begin(), backends.end(), is_cupti), backends.end());
   std::copy_if(first.origin.backends.begin(), first.origin.backends.end(),
@@ -114,11 +137,13 @@ AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
   using namespace detail;
   check_sides(cpu, gpu);
   const Pairing pairing{cpu, gpu, pairs};
+  const std::vector<FeatureSet> carried_sets = sets_to_carry(cpu, gpu);
   std::vector<Run> runs = cpu.runs();
   std::vector<Run*> all_runs;
   std::map<std::string, std::vector<Run*>> runs_with;
   for (Run& run : runs) {
     add_gpu_origin(run, gpu);
+    add_definitions(run.origin.feature_sets, carried_sets);
     all_runs.push_back(&run);
     for (Kernel& kernel : run.kernels) {
       runs_with[kernel.name].push_back(&run);
@@ -134,7 +159,8 @@ AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
   for (const Run& run : gpu.runs()) {
     for (const Kernel& kernel : run.kernels) {
       const std::string* name = pairing.cpu_name(kernel.name);
-      repeats[kernel.name].push_back(name != nullptr ? gpu_part(kernel, *name) : kernel);
+      repeats[kernel.name].push_back(name != nullptr ? gpu_part(kernel, *name, carried_sets)
+                                                     : kernel);
     }
   }
 

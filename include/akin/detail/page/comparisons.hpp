@@ -78,28 +78,28 @@ inline Figure changes(const Cast& cast, const Diff& diff) {
 
 inline std::optional<Figure> side_by_side(const Cast& cast, const Profile& baseline,
                                           const Diff& diff) {
-  const Stack stack = Stack::for_kernels(cast.kernels());
+  const Breakdown breakdown = best_breakdown(cast.kernels());
   std::vector<Row> rows;
   std::vector<std::vector<double>> bars;
   for (const KernelDiff* kernel : in_order_of_news(diff)) {
-    const std::vector<double> before = stack.parts(baseline[kernel->name]);
-    const std::vector<double> now = stack.parts(cast[kernel->name]);
+    const std::vector<double> before = breakdown.parts_of(baseline[kernel->name]);
+    const std::vector<double> now = breakdown.parts_of(cast[kernel->name]);
     if (before.empty() || now.empty()) continue;
     rows.push_back(cast.row(kernel->name));
     bars.insert(bars.end(), {before, now});
   }
   if (rows.empty()) return std::nullopt;
   Canvas canvas;
-  RowChart chart{canvas, rows, stack.draw_legend(canvas, bars)};
+  RowChart chart{canvas, rows, draw_part_legend(canvas, breakdown, bars)};
   const Column left = chart.column(Axis::linear("baseline", {0, 1}, 0, percent_label), 0, 0.47);
   const Column right = chart.column(Axis::linear("current", {0, 1}, 0, percent_label), 0.53, 1);
   chart.draw([&](std::size_t row, double y) {
-    stack.draw_bar(canvas, chart, left, y, bars[2 * row]);
-    stack.draw_bar(canvas, chart, right, y, bars[2 * row + 1]);
+    draw_stacked_bar(canvas, chart, left, y, breakdown, bars[2 * row]);
+    draw_stacked_bar(canvas, chart, right, y, breakdown, bars[2 * row + 1]);
   });
   const std::string title = "The two profiles side by side";
   return Figure{"side-by-side", title,
-                "Each part's " + stack.unit() + ". The kernels that changed come first.",
+                fmt::format("Each part's {}. The kernels that changed come first.", breakdown.unit),
                 chart.document(title)};
 }
 

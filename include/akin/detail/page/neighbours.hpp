@@ -12,6 +12,7 @@
 
 #include <akin/analysis/feature_matrix.hpp>
 #include <akin/analysis/match.hpp>
+#include <akin/detail/features/labels.hpp>
 #include <akin/detail/numeric/points.hpp>
 #include <akin/detail/page/cast.hpp>
 #include <akin/detail/render/page.hpp>
@@ -54,7 +55,7 @@ class Reasons {
 
  private:
   [[nodiscard]] std::string words(Eigen::Index feature) const {
-    return feature_words(matrix_.features[static_cast<std::size_t>(feature)]);
+    return label_in(matrix_.feature_labels, matrix_.features[static_cast<std::size_t>(feature)]);
   }
 
   template <class Size, class Words>

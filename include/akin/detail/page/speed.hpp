@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <akin/detail/compare/work_rates.hpp>
+#include <akin/detail/features/work_rates.hpp>
 #include <akin/detail/page/cast.hpp>
 #include <akin/report/figure.hpp>
 
@@ -30,8 +30,7 @@ inline std::optional<Figure> roofline(const Cast& cast, const Origin& origin) {
     any_unclustered = any_unclustered || dots.back().series == cast.clustering.k;
   }
   if (dots.empty()) return std::nullopt;
-  const WorkRates measured{recorded_number(origin, peak_key),
-                           recorded_number(origin, bandwidth_key)};
+  const WorkRates measured = calibrated_rates(origin);
   const bool is_calibrated = measured.flops > 0 && measured.bytes > 0;
   const double peak = (is_calibrated ? measured : best).flops / 1e9;
   const double bandwidth = (is_calibrated ? measured : best).bytes / 1e9;

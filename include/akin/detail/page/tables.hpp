@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/detail/features/labels.hpp>
 #include <akin/detail/page/comparisons.hpp>
 #include <akin/detail/page/neighbours.hpp>
 #include <akin/detail/show/limit_text.hpp>
@@ -64,7 +65,8 @@ inline Table feature_table(const Cast& cast) {
     names.assign(known.begin(), known.end());
   }
   std::vector<std::string> headings{"kernel"};
-  for (const std::string& name : names) headings.push_back('#' + feature_words(name));
+  for (const std::string& name : names)
+    headings.push_back('#' + label_of(name, cast.kernels().front()->origin.get()));
   Table table{headings};
   for (const Kernel* kernel : cast.kernels()) {
     const auto values = features(*kernel);

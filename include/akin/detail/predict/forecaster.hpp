@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <akin/detail/compare/distance.hpp>
-#include <akin/detail/compare/work_rates.hpp>
+#include <akin/detail/features/work_rates.hpp>
 
 namespace akin::detail::prediction {
 

@@ -13,7 +13,7 @@
 #include <akin/analysis/place.hpp>
 #include <akin/model/features.hpp>
 
-#include <akin/detail/features/sets/table.hpp>
+#include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/profile/run_facts.hpp>
 #include <akin/detail/profile/time_share.hpp>
 #include <akin/detail/support/time_units.hpp>
@@ -81,8 +81,9 @@ inline std::vector<Stage> stages_in_columns(const Profile& table) {
   for (const Kernel& kernel : table.kernels()) {
     Stage& stage = stages.emplace_back(Stage{kernel.name, {}});
     for (const auto& [column, time] : features(kernel)) {
-      if (!starts_with(column, table_prefix)) continue;
-      const auto [device, unit] = device_and_unit(column.substr(table_prefix.size()));
+      const std::string_view heading = column_heading(column);
+      if (heading.empty()) continue;
+      const auto [device, unit] = device_and_unit(std::string{heading});
       stage.seconds[device] = time * unit;
     }
   }

@@ -8,6 +8,7 @@
 
 #include <akin/model/profile.hpp>
 
+#include <akin/detail/features/validation.hpp>
 #include <akin/detail/profile/kernel_list.hpp>
 #include <akin/detail/profile/pooling.hpp>
 #include <akin/detail/profile/run.hpp>
@@ -18,13 +19,22 @@
 namespace akin {
 
 AKIN_API Profile::Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
-  for (Run& run : runs_) {
-    run.kernels = detail::added_by_name(run.kernels);
-    const auto origin = std::make_shared<const Origin>(run.origin);
-    for (Kernel& kernel : run.kernels) kernel.origin = origin;
-  }
   while (alike_runs_ < runs_.size() && runs_[alike_runs_].labels == runs_.front().labels)
     ++alike_runs_;
+  // A pooled kernel has the origin of its first run, and counts from all. So that origin has to
+  // define the sets of the later runs as well.
+  std::vector<FeatureSet> pooled_sets;
+  for (const Run& run : runs_) {
+    detail::validate_sets(run.origin.feature_sets);
+    if (!has_mixed_labels()) detail::add_definitions(pooled_sets, run.origin.feature_sets);
+    detail::validate_set_count(pooled_sets.size());
+  }
+  for (Run& run : runs_) {
+    run.kernels = detail::added_by_name(run.kernels);
+    const auto origin = std::make_shared<Origin>(run.origin);
+    detail::add_definitions(origin->feature_sets, pooled_sets);
+    for (Kernel& kernel : run.kernels) kernel.origin = origin;
+  }
   if (has_mixed_labels()) return;
   kernels_ = detail::pool_runs(runs_);
   std::map<std::string_view, std::size_t> places;
@@ -66,11 +76,14 @@ AKIN_API Profile Profile::where(const Labels& wanted) const {
 AKIN_API std::vector<Warning> Profile::warnings() const {
   std::vector<Warning> all;
   bool mixed = false;
+  Origin so_far;  // only for its sets, which the first run may lack
   for (const Run& run : runs_) {
     detail::add_warnings(all, run.warnings);
     const Origin& first = runs_.front().origin;
     mixed = mixed || run.origin.machine != first.machine || run.origin.compiler != first.compiler ||
-            !detail::have_same_definitions(run, runs_.front());
+            !detail::have_same_definitions(run, runs_.front()) ||
+            !detail::define_sets_alike(run.origin, so_far);
+    detail::add_definitions(so_far.feature_sets, run.origin.feature_sets);
   }
   if (mixed) {
     all.push_back(

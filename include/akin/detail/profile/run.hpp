@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/set_definitions.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/model/error.hpp>
@@ -26,14 +27,14 @@ namespace akin::detail {
   return false;
 }
 
-/// A run records the version of every set, but only those that it has values of matter.
+/// A run records the version of each of akin's sets, but only those that it has values of matter.
 [[gnu::cold]] inline bool have_same_definitions(const Run& a, const Run& b) {
   for (const auto& [set, version] : a.origin.set_versions) {
     const auto other = b.origin.set_versions.find(set);
     if (other == b.origin.set_versions.end() || other->second == version) continue;
     if (has_values_of(a, set) && has_values_of(b, set)) return false;
   }
-  return true;
+  return define_sets_alike(a.origin, b.origin);
 }
 
 /// Leaves out what is there already, since repeated runs repeat their warnings.

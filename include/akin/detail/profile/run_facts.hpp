@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include <akin/detail/features/sets/gpu.hpp>
+#include <akin/detail/features/gpu_counts.hpp>
 #include <akin/detail/profile/run.hpp>
 #include <akin/detail/support/parse_number.hpp>
 #include <akin/model/run.hpp>

@@ -5,7 +5,8 @@
 #include <map>
 #include <string_view>
 
-#include <akin/detail/features/sets/gpu.hpp>
+#include <akin/detail/features/gpu_counts.hpp>
+#include <akin/detail/profile/counts.hpp>
 #include <akin/model/profile.hpp>
 
 namespace akin::detail {

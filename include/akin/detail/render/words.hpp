@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include <akin/detail/features/sets/table.hpp>
 #include <akin/detail/render/table.hpp>
+#include <akin/detail/support/arithmetic.hpp>
 #include <akin/detail/support/text.hpp>
 
 namespace akin::detail {
@@ -32,19 +32,6 @@ inline std::string pair_text(double a, const char* between, double b) {
   if (size >= 1000 || size < 0.02) return fmt::format("{:.2g} {} {:.2g}", a, between, b);
   const auto unsigned_zero = [](double value) { return std::abs(value) < 0.005 ? 0 : value; };
   return fmt::format("{:.2f} {} {:.2f}", unsigned_zero(a), between, unsigned_zero(b));
-}
-
-/// A feature's name for a sentence.
-inline std::string feature_words(std::string_view feature) {
-  if (feature == "sampled.gathers") return "irregular loads";
-  if (feature == "sampled.scatters") return "irregular stores";
-  if (feature == "sampled.strided") return "strided accesses";
-  if (feature == "sampled.narrow") return "narrow accesses";
-  if (feature == "sampled.chained") return "dependent operations";
-  if (feature == "sampled.chasing") return "pointer chasing";
-  std::string words{feature.substr(feature.find('.') + 1)};
-  if (!starts_with(feature, table_prefix)) std::replace(words.begin(), words.end(), '_', ' ');
-  return starts_with(feature, "gpu") ? "GPU " + words : words;
 }
 
 inline std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }

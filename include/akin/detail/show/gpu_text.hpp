@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <akin/detail/features/sets/gpu.hpp>
+#include <akin/detail/features/gpu_counts.hpp>
 #include <akin/detail/profile/repetitions.hpp>
 #include <akin/detail/render/table.hpp>
 #include <akin/detail/render/words.hpp>

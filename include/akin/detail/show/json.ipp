@@ -23,11 +23,11 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& v
   const Counts counts = kernel.counts();
   auto absent = nlohmann::json::object();
   auto errors = nlohmann::json::object();
-  for (const FeatureSet& set : feature_sets) {
-    if (!has_set(counts, set)) {
-      absent[std::string{set.name}] = why_absent(kernel, set);
-    } else if (!is_table(set) && !jackknife_counts(kernel, set).empty()) {
-      errors[std::string{set.name}] = standard_error(kernel, set);
+  for (const FeatureSet* set : sets_known_to(kernel.origin.get())) {
+    if (!has_set(counts, *set)) {
+      absent[set->name] = why_absent(kernel, *set);
+    } else if (!is_table(*set) && !jackknife_counts(kernel, *set).empty()) {
+      errors[set->name] = standard_error(kernel, *set);
     }
   }
   nlohmann::json call_seconds;

@@ -7,10 +7,9 @@
 #include <string>
 #include <vector>
 
-#include <akin/detail/features/features.hpp>
-#include <akin/detail/features/sets/estimated.hpp>
+#include <akin/detail/features/work_rates.hpp>
+#include <akin/detail/limit/can_have_limit.hpp>
 #include <akin/detail/limit/names.hpp>
-#include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/render/table.hpp>
 #include <akin/model/limit.hpp>
 
@@ -18,38 +17,16 @@ namespace akin::detail {
 
 inline std::string limit_sentence(const Limit& limit) { return limit.name + ": " + limit.evidence; }
 
-inline bool can_have_limit(const Kernel* kernel) {
-  const Counts counts = kernel->counts();
-  return has_set(counts, topdown_set) || has_set(counts, sampled_set);
-}
-
 inline bool any_limit_is_known(const std::vector<const Kernel*>& kernels) {
   return std::any_of(kernels.begin(), kernels.end(),
                      [](const Kernel* kernel) { return limit(*kernel).name != unknown_limit; });
 }
 
-/// Marked with "~", and with "?" as well unless the kernel's count of instructions is sure.
-inline std::string estimate_text(const Counts& counts, const char* rate, double unit) {
-  const std::optional<double> value = feature_value(counts, {rate, {}});
-  if (!value) return "-";
-  const bool is_sure = count_or_zero(counts, instructions_error) <
-                       error_of_sure_estimate * count_or_zero(counts, estimated_instructions);
-  return fmt::format("~{:.2f}{}", *value / unit, is_sure ? "" : "?");
-}
-
-inline std::string ipc_text(const Kernel& kernel) {
-  const Counts counts = kernel.counts();
-  const std::optional<double> counted = feature_value(counts, {"counters.ipc", {}});
-  return counted ? fmt::format("{:.2f}", *counted) : estimate_text(counts, estimated_ipc, 1);
-}
-
-/// In 10^9 per second of self time: the declared work, or else the estimate.
-inline std::string rate_text(const Kernel& kernel, const char* declared, const char* estimated) {
-  Batch total;
-  for (const Batch& batch : kernel.batches) add_batch(total, batch);
-  const double* work = find_count(total.counts, declared);
-  if (work == nullptr || total.seconds <= 0) return estimate_text(total.counts, estimated, 1e9);
-  return fmt::format("{:.2f}", ratio_or_zero(*work, total.seconds) / 1e9);
+/// An estimate is marked with "~", and with "?" as well unless it is sure.
+inline std::string rate_text(const std::optional<ShownRate>& rate, double unit = 1) {
+  if (!rate) return "-";
+  return fmt::format("{}{:.2f}{}", rate->is_estimate ? "~" : "", rate->value / unit,
+                     rate->is_sure ? "" : "?");
 }
 
 /// For the first few kernels that have shares of slots.

@@ -55,14 +55,14 @@ inline std::string time_table(const ShownKernels& shown, const EventMeans& event
   std::vector<std::vector<std::string>> rows;
   for (const ShownKernel& entry : shown) {
     const Kernel& kernel = *entry.kernel;
-    rows.push_back({kernel.name, duration_text(kernel.seconds),
-                    percent_text(ratio_or_zero(kernel.seconds, total)),
-                    has_limits ? limit(kernel).name : "-", ipc_text(kernel),
-                    rate_text(kernel, flops_count, estimated_flop_rate),
-                    rate_text(kernel, bytes_count, estimated_byte_rate),
-                    kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
-                    duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
-                    quantile_text(kernel, 0.95), events.counted_text(kernel)});
+    rows.push_back(
+        {kernel.name, duration_text(kernel.seconds),
+         percent_text(ratio_or_zero(kernel.seconds, total)), has_limits ? limit(kernel).name : "-",
+         rate_text(instructions_per_cycle(kernel)), rate_text(flops_per_second(kernel), 1e9),
+         rate_text(bytes_per_second(kernel), 1e9),
+         kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
+         duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
+         quantile_text(kernel, 0.95), events.counted_text(kernel)});
   }
   Table table;
   std::vector<std::vector<std::string>> kept(rows.size());
@@ -77,36 +77,44 @@ inline std::string time_table(const ShownKernels& shown, const EventMeans& event
   return table.text();
 }
 
-inline bool is_of_sampler(std::string_view set) {
-  return set == sampled_set.name || set == estimated_set.name;
+inline bool is_of_sampler(std::string_view name) {
+  const BuiltinSet* set = find_builtin_set(name);
+  return set != nullptr && set->is_from_samples;
 }
 
+/// Explains the marks on estimates, and how to see the sampler's sets, which have no table by
+/// default.
 inline std::string sampler_note(const ShownKernels& shown) {
-  const auto any_has = [&](const char* feature) {
-    return std::any_of(shown.begin(), shown.end(), [&](const ShownKernel& entry) {
-      return entry.features.count(feature) != 0;
-    });
+  std::string hidden;
+  for (const BuiltinSet& set : builtin_sets()) {
+    const auto has_it = [&](const ShownKernel& entry) {
+      return entry.features.count(set.features.front().name) != 0;
+    };
+    if (set.is_from_samples && std::any_of(shown.begin(), shown.end(), has_it))
+      append_item(hidden, set.name, ",");
+  }
+  if (hidden.empty()) return {};
+  const auto has_estimates = [](const ShownKernel& entry) {
+    return has_estimated_rates(*entry.kernel);
   };
-  const std::string note = any_has(estimated_ipc)
-                               ? "~ marks an estimate from samples, and ? one whose count of "
-                                 "instructions may be off by over 10%.\n"
-                               : "";
-  if (any_has("estimated.retiring"))
-    return note + "For the raw features, name them: --features sampled,estimated\n";
-  return any_has("sampled.stores") ? "For the raw features, name them: --features sampled\n" : "";
+  const std::string marks = std::any_of(shown.begin(), shown.end(), has_estimates)
+                                ? "~ marks an estimate from samples, and ? one whose count of "
+                                  "instructions may be off by over 10%.\n"
+                                : "";
+  return marks + "For the raw features, name them: --features " + hidden + '\n';
 }
 
 /// By set: the features that any kernel has, in the set's own order and then by name.
 inline std::map<std::string_view, std::vector<std::string>> feature_columns(
-    const ShownKernels& shown) {
+    const ShownKernels& shown, const FeatureSets& sets) {
   std::set<std::string_view> names;
   for (const ShownKernel& entry : shown) {
     for (const auto& value : entry.features) names.insert(value.first);
   }
   std::map<std::string_view, std::vector<std::string>> columns;
-  for (const FeatureSet& set : feature_sets) {
-    for (const Feature& feature : set) {
-      if (names.erase(feature.name) != 0) columns[set.name].emplace_back(feature.name);
+  for (const FeatureSet* set : sets) {
+    for (const Feature& feature : set->features) {
+      if (names.erase(feature.name) != 0) columns[set->name].push_back(feature.name);
     }
   }
   for (const std::string_view name : names) columns[set_name(name)].emplace_back(name);
@@ -114,8 +122,11 @@ inline std::map<std::string_view, std::vector<std::string>> feature_columns(
 }
 
 /// The set's name heads the column of kernels, which keeps the other headings short.
-inline std::string feature_table(const ShownKernels& shown, std::string_view set,
-                                 const std::vector<std::string>& names) {
+inline std::string feature_table(const ShownKernels& shown, const FeatureSets& sets,
+                                 std::string_view set, const std::vector<std::string>& names) {
+  // The values of a table's columns or of a user's set may be of any size.
+  const FeatureSet* known = find_set(sets, set);
+  const bool is_of_any_size = known != nullptr && (is_table(*known) || !is_builtin(*known));
   Table table;
   table.add_column(set, Align::left);
   for (const std::string& name : names) {
@@ -129,33 +140,36 @@ inline std::string feature_table(const ShownKernels& shown, std::string_view set
       has_any = has_any || value != entry.features.end();
       row.push_back(value == entry.features.end()
                         ? "-"
-                        : (set == table_set.name ? fmt::format("{:.6g}", value->second)
-                                                 : value_text(value->second)));
+                        : (is_of_any_size ? fmt::format("{:.6g}", value->second)
+                                          : value_text(value->second)));
     }
     if (has_any) table.add_row(row);
   }
   return table.folded_text();
 }
 
-inline std::string featureless_kernels(const ShownKernels& shown, const FeatureNames& names) {
+inline std::string featureless_kernels(const ShownKernels& shown, const FeatureSets& sets,
+                                       const FeatureNames& names) {
   const auto is_wanted = [&](const FeatureSet& set) {
     const auto is_in_set = [&](const std::string& name) {
-      return set_name(name) == set.name || (is_table(set) && find_set(set_name(name)) == nullptr);
+      return set_name(name) == set.name ||
+             (is_table(set) && find_set(sets, set_name(name)) == nullptr);
     };
-    if (names.empty()) return set.choice != Choice::on_request;
+    if (names.empty()) return !set.only_if_named;
     return std::any_of(names.begin(), names.end(), is_in_set);
   };
   std::map<std::string, std::vector<std::string>> lists;
   for (const ShownKernel& entry : shown) {
     const Counts counts = entry.kernel->counts();
-    const auto is_there = [&](const FeatureSet& set) {
-      return is_wanted(set) && has_set(counts, set);
+    const auto is_there = [&](const FeatureSet* set) {
+      return is_wanted(*set) && has_set(counts, *set);
     };
-    if (std::any_of(feature_sets.begin(), feature_sets.end(), is_there)) continue;
+    if (std::any_of(sets.begin(), sets.end(), is_there)) continue;
     std::string reasons = names.empty() ? why_featureless(*entry.kernel) : "";
-    for (const FeatureSet& set : feature_sets) {
-      if (names.empty() || !is_wanted(set)) continue;
-      append_item(reasons, why_absent(*entry.kernel, set), "; ");
+    for (const FeatureSet* set : sets) {
+      // Unless sets are named, `why_featureless` has spoken for akin's own.
+      if (!is_wanted(*set) || (names.empty() && is_builtin(*set))) continue;
+      append_item(reasons, why_absent(*entry.kernel, *set), "; ");
     }
     lists["no features: " + reasons].push_back(entry.kernel->name);
   }
@@ -188,13 +202,15 @@ AKIN_API std::string to_string(const Profile& profile, const FeatureNames& featu
                               to_string(*profile.runs().back().ranks));
   }
   add_paragraph(report, launch_table(profile, kernels));
-  for (const auto& [set, names] : feature_columns(shown)) {
+  // Any pooled kernel's origin has the sets of all the runs.
+  const FeatureSets sets = sets_known_to(kernels.empty() ? nullptr : kernels.front()->origin.get());
+  for (const auto& [set, names] : feature_columns(shown, sets)) {
     if (!features.empty() || !is_of_sampler(set))
-      add_paragraph(report, feature_table(shown, set, names));
+      add_paragraph(report, feature_table(shown, sets, set, names));
   }
   if (features.empty()) add_paragraph(report, events.table(kernels));
   if (features.empty()) add_paragraph(report, sampler_note(shown));
-  add_paragraph(report, featureless_kernels(shown, features));
+  add_paragraph(report, featureless_kernels(shown, sets, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;
 }

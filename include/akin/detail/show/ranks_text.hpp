@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <akin/detail/compare/report/basis_text.hpp>
+#include <akin/detail/features/labels.hpp>
 #include <akin/detail/merge/ranks.hpp>
 #include <akin/model/ranks.hpp>
 
@@ -13,8 +14,8 @@ namespace akin::detail {
 
 inline std::string value_words(const UnlikeRank& rank) {
   if (rank.measure != seconds_measure) {
-    return feature_words(rank.measure) + ' ' + pair_text(rank.value, "against", rank.usual) +
-           " on the rest";
+    const std::string label = rank.label.empty() ? label_of(rank.measure, nullptr) : rank.label;
+    return label + ' ' + pair_text(rank.value, "against", rank.usual) + " on the rest";
   }
   if (rank.usual <= 0) return duration_text(rank.value) + ", while the rest don't run it";
   if (rank.value <= 0) return "doesn't run it, while the rest take " + duration_text(rank.usual);

@@ -12,20 +12,22 @@
 #include <akin/analysis/pca.hpp>
 #include <akin/detail/cluster/choose_k.hpp>
 #include <akin/detail/cluster/scores.hpp>
+#include <akin/detail/features/labels.hpp>
 #include <akin/detail/page/cast.hpp>
 #include <akin/report/figure.hpp>
 
 namespace akin::detail::svg {
 
-inline std::string component_title(const Pca& pca, const std::vector<std::string>& features,
+inline std::string component_title(const Pca& pca, const FeatureMatrix& matrix,
                                    Eigen::Index component) {
   if (component >= pca.components.rows()) return "";
   Eigen::Index strongest = 0;
   pca.components.row(component).cwiseAbs().maxCoeff(&strongest);
+  const std::string& feature = matrix.features[static_cast<std::size_t>(strongest)];
   return fmt::format("{:.0f}% of the variance; mostly {} {}",
                      100 * pca.variance_shares[static_cast<std::size_t>(component)],
                      pca.components(component, strongest) > 0 ? "higher" : "lower",
-                     shortened(feature_words(features[static_cast<std::size_t>(strongest)]), 40));
+                     shortened(label_in(matrix.feature_labels, feature), 40));
 }
 
 inline Figure principal_plane(const Cast& cast, const FeatureMatrix& matrix) {
@@ -40,9 +42,8 @@ inline Figure principal_plane(const Cast& cast, const FeatureMatrix& matrix) {
   Canvas canvas;
   const Box frame{0, marker_legend(canvas, cast.cluster_names()), full_width,
                   dots.size() > 20 ? 520.0 : 340.0};
-  Plot{canvas, frame,
-       Axis::linear(component_title(plane, matrix.features, 0), values_of(dots, &Spot::x)),
-       Axis::linear(component_title(plane, matrix.features, 1), values_of(dots, &Spot::y))}
+  Plot{canvas, frame, Axis::linear(component_title(plane, matrix, 0), values_of(dots, &Spot::x)),
+       Axis::linear(component_title(plane, matrix, 1), values_of(dots, &Spot::y))}
       .scatter(dots);
   const std::string title = "Clusters on the first two principal components";
   return {"pca", title, "The longest kernels are named where there is room; point at the others.",

@@ -59,7 +59,7 @@ inline constexpr double seconds_between_looks = 0.05;
   const bool sampled = find_count(counts, work_samples) != nullptr;
   if (!sampled || seconds >= patience_seconds) return true;
   return count_or_zero(counts, work_samples) >= samples_wanted &&
-         standard_error(kernel, sampled_set) <= error_wanted;
+         standard_error(kernel, sampled_set()) <= error_wanted;
 }
 
 }  // namespace akin::detail

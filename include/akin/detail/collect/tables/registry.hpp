@@ -69,8 +69,9 @@ class Registry {
 
   [[nodiscard, gnu::cold]] Origin origin() {
     if (machine_.empty()) machine_ = cpu_name();
-    Origin origin{machine_, kernel_compilers(), backends.statuses(), {}, {}};
-    for (const FeatureSet& set : feature_sets) origin.set_versions.emplace(set.name, set.version);
+    Origin origin{machine_, kernel_compilers(),     backends.statuses(), {},
+                  {},       backends.feature_sets()};
+    for (const FeatureSet& set : builtin_sets()) origin.set_versions.emplace(set.name, set.version);
     if (!rank_.empty()) origin.metadata[rank_key] = rank_;
     if (!rank_.empty() && !job_size_.empty()) origin.metadata[job_size_key] = job_size_;
     if (!omp_threads_.empty()) origin.metadata[omp_threads_key] = omp_threads_;

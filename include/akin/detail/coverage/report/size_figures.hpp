@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <akin/analysis/size_stability.hpp>
+#include <akin/detail/features/labels.hpp>
 #include <akin/detail/page/cast.hpp>
 #include <akin/model/features.hpp>
 #include <akin/report/figure.hpp>
@@ -38,7 +39,7 @@ inline std::vector<std::pair<std::string, Curves>> curves_of(
       panels[0].second[kernel.name].push_back({size, similarity});
   }
   for (const std::string& feature : stability.features)
-    panels.push_back({feature_words(feature), {}});
+    panels.push_back({label_in(stability.feature_labels, feature), {}});
   for (const auto& [size, profile] : sizes) {
     for (const Kernel& kernel : profile.kernels()) {
       const auto values = features(kernel);

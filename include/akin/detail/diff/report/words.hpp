@@ -40,7 +40,7 @@ inline std::string time_words(const KernelDiff& kernel) {
 inline std::string movement_words(const std::vector<Contribution>& moved) {
   std::string words;
   for (const Contribution& part : moved) {
-    append_item(words, feature_words(part.feature) + ' ' + pair_text(part.a, "to", part.b));
+    append_item(words, part.label + ' ' + pair_text(part.a, "to", part.b));
   }
   return words;
 }

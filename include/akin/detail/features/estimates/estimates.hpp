@@ -122,9 +122,8 @@ inline void add_rates(Counts& counts, const Total& total, double cycles, double 
   const Counts counts = kernel.counts();
   const double samples = count_or_zero(counts, work_samples);
   const double cycles = working_cycles(kernel, counts);
-  const std::optional<Total> total = samples >= estimated_set.least_evidence
-                                         ? estimate_total(kernel, counts, cycles)
-                                         : std::nullopt;
+  const std::optional<Total> total =
+      samples >= least_work_samples ? estimate_total(kernel, counts, cycles) : std::nullopt;
   const Stalls expected = mean_stalls(counts);
   const double cycles_per_instruction =
       total ? steadied_cycles(

@@ -1,28 +1,29 @@
 // The `counters` set: rates that nearly every PMU can give.
 #pragma once
 
-#include <array>
+#include <string_view>
 
 #include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/set_traits.hpp>
 
 namespace akin::detail {
+
+inline constexpr std::string_view counters_set_name = "counters";
+
+inline constexpr const char* counted_ipc = "counters.ipc";
 
 /// Cache misses are those of the last level. They are per instruction: a kernel that seldom leaves
 /// its cache has a wild miss ratio. Five misses in a thousand instructions already shape a kernel,
 /// and map to a half.
-inline constexpr std::array counter_features{
-    Feature{"counters.ipc", {}, 1, 0.5, {}, 6},
-    Feature{"counters.cache_misses", {}, 0.6, 0.005},
-    Feature{"counters.branch_misses", {}, 0.6, 0.005},
-};
-
-inline constexpr FeatureSet counters_set{"counters",
-                                         2,
-                                         Choice::second,
-                                         {},
-                                         counter_features.data(),
-                                         counter_features.size(),
-                                         0,
-                                         "it takes cycles and instructions from perf or PAPI"};
+inline BuiltinSet define_counters_set() {
+  BuiltinSet set{counters_set_name};
+  set.version = 2;
+  set.is_stand_in = true;
+  set.remedy = "it takes cycles and instructions from perf or PAPI";
+  set.add(counted_ipc).with_knee(0.5).with_most(6);
+  set.add("counters.cache_misses").with_weight(0.6).with_knee(0.005);
+  set.add("counters.branch_misses").with_weight(0.6).with_knee(0.005);
+  return set;
+}
 
 }  // namespace akin::detail

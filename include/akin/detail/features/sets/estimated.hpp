@@ -1,11 +1,15 @@
 // The `estimated` set: top-down's first level, from the sampler. docs/estimates.md has the method.
 #pragma once
 
-#include <array>
+#include <string_view>
 
 #include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/sample_counts.hpp>
+#include <akin/detail/features/set_traits.hpp>
 
 namespace akin::detail {
+
+inline constexpr std::string_view estimated_set_name = "estimated";
 
 inline constexpr const char* estimated_slots = "estimated.slots";
 // Parts of the shares, which tell what kind of limit a kernel has: retiring with the part of core
@@ -30,15 +34,18 @@ inline constexpr double error_of_sure_estimate = 0.1;
 /// The weights are low, since a kernel's speed on a shared machine varies by a factor of 2 even
 /// after it is corrected. That moves how much it waits for memory far more than whether it does,
 /// hence the knee.
-inline constexpr std::array estimated_features{
-    Feature{"estimated.retiring", estimated_slots, 0.35},
-    Feature{"estimated.branch_bound", estimated_slots, 0.33},
-    Feature{"estimated.memory_bound", estimated_slots, 0.6, 0.6},
-    Feature{"estimated.core_bound", estimated_slots, 0.4},
-};
-
-inline constexpr FeatureSet estimated_set{
-    "estimated", 1, Choice::second, "sampler", estimated_features.data(), estimated_features.size(),
-    12};
+inline BuiltinSet define_estimated_set() {
+  BuiltinSet set{estimated_set_name};
+  set.backend = "sampler";
+  set.least_evidence = least_work_samples;
+  set.is_stand_in = true;
+  set.is_from_samples = true;
+  set.varies_with_load = true;
+  set.add("estimated.retiring", estimated_slots).with_weight(0.35);
+  set.add("estimated.branch_bound", estimated_slots).with_weight(0.33);
+  set.add("estimated.memory_bound", estimated_slots).with_weight(0.6).with_knee(0.6);
+  set.add("estimated.core_bound", estimated_slots).with_weight(0.4);
+  return set;
+}
 
 }  // namespace akin::detail

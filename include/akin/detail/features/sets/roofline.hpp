@@ -1,9 +1,8 @@
 // The `roofline` set: a kernel's work against what its machine can do.
 #pragma once
 
-#include <array>
-
 #include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/set_traits.hpp>
 
 namespace akin::detail {
 
@@ -16,19 +15,15 @@ inline constexpr const char* team_size_key = "roofline.threads";
 inline constexpr const char* team_seconds = "roofline.seconds";
 
 /// One flop per byte maps to a half, as does a tenth of the peak.
-inline constexpr std::array roofline_features{
-    Feature{"roofline.intensity", bytes_count, 1, 1.0 / 64, {}, 64, flops_count},
-    Feature{"roofline.bandwidth_share", {}, 0.7, 1},
-    Feature{"roofline.peak_share", {}, 0.7, 0.125},
-};
-
-inline constexpr FeatureSet roofline_set{"roofline",
-                                         1,
-                                         Choice::on_request,
-                                         {},
-                                         roofline_features.data(),
-                                         roofline_features.size(),
-                                         0,
-                                         "give its scope an akin::Work with flops and bytes"};
+inline BuiltinSet define_roofline_set() {
+  BuiltinSet set{"roofline"};
+  set.only_if_named = true;
+  set.remedy = "give its scope an akin::Work with flops and bytes";
+  set.add("roofline.intensity", bytes_count).with_knee(1.0 / 64).with_most(64).numerator =
+      flops_count;
+  set.add("roofline.bandwidth_share").with_weight(0.7).with_knee(1);
+  set.add("roofline.peak_share").with_weight(0.7).with_knee(0.125);
+  return set;
+}
 
 }  // namespace akin::detail

@@ -4,15 +4,17 @@
 #include <string_view>
 
 #include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/set_traits.hpp>
 
 namespace akin::detail {
 
 inline constexpr std::string_view table_prefix = "table.";
 
 /// It has no features of its own: they are those that the kernels of an analysis bring.
-inline constexpr FeatureSet table_set{
-    "table", 1, Choice::first, {}, nullptr, 0, 0, "they come from a plain CSV file"};
-
-inline bool is_table(const FeatureSet& set) { return set.size == 0; }
+inline BuiltinSet define_table_set() {
+  BuiltinSet set{"table"};
+  set.remedy = "they come from a plain CSV file";
+  return set;
+}
 
 }  // namespace akin::detail

@@ -1,11 +1,14 @@
 // The `topdown` set: shares of the pipeline's slots.
 #pragma once
 
-#include <array>
+#include <string_view>
 
 #include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/set_traits.hpp>
 
 namespace akin::detail {
+
+inline constexpr std::string_view topdown_set_name = "topdown";
 
 inline constexpr const char* topdown_slots = "topdown.slots";
 inline constexpr const char* impossible_topdown = "topdown.level_one.impossible";
@@ -14,16 +17,16 @@ inline constexpr const char* impossible_topdown = "topdown.level_one.impossible"
 inline constexpr const char* cores_key = "topdown.cores";
 inline constexpr const char* smt_key = "topdown.smt";
 
-inline constexpr std::array topdown_features{
-    Feature{"topdown.retiring", topdown_slots},
-    Feature{"topdown.frontend_bound", topdown_slots},
-    Feature{"topdown.bad_speculation", topdown_slots},
-    Feature{"topdown.backend_bound", topdown_slots},
-    Feature{"topdown.memory_bound", topdown_slots, 1, 0, "topdown.backend_bound"},
-    Feature{"topdown.core_bound", topdown_slots, 1, 0, "topdown.backend_bound"},
-};
-
-inline constexpr FeatureSet topdown_set{
-    "topdown", 1, Choice::first, "topdown", topdown_features.data(), topdown_features.size()};
+inline BuiltinSet define_topdown_set() {
+  BuiltinSet set{topdown_set_name};
+  set.backend = "topdown";
+  set.add("topdown.retiring", topdown_slots);
+  set.add("topdown.frontend_bound", topdown_slots);
+  set.add("topdown.bad_speculation", topdown_slots);
+  set.add("topdown.backend_bound", topdown_slots);
+  set.add("topdown.memory_bound", topdown_slots).part_of = "topdown.backend_bound";
+  set.add("topdown.core_bound", topdown_slots).part_of = "topdown.backend_bound";
+  return set;
+}
 
 }  // namespace akin::detail

@@ -51,7 +51,7 @@ inline constexpr double least_part = 0.9;
   const bool lacks_level_one = count_or_zero(counts, topdown_slots) < least_part * all_slots;
   for (const auto& count : counts) {
     const std::string& name = count.first;
-    if (set_name(name) != topdown_set.name || name == impossible_topdown) continue;
+    if (set_name(name) != topdown_set_name || name == impossible_topdown) continue;
     const double* weight = find_count(counts, suffixed(name, weight_suffix));
     if (!lacks_level_one && (weight == nullptr || *weight >= least_part * all_slots)) continue;
     erase_count(kernel, name);

@@ -133,7 +133,7 @@ class Reader {
     });
     for (auto& entry : reading.topdown) entry.second *= to_share;
     if (!reading.topdown.empty()) {
-      run_.origin.set_versions[std::string{topdown_set.name}] = imported_version;
+      run_.origin.set_versions[std::string{topdown_set_name}] = imported_version;
     }
     regions_.add(region, std::move(reading));
   }

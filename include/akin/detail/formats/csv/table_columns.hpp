@@ -34,9 +34,9 @@ inline std::string key_of(std::string_view heading) {
 
 /// A column that is named like one of akin's features is that feature, if its set is there.
 inline Column feature_column(std::string key, const std::vector<std::string>& keys) {
-  const FeatureSet* set = find_set(set_name(key));
+  const FeatureSet* set = find_builtin_set(set_name(key));
   const bool is_known = set != nullptr && !is_table(*set) && !ends_with(key, weight_suffix);
-  if (is_known && std::count(keys.begin(), keys.end(), set->first->name) > 0) {
+  if (is_known && std::count(keys.begin(), keys.end(), set->features.front().name) > 0) {
     constexpr double enough = 1024;  // a power of two, so that no value is rounded
     return {Meaning::feature, key, set->least_evidence > 1 ? enough : 1};
   }

@@ -229,7 +229,7 @@ class Reader {
       if (!value) continue;
       if (column.meaning == Meaning::feature) {
         constexpr double beyond_a_share = 1.5;
-        if (column.name == topdown_set.first->name && *value > beyond_a_share) {
+        if (column.name == topdown_set().features.front().name && *value > beyond_a_share) {
           fail("{} is {}, but is a share; write percentages with %", column.name, *value);
         }
         batch.counts[column.name] = column.weight * *value;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <akin/detail/formats/json/checkpoint_sums.hpp>
+#include <akin/detail/formats/json/feature_sets.hpp>
 #include <akin/detail/formats/json/value.hpp>
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/detail/support/parse_number.hpp>
@@ -41,6 +42,7 @@ inline Origin read_origin(const JsonValue& json) {
     origin.set_versions[set] = value.version();
   });
   origin.metadata = read_strings_by_key(json["metadata"]);
+  origin.feature_sets = read_feature_sets(json["feature_sets"]);
   return origin;
 }
 
@@ -86,8 +88,9 @@ inline KernelBalance read_balance(const JsonValue& json) {
 }
 
 inline UnlikeRank read_unlike_rank(const JsonValue& json) {
-  return {json["rank"].whole_number(), json["kernel"].text(),  json["measure"].text(),
-          json["value"].number(),      json["usual"].number(), json["among"].whole_number()};
+  return {json["rank"].whole_number(),  json["kernel"].text(),  json["measure"].text(),
+          json["value"].number(),       json["usual"].number(), json["among"].whole_number(),
+          json["label"].text_or_empty()};
 }
 
 inline std::shared_ptr<const Ranks> read_ranks(const JsonValue& json) {

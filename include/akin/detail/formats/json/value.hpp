@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -53,12 +54,20 @@ class JsonValue {
 
   [[nodiscard]] int version() const { return static_cast<int>(whole_number("a version number")); }
 
+  /// Leaves the field at its default if the value is absent.
+  template <class Field>
+  void read_if_present(Field& field, Field (JsonValue::*read)() const) const {
+    if (!is_absent()) field = (this->*read)();
+  }
+
   /// An absent array is empty.
   template <class Item>
-  std::vector<Item> items(Item (*read)(const JsonValue&)) const {
+  std::vector<Item> items(Item (*read)(const JsonValue&), std::size_t most = SIZE_MAX) const {
     std::vector<Item> result;
     if (is_absent()) return result;
     expect(json_->is_array(), "an array");
+    if (json_->size() > most)
+      fail("{} has more than {} items, the most that akin reads", place(), most);
     for (const Json& item : *json_) result.push_back(read({&item, this, nullptr, result.size()}));
     return result;
   }

@@ -55,6 +55,33 @@ template <class Map>
   return json;
 }
 
+inline Json feature_json(const Feature& feature) {
+  Json json;
+  json["name"] = feature.name;
+  json["per"] = feature.per;
+  json["numerator"] = feature.numerator;
+  json["label"] = feature.label;
+  json["weight"] = feature.weight;
+  json["most"] = feature.most;
+  json["knee"] = feature.knee;
+  json["depends_on_cpu"] = feature.depends_on_cpu;
+  json["diff_factor"] = feature.diff_factor;
+  json["part_of"] = feature.part_of;
+  json["since"] = feature.since;
+  return json;
+}
+
+inline Json feature_set_json(const FeatureSet& set) {
+  Json json;
+  json["name"] = set.name;
+  json["version"] = set.version;
+  json["least_evidence"] = set.least_evidence;
+  json["only_if_named"] = set.only_if_named;
+  json["backend"] = set.backend;
+  json["features"] = array_json(set.features, feature_json);
+  return json;
+}
+
 [[gnu::cold]] inline Json origin_json(const Origin& origin) {
   Json json;
   json["machine"] = origin.machine;
@@ -62,6 +89,8 @@ template <class Map>
   json["backends"] = array_json(origin.backends, backend_json);
   json["set_versions"] = object_json(origin.set_versions);
   json["metadata"] = object_json(origin.metadata);
+  if (!origin.feature_sets.empty())
+    json["feature_sets"] = array_json(origin.feature_sets, feature_set_json);
   return json;
 }
 
@@ -113,6 +142,7 @@ template <class Map>
   json["value"] = rank.value;
   json["usual"] = rank.usual;
   json["among"] = rank.among;
+  if (!rank.label.empty()) json["label"] = rank.label;
   return json;
 }
 

@@ -169,7 +169,7 @@ class Reader {
     }
     // The formulas are akin's own, so these values compare with the cupti back end's.
     for (const std::string& set : gpu::all_sets())
-      origin.set_versions[set] = find_set(set)->version;
+      origin.set_versions[set] = find_builtin_set(set)->version;
     return origin;
   }
 

@@ -20,9 +20,10 @@
 
 namespace akin::detail {
 
-/// A back end that ran in any part ran in the whole.
+/// A back end that ran in any part ran in the whole, and the whole has the sets of all parts.
 inline void add_origin(Origin& sum, const Origin& more) {
   sum.metadata.insert(more.metadata.begin(), more.metadata.end());
+  add_definitions(sum.feature_sets, more.feature_sets);
   for (const BackendStatus& status : more.backends) {
     const auto is_same = [&](const BackendStatus& other) { return other.name == status.name; };
     const auto known = std::find_if(sum.backends.begin(), sum.backends.end(), is_same);
@@ -52,15 +53,15 @@ struct KernelSum {
   RankValues seconds;
   std::map<std::string, RankValues> features;
 
-  static KernelSum of(Kernel kernel, std::size_t rank, std::size_t place) {
+  static KernelSum of(Kernel kernel, const FeatureSets& sets, std::size_t rank, std::size_t place) {
     constexpr double firm =
         4;  // times the least evidence; with less, chance would single ranks out
     KernelSum sum{{}, {rank, place}, 1, RankValues::of(rank, kernel.seconds), {}};
     const Counts counts = kernel.counts();
-    for (const FeatureSet& set : feature_sets) {
-      if (set.choice == Choice::on_request || is_table(set) || !has_set(counts, set)) continue;
-      if (denominator(counts, *set.first) < firm * set.least_evidence) continue;
-      for (const Feature& feature : set) {
+    for (const FeatureSet* set : sets) {
+      if (set->only_if_named || is_table(*set) || !has_set(counts, *set)) continue;
+      if (denominator(counts, set->features.front()) < firm * set->least_evidence) continue;
+      for (const Feature& feature : set->features) {
         const auto value = feature_value(counts, feature);
         if (value) sum.features.emplace(feature.name, RankValues::of(rank, *value, 0.25));
       }
@@ -87,9 +88,10 @@ struct RankSum {
   /// The run has one kernel of each name, as a profile's runs do.
   static RankSum of(Run run, std::size_t rank) {
     RankSum sum{{}, events_of(run), RankValues::of(rank, 0), {}};
+    const FeatureSets sets = sets_known_to(&run.origin);
     for (Kernel& kernel : std::exchange(run.kernels, {})) {
       const std::string name = kernel.name;
-      sum.kernels[name] = KernelSum::of(std::move(kernel), rank, sum.kernels.size());
+      sum.kernels[name] = KernelSum::of(std::move(kernel), sets, rank, sum.kernels.size());
     }
     erase_warnings(run, missing_ranks_code);  // from an earlier merge of this rank alone
     sum.run = std::move(run);
@@ -105,7 +107,8 @@ struct RankSum {
       return entry_in(run, key) == entry_in(other.run, key);
     };
     return events == other.events && run.labels == other.run.labels && agree_on(job_size_key) &&
-           agree_on(cores_key) && run.origin.set_versions == other.run.origin.set_versions;
+           agree_on(cores_key) && run.origin.set_versions == other.run.origin.set_versions &&
+           define_sets_alike(run.origin, other.run.origin);
   }
 
   void add(RankSum more) {

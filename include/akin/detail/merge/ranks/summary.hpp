@@ -30,13 +30,15 @@ inline void find_unlike_times(const KernelSum& kernel, double least_seconds,
 }
 
 /// Names one feature for a rank: the one that lies furthest out.
-inline void find_unlike_features(const KernelSum& kernel, std::vector<UnlikeRank>& found) {
+inline void find_unlike_features(const KernelSum& kernel, const FeatureSets& sets,
+                                 std::vector<UnlikeRank>& found) {
   constexpr double least_distance = 0.15;
   std::map<std::size_t, std::pair<double, UnlikeRank>> furthest;
-  for (const FeatureSet& set : feature_sets) {
-    for (const Feature& feature : set) {
-      const auto values = kernel.features.find(std::string{feature.name});
+  for (const FeatureSet* set : sets) {
+    for (const Feature& feature : set->features) {
+      const auto values = kernel.features.find(feature.name);
       if (values == kernel.features.end()) continue;
+      const std::string label = is_builtin(*set) ? "" : feature.label;
       const auto distance = [&](double value, double usual) {
         return std::abs(coordinate(feature, value) - coordinate(feature, usual));
       };
@@ -46,14 +48,15 @@ inline void find_unlike_features(const KernelSum& kernel, std::vector<UnlikeRank
       for (const auto& [rank, value, usual, among] : values->second.outliers(matters)) {
         if (distance(value, usual) <= furthest[rank].first + 1e-9) continue;  // or rounding picks
         furthest[rank] = {distance(value, usual),
-                          {rank, kernel.total.name, values->first, value, usual, among}};
+                          {rank, kernel.total.name, values->first, value, usual, among, label}};
       }
     }
   }
   for (const auto& rank : furthest) found.push_back(rank.second.second);
 }
 
-inline Ranks summary_of(const std::vector<KernelSum*>& kernels, std::size_t size) {
+inline Ranks summary_of(const std::vector<KernelSum*>& kernels, const FeatureSets& sets,
+                        std::size_t size) {
   constexpr double least_share = 0.02;  // of a rank's time
   double least_seconds = 0;
   for (const KernelSum* kernel : kernels) least_seconds += least_share * kernel->seconds.mean();
@@ -64,7 +67,7 @@ inline Ranks summary_of(const std::vector<KernelSum*>& kernels, std::size_t size
                              kernel->seconds.lowest.front().first, kernel->seconds.mean(), most,
                              slowest});
     find_unlike_times(*kernel, least_seconds, ranks.unlike);
-    if (most >= least_seconds) find_unlike_features(*kernel, ranks.unlike);
+    if (most >= least_seconds) find_unlike_features(*kernel, sets, ranks.unlike);
   }
   std::stable_sort(ranks.unlike.begin(), ranks.unlike.end(),
                    [](const UnlikeRank& a, const UnlikeRank& b) { return a.rank < b.rank; });
@@ -79,7 +82,10 @@ inline Run run_of(RankSum sum, std::size_t started) {
   std::sort(kernels.begin(), kernels.end(),
             [](const KernelSum* a, const KernelSum* b) { return a->first_seen < b->first_seen; });
   Run run = std::move(sum.run);
-  if (sum.size() > 1) run.ranks = std::make_shared<const Ranks>(summary_of(kernels, sum.size()));
+  if (sum.size() > 1) {
+    run.ranks =
+        std::make_shared<const Ranks>(summary_of(kernels, sets_known_to(&run.origin), sum.size()));
+  }
   for (KernelSum* kernel : kernels) run.kernels.push_back(std::move(kernel->total));
   run.origin.metadata.erase(family_key);
   if (sum.size() > 1) {

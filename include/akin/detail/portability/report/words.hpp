@@ -83,7 +83,7 @@ inline std::string shortfall_words(const Shortfall& shortfall) {
         shortfall.similarity);
   std::string words;
   for (const Contribution& part : shortfall.differences)
-    append_item(words, feature_words(part.feature) + ' ' + pair_text(part.b, "against", part.a));
+    append_item(words, part.label + ' ' + pair_text(part.b, "against", part.a));
   return words;
 }
 

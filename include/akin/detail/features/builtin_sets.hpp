@@ -1,0 +1,77 @@
+// akin's own feature sets.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/features/sets/counters.hpp>
+#include <akin/detail/features/sets/estimated.hpp>
+#include <akin/detail/features/sets/gpu.hpp>
+#include <akin/detail/features/sets/roofline.hpp>
+#include <akin/detail/features/sets/sampled.hpp>
+#include <akin/detail/features/sets/table.hpp>
+#include <akin/detail/features/sets/topdown.hpp>
+#include <akin/model/origin.hpp>
+
+namespace akin::detail {
+
+/// In order of preference. They are never destroyed, as the profile is written at exit. Each shared
+/// library may have its own copy, so a set is known by its name and not by its address.
+inline const std::array<BuiltinSet, 9>& builtin_sets() {
+  static const auto* const sets = new std::array<BuiltinSet, 9>{
+      define_topdown_set(),      define_sampled_set(),  define_estimated_set(),
+      define_counters_set(),     define_roofline_set(), define_table_set(),
+      define_gpu_roofline_set(), define_gpu_sol_set(),  define_gpu_traffic_set()};
+  return *sets;
+}
+
+inline const BuiltinSet* find_builtin_set(std::string_view name) {
+  for (const BuiltinSet& set : builtin_sets()) {
+    if (set.name == name) return &set;
+  }
+  return nullptr;
+}
+
+inline const BuiltinSet& topdown_set() { return *find_builtin_set(topdown_set_name); }
+inline const BuiltinSet& sampled_set() { return *find_builtin_set(sampled_set_name); }
+inline const BuiltinSet& estimated_set() { return *find_builtin_set(estimated_set_name); }
+inline const BuiltinSet& counters_set() { return *find_builtin_set(counters_set_name); }
+inline const BuiltinSet& gpu_sol_set() { return *find_builtin_set(gpu_sol_set_name); }
+inline const BuiltinSet& gpu_traffic_set() { return *find_builtin_set(gpu_traffic_set_name); }
+
+inline bool is_builtin(const FeatureSet& set) { return find_builtin_set(set.name) != nullptr; }
+
+inline SetTraits traits_of(const FeatureSet& set) {
+  const SetTraits* traits = find_builtin_set(set.name);
+  return traits != nullptr ? *traits : SetTraits{};
+}
+
+/// Whether the set's features are whichever columns the kernels bring from a plain CSV file.
+inline bool is_table(const FeatureSet& set) { return set.features.empty(); }
+
+/// The heading of the column of a plain CSV file that a feature came from; empty for any other.
+inline std::string_view column_heading(std::string_view feature) {
+  return starts_with(feature, table_prefix) ? feature.substr(table_prefix.size())
+                                            : std::string_view{};
+}
+
+using FeatureSets = std::vector<const FeatureSet*>;
+
+/// akin's own sets, and then those that the origin defines, if there is one.
+inline FeatureSets sets_known_to(const Origin* origin) {
+  FeatureSets sets;
+  for (const BuiltinSet& set : builtin_sets()) sets.push_back(&set);
+  if (origin == nullptr) return sets;
+  for (const FeatureSet& set : origin->feature_sets) sets.push_back(&set);
+  return sets;
+}
+
+inline const FeatureSet* find_set(const FeatureSets& sets, std::string_view name) {
+  for (const FeatureSet* set : sets) {
+    if (set->name == name) return set;
+  }
+  return nullptr;
+}
+
+}  // namespace akin::detail

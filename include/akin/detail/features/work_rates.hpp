@@ -1,0 +1,95 @@
+// How fast a kernel gets through its work.
+#pragma once
+
+#include <optional>
+
+#include <akin/detail/features/derive.hpp>
+#include <akin/detail/profile/kernel.hpp>
+#include <akin/detail/profile/time_share.hpp>
+
+namespace akin::detail {
+
+struct WorkRates {
+  double flops;  // per second
+  double bytes;
+};
+
+/// From declared work, or else from counted. Threads' times add up, so without a calibrated team
+/// these are one thread's rates.
+inline std::optional<WorkRates> work_rates(const Kernel& kernel) {
+  Batch total;
+  for (const Batch& batch : kernel.batches) add_batch(total, batch);
+  double seconds = total.seconds;
+  for (const double better :
+       {count_or_zero(total.counts, team_seconds), own_gpu_seconds(total.counts)}) {
+    if (better > 0) seconds = better;
+  }
+  const bool is_declared = find_count(total.counts, flops_count) != nullptr ||
+                           find_count(total.counts, bytes_count) != nullptr;
+  const double flops =
+      count_or_zero(total.counts, is_declared ? flops_count : "roofline.intensity");
+  const double bytes =
+      count_or_zero(total.counts, is_declared ? bytes_count : "roofline.intensity.weight");
+  if (seconds <= 1e-15 || flops < 0 || bytes < 0 || flops + bytes <= 0) return std::nullopt;
+  return WorkRates{ratio_or_zero(flops, seconds), ratio_or_zero(bytes, seconds)};
+}
+
+/// The sampler's. They count each load and store of an array, whichever cache serves it.
+inline std::optional<WorkRates> estimated_work_rates(const Kernel& kernel) {
+  const Counts counts = kernel.counts();
+  const auto flops = ratio_value(counts, estimated_flop_rate);
+  const auto bytes = ratio_value(counts, estimated_byte_rate);
+  if (!flops || !bytes || *flops < 0 || *bytes < 0) return std::nullopt;
+  return WorkRates{*flops, *bytes};
+}
+
+/// The ceilings that the run's calibration found. Each is zero if there was none.
+inline WorkRates calibrated_rates(const Origin& origin) {
+  return {recorded_number(origin, peak_key), recorded_number(origin, bandwidth_key)};
+}
+
+/// A rate for a report, which has to say if it is an estimate.
+struct ShownRate {
+  double value;
+  bool is_estimate;
+  bool is_sure;  // false for an estimate whose count of instructions may be far off
+};
+
+inline std::optional<ShownRate> estimated_rate(const Counts& counts, const char* name) {
+  const std::optional<double> value = ratio_value(counts, name);
+  if (!value) return std::nullopt;
+  const bool is_sure = count_or_zero(counts, instructions_error) <
+                       error_of_sure_estimate * count_or_zero(counts, estimated_instructions);
+  return ShownRate{*value, true, is_sure};
+}
+
+inline bool has_estimated_rates(const Kernel& kernel) {
+  return ratio_value(kernel.counts(), estimated_ipc).has_value();
+}
+
+inline std::optional<ShownRate> instructions_per_cycle(const Kernel& kernel) {
+  const Counts counts = kernel.counts();
+  if (const auto counted = ratio_value(counts, counted_ipc))
+    return ShownRate{*counted, false, true};
+  return estimated_rate(counts, estimated_ipc);
+}
+
+/// Per second of self time: the declared work, or else the estimate.
+inline std::optional<ShownRate> rate_of_work(const Kernel& kernel, const char* declared,
+                                             const char* estimated) {
+  Batch total;
+  for (const Batch& batch : kernel.batches) add_batch(total, batch);
+  const double* work = find_count(total.counts, declared);
+  if (work == nullptr || total.seconds <= 0) return estimated_rate(total.counts, estimated);
+  return ShownRate{ratio_or_zero(*work, total.seconds), false, true};
+}
+
+inline std::optional<ShownRate> flops_per_second(const Kernel& kernel) {
+  return rate_of_work(kernel, flops_count, estimated_flop_rate);
+}
+
+inline std::optional<ShownRate> bytes_per_second(const Kernel& kernel) {
+  return rate_of_work(kernel, bytes_count, estimated_byte_rate);
+}
+
+}  // namespace akin::detail

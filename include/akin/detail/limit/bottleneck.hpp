@@ -1,0 +1,94 @@
+// Names what holds a group of kernels back, from the means of their hardware counters' features.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/features/sets/table.hpp>
+
+namespace akin::detail {
+
+/// The mean of each feature, by its name.
+using Means = std::map<std::string, double>;
+
+class Bottleneck {
+ public:
+  explicit Bottleneck(const Means& means) : means_{means} {}
+
+  /// Empty if the features don't tell.
+  [[nodiscard]] std::string name() const {
+    const std::string cpu = on_cpu();
+    const std::string gpu = on_gpu();
+    if (cpu.empty() || gpu.empty() || cpu == gpu) return cpu.empty() ? gpu : cpu;
+    return cpu + " on the CPU, " + gpu + " on the GPU";
+  }
+
+ private:
+  /// Each name with its evidence, over the level at which that counts.
+  using Evidence = std::vector<std::pair<const char*, std::optional<double>>>;
+
+  /// The strongest, if there is evidence for the first and for another, and it reaches `least`.
+  static std::string strongest(const Evidence& all, double least = 0) {
+    const auto is_known = [](const auto& one) { return one.second.has_value(); };
+    if (!is_known(all.front()) || std::none_of(all.begin() + 1, all.end(), is_known)) return {};
+    const auto is_weaker = [](const auto& a, const auto& b) { return a.second < b.second; };
+    const auto& [name, strength] = *std::max_element(all.begin(), all.end(), is_weaker);
+    return least <= 0 || strength >= least ? name : "";
+  }
+
+  [[nodiscard]] std::optional<double> over(const std::string& feature, double level) const {
+    const auto mean = means_.find(feature);
+    return mean != means_.end() ? std::optional{mean->second / level} : std::nullopt;
+  }
+
+  [[nodiscard]] std::string by_topdown(const std::string& set) const {
+    const bool is_split = over(set + "memory_bound", 1).has_value();
+    const auto retiring = over(set + "retiring", 1);
+    if (!retiring || *retiring > 1.25) return {};  // a table may have percentages
+    return strongest(
+        {{is_split ? "memory bound" : "backend bound",
+          is_split ? over(set + "memory_bound", 0.45) : over(set + "backend_bound", 0.6)},
+         {"compute bound", (*retiring + over(set + "core_bound", 1).value_or(0)) / 0.6},
+         {"branch bound", over(set + "bad_speculation", 0.2)},
+         {"frontend bound", over(set + "frontend_bound", 0.3)}});
+  }
+
+  [[nodiscard]] std::string on_cpu() const {
+    return first_of({by_topdown("topdown."), by_topdown(std::string{table_prefix}),
+                     strongest({{"memory bound", over("counters.cache_misses", 0.005)},
+                                {"branch bound", over("counters.branch_misses", 0.01)},
+                                {"compute bound", over("counters.ipc", 1.5)}},
+                               1),
+                     strongest({{"memory bound", over("roofline.bandwidth_share", 1)},
+                                {"compute bound", over("roofline.peak_share", 1)}},
+                               0.3)});
+  }
+
+  /// Nsight Compute too blames latency where nothing reaches 60% of its peak.
+  [[nodiscard]] std::string on_gpu() const {
+    const auto by_intensity = [&](const char* feature) {
+      return strongest({{"compute bound", over(feature, 8)}, {"memory bound", 1}});
+    };
+    return first_of(
+        {strongest(
+             {{"compute bound", over("gpu_sol.compute", 0.6)},
+              {"memory bound", std::max(over("gpu_sol.memory", 0.6), over("gpu_sol.dram", 0.6))},
+              {"latency bound", 1}}),
+         by_intensity("gpu_roofline.dram_intensity"), by_intensity("gpu_traffic.dram_intensity")});
+  }
+
+  static std::string first_of(const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      if (!name.empty()) return name;
+    }
+    return {};
+  }
+
+  const Means& means_;
+};
+
+}  // namespace akin::detail

@@ -1,0 +1,50 @@
+// The feature sets that runs define, when those runs meet.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include <akin/model/origin.hpp>
+
+namespace akin::detail {
+
+inline const FeatureSet* find_definition(const std::vector<FeatureSet>& sets,
+                                         std::string_view name) {
+  for (const FeatureSet& set : sets) {
+    if (set.name == name) return &set;
+  }
+  return nullptr;
+}
+
+/// Labels may differ, since they change no result.
+inline bool is_same_feature(const Feature& a, const Feature& b) {
+  return a.name == b.name && a.per == b.per && a.numerator == b.numerator && a.weight == b.weight &&
+         a.most == b.most && a.knee == b.knee && a.depends_on_cpu == b.depends_on_cpu &&
+         a.diff_factor == b.diff_factor && a.part_of == b.part_of && a.since == b.since;
+}
+
+inline bool is_same_definition(const FeatureSet& a, const FeatureSet& b) {
+  return a.version == b.version && a.least_evidence == b.least_evidence &&
+         a.only_if_named == b.only_if_named &&
+         std::equal(a.features.begin(), a.features.end(), b.features.begin(), b.features.end(),
+                    is_same_feature);
+}
+
+/// Whether every set that both origins define is defined alike.
+inline bool define_sets_alike(const Origin& a, const Origin& b) {
+  for (const FeatureSet& set : a.feature_sets) {
+    const FeatureSet* other = find_definition(b.feature_sets, set.name);
+    if (other != nullptr && !is_same_definition(set, *other)) return false;
+  }
+  return true;
+}
+
+/// Adds the sets whose names are new.
+inline void add_definitions(std::vector<FeatureSet>& sets, const std::vector<FeatureSet>& more) {
+  for (const FeatureSet& set : more) {
+    if (find_definition(sets, set.name) == nullptr) sets.push_back(set);
+  }
+}
+
+}  // namespace akin::detail

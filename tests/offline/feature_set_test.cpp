@@ -1,0 +1,220 @@
+// A feature set that a user defines is compared, saved, loaded and merged like akin's own.
+#include <limits>
+
+#include <akin/analysis/diff.hpp>
+#include <akin/analysis/explain.hpp>
+#include <akin/analysis/match.hpp>
+#include <akin/analysis/similarity.hpp>
+#include <akin/io/caliper_writer.hpp>
+#include <akin/io/json_profile.hpp>
+#include <akin/io/load_any.hpp>
+#include <akin/io/table_writer.hpp>
+#include <akin/model/join.hpp>
+#include <akin/model/merge.hpp>
+#include <akin/model/ranks.hpp>
+#include <akin/model/subset.hpp>
+#include <akin/report/text.hpp>
+
+#include "made_up.hpp"
+#include "support/catch.hpp"
+#include "support/scratch.hpp"
+
+using namespace made_up;
+
+namespace {
+
+akin::Kernel faulting(const char* name, double minor, double major = 0) {
+  return with_faults(timed_kernel(name), minor, major);
+}
+
+akin::Profile defining(const akin::FeatureSet& set, std::vector<akin::Kernel> kernels) {
+  return akin::Profile{{run_defining(set, std::move(kernels))}};
+}
+
+akin::Profile with_set(std::vector<akin::Kernel> kernels) {
+  return defining(faults_set(), std::move(kernels));
+}
+
+}  // namespace
+
+TEST_CASE("A user's set gives features, distances and labels", "[sets]") {
+  akin::FeatureSet set = faults_set();
+  const akin::Profile profile =
+      defining(set, {faulting("a", 0.8), faulting("b", 0), timed_kernel("c")});
+  CHECK(akin::features(profile["a"]).at("faults.minor") == Approx(0.8));
+  CHECK(akin::distance(profile["a"], profile["b"]) == Approx(0.4));
+  CHECK(akin::distance(profile["a"], profile["b"], {"faults.major"}) == 0);
+  CHECK(akin::explain(profile["a"], profile["b"]).contributions.at(0).label == "minor faults");
+  CHECK_THROWS_WITH(akin::distance(profile["a"], profile["c"], {"faults"}),
+                    Says("no faults values"));
+  CHECK_THROWS_WITH(akin::distance(profile["a"], profile["b"], {"fualts"}), Says("'faults'"));
+
+  set.features[0].with_most(2);
+  const akin::Profile wider = defining(set, profile.kernels());
+  CHECK(akin::distance(wider["a"], wider["b"]) == Approx(0.2));
+  set.only_if_named = true;
+  const akin::Profile on_request = defining(set, profile.kernels());
+  CHECK_THROWS_WITH(akin::distance(on_request["a"], on_request["b"]), Says("only if named"));
+  CHECK(akin::distance(on_request["a"], on_request["b"], {"faults"}) == Approx(0.2));
+}
+
+TEST_CASE("A user's set stands beside akin's, and replaces them only for far more kernels",
+          "[sets]") {
+  const auto both = [](const char* name) { return with_faults(sampled_kernel(name, 0.1), 0.5); };
+  const auto basis_of = [](std::vector<akin::Kernel> kernels) -> akin::Basis {
+    const akin::Profile profile = with_set(std::move(kernels));
+    return akin::match(profile, profile);
+  };
+  const akin::Basis one_short = basis_of({both("a"), both("b"), faulting("short", 1)});
+  CHECK(one_short.sets == Names{"sampled", "faults"});
+  CHECK(one_short.skipped.at(0).name == "short");
+  CHECK(basis_of({both("a"), faulting("b", 0), faulting("c", 1)}).sets == Names{"faults"});
+  const akin::Basis one_without = basis_of({both("a"), both("b"), sampled_kernel("c", 0.2)});
+  CHECK(one_without.sets == Names{"sampled"});
+  CHECK(codes(one_without.warnings) == Names{"unused_set"});
+}
+
+TEST_CASE("Two definitions of one version are never compared", "[sets]") {
+  akin::FeatureSet heavier = faults_set();
+  heavier.features[0].weight = 1;
+  const akin::Kernel a = with_set({with_faults(kernel_at("a", 0.1), 0.8)})["a"];
+  const akin::Kernel b = defining(heavier, {with_faults(kernel_at("b", 0.1), 0)})["b"];
+  CHECK(akin::explain(a, b).sets == Names{"topdown"});
+  CHECK(codes(akin::explain(a, b).warnings) == Names{"different_definitions"});
+  CHECK_THROWS_WITH(akin::distance(a, b, {"faults"}), Says("different definitions of version 1"));
+
+  const akin::Profile pooled{
+      {run_of({a}), run_defining(faults_set(), {a}), run_defining(heavier, {a})}};
+  CHECK(codes(pooled.warnings()) == Names{"mixed_runs"});
+}
+
+TEST_CASE("Two versions of a set are compared by the newer, with a warning", "[sets]") {
+  akin::FeatureSet newer = faults_set();
+  newer.version = 2;
+  newer.features[0].weight = 1;
+  newer.features[1].since = 2;
+  const akin::Kernel a = with_set({faulting("a", 0.8, 1)})["a"];
+  const akin::Kernel b = defining(newer, {faulting("b", 0)})["b"];
+  CHECK(akin::distance(a, b) == Approx(0.8));
+  CHECK(akin::distance(b, a) == Approx(0.8));
+  CHECK_THAT(akin::explain(a, b).warnings.at(0).message, Says("leaves out faults.major"));
+  newer.features[0].since = 2;
+  CHECK_THROWS_WITH(akin::distance(a, defining(newer, {b})["b"]), Says("changed their meaning"));
+}
+
+TEST_CASE("diff leaves out what depends on the CPU, if the machines differ", "[sets]") {
+  const auto distance_on = [](const char* machine, double diff_factor) {
+    akin::FeatureSet set = faults_set();
+    set.features[1].diff_factor = diff_factor;
+    akin::Run now = run_defining(set, {faulting("k", 0, 0.25)});
+    now.origin.machine = machine;
+    return akin::diff(defining(set, {faulting("k", 0, 0)}), akin::Profile{{now}})["k"]
+        .distance.value_or(-1);
+  };
+  CHECK(distance_on("", 1) == Approx(0.25));
+  CHECK(distance_on("", 2) == Approx(0.5));
+  CHECK(distance_on("another", 2) == 0);
+}
+
+TEST_CASE("A saved profile keeps every field of a set, and other formats keep the values",
+          "[sets]") {
+  akin::FeatureSet set = faults_set();
+  set.version = 3;
+  set.least_evidence = 5;
+  set.only_if_named = true;
+  set.backend = "rusage";
+  akin::Feature& cold =
+      set.add("faults.cold", "faults.pages").with_knee(0.1).with_most(7).since_version(2);
+  cold.numerator = "faults.major";
+  cold.part_of = "faults.minor";
+  cold.diff_factor = 3;
+  const Scratch scratch;
+  const akin::Profile profile = defining(set, {faulting("a", 0.5, 0.25)});
+  akin::save(profile, scratch.path("p"));
+  const akin::Profile loaded = akin::load(scratch.path("p"));
+  const akin::FeatureSet& back = loaded.runs().at(0).origin.feature_sets.at(0);
+  CHECK(akin::detail::is_same_definition(back, set));
+  CHECK(back.backend == "rusage");
+  CHECK(back.features.at(0).label == "minor faults");
+  CHECK(akin::features(loaded["a"]).at("faults.cold") == 0.25);
+
+  akin::save_csv(loaded, scratch.path("csv"), {"faults"});
+  CHECK(akin::features(akin::load_any(scratch.path("csv"))["a"]).at("table.faults_minor") == 0.5);
+  akin::save_caliper(loaded, scratch.path("cali"));
+  CHECK_THAT(scratch.read("cali"), Says("data=faults.minor"));
+}
+
+TEST_CASE("A set survives pooling, subsets and a join from either side", "[sets]") {
+  const akin::Profile pooled{
+      {run_of({timed_kernel("a")}), run_defining(faults_set(), {faulting("a", 0.5)})}};
+  CHECK(akin::features(pooled["a"]).at("faults.minor") == 0.5);
+  CHECK(akin::features(akin::subset(pooled, {"a"})["a"]).at("faults.minor") == 0.5);
+
+  const akin::Profile from_cpu = akin::join(pooled, profile_of({gpu_kernel("a", 0.1)})).profile;
+  CHECK(akin::features(from_cpu["a"]).at("faults.minor") == 0.5);
+  const akin::Profile gpu = with_set({with_faults(gpu_kernel("a", 0.1), 0.25)});
+  const akin::Profile from_gpu = akin::join(profile_of({kernel_at("a", 0.1)}), gpu).profile;
+  CHECK(akin::features(from_gpu["a"]).at("faults.minor") == 0.25);
+  CHECK(akin::explain(from_gpu["a"], from_gpu["a"]).sets == Names{"topdown", "gpu_sol", "faults"});
+  CHECK(akin::features(akin::join(pooled, gpu).profile["a"]).at("faults.minor") == 0.5);
+}
+
+TEST_CASE("Ranks add up with their set, and one stands out by it", "[sets]") {
+  std::vector<akin::Run> runs;
+  for (int rank = 0; rank < 8; ++rank) {
+    runs.push_back(run_defining(faults_set(), {faulting("k", rank == 5 ? 0.8 : 0)}));
+    runs.back().origin.metadata["rank"] = std::to_string(rank);
+  }
+  const Scratch scratch;
+  akin::save(akin::merge(akin::Profile{runs}), scratch.path("p"));
+  const akin::Profile merged = akin::load(scratch.path("p"));
+  REQUIRE(merged.runs().size() == 1);
+  CHECK(akin::features(merged["k"]).at("faults.minor") == Approx(0.1));
+  CHECK(merged.runs()[0].ranks->unlike.at(0).rank == 5);
+  CHECK_THAT(akin::to_string(merged), Says("minor faults 0.80 against 0.00"));
+
+  runs[7].origin.feature_sets[0].version = 2;
+  CHECK(akin::merge(akin::Profile{runs}).runs().size() == 2);
+}
+
+TEST_CASE("A definition that is not valid is refused, with the cause", "[sets]") {
+  const auto refuses = [](const char* cause, void (*spoil)(akin::FeatureSet & set)) {
+    akin::FeatureSet set = faults_set();
+    spoil(set);
+    CHECK_THROWS_WITH(defining(set, {}), Says(cause));
+  };
+  using Set = akin::FeatureSet;
+  refuses("keeps the name 'sampled'", [](Set& set) { set.name = "sampled"; });
+  refuses("keeps the name 'work'", [](Set& set) { set.name = "work"; });
+  refuses("lower-case", [](Set& set) { set.name = "a,b"; });
+  refuses("has 0 features", [](Set& set) { set.features.clear(); });
+  refuses("must be named 'faults.'", [](Set& set) { set.add("minor"); });
+  refuses("defined twice", [](Set& set) { set.add("faults.minor"); });
+  refuses("'faults.minor' has weight = -1", [](Set& set) { set.features[0].weight = -1; });
+  refuses("weight = nan",
+          [](Set& set) { set.features[0].weight = std::numeric_limits<double>::quiet_NaN(); });
+  refuses("a weight above 0",
+          [](Set& set) { set.features[0].weight = set.features[1].weight = 0; });
+  refuses("most = 0", [](Set& set) { set.features[0].most = 0; });
+  refuses("since = 2", [](Set& set) { set.features[0].since = 2; });
+  refuses("no part itself", [](Set& set) { set.features[0].part_of = "faults.minor"; });
+  refuses("printable", [](Set& set) { set.features[0].label = "\x1b[2J"; });
+}
+
+TEST_CASE("A file's sets have defaults, and are checked", "[sets]") {
+  Scratch scratch;
+  const auto load = [&](const std::string& sets) {
+    return akin::load(scratch.write("p", R"({"format": "akin-profile", "version": 1, "runs": [)"
+                                         R"({"kernels": [], "origin": {"feature_sets": [)" +
+                                             sets + "]}}]}"));
+  };
+  const std::string least = R"({"name": "s", "features": [{"name": "s.f"}]})";
+  CHECK(load(least).runs().at(0).origin.feature_sets.at(0).features.at(0).weight == 1);
+  CHECK_THROWS_WITH(load(least + ',' + least), Says("defined twice"));
+  CHECK_THROWS_WITH(load(replaced(least, "}]", R"(, "weight": "x"}])")),
+                    Says(".origin.feature_sets[0].features[0].weight must be a number"));
+  CHECK_THROWS_WITH(load(replaced(least, "}]", R"(, "knee": -1}])")), Says("knee = -1"));
+  std::string many = least;
+  for (int i = 0; i < 16; ++i) many += ',' + least;
+  CHECK_THROWS_WITH(load(many), Says("more than 16 items"));
+}
