@@ -453,7 +453,8 @@ TEST_CASE_METHOD(Command, "The command needs no back end for a set that a profil
   CHECK_THAT(text("show before"), Says("faults  minor  major") && Says("0.125"));
   CHECK(parsed("match before --against after").at("sets") == json::array({"faults"}));
   CHECK_THAT(text("cluster before -k 2"), Says("higher minor faults"));
-  CHECK_THAT(run("diff before after").output, Says("minor faults 0.12 to 1.00"));
+  CHECK_THAT(run("diff --baseline before --current after").output,
+             Says("minor faults 0.12 to 1.00"));
   REQUIRE(run("report before -o page.html").exit_code == 0);
   CHECK_THAT(scratch.read("page.html"), Says("minor faults"));
 }

@@ -47,7 +47,8 @@ TEST_CASE("A user's set gives features, distances and labels", "[sets]") {
   CHECK(akin::explain(profile["a"], profile["b"]).contributions.at(0).label == "minor faults");
   CHECK_THROWS_WITH(akin::distance(profile["a"], profile["c"], {"faults"}),
                     Says("no faults values"));
-  CHECK_THROWS_WITH(akin::distance(profile["a"], profile["b"], {"fualts"}), Says("'faults'"));
+  CHECK_THROWS_WITH(akin::distance(profile["a"], profile["b"], {"fualts"}),
+                    Says("did you mean faults"));
 
   set.features[0].with_most(2);
   const akin::Profile wider = defining(set, profile.kernels());

@@ -67,7 +67,7 @@ struct FeatureSet {
   explicit FeatureSet(std::string_view set_name) : name{set_name} {}
 
   /// Appends a feature. The reference is valid until the next one is appended.
-  Feature& add(std::string_view feature_name, std::string_view per = {}) {
+  [[gnu::noinline]] Feature& add(std::string_view feature_name, std::string_view per = {}) {
     Feature& feature = features.emplace_back();
     feature.name = feature_name;
     feature.per = per;

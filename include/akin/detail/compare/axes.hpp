@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -68,17 +69,18 @@ inline std::string why_ambiguous(const FeatureSet& set) {
 
 struct Axis {
   const FeatureSet* set;
-  Feature feature;
-  bool named;  // asked for by name, so a kernel can't do without it
+  const Feature& feature;
+  bool named = false;  // asked for by name, so a kernel can't do without it
+  std::shared_ptr<const Feature> imported = {};  // owns `feature`, if the set doesn't
 };
 /// The axes of one set are adjacent.
 using Axes = std::vector<Axis>;
 
-/// The axis of a value that was imported with its own weight, and that no set defines.
-inline Axis imported_axis(const FeatureSet& set, std::string_view name) {
-  Axis axis{&set, {}, false};
-  axis.feature.name = name;
-  return axis;
+/// Adds the axis of a value that was imported with its own weight, and that no set defines.
+inline void add_imported_axis(Axes& axes, const FeatureSet& set, std::string_view name) {
+  const auto feature = std::make_shared<Feature>();
+  feature->name = name;
+  axes.push_back({&set, *feature, false, feature});
 }
 
 inline bool uses_device(const Axes& axes, Device device) {
@@ -104,33 +106,24 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
   return nullptr;
 }
 
-/// Adds the batch's columns of a table to those from `first` on, which are in order of their names.
-[[gnu::cold]] inline void add_columns(Axes& axes, std::size_t first, const FeatureSet& set,
-                                      const Counts& counts) {
-  std::size_t place = first;
+/// Adds the columns of a table that any kernel has, in order of their names.
+[[gnu::cold]] inline void add_columns(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
   const std::string prefix = set.name + '.';
-  for (auto count = counts.upper_bound(prefix);
-       count != counts.end() && starts_with(count->first, prefix); ++count) {
-    const std::string& name = count->first;
-    if (name.find('.', prefix.size()) != std::string::npos) continue;  // a weight
-    while (place < axes.size() && axes[place].feature.name < name) ++place;
-    if (place < axes.size() && axes[place].feature.name == name) continue;
-    axes.push_back(imported_axis(set, name));
-    for (std::size_t i = axes.size() - 1; i > place; --i) std::swap(axes[i], axes[i - 1]);
+  Counts columns;
+  for (const Subject& subject : subjects) {
+    for (auto count = subject.counts.upper_bound(prefix);
+         count != subject.counts.end() && starts_with(count->first, prefix); ++count) {
+      const bool is_weight = count->first.find('.', prefix.size()) != std::string::npos;
+      if (!is_weight) columns.insert(*count);
+    }
   }
+  for (const auto& column : columns) add_imported_axis(axes, set, column.first);
 }
 
 [[gnu::cold]] inline void add_whole_set(Axes& axes, const FeatureSet& set,
                                         const Subjects& subjects) {
-  const std::size_t first = axes.size();
-  for (std::size_t i = 0; is_table(set) && i < subjects.size(); ++i) {
-    for (const Batch& batch : subjects[i].kernel->batches)
-      add_columns(axes, first, set, batch.counts);
-  }
-  for (const Feature& feature : set.features) {
-    const Axis axis{&set, feature, false};
-    axes.push_back(axis);  // as everywhere else: a move would be more code to compile
-  }
+  if (is_table(set)) add_columns(axes, set, subjects);
+  for (const Feature& feature : set.features) axes.push_back({&set, feature});
 }
 
 /// Every feature of every set, and the further values that were imported under a set's name.
@@ -144,7 +137,7 @@ inline Axes known_axes(const FeatureSets& sets, const Subjects& subjects) {
         const std::string& name = count.first;
         if (set_name(name) == set->name && ratio_value(subject.counts, name) &&
             find_axis(axes, name) == nullptr)
-          axes.push_back(imported_axis(*set, name));
+          add_imported_axis(axes, *set, name);
       }
     }
   }
