@@ -1,7 +1,9 @@
 // The features that an analysis compares, and how names select them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -25,13 +27,67 @@ struct Subject {
 };
 using Subjects = std::vector<Subject>;
 
+/// The feature sets that some kernels can be compared by. It points into their origins.
+struct SharedSets {
+  explicit SharedSets(const Subjects& subjects) : sets{sets_known_to(nullptr)} {
+    const Origin* previous = nullptr;
+    for (const Subject& subject : subjects) {
+      const Origin* origin = subject.kernel->origin.get();
+      if (origin == nullptr || origin == std::exchange(previous, origin)) continue;
+      for (const FeatureSet& set : origin->feature_sets) add(set);
+    }
+  }
+
+  [[nodiscard]] bool is_ambiguous(const FeatureSet& set) const {
+    return find_set(ambiguous, set.name) != nullptr;
+  }
+
+  FeatureSets sets;       // akin's own, and then the newest definition of each other set
+  FeatureSets ambiguous;  // those whose newest version has more than one definition
+
+ private:
+  void add(const FeatureSet& set) {
+    const FeatureSet* known = find_set(sets, set.name);
+    if (known == nullptr) {
+      sets.push_back(&set);
+    } else if (set.version > known->version) {
+      std::replace(sets.begin(), sets.end(), known, &set);
+      ambiguous.erase(std::remove(ambiguous.begin(), ambiguous.end(), known), ambiguous.end());
+    } else if (set.version == known->version && !is_same_definition(set, *known) &&
+               !is_ambiguous(set)) {
+      ambiguous.push_back(known);
+    }
+  }
+};
+
+inline std::string why_ambiguous(const FeatureSet& set) {
+  return fmt::format(
+      "the kernels have different definitions of version {} of the {} features; measure them with "
+      "one definition, or give the newer one a higher version",
+      set.version, set.name);
+}
+
 struct Axis {
   const FeatureSet* set;
-  Feature feature;
-  bool named;  // asked for by name, so a kernel can't do without it
+  const Feature& feature;
+  bool named = false;  // asked for by name, so a kernel can't do without it
+  std::shared_ptr<const Feature> imported = {};  // owns `feature`, if the set doesn't
 };
 /// The axes of one set are adjacent.
 using Axes = std::vector<Axis>;
+
+/// Adds the axis of a value that was imported with its own weight, and that no set defines.
+inline void add_imported_axis(Axes& axes, const FeatureSet& set, std::string_view name) {
+  const auto feature = std::make_shared<Feature>();
+  feature->name = name;
+  axes.push_back({&set, *feature, false, feature});
+}
+
+inline bool uses_device(const Axes& axes, Device device) {
+  return std::any_of(axes.begin(), axes.end(), [&](const Axis& axis) {
+    return is_builtin(*axis.set) && traits_of(*axis.set).device == device;
+  });
+}
 
 inline bool starts_a_set(const Axes& axes, std::size_t i) {
   return i == 0 || axes[i].set != axes[i - 1].set;
@@ -40,7 +96,7 @@ inline bool starts_a_set(const Axes& axes, std::size_t i) {
 /// A table's column also goes by its heading alone.
 inline bool is_called(const Axis& axis, std::string_view name) {
   const std::string_view own = axis.feature.name;
-  return own == name || (is_table(*axis.set) && own.substr(table_prefix.size()) == name);
+  return own == name || (is_table(*axis.set) && column_heading(own) == name);
 }
 
 inline Axis* find_axis(Axes& axes, std::string_view name) {
@@ -50,74 +106,67 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
   return nullptr;
 }
 
-/// Adds the batch's columns of a table to those from `first` on, which are in order of their names.
-[[gnu::cold]] inline void add_columns(Axes& axes, std::size_t first, const FeatureSet& set,
-                                      const Counts& counts) {
-  std::size_t place = first;
-  for (auto count = counts.upper_bound(table_prefix);
-       count != counts.end() && starts_with(count->first, table_prefix); ++count) {
-    const Axis axis{&set, {count->first, {}}, false};
-    if (axis.feature.name.find('.', table_prefix.size()) != std::string_view::npos)
-      continue;  // a weight
-    while (place < axes.size() && axes[place].feature.name < axis.feature.name) ++place;
-    if (place < axes.size() && axes[place].feature.name == axis.feature.name) continue;
-    axes.push_back(axis);
-    for (std::size_t i = axes.size() - 1; i > place; --i) std::swap(axes[i], axes[i - 1]);
+/// Adds the columns of a table that any kernel has, in order of their names.
+[[gnu::cold]] inline void add_columns(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
+  const std::string prefix = set.name + '.';
+  Counts columns;
+  for (const Subject& subject : subjects) {
+    for (auto count = subject.counts.upper_bound(prefix);
+         count != subject.counts.end() && starts_with(count->first, prefix); ++count) {
+      const bool is_weight = count->first.find('.', prefix.size()) != std::string::npos;
+      if (!is_weight) columns.insert(*count);
+    }
   }
+  for (const auto& column : columns) add_imported_axis(axes, set, column.first);
 }
 
 [[gnu::cold]] inline void add_whole_set(Axes& axes, const FeatureSet& set,
                                         const Subjects& subjects) {
-  const std::size_t first = axes.size();
-  for (std::size_t i = 0; is_table(set) && i < subjects.size(); ++i) {
-    for (const Batch& batch : subjects[i].kernel->batches)
-      add_columns(axes, first, set, batch.counts);
-  }
-  for (const Feature& feature : set) {
-    const Axis axis{&set, feature, false};
-    axes.push_back(axis);  // as everywhere else: a move would be more code to compile
-  }
+  if (is_table(set)) add_columns(axes, set, subjects);
+  for (const Feature& feature : set.features) axes.push_back({&set, feature});
 }
 
 /// Every feature of every set, and the further values that were imported under a set's name.
-inline Axes known_axes(const Subjects& subjects) {
+inline Axes known_axes(const FeatureSets& sets, const Subjects& subjects) {
   Axes axes;
-  for (const FeatureSet& set : feature_sets) {
-    add_whole_set(axes, set, subjects);
-    if (is_table(set)) continue;
+  for (const FeatureSet* set : sets) {
+    add_whole_set(axes, *set, subjects);
+    if (is_table(*set)) continue;
     for (const Subject& subject : subjects) {
       for (const auto& count : subject.counts) {
-        const Feature imported{count.first, {}};
-        if (set_name(imported.name) == set.name && feature_value(subject.counts, imported) &&
-            find_axis(axes, imported.name) == nullptr) {
-          axes.push_back({&set, imported, false});
-        }
+        const std::string& name = count.first;
+        if (set_name(name) == set->name && ratio_value(subject.counts, name) &&
+            find_axis(axes, name) == nullptr)
+          add_imported_axis(axes, *set, name);
       }
     }
   }
   return axes;
 }
 
-[[noreturn]] inline void fail_unknown_feature(std::string_view name, const Axes& known) {
+[[noreturn]] inline void fail_unknown_feature(std::string_view name, const FeatureSets& sets,
+                                              const Axes& known) {
   std::vector<std::string_view> names;
-  names.reserve(feature_sets.size() + known.size());
-  for (const FeatureSet& set : feature_sets) names.emplace_back(set.name);
+  names.reserve(sets.size() + known.size());
+  for (const FeatureSet* set : sets) names.emplace_back(set->name);
   for (const Axis& axis : known) names.emplace_back(axis.feature.name);
   fail("no feature or feature set is named '{}'; {}", name, suggest(name, names));
 }
 
-/// The axes point into `names`, the sets or the kernels, and not into `subjects`.
+/// The axes point into the kernels' origins, and not into `subjects`.
 inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
-  Axes known = known_axes(subjects);
+  const SharedSets shared{subjects};
+  Axes known = known_axes(shared.sets, subjects);
   Axes of_named_sets;
   for (const std::string& name : names) {
-    if (const FeatureSet* set = find_set(name)) {
+    if (const FeatureSet* set = find_set(shared.ambiguous, set_name(name)))
+      throw Error{why_ambiguous(*set)};
+    if (const FeatureSet* set = find_set(shared.sets, name)) {
       add_whole_set(of_named_sets, *set, subjects);
     } else if (Axis* axis = find_axis(known, name)) {
       axis->named = true;
-      if (!is_table(*axis->set)) axis->feature.name = name;
     } else {
-      fail_unknown_feature(name, known);
+      fail_unknown_feature(name, shared.sets, known);
     }
   }
   Axes axes;
