@@ -16,7 +16,7 @@ class CuptiBackend final : public Backend {
   [[nodiscard]] std::string name() const override { return "cupti"; }
 
   /// Leaves it to the program to start CUDA, as it may yet fork or choose its devices.
-  [[gnu::cold]] std::string start(Counters& counters) override {
+  std::string start(Counters& counters) override {
     const Settings settings = read_settings();
     const Driver driver;
     if (is_switched_on("AKIN_STRICT")) static_cast<void>(driver.first_device());
@@ -33,7 +33,7 @@ class CuptiBackend final : public Backend {
   }
 
  private:
-  [[gnu::cold]] void annotate(Origin& origin) const override {
+  void annotate(Origin& origin) const override {
     for (BackendStatus& status : origin.backends) {
       if (status.name != name()) continue;
       if (is_in_child_) {
@@ -45,7 +45,7 @@ class CuptiBackend final : public Backend {
   }
 
   /// Goes as far as it can without a kernel to launch, and then gives everything back.
-  [[gnu::cold]] std::string try_out(Counters& /*counters*/) override {
+  std::string try_out(Counters& /*counters*/) override {
     const Settings settings = read_settings();
     const Driver driver;
     const Device device{driver, driver.first_device()};
@@ -59,8 +59,8 @@ class CuptiBackend final : public Backend {
     return status;
   }
 
-  [[gnu::cold]] static std::string try_counters(const Driver& driver, const Device& device,
-                                                const Settings& settings) {
+  static std::string try_counters(const Driver& driver, const Device& device,
+                                  const Settings& settings) {
     if (Subscription::exists()) return "it is running; a snapshot's status says how";
     Listener nobody;
     const Subscription subscription{nobody};

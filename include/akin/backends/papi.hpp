@@ -20,7 +20,7 @@ class PapiBackend final : public counting::CountingBackend {
  public:
   [[nodiscard]] std::string name() const override { return "papi"; }
 
-  [[gnu::cold]] std::string start(Counters& counters) override {
+  std::string start(Counters& counters) override {
     pool();
     const Names named = named_events();
     cache_.emplace(system_);
@@ -69,7 +69,7 @@ class PapiBackend final : public counting::CountingBackend {
   [[nodiscard]] bool goes_by_cpu_time() const override { return false; }
 
   /// PAPI's own errors seldom name the cause, so perf is asked.
-  [[gnu::cold]] static std::string why_nothing_counts(const std::string& left_out) {
+  static std::string why_nothing_counts(const std::string& left_out) {
     std::string reason = left_out.empty() ? "none of the default presets counts" : left_out;
     perf::Linux system;
     std::string cause = perf::try_group({*perf::find_event("cycles")}, system).failure;

@@ -24,7 +24,7 @@ class BackendSet {
  public:
   explicit BackendSet(Purpose purpose = Purpose::collection) : purpose_{purpose} {}
 
-  [[gnu::cold]] void add(std::unique_ptr<Backend> backend) {
+  void add(std::unique_ptr<Backend> backend) {
     refuse_if_started("add_backend");
     if (backend == nullptr) throw Error{"add_backend was given a null pointer"};
     const std::string name = backend->name();
@@ -32,7 +32,7 @@ class BackendSet {
     slots_.emplace_back(std::move(backend));
   }
 
-  [[gnu::cold]] void select(std::string_view list) {
+  void select(std::string_view list) {
     refuse_if_started("select_backends");
     named_ = list_items(list);
     if (named_.empty()) named_ = list_items("auto");
@@ -42,14 +42,14 @@ class BackendSet {
 
   /// From now on, a named back end that can't run ends the program. akin's own are tried at once;
   /// other names wait for the first scope, since the program may yet add them.
-  [[gnu::cold]] void be_strict() {
+  void be_strict() {
     strict_ = true;
     for (const std::string& name : named_) {
       if (find(name) != nullptr) start_named(name);
     }
   }
 
-  [[gnu::cold]] void start() {
+  void start() {
     if (started_) return;
     for (BackendSlot& slot : slots_) {
       if (is_asked_for(slot)) start_if_selected(slot);
@@ -70,7 +70,7 @@ class BackendSet {
     for (BackendSlot& slot : slots_) slot.guarded(step);
   }
 
-  [[gnu::cold]] void describe_sums(Finishing& finishing) {
+  void describe_sums(Finishing& finishing) {
     for_each_running([&](const Backend& backend) { backend.describe_sums(finishing); });
   }
 
@@ -78,7 +78,7 @@ class BackendSet {
     for_each_running([](Backend& backend) { backend.hand_in(); });
   }
 
-  [[gnu::cold]] void annotate(Origin& origin) {
+  void annotate(Origin& origin) {
     for_each_running([&](const Backend& backend) { backend.annotate(origin); });
   }
 
@@ -95,7 +95,7 @@ class BackendSet {
     return std::any_of(slots_.begin(), slots_.end(), has_it);
   }
 
-  [[nodiscard, gnu::cold]] std::vector<BackendStatus> statuses() const {
+  [[nodiscard]] std::vector<BackendStatus> statuses() const {
     std::vector<BackendStatus> all;
     for (const BackendSlot& slot : slots_) all.push_back(slot.status());
     return all;
@@ -113,7 +113,7 @@ class BackendSet {
     return nullptr;
   }
 
-  [[gnu::cold]] void start_if_selected(BackendSlot& slot) {
+  void start_if_selected(BackendSlot& slot) {
     const std::string& name = slot.name();
     const Needs needs = is_asked_for(slot) ? Needs{} : slot.needs();
     if (off() || (!is_named(name) && !is_named("auto"))) {
@@ -142,7 +142,7 @@ class BackendSet {
     return nullptr;
   }
 
-  [[gnu::cold]] void start_named(const std::string& name) {
+  void start_named(const std::string& name) {
     std::string reason;
     if (BackendSlot* slot = find(name)) {
       slot->start(counters_, feature_sets_, purpose_);

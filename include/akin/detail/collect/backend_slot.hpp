@@ -30,7 +30,7 @@ class BackendSlot {
 
   /// Starts the back end, unless that was tried before, and adds the sets that it defines to
   /// `sets`.
-  [[gnu::cold]] void start(Counters& counters, std::vector<FeatureSet>& sets, Purpose purpose) {
+  void start(Counters& counters, std::vector<FeatureSet>& sets, Purpose purpose) {
     if (state_.load() != State::untried) return;
     first_counter_ = counters.names().size();
     try {

@@ -23,7 +23,7 @@ namespace akin::detail {
 class Collector final : public Service {
  public:
   /// Turns scopes on for the rest of the process's life. Back ends start at the first scope.
-  [[gnu::cold]] static void install(std::vector<std::unique_ptr<Backend>> backends) {
+  static void install(std::vector<std::unique_ptr<Backend>> backends) {
     const InsideAkin inside;
     auto* collector = new Collector;
     for (auto& backend : backends) collector->registry_.backends.add(std::move(backend));
@@ -39,9 +39,9 @@ class Collector final : public Service {
   Registry& registry() { return registry_; }
   [[nodiscard]] const Labels& labels() const { return labels_; }
 
-  [[gnu::cold]] Profile snapshot() override { return Profile{{read(OpenCalls::left_out)}}; }
+  Profile snapshot() override { return Profile{{read(OpenCalls::left_out)}}; }
 
-  [[gnu::cold]] Run read(OpenCalls open_calls) {
+  Run read(OpenCalls open_calls) {
     const InsideAkin inside;
     registry_.flush();
     const std::lock_guard guard{registry_.shared.lock};
@@ -58,7 +58,7 @@ class Collector final : public Service {
     return run;
   }
 
-  [[gnu::cold]] void reset() override {
+  void reset() override {
     const InsideAkin inside;
     Registry::settle_open_scope();
     registry_.flush();
@@ -66,17 +66,17 @@ class Collector final : public Service {
     registry_.discard();
   }
 
-  [[gnu::cold]] Kernel measure(std::string_view name, Body body) override {
+  Kernel measure(std::string_view name, Body body) override {
     return Measurement{registry_}.run(name, body);
   }
 
-  [[gnu::cold]] void add_backend(std::unique_ptr<Backend> backend) override {
+  void add_backend(std::unique_ptr<Backend> backend) override {
     const InsideAkin inside;
     const std::lock_guard guard{registry_.shared.lock};
     registry_.backends.add(std::move(backend));
   }
 
-  [[gnu::cold]] void select_backends(std::string_view list) override {
+  void select_backends(std::string_view list) override {
     const InsideAkin inside;
     const std::lock_guard guard{registry_.shared.lock};
     if (selected_by_environment_) return;
@@ -90,7 +90,7 @@ class Collector final : public Service {
   }
 
  private:
-  [[gnu::cold]] void read_environment() {
+  void read_environment() {
     const std::string selection = environment("AKIN_BACKEND");
     selected_by_environment_ = !trimmed(selection).empty();
     registry_.backends.select(selection);

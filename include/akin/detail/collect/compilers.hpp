@@ -13,7 +13,7 @@ namespace akin::detail {
 
 /// The compilers of the files, loaded so far, that have a scope, call `measure` or include the
 /// Kokkos header. They are sorted, so link order doesn't matter. Empty if there is no such file.
-[[gnu::cold]] inline std::string kernel_compilers() {
+inline std::string kernel_compilers() {
   const CompilerNames& added = akin_link_v1.compilers;
   const std::size_t size = __atomic_load_n(&added.size, __ATOMIC_ACQUIRE);
   std::set<std::string_view> names;

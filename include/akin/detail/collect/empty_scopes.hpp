@@ -21,7 +21,7 @@
 namespace akin::detail {
 
 /// An empty scope takes 10 to 30 ns, but a name's first few calls are cold and take up to 2 µs.
-[[gnu::cold]] inline bool is_as_fast_as_empty_scope(const Kernel& kernel) {
+inline bool is_as_fast_as_empty_scope(const Kernel& kernel) {
   constexpr double warm_seconds = 35e-9;
   constexpr double cold_seconds = 2e-6;
   constexpr double cold_calls = 3;
@@ -34,7 +34,7 @@ namespace akin::detail {
          kernel.call_times.shortest <= cold_seconds * cold_share * cold_share;
 }
 
-[[gnu::cold]] inline bool holds_no_work(const Kernel& kernel) {
+inline bool holds_no_work(const Kernel& kernel) {
   constexpr double instructions_per_call = 40;
   if (!is_as_fast_as_empty_scope(kernel)) return false;
   const Counts counts = kernel.counts();
@@ -51,8 +51,8 @@ inline double cpu_seconds_if_serial() {
 
 /// Names the kernels that hold no work, although much time was spent right around them: in their
 /// parents, or outside all kernels if they have none. `run_seconds` is the run's CPU time.
-[[gnu::cold]] inline std::optional<Warning> empty_scopes_warning(
-    const Run& run, double run_seconds = cpu_seconds_if_serial()) {
+inline std::optional<Warning> empty_scopes_warning(const Run& run,
+                                                   double run_seconds = cpu_seconds_if_serial()) {
   constexpr double least_seconds_around = 0.05;
   constexpr double least_ratio = 50;
   // Kernels that only a tool reports have no scope in the source, which work could have left.

@@ -17,7 +17,7 @@ inline std::string environment(const char* variable) {
   return value != nullptr ? value : "";
 }
 
-[[gnu::cold]] inline bool is_switched_on(const char* variable, bool by_default = false) {
+inline bool is_switched_on(const char* variable, bool by_default = false) {
   const std::string value = lower_case(trimmed(environment(variable)));
   if (value == "1" || value == "on" || value == "true" || value == "yes") return true;
   if (value == "0" || value == "off" || value == "false" || value == "no") return false;
@@ -26,8 +26,7 @@ inline std::string environment(const char* variable) {
 }
 
 /// What follows `prefix` on the first line that starts with it; empty if there is none.
-[[gnu::cold]] inline std::string system_file_entry(const std::string& path,
-                                                   std::string_view prefix = "") {
+inline std::string system_file_entry(const std::string& path, std::string_view prefix = "") {
   std::string entry;
   for_each_line(path.c_str(), [&](std::string_view line) {
     if (entry.empty() && starts_with(line, prefix)) entry = trimmed(line.substr(prefix.size()));
@@ -36,7 +35,7 @@ inline std::string environment(const char* variable) {
 }
 
 /// Virtual machines often hide the model's name, so its numbers are added.
-[[gnu::cold]] inline std::string cpu_name() {
+inline std::string cpu_name() {
   const auto entry = [](std::string_view key) { return system_file_entry("/proc/cpuinfo", key); };
   const std::string name = entry("model name\t:");
   const std::string family = entry("cpu family\t:");

@@ -32,7 +32,7 @@ class KernelSums {
         used_(backends.counter_count()) {}
 
   /// Times count only if they are of this epoch.
-  [[gnu::cold]] void add(const Record& record, std::uint32_t epoch) {
+  void add(const Record& record, std::uint32_t epoch) {
     add_counts(record.ledger);
     for (const Record* parent : record.parents) parents[parent->name] = true;
     seconds_of_thread_ = 0;
@@ -94,7 +94,7 @@ class KernelSums {
   }
 
   /// It has yet to be finished.
-  [[nodiscard, gnu::cold]] Kernel to_kernel() const {
+  [[nodiscard]] Kernel to_kernel() const {
     Kernel kernel;
     kernel.name = name;
     kernel.calls = total().calls;

@@ -13,7 +13,7 @@
 
 namespace akin::detail {
 
-[[gnu::cold]] inline std::string first_set_of(std::initializer_list<const char*> variables) {
+inline std::string first_set_of(std::initializer_list<const char*> variables) {
   for (const char* variable : variables) {
     if (std::string value = environment(variable); !value.empty()) return value;
   }
@@ -21,18 +21,18 @@ namespace akin::detail {
 }
 
 /// Empty without a launcher. Slurm comes last, as the others may run inside its jobs.
-[[gnu::cold]] inline std::string mpi_rank() {
+inline std::string mpi_rank() {
   return first_set_of({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "MV2_COMM_WORLD_RANK",
                        "FLUX_TASK_RANK", "PALS_RANKID", "SLURM_PROCID"});
 }
 
 /// Empty if the launcher doesn't tell. Slurm's batch script is rank 0 too, but of no step.
-[[gnu::cold]] inline std::string job_size() {
+inline std::string job_size() {
   return first_set_of({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE",
                        "SLURM_STEP_NUM_TASKS"});
 }
 
-[[gnu::cold]] inline bool has_other_ranks() {
+inline bool has_other_ranks() {
   const std::string rank = mpi_rank();
   const std::string size = job_size();
   return !rank.empty() && (rank != "0" || (!size.empty() && size != "1"));
@@ -47,14 +47,14 @@ inline bool has_field(std::string_view pattern, char letter) {
 
 /// So that ranks never overwrite one another, `app.json` becomes `app.%r.json`. Nodes may give out
 /// the same process id, so `%p` is not enough.
-[[gnu::cold]] inline std::string with_rank(std::string pattern) {
+inline std::string with_rank(std::string pattern) {
   if (!has_other_ranks() || has_field(pattern, 'r')) return pattern;
   if (starts_with(pattern, "/dev/") && !starts_with(pattern, "/dev/shm/")) return pattern;
   const std::size_t name = pattern.rfind('/') + 1;
   return pattern.insert(std::min(pattern.find('.', name + 1), pattern.size()), ".%r");
 }
 
-[[gnu::cold]] inline std::string output_path(const std::string& wanted) {
+inline std::string output_path(const std::string& wanted) {
   const std::string whole = with_rank(wanted);
   std::string path;
   for (std::string_view pattern = whole; !pattern.empty();) {

@@ -17,7 +17,7 @@ enum class OpenCalls { left_out, counted };
 
 class ReadOut {
  public:
-  [[gnu::cold]] ReadOut(const Registry& registry, OpenCalls open_calls) : registry_{registry} {
+  ReadOut(const Registry& registry, OpenCalls open_calls) : registry_{registry} {
     for (const auto& table : registry.tables()) add_table(*table, open_calls);
     const auto has_no_call = [](const KernelSums& kernel) { return kernel.total().calls == 0; };
     kernels.erase(std::remove_if(kernels.begin(), kernels.end(), has_no_call), kernels.end());
@@ -66,7 +66,7 @@ class ReadOut {
 
 /// Calls `use(code, message)`. The messages have nothing that JSON would have to escape.
 template <class Use>
-[[gnu::cold]] void for_each_warning(const Shared& shared, Use use) {
+void for_each_warning(const Shared& shared, Use use) {
   own::String message;
   if (const auto ends = shared.misplaced_ends.load()) {
     own::append(message, ends,

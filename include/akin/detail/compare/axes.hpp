@@ -107,7 +107,7 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
 }
 
 /// Adds the columns of a table that any kernel has, in order of their names.
-[[gnu::cold]] inline void add_columns(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
+inline void add_columns(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
   const std::string prefix = set.name + '.';
   Counts columns;
   for (const Subject& subject : subjects) {
@@ -120,8 +120,7 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
   for (const auto& column : columns) add_imported_axis(axes, set, column.first);
 }
 
-[[gnu::cold]] inline void add_whole_set(Axes& axes, const FeatureSet& set,
-                                        const Subjects& subjects) {
+inline void add_whole_set(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
   if (is_table(set)) add_columns(axes, set, subjects);
   for (const Feature& feature : set.features) axes.push_back({&set, feature});
 }
@@ -178,7 +177,7 @@ inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
 }
 
 /// No column of a table is one that all kernels have. Any two with over half of them share one.
-[[gnu::cold]] inline bool has_most_columns(const Counts& counts, const Axes& axes) {
+inline bool has_most_columns(const Counts& counts, const Axes& axes) {
   int lead = 0;
   for (const Axis& axis : axes) {
     if (is_table(*axis.set)) lead += feature_value(counts, axis.feature) ? 1 : -1;
@@ -187,7 +186,7 @@ inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
 }
 
 /// The first axis that keeps a kernel out of an analysis, if any does.
-[[gnu::cold]] inline const Axis* lacking_axis(const Counts& counts, const Axes& axes) {
+inline const Axis* lacking_axis(const Counts& counts, const Axes& axes) {
   for (const Axis& axis : axes) {
     if (axis.named && !feature_value(counts, axis.feature)) return &axis;
   }
@@ -199,7 +198,7 @@ inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
   return nullptr;
 }
 
-[[gnu::cold]] inline std::string why_lacking(const Subject& subject, const Axis& axis) {
+inline std::string why_lacking(const Subject& subject, const Axis& axis) {
   if (!has_set(subject.counts, *axis.set)) return why_absent(*subject.kernel, *axis.set);
   if (!axis.named) return "it lacks half or more of the table's columns";
   return fmt::format("{} was not recorded", axis.feature.name);

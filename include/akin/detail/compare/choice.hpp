@@ -12,7 +12,7 @@
 namespace akin::detail {
 
 /// How many kernels have the axes. Zero if a whole side lacks them, since nothing can be compared.
-[[gnu::cold]] inline std::size_t kernels_with(const Subjects& subjects, const Axes& axes) {
+inline std::size_t kernels_with(const Subjects& subjects, const Axes& axes) {
   std::size_t covered = 0;
   std::size_t references = 0;
   for (const Subject& subject : subjects) {
@@ -25,8 +25,7 @@ namespace akin::detail {
 }
 
 /// The sets that one side has, and why its longest-running kernel lacks the others.
-[[gnu::cold]] inline std::string describe_side(const Subjects& subjects, bool is_reference,
-                                               const Axes& wanted) {
+inline std::string describe_side(const Subjects& subjects, bool is_reference, const Axes& wanted) {
   const Subject* longest = nullptr;
   std::size_t size = 0;
   for (const Subject& subject : subjects) {
@@ -56,8 +55,7 @@ namespace akin::detail {
   return reasons.empty() ? text : fmt::format("{} ({})", text, reasons);
 }
 
-[[noreturn, gnu::cold]] inline void fail_nothing_in_common(const Subjects& subjects,
-                                                           const Axes& wanted) {
+[[noreturn]] inline void fail_nothing_in_common(const Subjects& subjects, const Axes& wanted) {
   const std::string first = describe_side(subjects, false, wanted);
   const std::string second = describe_side(subjects, true, wanted);
   if (second.empty()) fail("no features to compare: {}", first);
@@ -67,7 +65,7 @@ namespace akin::detail {
 }
 
 /// Keeps a feature's parts where every kernel has them, and otherwise the feature itself.
-[[gnu::cold]] inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
+inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
   Axes kept;
   for (const Axis& axis : axes) {
     if (is_table(*axis.set)) {
@@ -93,7 +91,7 @@ namespace akin::detail {
 
 /// Leaves out the features that some kernels have by an older definition, and others by the present
 /// one. Old kernels among themselves lose only the features that their version lacked.
-[[gnu::cold]] inline Axes of_shared_definitions(const Axes& axes, const Subjects& subjects) {
+inline Axes of_shared_definitions(const Axes& axes, const Subjects& subjects) {
   Axes kept;
   for (const Axis& axis : axes) {
     bool any_old = false;
@@ -116,7 +114,7 @@ namespace akin::detail {
   return kept;
 }
 
-[[gnu::cold]] inline Axes together(const Axes& first, const Axes& second) {
+inline Axes together(const Axes& first, const Axes& second) {
   Axes both;
   for (const Axes* part : {&first, &second}) {
     for (const Axis& axis : *part) both.push_back(axis);
@@ -126,7 +124,7 @@ namespace akin::detail {
 
 /// Fills `best` with the device's set that covers most kernels, and those that can stand beside it
 /// for all the same kernels. Returns their number.
-[[gnu::cold]] inline std::size_t choose_on(Device device, const Subjects& subjects, Axes& best) {
+inline std::size_t choose_on(Device device, const Subjects& subjects, Axes& best) {
   std::size_t most_covered = 0;
   for (const BuiltinSet& set : builtin_sets()) {
     if (set.device != device || set.only_if_named) continue;
@@ -173,7 +171,7 @@ inline void consider_users_set(const FeatureSet& set, const Subjects& subjects, 
 }
 
 /// The axes of an analysis that names no features. References come last among the subjects.
-[[gnu::cold]] inline Axes choose_axes(const Subjects& subjects) {
+inline Axes choose_axes(const Subjects& subjects) {
   const SharedSets shared{subjects};
   Axes chosen = choose_builtin_axes(subjects);
   for (const FeatureSet* set : shared.sets) {
@@ -190,7 +188,7 @@ inline void consider_users_set(const FeatureSet& set, const Subjects& subjects, 
   return of_shared_definitions(without_overlap(chosen, subjects), subjects);
 }
 
-[[gnu::cold]] inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
+inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
   if (names.empty()) return choose_axes(subjects);
   const Axes axes = named_axes(names, subjects);
   if (kernels_with(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);

@@ -16,7 +16,7 @@ struct Coordinate {
 using Point = std::vector<Coordinate>;
 
 /// The kernel's features as people read them.
-[[gnu::cold]] inline Point raw_point(const Counts& counts, const Axes& axes) {
+inline Point raw_point(const Counts& counts, const Axes& axes) {
   Point point(axes.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (const auto value = feature_value(counts, axes[i].feature)) point[i] = {*value, true};
@@ -24,7 +24,7 @@ using Point = std::vector<Coordinate>;
   return point;
 }
 
-[[gnu::cold]] inline Point fixed_point(const Counts& counts, const Axes& axes) {
+inline Point fixed_point(const Counts& counts, const Axes& axes) {
   Point point = raw_point(counts, axes);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     point[i].value = coordinate(axes[i].feature, point[i].value);

@@ -6,14 +6,14 @@
 
 namespace akin::detail {
 
-[[gnu::cold]] inline Subjects pair_of(const Kernel& a, const Kernel& b) {
+inline Subjects pair_of(const Kernel& a, const Kernel& b) {
   Subjects pair(2);
   pair[0] = {&a, a.counts(), false};
   pair[1] = {&b, b.counts(), true};
   return pair;
 }
 
-[[gnu::cold]] inline double pair_distance(const Subjects& pair, const Axes& axes) {
+inline double pair_distance(const Subjects& pair, const Axes& axes) {
   return distance_between(axes, fixed_point(pair[0].counts, axes),
                           fixed_point(pair[1].counts, axes));
 }

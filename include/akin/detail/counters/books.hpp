@@ -14,7 +14,7 @@ namespace akin::detail::counting {
 
 class Books {
  public:
-  [[gnu::cold]] Books(Recipe recipe, Counters& counters)
+  Books(Recipe recipe, Counters& counters)
       : recipe_{std::move(recipe)},
         own_{declare(Sums::Threads::own, counters)},
         workers_{declare(Sums::Threads::workers, counters)},
@@ -25,7 +25,7 @@ class Books {
 
   [[nodiscard]] const Layout& layout() const { return recipe_.layout; }
 
-  [[nodiscard, gnu::cold]] Recipe recipe() const {
+  [[nodiscard]] Recipe recipe() const {
     Recipe now = recipe_;
     now.spin_rates = spin_loop_.rates();
     return now;
@@ -49,7 +49,7 @@ class Books {
 
  private:
   /// Returns the first of the counters.
-  [[gnu::cold]] std::size_t declare(Sums::Threads threads, Counters& counters) const {
+  std::size_t declare(Sums::Threads threads, Counters& counters) const {
     const std::size_t first = counters.names().size();
     const Sums sums{recipe_, threads};
     for (const std::string& name : sums.names()) counters.declare(name);

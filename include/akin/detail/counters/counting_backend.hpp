@@ -23,7 +23,7 @@ namespace akin::detail::counting {
 /// A back end that counts events. What derives from it chooses them and opens the meters.
 class CountingBackend : public Backend, private Instruments {
  public:
-  [[gnu::cold]] std::unique_ptr<Probe> attach() final {
+  std::unique_ptr<Probe> attach() final {
     std::unique_ptr<Meter> meter;
     try {
       meter = open_meter();
@@ -53,8 +53,8 @@ class CountingBackend : public Backend, private Instruments {
 
  protected:
   /// For `start` to call. Returns a few words on the layout.
-  [[gnu::cold]] std::string open_books(std::string_view source, const Layout& layout, bool scales,
-                                       Counters& counters) {
+  std::string open_books(std::string_view source, const Layout& layout, bool scales,
+                         Counters& counters) {
     clock_.emplace();
     books_.emplace(Recipe{suffixed(source, "."), layout, scales, tells_waiting(), {}}, counters);
     reads_every_call_ = is_switched_on("AKIN_EVERY_CALL");
@@ -78,7 +78,7 @@ class CountingBackend : public Backend, private Instruments {
   }
 
   /// The median of a few, with the change of groups that a reading may bring.
-  [[gnu::cold]] double cost_of_reading(Meter& meter) const {
+  double cost_of_reading(Meter& meter) const {
     Lap lap = empty_lap(layout());
     std::array<Ticks, 5> costs{};
     for (std::size_t i = 0; i < costs.size(); ++i) {

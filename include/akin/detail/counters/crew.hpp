@@ -126,7 +126,7 @@ class Crew {
 
   /// Returns what the new members have done so far. Where nothing has counted that, it is their CPU
   /// time, as time that was missed.
-  [[gnu::cold]] const Lap& update() {
+  const Lap& update() {
     std::vector<Worker> workers = census_.take();
     const auto is_foreign = [&](const Worker& worker) { return !leads(worker); };
     workers.erase(std::remove_if(workers.begin(), workers.end(), is_foreign), workers.end());
@@ -191,7 +191,7 @@ class Crew {
     return member;
   }
 
-  [[gnu::cold, gnu::noinline]] void adopt_all_scopes() {
+  [[gnu::noinline]] void adopt_all_scopes() {
     const KeepErrno keep_errno;
     const InsideAkin inside;
     posts_seen_ = directory_.posts;

@@ -76,7 +76,7 @@ class Pickers {
   }
 
  private:
-  [[gnu::cold, gnu::noinline]] void add_up_to(const Ledger& ledger) {
+  [[gnu::noinline]] void add_up_to(const Ledger& ledger) {
     const KeepErrno keep_errno;
     all_.resize(ledger.number() + 1);
   }

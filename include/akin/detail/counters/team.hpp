@@ -127,7 +127,7 @@ class Team {
 
   /// New workers get counters only now. What they have done so far goes to the stretch that has
   /// ended, if it is known that they were born in it.
-  [[gnu::cold]] void update_crew(const Edge& edge, bool are_newborn) {
+  void update_crew(const Edge& edge, bool are_newborn) {
     const KeepErrno keep_errno;
     const InsideAkin inside;
     const bool was_empty = crew_.members.empty();

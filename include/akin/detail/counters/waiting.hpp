@@ -54,7 +54,7 @@ class SpinLoop {
   }
 
   /// As `Recipe::spin_rates` has them.
-  [[nodiscard, gnu::cold]] std::vector<std::vector<double>> rates() const {
+  [[nodiscard]] std::vector<std::vector<double>> rates() const {
     std::vector<std::vector<double>> all(sums_.size());
     for (std::size_t group = 0; group < sums_.size(); ++group) {
       const auto clock = static_cast<double>(sums_[group].front());

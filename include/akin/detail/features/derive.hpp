@@ -20,9 +20,8 @@ namespace akin::detail {
 /// A sum of counts, each with a factor. It is missing if it has no terms.
 using Terms = Counts;
 
-[[gnu::cold]] inline Terms first_present(const Counts& counts,
-                                         std::initializer_list<const char*> names,
-                                         double factor = 1) {
+inline Terms first_present(const Counts& counts, std::initializer_list<const char*> names,
+                           double factor = 1) {
   Terms terms;
   for (const char* name : names) {
     if (terms.empty() && find_count(counts, name) != nullptr) terms[name] = factor;
@@ -30,14 +29,14 @@ using Terms = Counts;
   return terms;
 }
 
-[[gnu::cold]] inline double sum_of(const Terms& terms, const Batch& batch) {
+inline double sum_of(const Terms& terms, const Batch& batch) {
   double sum = 0;
   for (const auto& [name, factor] : terms) sum += factor * count_or_zero(batch.counts, name);
   return sum;
 }
 
-[[gnu::cold]] inline void add_ratio(Kernel& kernel, const std::string& feature, const Terms& above,
-                                    const Terms& below) {
+inline void add_ratio(Kernel& kernel, const std::string& feature, const Terms& above,
+                      const Terms& below) {
   if (above.empty() || below.empty()) return;
   for (Batch& batch : kernel.batches) {
     batch.counts[feature] = sum_of(above, batch);
@@ -45,7 +44,7 @@ using Terms = Counts;
   }
 }
 
-[[gnu::cold]] inline Terms counted_flops(const Counts& counts) {
+inline Terms counted_flops(const Counts& counts) {
   Terms flops = first_present(counts, {"papi.PAPI_DP_OPS"});
   if (flops.empty()) return first_present(counts, {"papi.PAPI_FP_OPS", "papi.PAPI_SP_OPS"});
   add_counts(flops, first_present(counts, {"papi.PAPI_SP_OPS"}));
@@ -53,7 +52,7 @@ using Terms = Counts;
 }
 
 /// Zero if the metadata lacks the key, or if its value is no positive number.
-[[gnu::cold]] inline double recorded_number(const Origin& origin, const char* key) {
+inline double recorded_number(const Origin& origin, const char* key) {
   const auto entry = origin.metadata.find(key);
   if (entry == origin.metadata.end()) return 0;
   const double number = parse_number<double>(entry->second).value_or(0);
@@ -61,8 +60,7 @@ using Terms = Counts;
 }
 
 /// Misses of any other level would make a kernel that stays in cache look memory bound.
-[[gnu::cold]] inline Terms last_level_misses(const Counts& counts, const Origin& origin,
-                                             double factor = 1) {
+inline Terms last_level_misses(const Counts& counts, const Origin& origin, double factor = 1) {
   const auto pmu = [](const char* event) { return suffixed("pmu.", event); };
   const auto perf = [](const char* event) { return suffixed("perf.", event); };
   std::vector<std::vector<std::string>> sums{{pmu(intel_misses)},
@@ -85,8 +83,7 @@ using Terms = Counts;
   return {};
 }
 
-[[gnu::cold]] inline void derive_counters(Kernel& kernel, const Counts& counts,
-                                          const Origin& origin) {
+inline void derive_counters(Kernel& kernel, const Counts& counts, const Origin& origin) {
   const Terms instructions =
       first_present(counts, {"pmu.instructions", "perf.instructions", "papi.PAPI_TOT_INS"});
   add_ratio(kernel, "counters.ipc", instructions,
@@ -99,8 +96,7 @@ using Terms = Counts;
 }
 
 /// Self time adds up over threads that ran side by side, while the ceilings are those of a team.
-[[gnu::cold]] inline void note_team_seconds(Kernel& kernel, double busiest_thread_seconds,
-                                            const Origin& origin) {
+inline void note_team_seconds(Kernel& kernel, double busiest_thread_seconds, const Origin& origin) {
   const double team_size = recorded_number(origin, team_size_key);
   if (team_size == 0) return;
   const double part =
@@ -108,8 +104,7 @@ using Terms = Counts;
   for (Batch& batch : kernel.batches) batch.counts[team_seconds] = part * batch.seconds;
 }
 
-[[gnu::cold]] inline void derive_roofline(Kernel& kernel, const Counts& counts,
-                                          const Origin& origin) {
+inline void derive_roofline(Kernel& kernel, const Counts& counts, const Origin& origin) {
   const double recorded_line = recorded_number(origin, line_bytes_key);
   const double line_bytes = recorded_line > 0 ? recorded_line : 64;
   const bool is_declared = find_count(counts, flops_count) != nullptr;
@@ -126,7 +121,7 @@ using Terms = Counts;
 
 /// In a sum of ranks, some may lack a count of instructions. Their time is taken to be like the
 /// others', unless it is too much of the whole.
-[[gnu::cold]] inline void complete_instructions(Kernel& kernel, const Counts& counts) {
+inline void complete_instructions(Kernel& kernel, const Counts& counts) {
   constexpr double most_missing = 0.25;
   const std::string covered = suffixed(estimated_flop_rate, weight_suffix);
   if (find_count(counts, estimated_instructions) == nullptr) return;
@@ -150,7 +145,7 @@ using Terms = Counts;
 }
 
 /// Replaces what was derived before. Imported values, which have no events behind them, stay.
-[[gnu::cold]] inline void derive_features(Kernel& kernel, const Origin& origin) {
+inline void derive_features(Kernel& kernel, const Origin& origin) {
   const Counts counts = kernel.counts();
   const bool has_formulas = origin.metadata.count(cores_key) != 0;
   for (const auto& count : counts) {
@@ -172,7 +167,7 @@ using Terms = Counts;
 }
 
 /// The same for all kernels, with a warning if some readings made no sense.
-[[gnu::cold]] inline void derive_features(Run& run) {
+inline void derive_features(Run& run) {
   bool has_warned = false;
   for (Kernel& kernel : run.kernels) {
     derive_features(kernel, run.origin);

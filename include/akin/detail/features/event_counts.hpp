@@ -23,7 +23,7 @@ inline constexpr std::string_view seconds_suffix = ".seconds";
 inline constexpr std::string_view pmu_source = "pmu";
 
 /// The events that were asked for, whether they were counted or not, each as `SOURCE.EVENT`.
-[[gnu::cold]] inline std::vector<std::string> events_in(const Counts& counts) {
+inline std::vector<std::string> events_in(const Counts& counts) {
   std::vector<std::string> events;
   for (const auto& count : counts) {
     const std::string_view name = count.first;

@@ -16,8 +16,7 @@ namespace akin::detail {
 inline constexpr int imported_version = 0;
 
 /// The count `NAME.weight` if there is one, as there is for an imported ratio, and else `per`.
-[[gnu::cold]] inline double denominator(const Counts& counts, std::string_view name,
-                                        std::string_view per) {
+inline double denominator(const Counts& counts, std::string_view name, std::string_view per) {
   // The weight sorts just after its value, so finding it takes no string to be built.
   for (auto count = counts.upper_bound(name);
        count != counts.end() && starts_with(count->first, name); ++count) {
@@ -31,9 +30,9 @@ inline double denominator(const Counts& counts, const Feature& feature) {
 }
 
 /// The value of a ratio. The arguments mean what the fields of `Feature` with their names do.
-[[gnu::cold]] inline std::optional<double> ratio_value(const Counts& counts, std::string_view name,
-                                                       std::string_view per = {},
-                                                       std::string_view numerator = {}) {
+inline std::optional<double> ratio_value(const Counts& counts, std::string_view name,
+                                         std::string_view per = {},
+                                         std::string_view numerator = {}) {
   constexpr double largest_ratio = 1e50;  // so that no sum of squares overflows
   const double* above = find_count(counts, name);
   if (above == nullptr && !numerator.empty()) above = find_count(counts, numerator);

@@ -15,7 +15,7 @@
 
 namespace akin::detail {
 
-[[gnu::cold, gnu::noinline]] inline bool has_set(const Counts& counts, const FeatureSet& set) {
+[[gnu::noinline]] inline bool has_set(const Counts& counts, const FeatureSet& set) {
   if (is_table(set)) {
     const auto first = counts.upper_bound(table_prefix);
     return first != counts.end() && starts_with(first->first, table_prefix);
@@ -25,7 +25,7 @@ namespace akin::detail {
 }
 
 /// The version of the set that the kernel was recorded with. If it doesn't say, that of `set`.
-[[gnu::cold]] inline int recorded_version(const Kernel& kernel, const FeatureSet& set) {
+inline int recorded_version(const Kernel& kernel, const FeatureSet& set) {
   if (kernel.origin == nullptr) return set.version;
   if (const FeatureSet* own = find_definition(kernel.origin->feature_sets, set.name))
     return own->version;
@@ -33,7 +33,7 @@ namespace akin::detail {
   return recorded != kernel.origin->set_versions.end() ? recorded->second : set.version;
 }
 
-[[gnu::cold]] inline std::string why_no_topdown(const Kernel& kernel, const std::string& note) {
+inline std::string why_no_topdown(const Kernel& kernel, const std::string& note) {
   if (kernel.origin->metadata.count(cores_key) == 0) return note;
   if (find_count(kernel.counts(), impossible_topdown) != nullptr) {
     return "its counters gave impossible top-down shares";
@@ -43,7 +43,7 @@ namespace akin::detail {
 }
 
 /// The host of such a kernel spins in the driver, which says nothing about the kernel.
-[[gnu::cold]] inline bool waits_for_gpu(const Kernel& kernel) {
+inline bool waits_for_gpu(const Kernel& kernel) {
   double excess = 0;
   for (const Batch& batch : kernel.batches) {
     excess += count_or_zero(batch.counts, gpu_host_seconds) - batch.seconds / 2;
@@ -53,8 +53,7 @@ namespace akin::detail {
 
 inline constexpr const char* waiting_reason = "its CPU mostly waits for the GPU";
 
-[[gnu::cold]] inline const BackendStatus* find_backend(const Kernel& kernel,
-                                                       const FeatureSet& set) {
+inline const BackendStatus* find_backend(const Kernel& kernel, const FeatureSet& set) {
   if (kernel.origin == nullptr) return nullptr;
   for (const BackendStatus& backend : kernel.origin->backends) {
     if (backend.name == set.backend) return &backend;
@@ -76,7 +75,7 @@ inline std::string why_uncounted(const Kernel& kernel, const FeatureSet& set) {
 }
 
 /// Why a kernel lacks a set, with the remedy if there is one.
-[[gnu::cold]] inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
+inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
   const SetTraits traits = traits_of(set);
   if (is_builtin(set) && traits.device == Device::cpu && waits_for_gpu(kernel))
     return waiting_reason;
@@ -102,14 +101,14 @@ inline std::string why_uncounted(const Kernel& kernel, const FeatureSet& set) {
   return reason;
 }
 
-[[gnu::cold]] inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
+inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
   const BackendStatus* backend = find_backend(kernel, set);
   return backend != nullptr && backend->available;
 }
 
 /// For a kernel that has no set. Those of a device that it never used would only be noise, and so
 /// would top-down's absence where the sampler stands in for it.
-[[gnu::cold]] inline std::string why_featureless(const Kernel& kernel) {
+inline std::string why_featureless(const Kernel& kernel) {
   if (find_count(kernel.counts(), gpu_launches) != nullptr) {
     return why_absent(kernel, kernel.origin == nullptr || kernel.origin->backends.empty()
                                   ? gpu_sol_set()
@@ -137,8 +136,7 @@ bool can_be_measured_by(const Kernel& kernel, const Names& backends) {
 
 /// The kernel's counts without one batch, for each batch that has a part in the set. Their spread
 /// is the jackknife's estimate of the error. Empty if there are fewer than two such batches.
-[[gnu::cold]] inline std::vector<Counts> jackknife_counts(const Kernel& kernel,
-                                                          const FeatureSet& set) {
+inline std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   std::vector<Counts> remainders;
   for (const Batch& batch : kernel.batches) {
@@ -152,7 +150,7 @@ bool can_be_measured_by(const Kernel& kernel, const Names& backends) {
 }
 
 /// How far from its true place, as a distance, the kernel's features may be expected to lie.
-[[gnu::cold]] inline double standard_error(const Kernel& kernel, const FeatureSet& set) {
+inline double standard_error(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   const std::vector<Counts> remainders = jackknife_counts(kernel, set);
   double squares = 0;

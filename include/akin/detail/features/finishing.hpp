@@ -17,7 +17,7 @@ struct Finishing {
   std::vector<counting::Recipe> events;
   bool has_samples = false;
 
-  [[gnu::cold]] void apply(Kernel& kernel, const Origin& origin) const {
+  void apply(Kernel& kernel, const Origin& origin) const {
     const double busiest = count_or_zero(kernel.counts(), busiest_seconds);
     erase_count(kernel, busiest_seconds);
     for (const counting::Recipe& recipe : events) counting::EventTotals{recipe}.finish(kernel);

@@ -11,7 +11,7 @@
 namespace akin::detail {
 
 struct SampleSplit {
-  [[gnu::cold]] explicit SampleSplit(const Kernel& kernel) {
+  explicit SampleSplit(const Kernel& kernel) {
     for (const Batch& batch : kernel.batches) {
       const Counts& counts = batch.counts;
       work += count_or_zero(counts, work_samples);
@@ -84,20 +84,20 @@ inline constexpr const char* off_cpu_reason =
     "not tie to it; if other threads do its work, open a scope on them";
 
 /// Why nobody knows whose work the kernel's counts are of; null if that is known.
-[[gnu::cold]] inline const char* why_unowned(const Kernel& kernel) {
+inline const char* why_unowned(const Kernel& kernel) {
   const SampleSplit split{kernel};
   if (split.is_interleaved) return interleaved_reason;
   return split.has_doubtful_helpers() ? doubtful_reason : nullptr;
 }
 
-[[gnu::cold]] inline std::string refusal_reason(const Kernel& kernel) {
+inline std::string refusal_reason(const Kernel& kernel) {
   std::string reason = "a thread that ran it could not be sampled";
   if (kernel.origin == nullptr) return reason;
   const auto cause = kernel.origin->metadata.find(unsampled_threads_key);
   return cause == kernel.origin->metadata.end() ? reason : reason + ": " + cause->second;
 }
 
-[[gnu::cold]] inline const char* waiting_reason_of(const SampleSplit& split) {
+inline const char* waiting_reason_of(const SampleSplit& split) {
   if (split.mpi >= split.openmp && split.mpi >= split.spinning)
     return "it mostly waited in MPI, which gives no features";
   return split.openmp >= split.spinning
@@ -106,7 +106,7 @@ inline constexpr const char* off_cpu_reason =
 }
 
 /// For a kernel that the sampler ran for, and that has too few samples of work.
-[[gnu::cold]] inline std::string why_few_samples(const Kernel& kernel) {
+inline std::string why_few_samples(const Kernel& kernel) {
   const SampleSplit split{kernel};
   const double least = least_work_samples;
   if (split.is_refused) return refusal_reason(kernel);

@@ -22,7 +22,7 @@ class Books {
  public:
   static constexpr std::size_t most_launches_in_flight = std::size_t{1} << 17U;
 
-  [[gnu::cold]] Books(const Settings& settings, Counters& counters)
+  Books(const Settings& settings, Counters& counters)
       : settings_{settings},
         launches_{counters.declare(gpu_launches)},
         seconds_{counters.declare(gpu_seconds)},

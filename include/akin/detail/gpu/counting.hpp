@@ -63,9 +63,8 @@ class Counting {
   }
 
   /// Takes the caller's share of the gate. Returns null, and a new share, if it can't count now.
-  [[gnu::cold]] std::unique_ptr<CountingCall> begin(Gate::Share& share,
-                                                    const std::shared_ptr<Context>& context,
-                                                    std::uint32_t id, const Launch& launch) {
+  std::unique_ptr<CountingCall> begin(Gate::Share& share, const std::shared_ptr<Context>& context,
+                                      std::uint32_t id, const Launch& launch) {
     if (!can_count(*context, launch)) return nullptr;
     const Marker earlier_work{driver_, context};
     share.unlock();
@@ -80,7 +79,7 @@ class Counting {
   }
 
   /// A kernel that runs on after a short wait is left to the program's next call for that GPU.
-  [[gnu::cold]] void end(CountingCall& call, bool has_launched) {
+  void end(CountingCall& call, bool has_launched) {
     constexpr double short_wait_seconds = 0.02;
     CountedLaunch& launch = *call.launch;
     Gpu& gpu = launch.context->gpu;
@@ -94,7 +93,7 @@ class Counting {
   }
 
   /// Books the counted launch if its kernel has ended. The gate must be held whole.
-  [[gnu::cold]] void settle(Gpu& gpu) {
+  void settle(Gpu& gpu) {
     const Stopwatch stopwatch;
     try_to_close_range(gpu);
     add_delay(gpu, stopwatch.seconds());
@@ -140,7 +139,7 @@ class Counting {
            Marker{driver_, context}.wait(seconds_for_an_event) != Progress::running;
   }
 
-  [[gnu::cold]] void await(CountedLaunch& launch) {
+  void await(CountedLaunch& launch) {
     Gpu& gpu = launch.context->gpu;
     if (launch.end->wait(settings_.patience_seconds) == Progress::running) {
       if (launch.is_spoiled.exchange(true)) return;

@@ -39,7 +39,7 @@ struct Device {
   bool has_mps;
 };
 
-[[gnu::cold]] inline bool can_count_green_contexts() {
+inline bool can_count_green_contexts() {
   std::uint32_t version = 0;
   check(cuptiGetVersion(&version), "cuptiGetVersion");
   return version >= 130300;
@@ -53,7 +53,7 @@ inline bool is_supported(const CUpti_Profiler_Support_Level& level) {
   return value == CUPTI_PROFILER_CONFIGURATION_SUPPORTED || value == limited_support;
 }
 
-[[gnu::cold]] inline void require_support(const Device& device) {
+inline void require_support(const Device& device) {
   // CUPTI's own answer covers neither of these.
   if (device.capability < 75) {
     fail("counters need compute capability 7.5 or later, and this GPU has {}",
@@ -81,7 +81,7 @@ inline bool is_supported(const CUpti_Profiler_Support_Level& level) {
   throw Error{"CUPTI's Range Profiler doesn't support this GPU; use a toolkit as new as the GPU"};
 }
 
-[[gnu::cold]] inline Image counter_availability(CUcontext context) {
+inline Image counter_availability(CUcontext context) {
   constexpr const char* name = "cuptiProfilerGetCounterAvailability";
   auto call = AKIN_DETAIL_CUPTI_PARAMETERS(Profiler_GetCounterAvailability);
   call.ctx = context;
@@ -101,7 +101,7 @@ inline bool is_sanitized() { return &weak_asan_init != nullptr || &weak_tsan_ini
 /// Keeps CUPTI's profiler loaded.
 class Profiler {
  public:
-  [[gnu::cold]] Profiler() {
+  Profiler() {
     if (is_sanitized()) throw Error{"CUPTI's profiler can't run under ASan or TSan"};
     auto call = AKIN_DETAIL_CUPTI_PARAMETERS(Profiler_Initialize);
     check(cuptiProfilerInitialize(&call), "cuptiProfilerInitialize");
@@ -115,8 +115,8 @@ class Profiler {
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
 
-  [[nodiscard, gnu::cold]] MetricPlan plan_for(const Device& device, CUcontext context,
-                                               const Settings& settings) const {
+  [[nodiscard]] MetricPlan plan_for(const Device& device, CUcontext context,
+                                    const Settings& settings) const {
     require_support(device);
     auto chip = AKIN_DETAIL_CUPTI_PARAMETERS(Device_GetChipName);
     chip.deviceIndex = static_cast<std::size_t>(device.number);

@@ -99,7 +99,7 @@ class Devices {
     return all;
   }
 
-  [[gnu::cold]] void annotate(Origin& origin) const {
+  void annotate(Origin& origin) const {
     const std::lock_guard<std::mutex> guard{lock_};
     if (gpus_.empty()) return;
     std::vector<std::string> names;

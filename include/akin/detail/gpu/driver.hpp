@@ -24,7 +24,7 @@ namespace akin::detail::cupti {
 class Driver {
  public:
   /// CUPTI must not be called unless this succeeds: that of CUDA 13.2 crashes without a driver.
-  [[gnu::cold]] Driver() {
+  Driver() {
     if (library_ == nullptr) {
       fail("there is no NVIDIA driver ({}); run on a GPU node, or in a container with --gpus",
            dlerror());
@@ -39,7 +39,7 @@ class Driver {
   [[nodiscard]] int version() const { return version_; }
 
   /// Starts CUDA, after which the process can't fork a child that uses it.
-  [[nodiscard, gnu::cold]] CUdevice first_device() const {
+  [[nodiscard]] CUdevice first_device() const {
     const CUresult result = find<decltype(cuInit)>("cuInit")(0);
     if (result == CUDA_ERROR_NO_DEVICE) {
       throw Error{"the driver finds no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES"};

@@ -29,7 +29,7 @@ inline bool gives_work(Role role) {
 }
 
 /// By name, since each toolkit adds versions of its calls.
-[[gnu::cold]] inline Role role_of(std::string_view name) {
+inline Role role_of(std::string_view name) {
   const std::string_view call = name.substr(0, name.find('_'));
   if (call == "cuLaunchKernel" || call == "cuLaunchKernelEx" ||
       call == "cuLaunchCooperativeKernel") {

@@ -16,7 +16,7 @@ inline constexpr auto sli_not_supported = static_cast<CUptiResult>(44);
 inline constexpr auto wsl_not_supported = static_cast<CUptiResult>(45);
 
 /// Empty for an error of no known cause.
-[[gnu::cold]] inline std::string cause_of(CUptiResult result) {
+inline std::string cause_of(CUptiResult result) {
   switch (static_cast<int>(result)) {
     case CUPTI_ERROR_INSUFFICIENT_PRIVILEGES:
       return "the driver keeps GPU counters for administrators; load the nvidia module with "
@@ -53,7 +53,7 @@ struct CountersBusy : Error {
   using Error::Error;
 };
 
-[[noreturn, gnu::cold]] inline void fail_with(CUptiResult result, const char* call) {
+[[noreturn]] inline void fail_with(CUptiResult result, const char* call) {
   const char* name = "unknown";
   cuptiGetResultString(result, &name);
   const std::string facts = fmt::format("{}: {}, error {}", call, name, static_cast<int>(result));

@@ -21,7 +21,7 @@ using Image = std::vector<std::uint8_t>;
 class MetricPlan {
  public:
   /// `availability` says which counters are free; if it is empty, all are.
-  [[gnu::cold]] MetricPlan(const char* chip, const Image& availability, const gpu::SetNames& sets) {
+  MetricPlan(const char* chip, const Image& availability, const gpu::SetNames& sets) {
     make_host(chip, availability);
     for (const std::string& metric : gpu::metrics_of(sets)) {
       if (!gpu::is_of_some_chips(metric) || is_known(metric)) metrics_.push_back(metric);

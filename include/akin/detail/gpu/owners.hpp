@@ -44,7 +44,7 @@ class ScopedThread {
   }
 
  private:
-  [[gnu::cold]] void leave_out_delay(const Edge& edge) {
+  void leave_out_delay(const Edge& edge) {
     const std::lock_guard<std::mutex> guard{lock_};
     const double seconds = delay_.exchange(0);
     ThreadTable* table = ThreadState::here().ready_table;

@@ -17,14 +17,14 @@ inline constexpr const char* work_has_failed =
 /// What went wrong since the start. Each is said once on stderr, and kept for the profile.
 class Remarks {
  public:
-  [[gnu::cold]] void add(std::string_view remark) noexcept try {
+  void add(std::string_view remark) noexcept try {
     const std::lock_guard<std::mutex> guard{lock_};
     if (std::find(all_.begin(), all_.end(), remark) != all_.end()) return;
     log_line("cupti: " + all_.emplace_back(remark));
   } catch (...) {  // without memory, there is no way to say it
   }
 
-  [[gnu::cold]] void append_to(std::string& status) const {
+  void append_to(std::string& status) const {
     const std::lock_guard<std::mutex> guard{lock_};
     for (const std::string& remark : all_) append_item(status, remark, "; ");
   }

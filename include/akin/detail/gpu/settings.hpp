@@ -37,14 +37,14 @@ struct Settings {
     return ordinal == 10 && !may_replay();
   }
 
-  [[nodiscard, gnu::cold]] std::string description() const {
+  [[nodiscard]] std::string description() const {
     if (sets.empty()) return "times and launch shapes";
     return fmt::format("{} from each kernel's first {} launches{}", joined(sets), first_launches,
                        may_replay() ? ", by replay" : " and its 10th, 100th and so on");
   }
 };
 
-[[gnu::cold]] inline gpu::SetNames parse_sets(const std::string& setting) {
+inline gpu::SetNames parse_sets(const std::string& setting) {
   if (trimmed(setting) == "none" || trimmed(setting) == "off") return {};
   gpu::SetNames sets = distinct(list_items(setting));
   for (const std::string& set : sets) {
@@ -55,21 +55,21 @@ struct Settings {
   return sets;
 }
 
-[[gnu::cold]] inline std::uint64_t parse_launches(const std::string& setting) {
+inline std::uint64_t parse_launches(const std::string& setting) {
   constexpr std::uint64_t most = 1000;
   const std::uint64_t launches = parse_number<std::uint64_t>(setting).value_or(0);
   if (launches >= 1 && launches <= most) return launches;
   fail("AKIN_GPU_LAUNCHES is '{}', but must be a whole number from 1 to {}", setting, most);
 }
 
-[[gnu::cold]] inline double parse_patience(const std::string& setting) {
+inline double parse_patience(const std::string& setting) {
   const double seconds = parse_number<double>(setting).value_or(0);
   constexpr double most = 86'400;
   if (is_finite(seconds) && seconds > 0 && seconds <= most) return seconds;
   fail("AKIN_GPU_WAIT is '{}', but must be a number of seconds above 0, up to {}", setting, most);
 }
 
-[[gnu::cold]] inline Settings read_settings() {
+inline Settings read_settings() {
   Settings settings;
   const std::string sets = environment("AKIN_GPU_FEATURES");
   if (!list_items(sets).empty()) settings.sets = parse_sets(sets);

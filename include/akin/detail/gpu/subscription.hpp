@@ -84,7 +84,7 @@ class Listener {
 
 /// NVIDIA's tools subscribe only when CUDA starts, which may be after akin's first scope. They
 /// would then be the ones to be refused.
-[[gnu::cold]] inline void give_way_to_other_tools() {
+inline void give_way_to_other_tools() {
   for (const char* variable : {"NV_NSIGHT_INJECTION_TRANSPORT_TYPE", "NSYS_PROFILING_SESSION_ID",
                                "CUDA_INJECTION64_PATH"}) {
     if (environment(variable).empty()) continue;
@@ -95,7 +95,7 @@ class Listener {
 /// A process has one at most.
 class Subscription {
  public:
-  [[gnu::cold]] explicit Subscription(Listener& listener) : listener_{listener} {
+  explicit Subscription(Listener& listener) : listener_{listener} {
     give_way_to_other_tools();
     CUpti_SubscriberHandle handle = nullptr;
     check(cuptiSubscribe(&handle, pass_on_call, this), "cuptiSubscribe");

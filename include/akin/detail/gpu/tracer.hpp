@@ -22,7 +22,7 @@ namespace akin::detail::cupti {
 
 class Tracer final : public Listener {
  public:
-  [[gnu::cold]] Tracer(const Driver& driver, Settings settings, Counters& counters)
+  Tracer(const Driver& driver, Settings settings, Counters& counters)
       : driver_{driver}, settings_{std::move(settings)}, books_{settings_, counters} {}
 
   std::unique_ptr<Probe> attach() { return owners_.attach(); }
@@ -45,7 +45,7 @@ class Tracer final : public Listener {
   /// No call to CUDA follows, as is due in a forked child and at exit.
   void close() noexcept { is_closed_ = true; }
 
-  [[gnu::cold]] void annotate(Origin& origin, std::string& status) const {
+  void annotate(Origin& origin, std::string& status) const {
     devices_.annotate(origin);
     remarks_.append_to(status);
   }
@@ -159,7 +159,7 @@ class Tracer final : public Listener {
     call.counting = counting_.begin(call.share, context, data.correlationId, launch);
   }
 
-  [[gnu::cold]] void leave_untraced(Call& call, CUcontext context) {
+  void leave_untraced(Call& call, CUcontext context) {
     remarks_.add("cooperative launches are missing, as tracing them under MPS can hang this GPU");
     call.share.unlock();
     call.whole = counting_.gate.whole();
@@ -167,7 +167,7 @@ class Tracer final : public Listener {
   }
 
   /// The end of a context takes its records and its open range with it.
-  [[gnu::cold]] void enter_end_of_context(Call& call) {
+  void enter_end_of_context(Call& call) {
     const auto contexts = devices_.contexts();
     for (const auto& context : contexts) static_cast<void>(counting_.admit(&context->gpu));
     call.whole = counting_.gate.whole();
@@ -240,7 +240,7 @@ class Tracer final : public Listener {
 
   /// CUDA has arranged its own end by the first launch, so this comes before it. A program whose
   /// kernels never end can still exit, unless it asks for a profile.
-  [[gnu::cold]] void arrange_exit() {
+  void arrange_exit() {
     static Tracer* tracer = nullptr;
     tracer = this;
     std::atexit([] {

@@ -21,12 +21,12 @@ inline void erase_count(Kernel& kernel, const std::string& name) {
   for (Batch& batch : kernel.batches) batch.counts.erase(name);
 }
 
-[[gnu::cold]] inline void add_parent(Kernel& kernel, const std::string& parent) {
+inline void add_parent(Kernel& kernel, const std::string& parent) {
   const auto place = std::lower_bound(kernel.parents.begin(), kernel.parents.end(), parent);
   if (place == kernel.parents.end() || *place != parent) kernel.parents.insert(place, parent);
 }
 
-[[gnu::cold]] inline void add_totals(Kernel& sum, const Kernel& more) {
+inline void add_totals(Kernel& sum, const Kernel& more) {
   sum.calls += more.calls;
   sum.seconds += more.seconds;
   sum.inclusive_seconds += more.inclusive_seconds;
@@ -35,7 +35,7 @@ inline void erase_count(Kernel& kernel, const std::string& name) {
 }
 
 /// Adds another thread's or another call path's part of the same kernel in the same run.
-[[gnu::cold]] inline void add_kernel(Kernel& sum, const Kernel& more) {
+inline void add_kernel(Kernel& sum, const Kernel& more) {
   add_totals(sum, more);
   sum.batches.resize(std::max(sum.batches.size(), more.batches.size()));
   for (std::size_t i = 0; i < more.batches.size(); ++i) add_batch(sum.batches[i], more.batches[i]);

@@ -11,7 +11,7 @@
 namespace akin::detail {
 
 /// One kernel per name, in order of first appearance: the parts that are listed apart add up.
-[[gnu::cold]] inline std::vector<Kernel> added_by_name(const std::vector<Kernel>& parts) {
+inline std::vector<Kernel> added_by_name(const std::vector<Kernel>& parts) {
   std::map<std::string_view, std::size_t> places;
   std::vector<Kernel> kernels;
   for (const Kernel& part : parts) {

@@ -11,7 +11,7 @@
 
 namespace akin::detail {
 
-[[gnu::cold]] inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& pooled) {
+inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& pooled) {
   // Runs differ by more than the batches within one do, so they take over the role of batches as
   // soon as there are enough of them to show a spread.
   constexpr std::size_t runs_for_a_spread = 3;
@@ -33,7 +33,7 @@ namespace akin::detail {
 }
 
 /// The kernels of all runs, in order of first appearance.
-[[gnu::cold]] inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
+inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
   Grouped<const Kernel*> repeats;
   for (const Run& run : runs) {
     for (const Kernel& kernel : run.kernels) repeats.add(kernel.name, &kernel);

@@ -16,7 +16,7 @@
 
 namespace akin::detail {
 
-[[gnu::cold]] inline bool has_values_of(const Run& run, std::string_view set) {
+inline bool has_values_of(const Run& run, std::string_view set) {
   for (const Kernel& kernel : run.kernels) {
     for (const Batch& batch : kernel.batches) {
       for (const auto& count : batch.counts) {
@@ -28,7 +28,7 @@ namespace akin::detail {
 }
 
 /// A run records the version of each of akin's sets, but only those that it has values of matter.
-[[gnu::cold]] inline bool have_same_definitions(const Run& a, const Run& b) {
+inline bool have_same_definitions(const Run& a, const Run& b) {
   for (const auto& [set, version] : a.origin.set_versions) {
     const auto other = b.origin.set_versions.find(set);
     if (other == b.origin.set_versions.end() || other->second == version) continue;
@@ -38,8 +38,7 @@ namespace akin::detail {
 }
 
 /// Leaves out what is there already, since repeated runs repeat their warnings.
-[[gnu::cold]] inline void add_warnings(std::vector<Warning>& all,
-                                       const std::vector<Warning>& more) {
+inline void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
   for (const Warning& warning : more) {
     bool known = false;
     for (const Warning& old : all) known = known || old.message == warning.message;
@@ -47,7 +46,7 @@ namespace akin::detail {
   }
 }
 
-[[gnu::cold]] inline Labels parse_labels(std::string_view list) {
+inline Labels parse_labels(std::string_view list) {
   Labels labels;
   for (const std::string& item : list_items(list)) {
     const std::string_view text = item;
@@ -66,7 +65,7 @@ inline bool has_labels(const Run& run, const Labels& wanted) {
   return std::includes(run.labels.begin(), run.labels.end(), wanted.begin(), wanted.end());
 }
 
-[[gnu::cold]] inline std::string describe(const Labels& labels) {
+inline std::string describe(const Labels& labels) {
   std::string list;
   for (const auto& [key, value] : labels) append_item(list, fmt::format("{}={}", key, value), ",");
   return labels.empty() ? "no labels" : list;

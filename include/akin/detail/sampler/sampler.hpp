@@ -24,7 +24,7 @@ class SamplerBackend final : public Backend {
   [[nodiscard]] std::string name() const override { return "sampler"; }
 
   /// Chooses the source of samples. Leaves no trace in the process, so `doctor` can call it too.
-  [[gnu::cold]] std::string start(Counters& counters) override {
+  std::string start(Counters& counters) override {
     require_readable_memory();
     pace_ = parse_pace(environment("AKIN_SAMPLER_HZ"));
     std::string note = choose_source(environment("AKIN_SAMPLER"));
@@ -115,7 +115,7 @@ class SamplerBackend final : public Backend {
         std::strerror(errno));
   }
 
-  [[gnu::cold]] std::string choose_source(const std::string& forced) {
+  std::string choose_source(const std::string& forced) {
     if (!forced.empty() && forced != "ring" && forced != "signal") {
       fail("AKIN_SAMPLER is '{}', but must be 'ring' or 'signal'", forced);
     }
@@ -137,7 +137,7 @@ class SamplerBackend final : public Backend {
     return "signal source (a CPU-time timer), as " + why_no_ring;
   }
 
-  [[gnu::cold]] Engine& engine() {
+  Engine& engine() {
     return engine_.get([&] {
       DataReader::try_out();
       Sources sources;

@@ -40,14 +40,13 @@ class AbsentBackend final : public Backend {
   const char* reason_;
 };
 
-[[gnu::cold]] inline std::unique_ptr<Backend> linked_or_absent(std::unique_ptr<Backend> (*make)(),
-                                                               const char* name,
-                                                               const char* reason) {
+inline std::unique_ptr<Backend> linked_or_absent(std::unique_ptr<Backend> (*make)(),
+                                                 const char* name, const char* reason) {
   if (make != nullptr) return make();
   return std::make_unique<AbsentBackend>(name, reason);
 }
 
-[[gnu::cold]] inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
+inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
   std::vector<std::unique_ptr<Backend>> backends;
   const auto system = std::make_shared<perf::Linux>();
   backends.push_back(std::make_unique<perf::TopdownBackend>(system));
@@ -65,8 +64,7 @@ class AbsentBackend final : public Backend {
 }
 
 /// Starts each as far as it goes without a scope, and says how that went.
-[[gnu::cold]] inline std::vector<BackendStatus> try_out(
-    std::vector<std::unique_ptr<Backend>> backends) {
+inline std::vector<BackendStatus> try_out(std::vector<std::unique_ptr<Backend>> backends) {
   BackendSet set{Purpose::trial};
   for (auto& backend : backends) set.add(std::move(backend));
   set.start();

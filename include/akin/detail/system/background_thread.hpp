@@ -28,7 +28,7 @@ class BackgroundThread {
       : name_{name}, work_{work}, argument_{argument} {}
 
   /// It may start again once its work has returned.
-  [[gnu::cold]] void start() {
+  void start() {
     const bool is_checked = has_sanitizer() || is_under_valgrind();
     // The checkers would take two threads' descriptors of one number for the same.
     gets_own_descriptors_ = !is_checked && is_survivable({close_range_call, -1, -1, 0});

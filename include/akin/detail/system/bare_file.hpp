@@ -57,7 +57,7 @@ class BareFile {
 
 /// For the small files of /proc and /sys. A file that can't be read has no lines.
 template <class Use>
-[[gnu::cold]] void for_each_line(const char* path, Use use) {
+void for_each_line(const char* path, Use use) {
   const own::String text = BareFile{path}.read_all();
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));

@@ -53,7 +53,7 @@ inline bool core_dumps_kill_sharers() noexcept {
 using HarmlessCall = std::array<long, 4>;
 
 /// The child has no exit signal, so the host's `wait` and SIGCHLD handler never hear of it.
-[[gnu::cold]] inline bool is_survivable(HarmlessCall call) {
+inline bool is_survivable(HarmlessCall call) {
   if (prctl(PR_GET_SECCOMP) == 0 || &bare_clone == nullptr) return true;
   const auto make_call = [](void* erased) __attribute__((no_sanitize("address", "thread"))) {
     const long* words = static_cast<const long*>(erased);

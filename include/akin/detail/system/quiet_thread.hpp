@@ -8,8 +8,8 @@ namespace akin::detail {
 
 /// `pthread_create`, for a thread that blocks every signal: none that is meant for the host can
 /// land on it.
-[[gnu::cold]] inline int create_quiet_thread(pthread_t& thread, void* (*run)(void*), void* argument,
-                                             const pthread_attr_t* attributes = nullptr) {
+inline int create_quiet_thread(pthread_t& thread, void* (*run)(void*), void* argument,
+                               const pthread_attr_t* attributes = nullptr) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);

@@ -8,7 +8,7 @@ namespace akin::detail {
 
 /// Returns the lowest address of a stack that has a guard below it, or null. Only the pages that
 /// get used take memory.
-[[gnu::cold]] inline char* map_stack(std::size_t size) noexcept {
+inline char* map_stack(std::size_t size) noexcept {
   constexpr std::size_t guard_size = std::size_t{1} << 16U;
   void* pages = mmap(nullptr, guard_size + size, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);

@@ -35,7 +35,7 @@ class ThreadStorage {
   }
 
   /// Storage for a new thread. Null where glibc doesn't offer any.
-  [[gnu::cold]] static char* make() noexcept {
+  static char* make() noexcept {
     auto* allocate = reinterpret_cast<char* (*)(void*)>(dlsym(RTLD_DEFAULT, "_dl_allocate_tls"));
     if (allocate == nullptr) {
       dlerror();
@@ -54,7 +54,7 @@ class ThreadStorage {
 
   /// Where a thread's id lies, from its thread pointer on; zero if that isn't found. Recursive
   /// locks, such as the dynamic linker's, know their owner by it.
-  [[gnu::cold]] static std::ptrdiff_t place_of_id() noexcept {
+  static std::ptrdiff_t place_of_id() noexcept {
     constexpr std::size_t words_to_search = 256;
     const auto* descriptor = reinterpret_cast<const pid_t*>(pthread_self());  // NOLINT(*-to-ptr)
     const pid_t id = this_thread_id();
@@ -92,7 +92,7 @@ class HostThreads {
 };
 
 /// Returns whether it has started. The thread blocks all signals, and ends with the process.
-[[gnu::cold]] inline bool start_unlisted_thread(int (*run)(void*), void* argument) noexcept {
+inline bool start_unlisted_thread(int (*run)(void*), void* argument) noexcept {
   constexpr std::size_t stack_size = std::size_t{1} << 21U;
   constexpr int as_a_thread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
                               CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID;

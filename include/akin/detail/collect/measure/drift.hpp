@@ -30,7 +30,7 @@ inline double cpu_seconds_of_call(Body body) {
 }
 
 /// Pushes the body's data out of the caches first. Nothing if there is no memory for that.
-[[gnu::cold]] inline std::optional<double> cpu_seconds_of_cold_call(Body body) {
+inline std::optional<double> cpu_seconds_of_cold_call(Body body) {
   constexpr long mebibyte = 1L << 20U;
   long last_level = 0;
 #ifdef _SC_LEVEL3_CACHE_SIZE
@@ -48,7 +48,7 @@ inline double cpu_seconds_of_call(Body body) {
 
 /// What a first call may have to pay for once.
 struct StartUpCounts {
-  [[gnu::cold]] static StartUpCounts now() {
+  static StartUpCounts now() {
     StartUpCounts counts;
     counts.threads = list_threads().size();
     const std::string pages = system_file_entry("/proc/self/statm");  // all, then resident
@@ -96,7 +96,7 @@ struct Drift {
 class DriftWatch {
  public:
   /// Returns the call's elapsed time, without that of reading the counts around it.
-  [[gnu::cold]] double make_first_call(Body body) {
+  double make_first_call(Body body) {
     const StartUpCounts before = StartUpCounts::now();
     underflow_watch_.emplace();
     const Stopwatch call;
@@ -131,7 +131,7 @@ class DriftWatch {
   }
 
   /// Values that decay from call to call change the features even where they cost no time.
-  [[nodiscard, gnu::cold]] bool saw_values_decay(const Kernel& kernel) const {
+  [[nodiscard]] bool saw_values_decay(const Kernel& kernel) const {
     constexpr double least_subnormals = 0.02;
     const Counts counts = kernel.counts();
     return !first_underflowed_ && UnderflowWatch::saw_underflow() &&
@@ -142,8 +142,7 @@ class DriftWatch {
   /// `usual_seconds` is the mean of the measured calls. `time_cold_call` is used only if the first
   /// call was slow.
   template <class TimeColdCall>
-  [[nodiscard, gnu::cold]] std::optional<Drift> find(double usual_seconds,
-                                                     TimeColdCall time_cold_call) const {
+  [[nodiscard]] std::optional<Drift> find(double usual_seconds, TimeColdCall time_cold_call) const {
     const double slack = has_team() ? team_seconds : 0;
     if (late_.fastest > least_ratio * early_seconds_ + slack) {
       return Drift{early_seconds_, late_.fastest};

@@ -43,7 +43,7 @@ class Measurement {
   Measurement(const Measurement&) = delete;
   Measurement& operator=(const Measurement&) = delete;
 
-  [[gnu::cold]] Kernel run(std::string_view name, Body body) {
+  Kernel run(std::string_view name, Body body) {
     DriftWatch drift_watch;
     std::size_t repeats = 1;
     if (body.reset != nullptr) {
@@ -136,7 +136,7 @@ class Measurement {
     body.repeat(body.callable, repeats);
   }
 
-  [[gnu::cold]] bool try_to_begin() {
+  bool try_to_begin() {
     Shared& shared = registry_.shared;
     const std::lock_guard guard{shared.lock};
     if (shared.measurement != 0) return false;
@@ -151,7 +151,7 @@ class Measurement {
   }
 
   /// Forgets the warm-up.
-  [[gnu::cold]] void restart() {
+  void restart() {
     const InsideAkin inside;
     focus(true);
     registry_.flush();
@@ -160,7 +160,7 @@ class Measurement {
     for (const auto& table : registry_.tables()) table->measured().ledger.clear();
   }
 
-  [[gnu::cold]] Kernel read(std::string_view name, std::size_t repeats) {
+  Kernel read(std::string_view name, std::size_t repeats) {
     const InsideAkin inside;
     registry_.flush();
     const std::lock_guard guard{registry_.shared.lock};
@@ -180,22 +180,21 @@ class Measurement {
     return kernel;
   }
 
-  [[gnu::cold]] static void warn_of_unseen_work(std::string_view name) {
+  static void warn_of_unseen_work(std::string_view name) {
     log_line(fmt::format(
         "the body of measure(\"{}\") mostly waited while other threads worked, and "
         "akin could not tie their work to it; put scopes in their tasks and take a snapshot",
         name));
   }
 
-  [[gnu::cold]] static void warn_of_empty_body(std::string_view name) {
+  static void warn_of_empty_body(std::string_view name) {
     log_line(fmt::format(
         "the body of measure(\"{}\") takes next to no time, so the compiler may have removed its "
         "work; return what it computes",
         name));
   }
 
-  [[gnu::cold]] static void warn_of_any_drift(const Kernel& kernel, Body body,
-                                              const DriftWatch& drift_watch) {
+  static void warn_of_any_drift(const Kernel& kernel, Body body, const DriftWatch& drift_watch) {
     const auto warn = [&](const std::string& difference) {
       log_line(fmt::format(
           "the first call of measure(\"{}\") is unlike the rest, which the result describes: {}; "

@@ -51,7 +51,7 @@ inline std::size_t warm_up(Body body, DriftWatch& drift_watch) {
 inline constexpr double first_look_seconds = 0.25;
 inline constexpr double seconds_between_looks = 0.05;
 
-[[gnu::cold]] inline bool measured_enough(const Kernel& kernel, double seconds) {
+inline bool measured_enough(const Kernel& kernel, double seconds) {
   constexpr double patience_seconds = 4;
   constexpr double samples_wanted = 120;  // half a second of the signal source
   constexpr double error_wanted = 0.03;   // two such measurements have a similarity of 0.99

@@ -36,7 +36,7 @@ class Census {
   }
 
   /// Returns the workers that are new.
-  [[gnu::cold]] std::vector<Worker> take() {
+  std::vector<Worker> take() {
     std::vector<pid_t> threads = list_threads();
     if (threads.empty()) return {};
     threads_ = std::move(threads);

@@ -19,7 +19,7 @@ namespace akin::detail {
 /// They are those that the program was linked with, or else those of a plugin's runtime.
 struct OpenMpQueries {
   /// Keeps that runtime loaded for good.
-  [[gnu::cold]] static void take_from(int (*plugins_level)()) noexcept {
+  static void take_from(int (*plugins_level)()) noexcept {
     Dl_info library{};
     if (level != nullptr || dladdr(reinterpret_cast<void*>(plugins_level), &library) == 0) return;
     void* runtime = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);

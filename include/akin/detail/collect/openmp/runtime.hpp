@@ -24,7 +24,7 @@ static void weak_gomp_team_start() __attribute__((weakref("gomp_team_start")));
 class OpenMpRuntime {
  public:
   /// Reads /proc, since a fork during dl_iterate_phdr would leave the loader locked in the child.
-  [[gnu::cold]] void locate() {
+  void locate() {
     code_.clear();
     if (&weak_gomp_team_start != nullptr) {
       constexpr Address same_object_file = 4096;  // the workers' start routine lies just before it

@@ -26,7 +26,7 @@ class CheckpointText {
   }
 
   /// Needs the heap, and back ends that have started.
-  [[gnu::cold]] void note_origin(const std::string& family) {
+  void note_origin(const std::string& family) {
     const std::lock_guard guard{registry_.shared.lock};
     for (const std::string& name : registry_.backends.counter_names()) note_name(name);
     Origin origin = registry_.origin();
@@ -39,7 +39,7 @@ class CheckpointText {
   }
 
   /// Empty if there is no call yet.
-  [[gnu::cold]] own::String make(bool has_separate_workers) {
+  own::String make(bool has_separate_workers) {
     registry_.backends.hand_in();
     std::unique_lock guard{registry_.shared.lock};
     const ReadOut read_out{registry_, OpenCalls::counted};

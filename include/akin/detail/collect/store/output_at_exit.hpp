@@ -25,7 +25,7 @@ namespace akin::detail {
 
 class OutputAtExit final : public Store {
  public:
-  [[gnu::cold]] static void arrange(const std::string& pattern = environment("AKIN_OUTPUT")) {
+  static void arrange(const std::string& pattern = environment("AKIN_OUTPUT")) {
     if (pattern.empty()) return;
     const InsideAkin inside;
     instance = new OutputAtExit{pattern};  // never destroyed, so it needs no static to be alive
@@ -34,7 +34,7 @@ class OutputAtExit final : public Store {
   }
 
  private:
-  [[gnu::cold]] explicit OutputAtExit(const std::string& pattern) : names_{pattern} {
+  explicit OutputAtExit(const std::string& pattern) : names_{pattern} {
     if (current_hooks() != nullptr) check_output();
     {
       const std::lock_guard guard{registry_.shared.lock};
@@ -47,7 +47,7 @@ class OutputAtExit final : public Store {
   }
 
   /// The program may yet make the folder, so it runs on.
-  [[gnu::cold]] void check_output() {
+  void check_output() {
     try {
       require_writable(names_.wanted());
     } catch (const Error& error) {
@@ -56,7 +56,7 @@ class OutputAtExit final : public Store {
     }
   }
 
-  [[gnu::cold]] static double most_lost_seconds() {
+  static double most_lost_seconds() {
     const std::string setting = environment("AKIN_CHECKPOINT_SECONDS");
     const double seconds = parse_number<double>(trimmed(setting)).value_or(0);
     if (is_finite(seconds) && seconds >= 0.01) return seconds;
@@ -65,7 +65,7 @@ class OutputAtExit final : public Store {
   }
 
   /// Each process has its own. Of two that are made at once, the first is kept.
-  [[gnu::cold]] Checkpointer& checkpointer() {
+  Checkpointer& checkpointer() {
     Checkpointer* known = checkpointer_;
     if (known != nullptr) return *known;
     const auto number = [](const std::string& text) { return parse_number<int>(text).value_or(0); };
@@ -100,7 +100,7 @@ class OutputAtExit final : public Store {
     if (is_child) abandon(checkpointer_.exchange(nullptr));
   }
 
-  [[gnu::cold]] void finish() noexcept {
+  void finish() noexcept {
     const NoCancellation no_cancellation;
     if (ThreadState::here().is_inside_akin || exits_from_handler_ || is_in_signal_handler()) {
       if (Checkpointer* running = checkpointer_) running->write_last();
@@ -115,7 +115,7 @@ class OutputAtExit final : public Store {
     }
   }
 
-  [[gnu::cold]] void write_whole() {
+  void write_whole() {
     OutputFile& file = checkpointer().stop();
     Run run = collector_.read(OpenCalls::counted);
     const std::vector<std::string> added = add_workers(run, file);
@@ -135,7 +135,7 @@ class OutputAtExit final : public Store {
   }
 
   /// Returns the files that it has added. A worker that still runs keeps its own.
-  [[gnu::cold]] std::vector<std::string> add_workers(Run& run, const OutputFile& own) const {
+  std::vector<std::string> add_workers(Run& run, const OutputFile& own) const {
     std::vector<std::string> added;
     if (!has_forked_ || !names_.adds_workers()) return added;
     for (const std::string& path : names_.files_of_workers()) {
@@ -157,7 +157,7 @@ class OutputAtExit final : public Store {
     return added;
   }
 
-  [[gnu::cold]] void warn_of_workers(Run& run, long added) const {
+  void warn_of_workers(Run& run, long added) const {
     const long with_files = workers_.with_files;
     if (names_.adds_workers() && with_files > added)
       run.warnings.push_back({separate_workers_code, separate_workers_message});
@@ -170,7 +170,7 @@ class OutputAtExit final : public Store {
     }
   }
 
-  [[gnu::cold]] void tell_where(const OutputFile& file) const {
+  void tell_where(const OutputFile& file) const {
     if (file.uses_spare() && names_.shares_name()) {
       log_line(fmt::format("another process or user has {}, so this one wrote {}", names_.wanted(),
                            file.path()));

@@ -41,13 +41,13 @@ inline bool take_lock(const BareFile& file) noexcept {
 class OutputFile {
  public:
   /// `replaceable` is the version of the wanted file that is known to be of an earlier run.
-  [[gnu::cold]] OutputFile(const std::string& wanted, std::string spare, FileVersion replaceable)
+  OutputFile(const std::string& wanted, std::string spare, FileVersion replaceable)
       : wanted_{is_stream_at(wanted) ? wanted : behind_links(wanted)},
         spare_{std::move(spare)},
         replaceable_{std::move(replaceable)} {}
 
   /// A device, a pipe or the host's own output, which can be written only once.
-  [[gnu::cold]] static bool is_stream_at(const std::string& path) {
+  static bool is_stream_at(const std::string& path) {
     const auto status = status_of_file(path.c_str());
     return status && (!S_ISREG(status->st_mode) || status->st_nlink == 0 ||
                       standard_stream_to(*status) != nullptr);

@@ -21,14 +21,14 @@
 namespace akin::detail {
 
 /// It differs between the processes of a job, even if they start at once on nodes that are alike.
-[[gnu::cold]] inline std::uint64_t seed_of_process() {
+inline std::uint64_t seed_of_process() {
   const std::string text = fmt::format("{} {} {}", getpid(), mpi_rank(),
                                        std::chrono::system_clock::now().time_since_epoch().count());
   return std::hash<std::string>{}(text);
 }
 
 /// Unlike `seed_of_process`, it stays the same through an `exec`.
-[[gnu::cold]] inline std::size_t identity_of_process() {
+inline std::size_t identity_of_process() {
   constexpr int fields_before_start = 20;  // from the process's name on
   const own::String status = BareFile{"/proc/self/stat"}.read_all();
   std::istringstream fields{std::string{std::string_view{status}.substr(status.rfind(')') + 1)}};
@@ -39,7 +39,7 @@ namespace akin::detail {
 
 class OutputNames {
  public:
-  [[gnu::cold]] explicit OutputNames(std::string pattern) : pattern_{std::move(pattern)} {}
+  explicit OutputNames(std::string pattern) : pattern_{std::move(pattern)} {}
 
   [[nodiscard]] const std::string& family() const { return family_; }
   [[nodiscard]] bool is_worker() const { return getpid() != first_process_; }
@@ -53,7 +53,7 @@ class OutputNames {
 
   /// A file that has this process's id is of a program that it was before an `exec`, or of another
   /// machine, and is never replaced.
-  [[nodiscard, gnu::cold]] OutputFile file() const {
+  [[nodiscard]] OutputFile file() const {
     const auto [stem, ending] = halves();
     const std::string own = fmt::format("{}{}{}", stem, getpid(), ending);
     // An earlier worker may have had the same id.
@@ -63,7 +63,7 @@ class OutputNames {
     return {wanted(), own, shares_name() ? version_at_start_ : std::nullopt};
   }
 
-  [[nodiscard, gnu::cold]] std::vector<std::string> files_of_workers() const {
+  [[nodiscard]] std::vector<std::string> files_of_workers() const {
     const std::string stem = halves().first;
     std::vector<std::string> files;
     std::error_code no_files;
@@ -76,7 +76,7 @@ class OutputNames {
 
  private:
   /// The wanted file may be this process's own checkpoint, from before an `exec`.
-  [[nodiscard, gnu::cold]] FileVersion version_of_earlier_run() const {
+  [[nodiscard]] FileVersion version_of_earlier_run() const {
     constexpr std::size_t size_of_head = 16'384;
     if (is_stream_) return std::nullopt;
     std::string head(size_of_head, ' ');

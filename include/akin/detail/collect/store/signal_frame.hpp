@@ -5,7 +5,7 @@
 namespace akin::detail {
 
 /// A handler may have interrupted `malloc` or stdio, and many call `exit` all the same.
-[[gnu::cold]] inline bool is_in_signal_handler() noexcept {
+inline bool is_in_signal_handler() noexcept {
   const auto look_at = [](_Unwind_Context* frame, void* found) {
     int was_interrupted = 0;
     _Unwind_GetIPInfo(frame, &was_interrupted);

@@ -14,7 +14,7 @@ inline constexpr const char* separate_workers_message =
 
 /// All descendants share the memory of it.
 struct WorkerCount {
-  [[gnu::cold]] static WorkerCount& make() {
+  static WorkerCount& make() {
     void* page = mmap(nullptr, sizeof(WorkerCount), PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     return *(page != MAP_FAILED ? new (page) WorkerCount : new WorkerCount);

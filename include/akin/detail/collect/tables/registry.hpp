@@ -27,7 +27,7 @@ inline thread_local bool this_thread_measures = false;
 /// destructors when the program ends.
 class Registry {
  public:
-  [[gnu::cold]] static Registry& create() {
+  static Registry& create() {
     instance = new Registry;
     pthread_key_create(&instance->exit_key_, [](void*) { instance->release_table(); });
     pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->stay_parent(); },
@@ -67,7 +67,7 @@ class Registry {
 
   [[nodiscard]] const std::vector<std::unique_ptr<ThreadTable>>& tables() const { return tables_; }
 
-  [[nodiscard, gnu::cold]] Origin origin() {
+  [[nodiscard]] Origin origin() {
     if (machine_.empty()) machine_ = cpu_name();
     Origin origin{machine_, kernel_compilers(),     backends.statuses(), {},
                   {},       backends.feature_sets()};
@@ -79,7 +79,7 @@ class Registry {
     return origin;
   }
 
-  [[nodiscard, gnu::cold]] Finishing finishing() {
+  [[nodiscard]] Finishing finishing() {
     Finishing finishing;
     backends.describe_sums(finishing);
     return finishing;
@@ -116,7 +116,7 @@ class Registry {
     return ThreadState::here().ready_table;
   }
 
-  [[gnu::cold]] ThreadTable* take_table() {
+  ThreadTable* take_table() {
     const std::lock_guard guard{shared.lock};
     backends.start();
     ++threads_with_scopes_;

@@ -28,7 +28,7 @@ inline void check(int code, const char* call) {
 
 /// Empty event sets that a thread can run beside the application's. PAPI runs one set for each
 /// thread that *made* sets, so these are made on a thread of their own.
-[[gnu::cold]] inline std::vector<int> make_event_sets(std::size_t count) {
+inline std::vector<int> make_event_sets(std::size_t count) {
   struct Job {
     std::vector<int> sets;
     int result;
@@ -61,7 +61,7 @@ inline void check(int code, const char* call) {
 /// Starts PAPI, or joins the application's use of it. It is never shut down from here.
 class Library {
  public:
-  [[gnu::cold]] Library() {
+  Library() {
     const PAPI_component_info_t* cpu = PAPI_get_component_info(0);
     const bool was_started = cpu != nullptr && cpu->num_native_events > 0;
     // PAPI 7.0 crashes if it is started a second time.
@@ -93,7 +93,7 @@ class Library {
   }
 
   /// Empty if the component for the CPU's counters is on.
-  [[gnu::cold]] static std::string why_cpu_component_is_off() {
+  static std::string why_cpu_component_is_off() {
     const PAPI_component_info_t* cpu = PAPI_get_component_info(0);
     if (cpu == nullptr || cpu->disabled == 0) return {};
     return fmt::format("PAPI's {} component is off ({}); see papi_component_avail", cpu->name,

@@ -26,7 +26,7 @@ inline int fill_set(int set, const Names& events) {
 class Plan {
  public:
   /// Of each list of presets, the first that the machine has.
-  [[gnu::cold]] void add_defaults(unsigned cache_levels) {
+  void add_defaults(unsigned cache_levels) {
     const char* last_level_misses = cache_levels == 2 ? "PAPI_L2_TCM,PAPI_L2_DCM" : "PAPI_L3_TCM";
     const std::array<std::string_view, 6> choices{
         "PAPI_TOT_CYC", "PAPI_TOT_INS", last_level_misses, "PAPI_BR_MSP", "PAPI_DP_OPS,PAPI_FP_OPS",
@@ -39,7 +39,7 @@ class Plan {
   }
 
   /// Returns the events that are left out, and why.
-  [[gnu::cold]] std::string add_named(const Names& events) {
+  std::string add_named(const Names& events) {
     std::string left_out;
     for (const std::string& event : events) {
       const int code = event.size() < PAPI_HUGE_STR_LEN / 2 ? add(event) : PAPI_ENOEVNT;

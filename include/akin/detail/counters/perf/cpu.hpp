@@ -19,7 +19,7 @@ inline unsigned decimal_or_hex(const std::string& text) {
 
 /// For Arm, the three are the implementer, the part, and 16 × variant + revision.
 struct CpuModel {
-  [[gnu::cold]] explicit CpuModel(System& system) {
+  explicit CpuModel(System& system) {
     const auto entry = [&](std::string_view key) { return system.entry("/proc/cpuinfo", key); };
     const auto number = [&](std::string_view key) { return decimal_or_hex(entry(key)); };
     vendor = entry("CPU implementer\t:");
@@ -42,7 +42,7 @@ struct CpuModel {
 
 /// A number is zero if Linux doesn't give it.
 struct LastCache {
-  [[gnu::cold]] explicit LastCache(System& system) {
+  explicit LastCache(System& system) {
     for (int index = 0;; ++index) {
       const std::string folder = fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/", index);
       const unsigned own_level = decimal_or_hex(system.entry(folder + "level", ""));

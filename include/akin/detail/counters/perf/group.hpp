@@ -29,7 +29,7 @@ class Group {
 
   /// Opens the events and starts them. Returns 0, or the error of the first that fails. A group is
   /// never pinned, since that would starve the others.
-  [[gnu::cold]] int open(const Requests& requests, pid_t thread = 0, bool is_inherited = false) {
+  int open(const Requests& requests, pid_t thread = 0, bool is_inherited = false) {
     std::vector<Event>& events = events_->all;
     events.reserve(requests.size());
     now_.resize(first_value + requests.size());
@@ -87,7 +87,7 @@ class Group {
     Events(const Events&) = delete;
     Events& operator=(const Events&) = delete;
 
-    [[gnu::cold]] ~Events() {
+    ~Events() {
       for (auto event = all.rbegin(); event != all.rend(); ++event) {
         if (event->page != nullptr) system.unmap(event->page, 0);
         if (event->descriptor >= 0) system.close(event->descriptor);

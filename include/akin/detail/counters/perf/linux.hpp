@@ -23,7 +23,7 @@ class Linux final : public System {
  public:
   /// Descriptors are moved to high numbers. That leaves the low ones to the host however many
   /// threads it has; and if it closes them all, its next files don't get numbers that akin reads.
-  [[gnu::cold]] int open(const perf_event_attr& request, int leader, pid_t thread) override {
+  int open(const perf_event_attr& request, int leader, pid_t thread) override {
     if (!may_open_) may_open_ = is_survivable({SYS_perf_event_open});
     if (!may_open_) return -EPERM;
     const NoCancellation no_cancellation;
@@ -72,7 +72,7 @@ class Linux final : public System {
 #ifdef __x86_64__
   /// valgrind doesn't know the instruction, and it faults if the thread has just moved to a kind of
   /// core with fewer counters.
-  [[gnu::cold]] bool allows_rdpmc() override { return !is_under_valgrind() && !is_hybrid(*this); }
+  bool allows_rdpmc() override { return !is_under_valgrind() && !is_hybrid(*this); }
 
   std::uint64_t rdpmc(std::uint32_t counter) override {
     std::uint32_t low = 0;

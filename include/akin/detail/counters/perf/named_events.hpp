@@ -39,7 +39,7 @@ inline constexpr std::array<GenericEvent, 15> generic_events{{
     {"major-faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MAJ},
 }};
 
-[[gnu::cold]] inline std::optional<Request> find_event(const std::string& name) {
+inline std::optional<Request> find_event(const std::string& name) {
   for (const GenericEvent& event : generic_events) {
     if (event.name == name) return Request{name, event.type, event.config};
   }
@@ -56,7 +56,7 @@ class NamedEventsBackend final : public PerfBackend {
 
   [[nodiscard]] std::string name() const override { return "perf"; }
 
-  [[gnu::cold]] std::string start(Counters& counters) override {
+  std::string start(Counters& counters) override {
     std::vector<std::string> names = list_items(environment("AKIN_PERF_EVENTS"));
     for (std::string& name : names) {
       if (ends_with(name, ":u")) name.resize(name.size() - 2);  // all count user mode alone
@@ -72,7 +72,7 @@ class NamedEventsBackend final : public PerfBackend {
   [[nodiscard]] bool tells_waiting() const override { return false; }
 
   /// Software events get a group of their own, which never has to wait for the PMU.
-  [[nodiscard, gnu::cold]] Plan plan_for(const std::vector<std::string>& names) const {
+  [[nodiscard]] Plan plan_for(const std::vector<std::string>& names) const {
     Plan plan;
     Requests hardware;
     Requests software;

@@ -14,7 +14,7 @@ namespace akin::detail::perf {
 class Nursery final : public counting::Meter {
  public:
   /// Null if the plan has no such group, or if it doesn't open.
-  [[gnu::cold]] static std::unique_ptr<Meter> open(const Plan& plan, System& system) {
+  static std::unique_ptr<Meter> open(const Plan& plan, System& system) {
     const Requests& requests = plan.groups.back().requests;
     if (requests.front().type != PERF_TYPE_SOFTWARE) return nullptr;
     auto nursery = std::make_unique<Nursery>(system);

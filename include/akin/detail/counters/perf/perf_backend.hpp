@@ -36,7 +36,7 @@ class PerfBackend : public counting::CountingBackend {
   }
 
   /// A hybrid CPU's rests look like turns, but scaling them would invent counts.
-  [[gnu::cold]] std::string adopt(std::string_view source, const Plan& plan, Counters& counters) {
+  std::string adopt(std::string_view source, const Plan& plan, Counters& counters) {
     plan_ = plan;
     cache_.emplace(*system_);
     const bool scales = !is_hybrid(*system_);
@@ -67,7 +67,7 @@ class PerfBackend : public counting::CountingBackend {
     std::vector<Group> groups_;
   };
 
-  [[gnu::cold]] std::unique_ptr<counting::Meter> open_groups(pid_t thread) {
+  std::unique_ptr<counting::Meter> open_groups(pid_t thread) {
     std::vector<Group> groups;
     for (const PlannedGroup& planned : plan_.groups) {
       if (const int error = groups.emplace_back(*system_).open(planned.requests, thread)) {

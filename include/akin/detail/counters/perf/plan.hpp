@@ -21,7 +21,7 @@ inline void spin() {
   for (volatile unsigned turn = 0; turn < 20'000;) turn = turn + 1;
 }
 
-[[gnu::cold]] inline Trial try_group(const Requests& requests, System& system) {
+inline Trial try_group(const Requests& requests, System& system) {
   // Long enough for another program's groups to have their turn and give way.
   constexpr double patience_seconds = 0.012;
   constexpr int most_rounds = 5000;
@@ -56,7 +56,7 @@ struct Plan {
   std::string left_out;  ///< the events that can't count, and why
 
   /// Fills groups in the order of the events. Each group is led by `clock`, if there is one.
-  [[gnu::cold]] void add(const Requests& events, const Request* clock, System& system) {
+  void add(const Requests& events, const Request* clock, System& system) {
     const std::size_t earlier_groups = groups.size();
     for (const Request& event : events) {
       if (groups.size() > earlier_groups && join_last(event, system)) continue;
@@ -76,7 +76,7 @@ struct Plan {
     append_item(left_out, fmt::format("{} is left out, as {}", event, reason), "; ");
   }
 
-  [[nodiscard, gnu::cold]] counting::Layout layout() const {
+  [[nodiscard]] counting::Layout layout() const {
     counting::Layout all(groups.size());
     for (std::size_t i = 0; i < groups.size(); ++i) {
       for (const Request& request : groups[i].requests) all[i].events.push_back(request.name);

@@ -10,7 +10,7 @@
 namespace akin::detail::perf {
 
 /// The cause and the cure of an error from `perf_event_open`.
-[[gnu::cold]] inline std::string why_refused(int error, System& system) {
+inline std::string why_refused(int error, System& system) {
   if (error == ENOENT || error == ENODEV || error == EOPNOTSUPP) {
     if (system.entry("/proc/cpuinfo", "flags").find(" hypervisor") == std::string::npos) {
       return "Linux has no PMU that counts this; in a virtual machine, turn its virtual PMU on";

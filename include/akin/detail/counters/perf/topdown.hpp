@@ -18,7 +18,7 @@ class TopdownBackend final : public PerfBackend {
 
   [[nodiscard]] std::string name() const override { return "topdown"; }
 
-  [[gnu::cold]] std::string start(Counters& counters) override {
+  std::string start(Counters& counters) override {
     const Request cycles = *find_event("cycles");
     const Trial trial = try_group({cycles}, system());
     if (!trial.failure.empty()) throw Error{trial.failure};
@@ -54,14 +54,14 @@ class TopdownBackend final : public PerfBackend {
     if (has_smt_) origin.metadata[smt_key] = "on";
   }
 
-  [[nodiscard, gnu::cold]] const topdown::Cpu& this_cpu() const {
+  [[nodiscard]] const topdown::Cpu& this_cpu() const {
     const CpuModel id{system()};
     if (const topdown::Cpu* cpu = topdown::find_cpu({id.vendor, id.family, id.model})) return *cpu;
     fail("this CPU model is unknown to akin ({} family {:#x}, model {:#x})", id.vendor, id.family,
          id.model);
   }
 
-  [[gnu::cold]] Plan plan_topdown() {
+  Plan plan_topdown() {
     const topdown::Cpu& cpu = this_cpu();
     has_smt_ = system().entry("/sys/devices/system/cpu/smt/active", "") == "1";
     Plan plan;
@@ -80,8 +80,7 @@ class TopdownBackend final : public PerfBackend {
     return plan;
   }
 
-  [[nodiscard, gnu::cold]] Requests requests_of(const topdown::Core& core,
-                                                const std::string& pmu) const {
+  [[nodiscard]] Requests requests_of(const topdown::Core& core, const std::string& pmu) const {
     const std::string type_entry = pmu_entry(pmu + "/type");
     const std::uint32_t type =
         type_entry.empty() ? unsigned{PERF_TYPE_RAW} : decimal_or_hex(type_entry);
@@ -101,7 +100,7 @@ class TopdownBackend final : public PerfBackend {
 
   /// The core's groups must give sound shares for the trials' own loop: Linux doesn't check what a
   /// raw code means, and a virtual PMU may count anything.
-  [[gnu::cold]] void add_core(Plan& plan, const topdown::Core& core, const std::string& pmu) {
+  void add_core(Plan& plan, const topdown::Core& core, const std::string& pmu) {
     const Requests requests = requests_of(core, pmu);
     plan.add({requests.begin() + 1, requests.end()}, &requests.front(), system());
     Counts counts;
@@ -122,8 +121,7 @@ class TopdownBackend final : public PerfBackend {
 
   /// A trial counts only on the right kind of core, and moving the host's thread is out of the
   /// question. Level 1 and 2 of both kinds need few counters, so their groups go untried.
-  [[gnu::cold]] void add_core_of_hybrid(Plan& plan, const topdown::Core& core,
-                                        const std::string& pmu) {
+  void add_core_of_hybrid(Plan& plan, const topdown::Core& core, const std::string& pmu) {
     const Requests requests = requests_of(core, pmu);
     if (const int error = Group{system()}.open(requests)) {
       fail("{}'s events don't open: {}", core.name, why_refused(error, system()));
@@ -133,7 +131,7 @@ class TopdownBackend final : public PerfBackend {
   }
 
   /// For runs that each count one group all the time, and are merged later.
-  [[gnu::cold]] std::string keep_only_the_pass(Plan& plan) const {
+  std::string keep_only_the_pass(Plan& plan) const {
     const std::string setting = environment("AKIN_TOPDOWN_PASS");
     if (setting.empty()) return {};
     if (is_hybrid(system())) throw Error{"a hybrid CPU has no passes; unset AKIN_TOPDOWN_PASS"};

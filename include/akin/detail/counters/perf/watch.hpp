@@ -12,7 +12,7 @@ namespace akin::detail::perf {
 /// A perf ring buffer of one thread's instruction pointers. If it doesn't open, it stays empty.
 class PointerRing {
  public:
-  [[gnu::cold]] PointerRing(System& system, pid_t thread, std::uint64_t period_nanoseconds)
+  PointerRing(System& system, pid_t thread, std::uint64_t period_nanoseconds)
       : system_{system}, period_seconds_{1e-9 * static_cast<double>(period_nanoseconds)} {
     perf_event_attr request{};
     request.size = sizeof request;

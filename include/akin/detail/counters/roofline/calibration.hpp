@@ -23,7 +23,7 @@ class CalibrationBackend final : public Backend {
  public:
   [[nodiscard]] std::string name() const override { return "roofline"; }
 
-  [[gnu::cold]] std::string start(Counters& /*counters*/) override {
+  std::string start(Counters& /*counters*/) override {
     Team team;
     threads_ = team.size();
     bytes_per_second_ = measure_bandwidth(team);
@@ -45,7 +45,7 @@ class CalibrationBackend final : public Backend {
 
   /// The best of a few rounds, since whatever else the machine does can only slow one down.
   template <class Step>
-  [[gnu::cold]] static double best_rate(Team& team, Step step) {
+  static double best_rate(Team& team, Step step) {
     constexpr int rounds = 3;
     constexpr double round_seconds = 0.04;
     double best = 0;
@@ -69,7 +69,7 @@ class CalibrationBackend final : public Backend {
     return std::max(all / threads / mebibyte, std::size_t{16}) * mebibyte;
   }
 
-  [[gnu::cold]] static double measure_bandwidth(Team& team) {
+  static double measure_bandwidth(Team& team) {
     const std::size_t part = bytes_per_thread(team.size());
     const std::size_t size = part * team.size();
     void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -23,7 +23,7 @@ static void weak_omp_get_place_proc_ids(int, int*)
 class Team {
  public:
   /// Where OpenMP binds threads, the caller is bound too, and new threads would share its core.
-  [[gnu::cold]] Team() {
+  Team() {
     const int size = &weak_omp_get_max_threads != nullptr ? weak_omp_get_max_threads() : 1;
     const int places = &weak_omp_get_num_places != nullptr ? weak_omp_get_num_places() : 0;
     members_.resize(static_cast<std::size_t>(size));
@@ -40,7 +40,7 @@ class Team {
 
   /// Calls `work(member's number)` on each member's own thread, and adds up what it returns.
   template <class Work>
-  [[gnu::cold]] double run(Work work) {
+  double run(Work work) {
     int error = 0;
     std::size_t started = 0;
     for (Member& member : members_) {

@@ -118,7 +118,7 @@ inline void add_rates(Counts& counts, const Total& total, double cycles, double 
 }
 
 /// Without a count of instructions, the shares rest on the expected stalls alone.
-[[gnu::cold]] inline void add_estimates(Kernel& kernel) {
+inline void add_estimates(Kernel& kernel) {
   const Counts counts = kernel.counts();
   const double samples = count_or_zero(counts, work_samples);
   const double cycles = working_cycles(kernel, counts);

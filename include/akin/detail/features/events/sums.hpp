@@ -30,7 +30,7 @@ class Sums {
     activity_size
   };
 
-  [[gnu::cold]] Sums(const Recipe& recipe, Threads threads) : layout_{recipe.layout} {
+  Sums(const Recipe& recipe, Threads threads) : layout_{recipe.layout} {
     const char* tag = threads == Threads::own ? "#" : "#workers";
     for (const GroupLayout& group : layout_) activity_ += size_of(group);
     for (std::size_t i = 0; i < activity_ + activity_size; ++i) {
@@ -64,7 +64,7 @@ class Sums {
 
   /// Takes out what was counted in the `share` of the time that was spent waiting. Until the spin
   /// loop is known, that keeps the totals right, but not the ratios.
-  [[gnu::cold]] void remove_waiting(Counts& counts, double share, const Recipe& recipe) const {
+  void remove_waiting(Counts& counts, double share, const Recipe& recipe) const {
     std::size_t base = 0;
     for (std::size_t group = 0; group < layout_.size(); ++group) {
       const auto reduce = [&](std::size_t place, double amount) {
@@ -85,13 +85,13 @@ class Sums {
     }
   }
 
-  [[gnu::cold]] void add_to(const Sums& other, Counts& counts) const {
+  void add_to(const Sums& other, Counts& counts) const {
     for (std::size_t place = 0; place < activity_; ++place) {
       if (has(counts, place)) counts[other.names_[place]] += at(counts, place);
     }
   }
 
-  [[gnu::cold]] void erase_from(Counts& counts) const {
+  void erase_from(Counts& counts) const {
     for (const std::string& name : names_) counts.erase(name);
   }
 

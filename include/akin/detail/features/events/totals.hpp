@@ -14,11 +14,11 @@ namespace akin::detail::counting {
 /// The recipe has to outlive it.
 class EventTotals {
  public:
-  [[gnu::cold]] explicit EventTotals(const Recipe& recipe) : recipe_{recipe} {}
+  explicit EventTotals(const Recipe& recipe) : recipe_{recipe} {}
 
   /// A group is scaled once, by its times over all of the kernel's calls and threads: a short call
   /// sees only the group whose turn it is.
-  [[gnu::cold]] void finish(Kernel& kernel) const {
+  void finish(Kernel& kernel) const {
     join_workers(kernel);
     const Counts totals = kernel.counts();
     if (!own_.has(totals, Sums::seconds)) return;
@@ -59,7 +59,7 @@ class EventTotals {
     return workers_.activity(totals, Sums::watched_seconds) >= seconds_for_certain_samples;
   }
 
-  [[gnu::cold]] void join_workers(Kernel& kernel) const {
+  void join_workers(Kernel& kernel) const {
     const Counts totals = kernel.counts();
     const bool have_worked = !recipe_.tells_waiting || have_workers_worked(totals);
     const double own_share = own_.waiting_share(totals);
@@ -93,7 +93,7 @@ class EventTotals {
   }
 
   /// By event; zero for one that never counted or can't be trusted. A clock is in several groups.
-  [[nodiscard, gnu::cold]] Counts scale_factors(const Counts& totals) const {
+  [[nodiscard]] Counts scale_factors(const Counts& totals) const {
     Counts covered;
     Counts factors;
     Counts spoiled;

@@ -21,7 +21,7 @@ inline constexpr Event microcode{"ex_ret_ucode_ops", 0x1000000c2};
 /// Cycles in which no slot was fed; the counter mask is the core's width.
 inline constexpr Event starved{"de_no_dispatch_per_slot.no_ops_from_frontend:c=width", 0x1060001a0};
 
-[[gnu::cold]] inline Shares zen_shares(const Rates& r, double width) {
+inline Shares zen_shares(const Rates& r, double width) {
   Shares s;
   s.retiring = r[retired] / width;
   s.frontend = r[unfed] / width;

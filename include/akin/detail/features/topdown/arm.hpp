@@ -18,7 +18,7 @@ inline constexpr Event flushed{"STALL_FRONTEND_FLUSH", 0x8162};
 
 /// The shares before the stalls after a misprediction are moved to bad speculation. `excess` is
 /// what an erratum adds in each cycle to two of the events.
-[[gnu::cold]] inline Shares slot_shares(const Rates& r, double width, double excess = 0) {
+inline Shares slot_shares(const Rates& r, double width, double excess = 0) {
   const Value used = 1 - (r[stalled] - excess) / width;
   const Value useful = r[retired] / r[speculated];
   Shares s;
@@ -31,7 +31,7 @@ inline constexpr Event flushed{"STALL_FRONTEND_FLUSH", 0x8162};
 
 /// A misprediction is taken to stall four cycles, `in_frontend` of them there and the rest in the
 /// back end.
-[[gnu::cold]] inline Shares with_mispredictions(Shares s, const Rates& r, double in_frontend) {
+inline Shares with_mispredictions(Shares s, const Rates& r, double in_frontend) {
   s.bad_speculation = s.bad_speculation + 4 * r[mispredicted];
   s.frontend = s.frontend - in_frontend * r[mispredicted];
   s.backend = s.backend - (4 - in_frontend) * r[mispredicted];
@@ -39,7 +39,7 @@ inline constexpr Event flushed{"STALL_FRONTEND_FLUSH", 0x8162};
 }
 
 /// The third generation counts the cycles that it stalls after a flush.
-[[gnu::cold]] inline Shares with_flushes(Shares s, const Rates& r) {
+inline Shares with_flushes(Shares s, const Rates& r) {
   s.bad_speculation = s.bad_speculation + r[flushed];
   s.frontend = s.frontend - r[flushed];
   return s;

@@ -17,7 +17,7 @@ void for_each_cpu(Visit visit) {
   for (const Cpu& cpu : arm::cpus) visit("0x41", cpu);
 }
 
-[[gnu::cold]] inline const Cpu* find_cpu(const CpuId& id) {
+inline const Cpu* find_cpu(const CpuId& id) {
   const Cpu* found = nullptr;
   for_each_cpu([&](std::string_view vendor, const Cpu& cpu) {
     const bool has_model = cpu.first_model <= id.model && id.model <= cpu.last_model;
@@ -26,7 +26,7 @@ void for_each_cpu(Visit visit) {
   return found;
 }
 
-[[gnu::cold]] inline const Core* find_core(std::string_view name) {
+inline const Core* find_core(std::string_view name) {
   const Core* found = nullptr;
   for_each_cpu([&](std::string_view /*vendor*/, const Cpu& cpu) {
     for (const Core* core : {cpu.core, cpu.efficient_core}) {

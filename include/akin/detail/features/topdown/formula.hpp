@@ -65,7 +65,7 @@ class Rates {
       : counts_{counts}, fallback_{fallback}, smt_{smt} {}
   Rates(const Counts& counts, bool smt) : Rates{counts, smt, counts} {}
 
-  [[gnu::cold, gnu::noinline]] Value operator[](const Event& event) const {
+  [[gnu::noinline]] Value operator[](const Event& event) const {
     const std::string name = event.count_name();
     for (const Counts* counts : {&counts_, &fallback_}) {
       const double* count = find_count(*counts, name);

@@ -28,11 +28,11 @@ inline constexpr Event store_stalls{"EXE_ACTIVITY.BOUND_ON_STORES", 0x40a6};
 inline constexpr Event one_port{"EXE_ACTIVITY.1_PORTS_UTIL", 0x02a6};
 inline constexpr Event two_ports{"EXE_ACTIVITY.2_PORTS_UTIL", 0x04a6};
 
-[[gnu::cold]] inline Value mispredicts(const Rates& r, const Shares& s) {
+inline Value mispredicts(const Rates& r, const Shares& s) {
   return s.bad_speculation * r[mispredicted] / (r[mispredicted] + r[machine_clears]);
 }
 
-[[gnu::cold]] inline Value memory_by_ports(const Rates& r, const Shares& s) {
+inline Value memory_by_ports(const Rates& r, const Shares& s) {
   return s.backend * (r[load_stalls] + r[store_stalls]) /
          (r[stalls] + r[one_port] + s.retiring * r[two_ports] + r[store_stalls]);
 }
@@ -41,11 +41,11 @@ inline constexpr Event two_ports{"EXE_ACTIVITY.2_PORTS_UTIL", 0x04a6};
 
 /// The thread's part of its core: all of it while the sibling idles, and else half. Counting for
 /// both threads at once would need privileges.
-[[gnu::cold]] inline Value own_part(const Rates& r) {
+inline Value own_part(const Rates& r) {
   return r.has_smt() ? if_above(r[reference], 0, (1 + r[alone] / r[reference]) / 2, 1) : 1;
 }
 
-[[gnu::cold]] inline Shares four_wide(const Rates& r) {
+inline Shares four_wide(const Rates& r) {
   const Value width = 4 * own_part(r);
   Shares s;
   s.retiring = r[retired] / width;
@@ -63,7 +63,7 @@ inline constexpr Event two_executed{"UOPS_EXECUTED.CYCLES_GE_2_UOPS_EXEC", 0x200
 inline constexpr Event three_executed{"UOPS_EXECUTED.CYCLES_GE_3_UOPS_EXEC", 0x30001b1};
 inline constexpr Event nothing_waiting{"RS_EVENTS.EMPTY_CYCLES", 0x015e};
 
-[[gnu::cold]] inline Shares broadwell_shares(const Rates& r) {
+inline Shares broadwell_shares(const Rates& r) {
   Shares s = four_wide(r);
   const Value busy = if_above(r[instructions], 1.8, r[three_executed], r[two_executed]);
   const Value unfed = if_above(s.fetch_latency, 0.1, r[nothing_waiting], 0);
@@ -73,7 +73,7 @@ inline constexpr Event nothing_waiting{"RS_EVENTS.EMPTY_CYCLES", 0x015e};
   return s;
 }
 
-[[gnu::cold]] inline Shares skylake_shares(const Rates& r) {
+inline Shares skylake_shares(const Rates& r) {
   Shares s = four_wide(r);
   s.memory = memory_by_ports(r, s);
   s.heavy = (r[retired] + r[fused] - r[instructions]) / (4 * own_part(r));
@@ -110,12 +110,11 @@ inline constexpr Event memory_slots{"topdown-mem-bound", 0x8700, Use::as_metric}
 inline constexpr Event dropped{"INT_MISC.UOP_DROPPING", 0x10ad};
 
 /// Each part is rounded to 1/255, so their sum is a better whole than the slots are.
-[[gnu::cold]] inline Value sorted_slots(const Rates& r) {
+inline Value sorted_slots(const Rates& r) {
   return r[retiring_slots] + r[bad_slots] + r[frontend_slots] + r[backend_slots];
 }
 
-[[gnu::cold]] inline Shares sorted_level_one(const Rates& r, Value less_frontend,
-                                             Value more_backend) {
+inline Shares sorted_level_one(const Rates& r, Value less_frontend, Value more_backend) {
   Shares s;
   s.retiring = r[retiring_slots] / sorted_slots(r);
   s.frontend = r[frontend_slots] / sorted_slots(r) - less_frontend;
@@ -130,7 +129,7 @@ inline constexpr Event decoders{"UOPS_DECODED.DEC0", 0x0156};
 inline constexpr Event decoding_cycles{"UOPS_DECODED.DEC0:c=1", 0x1000156};
 inline constexpr Event decoded{"IDQ.MITE_UOPS", 0x0479};
 
-[[gnu::cold]] inline Shares ice_lake_shares(const Rates& r) {
+inline Shares ice_lake_shares(const Rates& r) {
   Shares s = sorted_level_one(r, r[dropped], 5 * r[clears]);
   s.fetch_latency = 5 * r[starved] - r[dropped];
   s.mispredicts = mispredicts(r, s);
@@ -140,7 +139,7 @@ inline constexpr Event decoded{"IDQ.MITE_UOPS", 0x0479};
   return s;
 }
 
-[[gnu::cold]] inline Shares sorted_level_two(const Rates& r, Value less_frontend) {
+inline Shares sorted_level_two(const Rates& r, Value less_frontend) {
   Shares s = sorted_level_one(r, less_frontend, 0);
   s.heavy = r[heavy_slots] / sorted_slots(r);
   s.fetch_latency = r[latency_slots] / sorted_slots(r) - less_frontend;
@@ -178,7 +177,7 @@ inline constexpr Event atom_retiring{"TOPDOWN_RETIRING.ALL", 0x00c2};
 inline constexpr Event atom_frontend{"TOPDOWN_FE_BOUND.ALL", 0x0071};
 inline constexpr Event atom_backend{"TOPDOWN_BE_BOUND.ALL", 0x0074};
 
-[[gnu::cold]] inline Shares atom_shares(const Rates& r, double width) {
+inline Shares atom_shares(const Rates& r, double width) {
   Shares s;
   s.retiring = r[atom_retiring] / width;
   s.frontend = r[atom_frontend] / width;

@@ -36,7 +36,7 @@ inline bool has_level_one(const Shares& shares) {
 }
 
 /// A virtual PMU may count nothing, or three times too much.
-[[gnu::cold]] inline bool is_possible(const Shares& shares, const Core& core) {
+inline bool is_possible(const Shares& shares, const Core& core) {
   double sum = shares.smt_contention.number;
   for (const Branch& branch : branches) {
     const double share = (shares.*branch.whole).number;
@@ -48,7 +48,7 @@ inline bool has_level_one(const Shares& shares) {
 }
 
 /// The known shares by name, with small errors clamped. A split with a large one is left out.
-[[gnu::cold]] inline Counts named_shares(const Shares& shares) {
+inline Counts named_shares(const Shares& shares) {
   Counts named;
   for (const Branch& branch : branches) {
     if (!(shares.*branch.whole).known) continue;

@@ -20,8 +20,7 @@ inline double slots_of(const Counts& counts, const Core& core) {
 
 /// The formulas divide once, on the kernel's totals. Each batch then keeps its own distance from
 /// the batches' mean, which gives the spread without moving the result.
-[[gnu::cold]] inline void add_slots(Kernel& kernel, const Counts& totals, const Core& core,
-                                    bool smt) {
+inline void add_slots(Kernel& kernel, const Counts& totals, const Core& core, bool smt) {
   const Counts whole = named_shares(core.shares(Rates{totals, smt}));
   std::vector<Counts> own(kernel.batches.size());
   Counts mean;
@@ -46,7 +45,7 @@ inline double slots_of(const Counts& counts, const Core& core) {
 /// On a hybrid CPU, a share must stand for this much of a kernel's slots.
 inline constexpr double least_part = 0.9;
 
-[[gnu::cold]] inline void drop_partial_shares(Kernel& kernel, double all_slots) {
+inline void drop_partial_shares(Kernel& kernel, double all_slots) {
   const Counts counts = kernel.counts();
   const bool lacks_level_one = count_or_zero(counts, topdown_slots) < least_part * all_slots;
   for (const auto& count : counts) {
@@ -59,7 +58,7 @@ inline constexpr double least_part = 0.9;
   }
 }
 
-[[gnu::cold]] inline void derive_slots(Kernel& kernel, const Origin& origin) {
+inline void derive_slots(Kernel& kernel, const Origin& origin) {
   const auto cores = origin.metadata.find(cores_key);
   if (cores == origin.metadata.end()) return;
   const bool smt = origin.metadata.count(smt_key) != 0;

@@ -12,7 +12,7 @@ namespace akin::detail {
 
 inline constexpr const char* finishing_key = "checkpoint";
 
-[[gnu::cold]] inline Json finishing_json(const Finishing& finishing) {
+inline Json finishing_json(const Finishing& finishing) {
   Json json;
   json["samples"] = finishing.has_samples;
   json["events"] = array_json(finishing.events, [](const counting::Recipe& recipe) {
@@ -53,7 +53,7 @@ inline counting::Recipe read_recipe(const JsonValue& json) {
 }
 
 /// Does what the program would have done at its end.
-[[gnu::cold]] inline void finish_checkpoint(Run& run, const JsonValue& json) {
+inline void finish_checkpoint(Run& run, const JsonValue& json) {
   constexpr std::size_t most_recipes = 8;
   const Finishing finishing{json["events"].items(read_recipe), json["samples"].flag()};
   json.expect(finishing.events.size() <= most_recipes, "of at most 8 back ends");

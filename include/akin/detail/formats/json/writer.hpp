@@ -18,21 +18,21 @@ inline constexpr int profile_version = 1;
 using Json = nlohmann::json;
 
 template <class Item, class Convert>
-[[gnu::cold]] Json array_json(const std::vector<Item>& items, Convert convert) {
+Json array_json(const std::vector<Item>& items, Convert convert) {
   Json json(Json::value_t::array);
   for (const Item& item : items) json.push_back(convert(item));
   return json;
 }
 
 template <class Map>
-[[gnu::cold]] Json object_json(const Map& entries) {
+Json object_json(const Map& entries) {
   Json json(Json::value_t::object);
   for (const auto& [key, value] : entries) json[key] = value;
   return json;
 }
 
 /// JSON has no infinity or NaN; a count that is one is missing.
-[[gnu::cold]] inline Json counts_json(const Counts& counts) {
+inline Json counts_json(const Counts& counts) {
   Json json(Json::value_t::object);
   for (const auto& [name, value] : counts) {
     if (is_finite(value)) json[name] = value;
@@ -40,14 +40,14 @@ template <class Map>
   return json;
 }
 
-[[gnu::cold]] inline Json warning_json(const Warning& warning) {
+inline Json warning_json(const Warning& warning) {
   Json json;
   json["code"] = warning.code;
   json["message"] = warning.message;
   return json;
 }
 
-[[gnu::cold]] inline Json backend_json(const BackendStatus& backend) {
+inline Json backend_json(const BackendStatus& backend) {
   Json json;
   json["name"] = backend.name;
   json["available"] = backend.available;
@@ -82,7 +82,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json origin_json(const Origin& origin) {
+inline Json origin_json(const Origin& origin) {
   Json json;
   json["machine"] = origin.machine;
   json["compiler"] = origin.compiler;
@@ -94,7 +94,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json call_times_json(const CallTimes& times) {
+inline Json call_times_json(const CallTimes& times) {
   Json json;
   if (times.empty()) return json;
   json["shortest"] = times.shortest;
@@ -103,7 +103,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json batch_json(const Batch& batch) {
+inline Json batch_json(const Batch& batch) {
   Json json;
   json["calls"] = batch.calls;
   json["seconds"] = batch.seconds;
@@ -111,7 +111,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json kernel_json(const Kernel& kernel) {
+inline Json kernel_json(const Kernel& kernel) {
   Json json;
   json["name"] = kernel.name;
   json["calls"] = kernel.calls;
@@ -123,7 +123,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json balance_json(const KernelBalance& kernel) {
+inline Json balance_json(const KernelBalance& kernel) {
   Json json;
   json["kernel"] = kernel.kernel;
   json["ranks"] = kernel.ranks;
@@ -134,7 +134,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json unlike_rank_json(const UnlikeRank& rank) {
+inline Json unlike_rank_json(const UnlikeRank& rank) {
   Json json;
   json["rank"] = rank.rank;
   json["kernel"] = rank.kernel;
@@ -146,7 +146,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json ranks_json(const Ranks& ranks) {
+inline Json ranks_json(const Ranks& ranks) {
   Json json;
   json["size"] = ranks.size;
   json["kernels"] = array_json(ranks.kernels, balance_json);
@@ -154,7 +154,7 @@ inline Json feature_set_json(const FeatureSet& set) {
   return json;
 }
 
-[[gnu::cold]] inline Json run_json(const Run& run) {
+inline Json run_json(const Run& run) {
   Json json;
   json["labels"] = object_json(run.labels);
   json["origin"] = origin_json(run.origin);
@@ -165,7 +165,7 @@ inline Json feature_set_json(const FeatureSet& set) {
 }
 
 /// Bytes that aren't UTF-8 become U+FFFD.
-[[gnu::cold]] inline std::string profile_json_text(const std::vector<Run>& runs) {
+inline std::string profile_json_text(const std::vector<Run>& runs) {
   Json json;
   json["format"] = profile_format;
   json["version"] = profile_version;

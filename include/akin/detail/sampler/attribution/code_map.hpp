@@ -85,7 +85,7 @@ class CodeMap {
 
   /// Reads the executable mappings. Generated code may lie at a new address in every sample, so
   /// rereading is limited to 1% of the time.
-  [[gnu::cold]] void read_map() {
+  void read_map() {
     const Stopwatch reading;
     mappings_.clear();
     for_each_line("/proc/thread-self/maps", [&](std::string_view line) {

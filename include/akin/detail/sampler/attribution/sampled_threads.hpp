@@ -34,7 +34,7 @@ class SampledThreads {
     return nullptr;
   }
 
-  [[gnu::cold]] Stream& add_this_thread() {
+  Stream& add_this_thread() {
     Stream* known = find(this_thread_id());
     Stream& stream = known != nullptr ? *known : add(this_thread_id(), threads_end_soon_);
     stream.has_scopes = true;
@@ -59,7 +59,7 @@ class SampledThreads {
 
   /// Starts to sample a thread. One that may end soon `samples_early`: it has a shorter period
   /// until its first round.
-  [[gnu::cold]] Stream& add(pid_t thread, bool samples_early) {
+  Stream& add(pid_t thread, bool samples_early) {
     Stream* stream = Stream::first;
     while (stream != nullptr && stream->thread != 0) stream = stream->next;
     if (stream == nullptr) {
@@ -76,7 +76,7 @@ class SampledThreads {
     return *stream;
   }
 
-  [[gnu::cold]] void remove(Stream& stream) {
+  void remove(Stream& stream) {
     streams_.erase(std::find(streams_.begin(), streams_.end(), &stream));
     for (Stream* other : streams_) {
       if (other->leader == &stream) other->leader = nullptr;
@@ -114,7 +114,7 @@ class SampledThreads {
   /// Starts a thread's sampling or changes its period. If no source accepts the thread, only its
   /// own samples are lost. A thread that is already armed keeps its source, and also its period if
   /// the new one is refused.
-  [[gnu::cold]] void arm(Stream& stream) {
+  void arm(Stream& stream) {
     if (stream.is_refused) return;
     Refusal refusal = nullptr;
     for (const auto& source : sources_) {

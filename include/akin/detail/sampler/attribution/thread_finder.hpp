@@ -109,7 +109,7 @@ class ThreadFinder {
     return knows_old_threads_ && more > least_seconds + least_share * lately;
   }
 
-  [[gnu::cold]] void take_census() {
+  void take_census() {
     for (const Worker& worker : census_.take()) {
       Stream* stream = threads_.find(worker.thread);
       if (stream == nullptr)

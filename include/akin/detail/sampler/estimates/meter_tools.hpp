@@ -18,8 +18,7 @@ namespace akin::detail::sampler {
 struct RateCounters {
   using Sums = std::array<Counter, Readings::sum_count>;
 
-  [[gnu::cold]] explicit RateCounters(Counters& counters)
-      : paired{counters.declare(paired_samples)} {
+  explicit RateCounters(Counters& counters) : paired{counters.declare(paired_samples)} {
     for (std::size_t i = 0; i < Readings::sum_count; ++i) {
       calls[i] = counters.declare(reading_name(call_readings, i));
       pairs[i] = counters.declare(reading_name(pair_readings, i));

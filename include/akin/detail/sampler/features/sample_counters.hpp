@@ -12,7 +12,7 @@
 namespace akin::detail::sampler {
 
 struct SampleCounters {
-  [[gnu::cold]] explicit SampleCounters(Counters& counters)
+  explicit SampleCounters(Counters& counters)
       : work{counters.declare(work_samples)},
         seconds{counters.declare(sampled_seconds)},
         spinning{counters.declare(spinning_samples)},

@@ -44,7 +44,7 @@ class CacheScale {
   }
 
  private:
-  [[gnu::cold]] static double count_cpus_per_last_level() {
+  static double count_cpus_per_last_level() {
     double cpus = 0;
     for (const char digit :
          system_file_entry("/sys/devices/system/cpu/cpu0/cache/index3/shared_cpu_map")) {
@@ -55,7 +55,7 @@ class CacheScale {
 
   /// Reads a cache's size from sysfs. On some virtual machines, `sysconf` reports the last level of
   /// the whole physical machine.
-  [[gnu::cold]] static double cache_bytes(int index, double typical_kilobytes) {
+  static double cache_bytes(int index, double typical_kilobytes) {
     const std::string size =
         system_file_entry(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index));
     const auto kilobytes = static_cast<double>(std::strtol(size.c_str(), nullptr, 10));

@@ -102,7 +102,7 @@ class Throttle {
   std::size_t steps_taken_ = 0;
 };
 
-[[gnu::cold]] inline Pace parse_pace(const std::string& setting) {
+inline Pace parse_pace(const std::string& setting) {
   constexpr long least = 10;
   constexpr long most = 10'000;
   if (setting.empty()) return Pace{Pace::usual_rate, true};

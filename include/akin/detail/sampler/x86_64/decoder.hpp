@@ -28,7 +28,7 @@ class Decoder {
   }
 
  private:
-  [[gnu::cold]] void translate(Address address) {
+  void translate(Address address) {
     result_.address = address;
     result_.length = decoded_.length;
     const auto category = decoded_.meta.category;

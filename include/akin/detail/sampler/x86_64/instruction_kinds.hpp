@@ -18,7 +18,7 @@ class Mnemonic {
     if (text_.front() == 'v') text_.remove_prefix(1);
   }
 
-  [[nodiscard, gnu::cold]] bool starts(std::initializer_list<std::string_view> prefixes) const {
+  [[nodiscard]] bool starts(std::initializer_list<std::string_view> prefixes) const {
     for (const std::string_view prefix : prefixes) {
       if (starts_with(text_, prefix)) return true;
     }
