@@ -7,3 +7,8 @@
 #else
 #define AKIN_API inline
 #endif
+
+// Marks a class or an inline function whose static variables must exist once in a process, also
+// with hidden visibility. The PAPI and CUPTI back ends are compiled into the program, and share
+// such variables with the collector, which may lie in libakin.so.
+#define AKIN_SHARED_STATE __attribute__((visibility("default")))

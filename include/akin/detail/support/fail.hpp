@@ -5,13 +5,10 @@
 
 namespace akin::detail {
 
-[[noreturn]] inline void throw_error(fmt::string_view format, fmt::format_args args) {
-  throw Error{fmt::vformat(format, args)};
-}
-
+/// Throws an `Error` with the formatted message.
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<const Args&...> format, const Args&... args) {
-  throw_error(format, fmt::make_format_args(args...));
+  throw Error{fmt::format(format, args...)};
 }
 
 }  // namespace akin::detail

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,13 +56,13 @@ inline std::string_view take_line(std::string_view& text) {
   return items;
 }
 
-/// In order of first appearance.
+/// The items without repeats, in order of first appearance.
 template <class Items>
 [[gnu::cold]] Items distinct(const Items& items) {
-  std::map<typename Items::value_type, bool> seen;  // <set> would be one more to compile
+  std::set<typename Items::value_type> seen;
   Items kept;
   for (const auto& item : items) {
-    if (seen.emplace(item, true).second) kept.push_back(item);
+    if (seen.insert(item).second) kept.push_back(item);
   }
   return kept;
 }
