@@ -2,13 +2,15 @@
 
 #include <atomic>
 
+#include <akin/detail/api.hpp>
+
 namespace akin::detail {
 
 class ThreadTable;
 
 /// One object, since finding a thread-local variable takes a call in a shared library.
 struct ThreadState {
-  static ThreadState& here() noexcept {
+  AKIN_SHARED_STATE static ThreadState& here() noexcept {
     static thread_local ThreadState state;
     ThreadState* address = &state;
     asm("" : "+r"(address));  // or the compiler would find it anew for each use

@@ -19,6 +19,7 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/api.hpp>
 #include <akin/detail/system/checkers.hpp>
 #include <akin/detail/system/doorbell.hpp>
 
@@ -26,7 +27,7 @@ namespace akin::detail::own {
 
 /// There are four sizes to each doubling. A block that is given back waits for the next request of
 /// its size.
-class Heap {
+class AKIN_SHARED_STATE Heap {
  public:
   /// A sanitizer checks only its own blocks, and its allocator is safe on any thread.
   [[gnu::noinline]] static void* take(std::size_t bytes) {

@@ -12,6 +12,7 @@
 #include <atomic>
 #include <cerrno>
 
+#include <akin/detail/api.hpp>
 #include <akin/detail/collect/environment.hpp>
 #include <akin/detail/counters/perf/system.hpp>
 #include <akin/detail/system/call_trial.hpp>
@@ -108,7 +109,7 @@ class Linux final : public System {
   }
 
   /// No lock, which a fork could leave held.
-  static std::atomic<std::uint64_t>& id_at(int descriptor) {
+  AKIN_SHARED_STATE static std::atomic<std::uint64_t>& id_at(int descriptor) {
     static std::array<std::atomic<std::uint64_t>, most_descriptors> ids;
     return ids[static_cast<std::size_t>(descriptor)];
   }
