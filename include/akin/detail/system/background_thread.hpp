@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sys/prctl.h>
 
+#include <clocale>
 #include <cstring>
 
 #include <akin/detail/collect/reentry.hpp>
@@ -60,6 +61,9 @@ class BackgroundThread {
   static void* run(void* erased) {
     auto& self = *static_cast<BackgroundThread*>(erased);
     const InsideAkin inside;
+    // An unlisted thread has no character tables until this call. `isdigit` would crash without
+    // them, and `from_chars` calls it before GCC 12.
+    uselocale(LC_GLOBAL_LOCALE);
     prctl(PR_SET_NAME, self.name_);
     // With a table of its own, its files never meet the host's `close` or `fork`.
     constexpr long unshare_table = 2;  // CLOSE_RANGE_UNSHARE, of Linux 5.9
