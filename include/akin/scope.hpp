@@ -11,6 +11,13 @@
 #define AKIN_VERSION_MINOR 1
 #define AKIN_VERSION_PATCH 0
 
+// Before GCC 10 and Clang 10, this attribute on a constructor draws a warning of its own.
+#if __has_cpp_attribute(nodiscard) >= 201907
+#define AKIN_DETAIL_NO_TEMPORARY [[nodiscard]]
+#else
+#define AKIN_DETAIL_NO_TEMPORARY
+#endif
+
 namespace akin {
 
 /// What one call of a kernel does, by its author's count.
@@ -164,14 +171,15 @@ inline void end_without_collector(Ticket ticket) noexcept {
 class [[nodiscard]] Scope {
  public:
   template <class Unused = void>
-  [[nodiscard, gnu::always_inline]] explicit Scope(detail::Name name) noexcept
+  AKIN_DETAIL_NO_TEMPORARY [[gnu::always_inline]] explicit Scope(detail::Name name) noexcept
       : hooks_{detail::current_hooks()},
         ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : 0} {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
   template <class Unused = void>
-  [[nodiscard, gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
+  AKIN_DETAIL_NO_TEMPORARY
+      [[gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
       : hooks_{detail::current_hooks()},
         ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : 0} {
     static_cast<void>(&detail::announce_this_file<Unused>);

@@ -56,7 +56,7 @@ AKIN_API Eigen::MatrixXd scaled(Eigen::MatrixXd points, Scale scale) {
   for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
     auto column = points.col(axis);
     const detail::Ruler ruler = detail::fit_ruler(column, scale);
-    for (double& value : column) value = ruler(value);
+    for (Eigen::Index row = 0; row < column.size(); ++row) column[row] = ruler(column[row]);
   }
   return points;
 }

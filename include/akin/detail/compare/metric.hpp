@@ -26,12 +26,15 @@ template <class Vector>
 void normalise(Metric metric, Vector&& values) {
   if (metric == Metric::euclidean || metric == Metric::manhattan) return;
   double total = 0;
-  for (double& value : values) {
+  for (decltype(values.size()) i = 0; i < values.size(); ++i) {
+    double& value = values[i];
     if (metric == Metric::jensen_shannon) value = std::max(value, 0.0);
     total += metric == Metric::cosine ? value * value : value;
   }
   if (metric == Metric::cosine) total = std::sqrt(total);
-  for (double& value : values) value = ratio_or_zero(value, total);
+  for (decltype(values.size()) i = 0; i < values.size(); ++i) {
+    values[i] = ratio_or_zero(values[i], total);
+  }
 }
 
 /// Counters leave shares a little below zero, and those count as zero.
@@ -41,9 +44,9 @@ void require_measurable(Metric metric, const Vector& values, std::string_view ke
   constexpr double noise = 0.05;
   double total = 0;
   double least = 0;
-  for (const double value : values) {
-    total += std::abs(value);
-    least = std::min(least, value);
+  for (decltype(values.size()) i = 0; i < values.size(); ++i) {
+    total += std::abs(values[i]);
+    least = std::min(least, values[i]);
   }
   if (total == 0) fail("the values of '{}' are all zero, so this metric is undefined", kernel);
   if (metric == Metric::jensen_shannon && least < -noise * total) {

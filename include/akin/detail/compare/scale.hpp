@@ -18,19 +18,27 @@ struct Ruler {
   double unit = 1;
 };
 
+/// It goes by indices, since Eigen has no iterators before version 3.4.
 template <class Values>
 Ruler fit_ruler(const Values& values, Scale scale) {
-  if (values.begin() == values.end() || scale == Scale::fixed || scale == Scale::none) return {};
-  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  using Index = decltype(values.size());
+  const Index size = values.size();
+  if (size == 0 || scale == Scale::fixed || scale == Scale::none) return {};
+  double least = values[0];
+  double most = least;
+  for (Index i = 1; i < size; ++i) {
+    least = std::min(least, values[i]);
+    most = std::max(most, values[i]);
+  }
   // A constant feature differs by rounding between kernels, and scaling would blow that up.
   constexpr double rounding = 1e-12;
-  if (*most - *least <= rounding * std::abs(*most)) return {*least, 0};
-  if (scale == Scale::minmax) return {*least, *most - *least};
-  const auto count = static_cast<double>(values.size());
+  if (most - least <= rounding * std::abs(most)) return {least, 0};
+  if (scale == Scale::minmax) return {least, most - least};
+  const auto count = static_cast<double>(size);
   double mean = 0;
-  for (const double value : values) mean += value / count;
+  for (Index i = 0; i < size; ++i) mean += values[i] / count;
   double variance = 0;
-  for (const double value : values) variance += (value - mean) * (value - mean) / count;
+  for (Index i = 0; i < size; ++i) variance += (values[i] - mean) * (values[i] - mean) / count;
   return {mean, std::sqrt(variance)};
 }
 

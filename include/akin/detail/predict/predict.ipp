@@ -97,8 +97,10 @@ AKIN_API Validation validate_prediction(const Profile& reference, const Profile&
     Predictor predictor{rest, options};
     for (const Benchmark* one : held_out) {
       const double before = seconds.at(one->name);
-      const HeldOutKernel kernel{predictor.predict(one->name, *one, before), one->group,
-                                 before / one->speed_up, before / median_speed_up(rest)};
+      // GCC 8 crashes if a call's result initialises the base directly.
+      const PredictedKernel predicted = predictor.predict(one->name, *one, before);
+      const HeldOutKernel kernel{predicted, one->group, before / one->speed_up,
+                                 before / median_speed_up(rest)};
       constexpr double rounding = 1 + 1e-9;
       within += kernel.low <= rounding * kernel.actual_seconds &&
                         kernel.actual_seconds <= rounding * kernel.high

@@ -4,7 +4,9 @@
 #include <cstdint>
 
 #ifdef __x86_64__
+#ifndef __cpuid  // the header has no include guard before GCC 11
 #include <cpuid.h>
+#endif
 #endif
 
 namespace akin::detail {

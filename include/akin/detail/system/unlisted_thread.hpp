@@ -83,12 +83,13 @@ class HostThreads {
 #if defined(__x86_64__) && defined(__GLIBC__)
     return storage_[ThreadStorage::multiple_threads] != 0;
 #else
+    static_cast<void>(storage_);
     return true;
 #endif
   }
 
  private:
-  [[maybe_unused]] const volatile char* storage_ = ThreadStorage::here();
+  const volatile char* storage_ = ThreadStorage::here();
 };
 
 /// Returns whether it has started. The thread blocks all signals, and ends with the process.

@@ -60,11 +60,11 @@ class Dataflow {
     // No index takes this many multiplications in a row, but a generator or a hash does.
     constexpr std::uint32_t most_for_an_index = 3;
     if (instruction.kind == Kind::integer_multiply) ++value.multiplies;
-    value.all_cycles += latency(instruction.kind);
+    add(value.all_cycles, latency(instruction.kind));
     value.is_data = value.is_data || value.multiplies > most_for_an_index ||
                     (instruction.outputs >> first_vector_register) != 0 ||
                     instruction.kind == Kind::bit_mixing || instruction.kind == Kind::divide;
-    if (value.is_data) value.cycles += latency(instruction.kind);
+    if (value.is_data) add(value.cycles, latency(instruction.kind));
     for (RegisterSet left = instruction.outputs & ~only(rsp); left != 0; left &= left - 1) {
       registers_[lowest(left)] = value;
     }
@@ -83,6 +83,11 @@ class Dataflow {
     Lineage value;
     bool is_variable = false;
   };
+
+  /// Before version 10, GCC's -Wconversion objects to `+=` on a short integer.
+  static void add(std::uint16_t& cycles, std::uint16_t more) {
+    cycles = static_cast<std::uint16_t>(cycles + more);
+  }
 
   /// Typical of recent x86 cores; only the proportions matter.
   static std::uint16_t latency(Kind kind) {
@@ -125,8 +130,8 @@ class Dataflow {
       value = address;
       value.is_data = true;
       value.multiplies = 0;
-      value.cycles += load_latency;
-      value.all_cycles += load_latency;
+      add(value.cycles, load_latency);
+      add(value.all_cycles, load_latency);
       ++value.loads;
     }
     if (step.address && slot_at(*step.address).address == *step.address) {

@@ -1,7 +1,9 @@
 // How fast the core runs at this moment, from timed loops.
 #pragma once
 
+#ifndef __cpuid  // the header has no include guard before GCC 11
 #include <cpuid.h>
+#endif
 
 #include <algorithm>
 #include <chrono>
