@@ -6,6 +6,6 @@ set(akin_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cas
 
 function(akin_add_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE akin::compiled)
+  target_link_libraries(${name} PRIVATE akin_static)
   target_compile_options(${name} PRIVATE ${akin_warnings})
 endfunction()

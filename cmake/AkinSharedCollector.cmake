@@ -1,8 +1,8 @@
-# akin.hpp and the optional back ends are slow to compile, so akin's own programs share one object
-# of each.
+# akin's own programs share one object that starts the collector, and one for each optional back end,
+# since those are slow to compile.
 function(akin_add_objects name library)
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
-  target_link_libraries(${name} PUBLIC akin::compiled PRIVATE ${library})
+  target_link_libraries(${name} PUBLIC akin_static PRIVATE ${library})
   target_compile_options(${name} PRIVATE ${akin_warnings})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 endfunction()

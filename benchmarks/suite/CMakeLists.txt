@@ -39,8 +39,9 @@ if(CMAKE_CUDA_COMPILER_LOADED)
   target_link_libraries(akin_suite PRIVATE suite_cuda)
 endif()
 
+# A benchmark, which isn't installed.
 find_path(AKIN_VALGRIND_INCLUDE_DIR valgrind/callgrind.h)
-if(AKIN_VALGRIND_INCLUDE_DIR)
+if(AKIN_VALGRIND_INCLUDE_DIR AND PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   akin_add_program(suite_count count.cpp bench.cpp variants.cpp heat/plate.cpp)
   target_include_directories(suite_count PRIVATE ${AKIN_VALGRIND_INCLUDE_DIR})
   target_link_libraries(suite_count PRIVATE suite_serial)

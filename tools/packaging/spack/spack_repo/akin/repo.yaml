@@ -1,0 +1,3 @@
+repo:
+  namespace: akin
+  api: v2.0
