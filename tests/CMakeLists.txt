@@ -5,7 +5,7 @@ set(AKIN_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data
     CACHE PATH "The public profiles that some tests read")
 
 add_library(test_main STATIC support/main.cpp)
-target_link_libraries(test_main PUBLIC akin::catch2 akin::compiled)
+target_link_libraries(test_main PUBLIC akin::catch2)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_main PUBLIC AKIN_TEST_DATA="${AKIN_TEST_DATA}")
 target_compile_options(test_main PRIVATE -O0)
@@ -45,3 +45,4 @@ add_subdirectory(kokkos)
 add_subdirectory(mpi)
 add_subdirectory(oracle)
 add_subdirectory(package)
+add_subdirectory(released)

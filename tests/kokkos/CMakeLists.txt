@@ -12,7 +12,7 @@ target_link_libraries(kokkos_program PRIVATE kokkos_code)
 
 file(CONFIGURE OUTPUT header.cpp CONTENT "#include <akin/integrations/kokkos.hpp>\n")
 add_library(kokkos_header OBJECT ${CMAKE_CURRENT_BINARY_DIR}/header.cpp)
-target_link_libraries(kokkos_header PUBLIC akin::compiled akin::kokkos)
+target_link_libraries(kokkos_header PUBLIC akin_static akin::kokkos)
 target_compile_options(kokkos_header PRIVATE ${akin_warnings} -O0)
 add_executable(kokkos_with_header)
 target_link_libraries(kokkos_with_header PRIVATE kokkos_code kokkos_header)

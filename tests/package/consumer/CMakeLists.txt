@@ -1,4 +1,4 @@
-# A user's project. WAY says how it gets akin.
+# A user's project. WAY says how it gets akin, and LIBRARY is akin::akin or akin::compiled.
 cmake_minimum_required(VERSION 3.22)
 project(consumer CXX)
 include(CTest)
@@ -20,7 +20,7 @@ foreach(unwanted akin_command akin_collector akin_suite live_tests transport twi
 endforeach()
 
 add_executable(consumer consumer.cpp)
-target_link_libraries(consumer PRIVATE akin::akin)
+target_link_libraries(consumer PRIVATE ${LIBRARY})
 if(WAY STREQUAL "find_package")
   target_link_libraries(consumer PRIVATE $<TARGET_NAME_IF_EXISTS:akin::papi>
                                          $<TARGET_NAME_IF_EXISTS:akin::cupti>
