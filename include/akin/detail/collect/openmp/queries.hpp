@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include <akin/detail/api.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail {
@@ -17,7 +18,7 @@ namespace akin::detail {
     __attribute__((weakref("omp_get_team_size")));
 
 /// They are those that the program was linked with, or else those of a plugin's runtime.
-struct OpenMpQueries {
+struct AKIN_SHARED_STATE OpenMpQueries {
   /// Keeps that runtime loaded for good.
   [[gnu::cold]] static void take_from(int (*plugins_level)()) noexcept {
     Dl_info library{};
