@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <akin/analysis/similarity.hpp>
 #include <akin/detail/api.hpp>
 #include <akin/model/error.hpp>
 #include <akin/model/feature_set.hpp>

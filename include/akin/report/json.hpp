@@ -18,6 +18,8 @@
 #include <akin/model/join.hpp>
 #include <akin/model/origin.hpp>
 #include <akin/model/profile.hpp>
+#include <akin/report/diff_json.hpp>
+#include <akin/report/portability_json.hpp>
 
 namespace akin {
 
