@@ -27,13 +27,12 @@ function(add_block name)
 endfunction()
 
 set(app [[const akin::Profile app = given::profile();]])
-set(a_and_b [[const akin::Kernel a = app["ltimes"], b = app["lplustimes"];]])
 
 # The block's kernels are empty, so a back end of the tests gives them features.
 add_block(README_1 GIVEN [[given::run_kernels();]]
           THEN [[CHECK(s > 0.99); CHECK(kinds.labels.at("ltimes") != kinds.labels.at("sort"));]])
-add_block(analysis_1 GIVEN "${app} ${a_and_b}"
-          THEN [[CHECK(d > 0); CHECK(s == Approx(std::exp(-4 * d * d))); CHECK(why.b == "lplustimes");]])
+add_block(analysis_1 GIVEN [[const akin::Kernel a = given::sampled_kernel("serial"), b = given::sampled_kernel("mpi");]]
+          THEN [[CHECK(d > 0); CHECK(s == Approx(std::exp(-4 * d * d))); CHECK(why.sets.at(0) == "sampled");]])
 add_block(analysis_2 HEADERS akin/analysis/match.hpp GIVEN "${app} const akin::Profile reference = app;"
           THEN [[CHECK(&ltimes == &result.kernels.at(0));]])
 add_block(ci_1 GIVEN [[given::run_kernels(); akin::save(akin::snapshot(), "baseline.akin.json");]]

@@ -23,15 +23,14 @@ constexpr std::array<std::pair<const char*, double>, kernel_count> memory_shares
      {"search", 0.12},
      {"hash", 0.08}}};
 
-/// Counts of the sets `topdown` and `sampled`, for a kernel that waits for memory for that share.
+/// Counts of the set `topdown`, for a kernel that waits for memory for that share.
 std::vector<std::pair<std::string, double>> counts_for(double memory_share) {
   std::vector<std::pair<std::string, double>> counts;
   for (const auto& [name, share] : {std::pair{"topdown.memory_bound", memory_share},
                                     {"topdown.retiring", 0.85 - memory_share},
                                     {"topdown.core_bound", 0.05},
                                     {"topdown.bad_speculation", 0.05},
-                                    {"topdown.frontend_bound", 0.05},
-                                    {"sampled.loads", memory_share}}) {
+                                    {"topdown.frontend_bound", 0.05}}) {
     counts.emplace_back(name, share);
     counts.emplace_back(std::string{name} + ".weight", 1);
   }
@@ -84,6 +83,11 @@ class MadeUpBackend final : public akin::Backend {
 }  // namespace
 
 akin::Profile profile(double seconds_each) { return akin::Profile{{made_up_run(seconds_each)}}; }
+
+akin::Kernel sampled_kernel(const char* variant) {
+  return akin::load_any(AKIN_TESTS "/formats/version1.akin.json")
+      .where({{"variant", variant}})["triad"];
+}
 
 akin::Profile sweep() {
   std::vector<akin::Run> runs;

@@ -6,8 +6,9 @@
 #include <string>
 
 namespace akin {
+struct Kernel;
 class Profile;
-}
+}  // namespace akin
 
 namespace given {
 
@@ -15,6 +16,9 @@ inline constexpr std::size_t kernel_count = 6;
 
 /// Made-up kernels of two kinds: ltimes and lplustimes are of one, and sort is of the other.
 akin::Profile profile(double seconds_each = 1);
+
+/// A triad that the sampler has measured, in the variant "serial" or "mpi".
+akin::Kernel sampled_kernel(const char* variant);
 
 /// The same kernels at three sizes.
 akin::Profile sweep();
