@@ -64,11 +64,11 @@ class Dataflow {
     // does.
     constexpr std::uint32_t most_for_an_index = 3;
     if (instruction.kind == Kind::integer_multiply) ++value.multiplies;
-    value.all_cycles += latency(instruction.kind);
+    add(value.all_cycles, latency(instruction.kind));
     value.is_data = value.is_data || value.multiplies > most_for_an_index ||
                     (instruction.outputs >> first_vector_register) != 0 ||
                     instruction.kind == Kind::bit_mixing || instruction.kind == Kind::divide;
-    if (value.is_data) value.cycles += latency(instruction.kind);
+    if (value.is_data) add(value.cycles, latency(instruction.kind));
     for (RegisterSet left = instruction.outputs & ~only(rsp); left != 0; left &= left - 1) {
       registers_[lowest(left)] = value;
     }
@@ -87,6 +87,11 @@ class Dataflow {
     Dependences value;
     bool is_variable = false;
   };
+
+  /// Before version 10, GCC's -Wconversion objects to `+=` on a short integer.
+  static void add(std::uint16_t& cycles, std::uint16_t more) {
+    cycles = static_cast<std::uint16_t>(cycles + more);
+  }
 
   /// These latencies are typical of recent x86 cores. Only their proportions matter.
   static std::uint16_t latency(Kind kind) {
@@ -129,8 +134,8 @@ class Dataflow {
       value = address;
       value.is_data = true;
       value.multiplies = 0;
-      value.cycles += load_latency;
-      value.all_cycles += load_latency;
+      add(value.cycles, load_latency);
+      add(value.all_cycles, load_latency);
       ++value.loads;
     }
     if (step.address && slot_at(*step.address).address == *step.address) {

@@ -1,7 +1,9 @@
 // Measures with timed loops how fast the calling thread's core runs at this moment.
 #pragma once
 
+#ifndef __cpuid  // the header has no include guard before GCC 11
 #include <cpuid.h>
+#endif
 
 #include <algorithm>
 #include <chrono>
