@@ -1,3 +1,4 @@
+// Tests similarity, explanations, matches and the Catch2 matcher, on made-up kernels.
 #include <cmath>
 
 #include <akin/analysis/explain.hpp>

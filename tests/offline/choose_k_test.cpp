@@ -1,4 +1,4 @@
-// The number of clusters, and their names.
+// Tests how the number of clusters is chosen, and how clusters are named.
 #include <akin/analysis/cluster.hpp>
 #include <akin/io/load_any.hpp>
 
@@ -51,7 +51,7 @@ TEST_CASE("Repeated kernels make as many clusters as there are kinds", "[cluster
   CHECK(akin::cluster(points).k == 3);
 }
 
-TEST_CASE("A cluster is named by its bottleneck, and namesakes by what differs", "[cluster]") {
+TEST_CASE("A cluster is named by its bottleneck, and equal names are told apart", "[cluster]") {
   const auto with = [](const char* name, const akin::Counts& shares) {
     akin::Kernel kernel = kernel_at(name, 0);
     akin::Counts& counts = kernel.batches.front().counts;

@@ -1,3 +1,4 @@
+// Tests the clustering of profiles, and checks Ward, k-means and the scores against brute force.
 #include <algorithm>
 #include <cmath>
 #include <complex>
@@ -46,8 +47,8 @@ double sum_of_squares(const Places& places, const Group& group) {
   return sum;
 }
 
-/// Ward's method by its definition: joins the pair that adds least to the sum of squares, and
-/// returns the height.
+/// Does one step of Ward's method by its definition: merges the two clusters that add least to the
+/// sum of squares, and returns the height of that merge.
 double join_cheapest_pair(const Places& places, std::vector<Group>& groups) {
   double least = std::numeric_limits<double>::max();
   std::vector<Group> best;

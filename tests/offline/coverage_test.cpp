@@ -1,4 +1,4 @@
-// What a proxy stands for, and how often a match stays first.
+// Tests the coverage of an application by a proxy, and matches with repeated runs or with weights.
 #include <bitset>
 #include <random>
 

@@ -1,4 +1,5 @@
-// Verdicts on made-up kernels, and on the RAJA Performance Suite under two compilers.
+// Tests the verdicts of `diff`, on made-up kernels and on the RAJA Performance Suite under two
+// compilers.
 #include <akin/analysis/diff.hpp>
 #include <akin/detail/formats/ncu/launches.hpp>
 #include <akin/detail/support/file_limits.hpp>
@@ -15,7 +16,7 @@ namespace diffing {
 using namespace made_up;
 using akin::Verdict;
 
-/// A run for each value of retiring.
+/// Makes a run for each value of `topdown.retiring`.
 akin::Profile runs_at(const std::vector<double>& places) {
   std::vector<akin::Run> runs;
   runs.reserve(places.size());
@@ -162,7 +163,7 @@ TEST_CASE("Lost vectorising is a change, and another CPU's caches are none", "[d
             .failures == 0);
 }
 
-TEST_CASE("Few samples are no firm ground, even if their batches agree", "[diff]") {
+TEST_CASE("Few samples give no sure verdict, even if their batches agree", "[diff]") {
   const auto sampled = [](double divides, double samples) {
     akin::Batch batch = sampled_kernel("k", 0.1, samples / 2).batches.at(0);
     batch.counts["sampled.divides"] = divides * samples / 2;

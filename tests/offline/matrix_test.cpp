@@ -1,4 +1,5 @@
-// The calls on a matrix. tests/oracle holds their numbers against SciPy's and scikit-learn's.
+// Tests the functions that take a matrix. tests/oracle compares their numbers with those of SciPy
+// and scikit-learn.
 #include <algorithm>
 #include <cfenv>
 #include <cmath>
@@ -10,7 +11,7 @@
 #include <akin/analysis/pairwise.hpp>
 #include <akin/analysis/pca.hpp>
 #include <akin/detail/numeric/points.hpp>
-#include <akin/detail/numeric/vectors.hpp>
+#include <akin/detail/numeric/simd.hpp>
 
 #include "made_up.hpp"
 #include "random_points.hpp"
@@ -92,7 +93,7 @@ TEST_CASE("The order of the rows changes no cluster, even among ties", "[matrix]
 }
 
 TEST_CASE("Neither the threads nor the vectors' width change a result", "[matrix]") {
-  using akin::detail::Vectors;
+  using akin::detail::VectorIsa;
   const MatrixXd points = blobs(90, 3, 3, 3, 7);
   for (const ClusterMethod method : {ClusterMethod::ward, ClusterMethod::kmeans}) {
     akin::ClusterOptions options = by(method, 0);
@@ -103,8 +104,8 @@ TEST_CASE("Neither the threads nor the vectors' width change a result", "[matrix
     CHECK(threaded.labels == first.labels);
     CHECK(threaded.inertia == first.inertia);
     CHECK(threaded.criteria.back().gap == first.criteria.back().gap);
-    const Vectors widest = akin::detail::widest_vectors();
-    for (const Vectors width : {Vectors::baseline, Vectors::avx2}) {
+    const VectorIsa widest = akin::detail::widest_vectors();
+    for (const VectorIsa width : {VectorIsa::baseline, VectorIsa::avx2}) {
       akin::detail::widest_vectors() = std::min(width, widest);
       const akin::Clustering narrow = akin::cluster(points, by(method, first.k));
       CHECK(narrow.labels == first.labels);
@@ -118,7 +119,7 @@ TEST_CASE("Neither the threads nor the vectors' width change a result", "[matrix
 TEST_CASE("Ward's index misses no nearer cluster among many blocks", "[matrix]") {
   const MatrixXd points = blobs(1500, 2, 2, 4, 3);
   const MatrixXd tree = akin::linkage(points);
-  // The squared heights add up to twice the sum of squares only if each is that of its merge.
+  // The squared heights add up to twice the total sum of squares only if every height is right.
   CHECK(tree.col(2).squaredNorm() / 2 == Approx(akin::kmeans(points, 1, {{}, 1, 0}).inertia));
   CHECK(tree(0, 2) == Approx(akin::linkage(points, ClusterMethod::single)(0, 2)));
 }

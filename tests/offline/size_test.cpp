@@ -1,4 +1,4 @@
-// Sweeps over problem sizes.
+// Tests `size_stability` on runs of several problem sizes.
 #include <cmath>
 
 #include <akin/analysis/explain.hpp>
@@ -47,7 +47,7 @@ TEST_CASE("Comparing a kernel below its stable size warns", "[sizes]") {
   CHECK(akin::match(marked.where({{"size", "1e6"}})).warnings.empty());
 }
 
-TEST_CASE("What is no sweep is refused with the cause", "[sizes]") {
+TEST_CASE("Runs that are not a sweep over sizes are refused with the cause", "[sizes]") {
   const auto refuses = [](const akin::Labels& second, const char* cause) {
     const akin::Profile runs{{at_size("1", 0, 0, 0), run_of({kernel_at("flat", 0.5)}, second)}};
     CHECK_THROWS_WITH(akin::size_stability(runs), Says(cause));

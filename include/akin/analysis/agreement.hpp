@@ -1,4 +1,4 @@
-// How far two clusterings agree.
+// Measures how far two clusterings agree, by the adjusted Rand index.
 #pragma once
 
 #include <cstddef>
@@ -10,18 +10,22 @@
 
 namespace akin {
 
+/// The result of `agreement`.
 struct Agreement {
-  double adjusted_rand_index = 0;
-  std::size_t shared = 0;  ///< The number of kernels that are in both, and that the index is of.
-  std::vector<std::string> only_first;
-  std::vector<std::string> only_second;
+  double adjusted_rand_index = 0;  ///< The index, over the kernels that are in both clusterings.
+  std::size_t shared = 0;          ///< The number of kernels that are in both clusterings.
+  std::vector<std::string> only_first;   ///< The kernels that only the first clustering has.
+  std::vector<std::string> only_second;  ///< The kernels that only the second clustering has.
 };
 
-/// 1 for the same clusters under any numbers, and about 0 for no more agreement than chance gives.
+/// Returns the adjusted Rand index of two lists of cluster labels for the same points. It is 1 if
+/// they give the same clusters, however those are numbered, and about 0 if they agree no more than
+/// by chance. Throws `Error` if the lists differ in length.
 [[nodiscard]] AKIN_API double adjusted_rand_index(const std::vector<std::size_t>& first,
                                                   const std::vector<std::size_t>& second);
 
-/// Of the `labels` of two clusterings, over the kernels that both have.
+/// Compares the `Clustering::labels` of two clusterings, over the kernels that both have. Throws
+/// `Error` if they have fewer than two kernels in common.
 [[nodiscard]] AKIN_API Agreement agreement(const std::map<std::string, std::size_t>& first,
                                            const std::map<std::string, std::size_t>& second);
 

@@ -1,4 +1,4 @@
-// How well clusters fit their points. The first three scores are scikit-learn's.
+// Scores how well clusters fit their points. All scores but Dunn's are defined as in scikit-learn.
 #pragma once
 
 #include <optional>
@@ -9,16 +9,23 @@
 
 namespace akin {
 
-/// A score is absent where it is undefined: for one cluster, for a cluster per kernel, and where it
-/// would divide by zero.
+/// Four measures of how well clusters fit their points. A score is absent where it is undefined:
+/// for a single cluster, for one cluster per point, and where it would divide by zero.
 struct ClusterScores {
-  std::optional<double> silhouette;         ///< From -1 to 1; higher is better.
-  std::optional<double> calinski_harabasz;  ///< Higher is better.
-  std::optional<double> davies_bouldin;     ///< Lower is better.
-  std::optional<double> dunn;               ///< Narrowest gap over widest cluster.
+  std::optional<double> silhouette;  ///< The mean silhouette, from -1 to 1; higher is better.
+  /// The variance between clusters over the variance within them; higher is better.
+  std::optional<double> calinski_harabasz;
+  /// The mean, over the clusters, of the worst ratio of two clusters' radii to the distance between
+  /// their centroids; lower is better.
+  std::optional<double> davies_bouldin;
+  /// The smallest distance between points of different clusters, over the largest distance within a
+  /// cluster; higher is better.
+  std::optional<double> dunn;
 };
 
-/// The labels may be any numbers. The metric is that of the silhouette and of Dunn's index.
+/// Scores the clusters that `labels` gives the rows of `points`. The labels may be any numbers.
+/// `metric` applies to the silhouette and to Dunn's index; the other two scores are Euclidean.
+/// Throws `Error` unless there is one label for each row.
 [[nodiscard]] AKIN_API ClusterScores cluster_scores(const Matrix& points, const RowLabels& labels,
                                                     Metric metric = Metric::euclidean,
                                                     const Effort& effort = {});

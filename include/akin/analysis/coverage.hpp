@@ -1,4 +1,4 @@
-// How much of an application a proxy or a suite stands for.
+// Measures how much of an application's time a proxy or a benchmark suite represents.
 #pragma once
 
 #include <optional>
@@ -11,34 +11,46 @@
 
 namespace akin {
 
+/// A kernel of the proxy that stands for a group of the application's kernels.
 struct Representative {
-  std::string name;
-  double weight = 0;  ///< The share of the application's time that it stands for.
-  std::vector<std::string> stands_for;
+  std::string name;                     ///< The name of the proxy's kernel.
+  double weight = 0;                    ///< The share of the application's time that it stands for.
+  std::vector<std::string> stands_for;  ///< The application's kernels that it stands for.
 };
 
+/// The options of `coverage`.
 struct CoverageOptions : AnalysisOptions {
-  double least_similarity = 0.5;  ///< From which a kernel is close.
+  /// The similarity, from 0 to 1, from which two kernels count as close.
+  double least_similarity = 0.5;
 };
 
+/// One kernel of the application, and how well the proxy covers it.
 struct CoveredKernel {
-  std::string name;
-  double time_share = 0;
-  bool covered = false;
-  std::optional<std::string> nearest;  ///< Absent for a kernel that lacks the features.
-  std::optional<double> similarity;    ///< Likewise.
+  std::string name;       ///< The kernel's name.
+  double time_share = 0;  ///< Its share of the application's time, from 0 to 1.
+  bool covered = false;   ///< Whether a kernel of the proxy is close to it.
+  /// The proxy's nearest kernel. Absent if this kernel lacks the features.
+  std::optional<std::string> nearest;
+  std::optional<double> similarity;  ///< The similarity to `nearest`, and absent whenever that is.
 };
 
+/// The result of `coverage`.
 struct Coverage : Basis {
-  double least_similarity = 0;
-  double covered_time_share = 0;
-  double unknown_time_share = 0;       ///< Of the kernels that lack the features.
-  std::vector<CoveredKernel> kernels;  ///< All of the application's, the longest first.
-  std::vector<std::string> unused;     ///< The suite's kernels that are close to none of them.
-  std::vector<Representative> representatives;  ///< The fewest that cover as much as all do.
+  double least_similarity = 0;    ///< The threshold that the options gave.
+  double covered_time_share = 0;  ///< The share of the application's time in covered kernels.
+  double unknown_time_share = 0;  ///< The share of its time in kernels that lack the features.
+  /// All of the application's kernels, the longest-running first.
+  std::vector<CoveredKernel> kernels;
+  /// The proxy's kernels that are close to no kernel of the application.
+  std::vector<std::string> unused;
+  /// The fewest kernels of the proxy that cover as much as the whole proxy does, the highest weight
+  /// first. The warning `not_fewest` says if the search for them was cut short.
+  std::vector<Representative> representatives;
 };
 
-/// Which of the application's kernels have a close kernel in `by`, and what share of its time.
+/// Finds which kernels of `application` have a close kernel in the proxy or suite `by`, and what
+/// share of the application's time they take. Throws `Error` if the two profiles have no feature
+/// set in common, or over 50 million pairs of kernels.
 [[nodiscard]] AKIN_API Coverage coverage(const Profile& application, const Profile& by,
                                          const CoverageOptions& options = {});
 

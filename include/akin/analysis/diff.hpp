@@ -1,4 +1,5 @@
-// Did a kernel change character, or get slower?
+// Compares a profile with a baseline, to tell whether a kernel changed character or got slower. A
+// kernel's character is the way it uses the machine, as its features describe it.
 #pragma once
 
 #include <cstddef>
@@ -15,57 +16,83 @@
 
 namespace akin {
 
-/// A kernel's character is `same`, `changed` or `unsure`, and its time `same`, `slower`, `faster`
-/// or `unsure`.
-enum class Verdict { same, changed, slower, faster, unsure, added, removed };
+/// What `diff` concludes about a kernel. Its character is `same`, `changed` or `unsure`, and its
+/// time is `same`, `slower`, `faster` or `unsure`.
+enum class Verdict {
+  same,     ///< The change is no larger than the smallest one worth reporting.
+  changed,  ///< The features moved by more than noise explains.
+  slower,   ///< The time grew by more than noise explains.
+  faster,   ///< The time fell by more than noise explains.
+  unsure,   ///< The change may be noise, or there was too little to compare.
+  added,    ///< Only the current profile has the kernel.
+  removed,  ///< Only the baseline has the kernel.
+};
 
+/// The options of `diff`.
 struct DiffOptions : AnalysisOptions {
-  double least_distance = 0.1;     ///< The smallest change of character worth reporting.
-  double least_time_change = 0.1;  ///< Likewise of time: 0.1 is a factor of 1.1, either way.
-  double spreads = 5;              ///< How many of a kernel's own spreads a change must pass too.
-  std::set<Verdict> fail_on{Verdict::changed};
-  std::vector<std::string> kernels;  ///< Those to judge; all, if empty.
+  /// The smallest change of character worth reporting, as a distance.
+  double least_distance = 0.1;
+  /// The smallest change of time worth reporting: 0.1 is a factor of 1.1, in either direction.
+  double least_time_change = 0.1;
+  /// A change is sure only if it also exceeds this many times the kernel's spread, which is the
+  /// noise between its runs or batches.
+  double spreads = 5;
+  std::set<Verdict> fail_on{Verdict::changed};  ///< The verdicts that count as failures.
+  std::vector<std::string> kernels;  ///< The kernels to judge. If it is empty, all are judged.
 };
 
+/// The verdicts on a kernel that both profiles have.
 struct KernelDiff {
-  std::string name;
-  Verdict character = Verdict::unsure;
-  Verdict time = Verdict::unsure;
-  bool fails = false;              ///< It has a verdict of `fail_on`.
-  double time_share = 0;           ///< Of the current run.
-  std::optional<double> distance;  ///< Between the medians. Absent if a side lacks the features.
-  std::optional<double> distance_limit;  ///< Past which it has changed.
-  /// What makes most of the distance, from the baseline's value `a` to the current `b`.
+  std::string name;                     ///< The kernel's name.
+  Verdict character = Verdict::unsure;  ///< The verdict on its features.
+  Verdict time = Verdict::unsure;       ///< The verdict on its time.
+  bool fails = false;     ///< Whether a verdict is in `fail_on`. An `unsure` time never fails.
+  double time_share = 0;  ///< Its share of the current profile's time, from 0 to 1.
+  /// The distance between the two sides' median features. Absent if a side lacks the features.
+  std::optional<double> distance;
+  std::optional<double> distance_limit;  ///< The distance above which the character has changed.
+  /// Up to three features that make most of the distance, each with the baseline's value as `a` and
+  /// the current one as `b`. Empty if the character is `same`.
   std::vector<Contribution> moved;
-  std::optional<double> time_ratio;   ///< Current over baseline; absent if they aren't compared.
-  std::optional<double> calls_ratio;  ///< Current over baseline, if both know their calls.
-  bool leaves_out_mpi = false;        ///< Its time is that of the samples outside MPI.
-  std::string doubt;                  ///< Why its character is `unsure`.
+  /// The current time over the baseline's, per call if both know their calls. Absent if the times
+  /// aren't compared.
+  std::optional<double> time_ratio;
+  /// The current number of calls over the baseline's. Absent unless both know their calls.
+  std::optional<double> calls_ratio;
+  /// Whether its time is judged by the samples outside MPI instead of by the clock.
+  bool leaves_out_mpi = false;
+  std::string doubt;  ///< Why its character is `unsure`, if it is.
 };
 
-/// A kernel that only one side has.
+/// A kernel that only one of the two profiles has.
 struct LoneKernel {
-  std::string name;
-  double time_share = 0;  ///< Of that side's run.
+  std::string name;       ///< The kernel's name.
+  double time_share = 0;  ///< Its share of the time of the profile that has it.
 };
 
+/// The result of `diff`.
 struct Diff : Basis {
-  std::vector<KernelDiff> kernels;  ///< Those of both sides, the longest first.
-  std::vector<LoneKernel> added;
-  std::vector<LoneKernel> removed;
-  std::set<Verdict> fail_on;
-  std::size_t failures = 0;  ///< The kernels with a verdict of `fail_on`.
+  /// The kernels that both profiles have, the longest-running first.
+  std::vector<KernelDiff> kernels;
+  std::vector<LoneKernel> added;    ///< The kernels that only the current profile has.
+  std::vector<LoneKernel> removed;  ///< The kernels that only the baseline has.
+  std::set<Verdict> fail_on;        ///< The verdicts that count as failures, from the options.
+  std::size_t failures = 0;  ///< The number of kernels that fail, including added and removed ones.
+  /// False if the profiles come from different machines or back ends, so that their times say
+  /// nothing about the code.
   bool compares_times = false;
-  std::size_t baseline_runs = 0;
-  std::size_t current_runs = 0;
+  std::size_t baseline_runs = 0;  ///< The number of runs in the baseline.
+  std::size_t current_runs = 0;   ///< The number of runs in the current profile.
 
-  /// Throws unless both sides have the kernel.
+  /// Returns the verdicts on the kernel with this name. Throws `Error` unless both profiles have
+  /// the kernel.
   AKIN_API const KernelDiff& operator[](std::string_view name) const&;
+  /// The same for a temporary result. It returns a copy, as a reference would dangle.
   KernelDiff operator[](std::string_view name) const&& { return (*this)[name]; }
 };
 
-/// Judges each kernel's character and, apart from that, its time. Throws if the check could never
-/// fail: no kernel is on both sides with the features or times that `fail_on` needs.
+/// Judges each kernel's character and, separately, its time. Throws `Error` if the check could
+/// never fail, because no kernel is on both sides with the features or times that `fail_on` needs.
 [[nodiscard]] AKIN_API Diff diff(const Profile& baseline, const Profile& current,
                                  const DiffOptions& options = {});
 

@@ -1,4 +1,4 @@
-// Says why two kernels are as similar as they are.
+// Explains the similarity of two kernels, feature by feature.
 #pragma once
 
 #include <optional>
@@ -12,28 +12,32 @@
 
 namespace akin {
 
-/// One feature's part in a distance.
+/// What one feature contributes to a distance.
 struct Contribution {
-  std::string feature;
+  std::string feature;     ///< The feature's name.
   double a = 0;            ///< The first kernel's value, as `features` gives it.
-  double b = 0;            ///< The second kernel's.
-  double share = 0;        ///< Of the squared distance.
+  double b = 0;            ///< The second kernel's value.
+  double share = 0;        ///< The feature's share of the squared distance, from 0 to 1.
   std::string label = {};  ///< What a sentence calls the feature.
 };
 
+/// The result of `explain`.
 struct Explanation {
-  std::string a;  ///< The first kernel's name.
-  std::string b;  ///< The second kernel's.
-  double similarity = 0;
-  double distance = 0;
-  /// Of the distance, from the spread between batches or runs. Absent if neither kernel has any.
+  std::string a;          ///< The first kernel's name.
+  std::string b;          ///< The second kernel's name.
+  double similarity = 0;  ///< What `akin::similarity` gives for the two kernels.
+  double distance = 0;    ///< What `akin::distance` gives for them.
+  /// The standard error of the distance, from the spread between batches or runs. Absent if neither
+  /// kernel has enough of those.
   std::optional<double> standard_error;
-  std::vector<std::string> sets;
-  std::vector<Contribution> contributions;  ///< The largest share first.
-  std::vector<Warning> warnings;
+  std::vector<std::string> sets;  ///< The feature sets that were compared.
+  /// One for each feature that both kernels have, the largest share first.
+  std::vector<Contribution> contributions;
+  std::vector<Warning> warnings;  ///< Reasons to doubt the comparison.
 };
 
-/// The similarity, what each feature adds to the distance, and the reasons for doubt.
+/// Returns the similarity of two kernels, what each feature contributes to their distance, and any
+/// reasons for doubt. It chooses features and throws as `distance` does.
 [[nodiscard]] AKIN_API Explanation explain(const Kernel& a, const Kernel& b,
                                            const FeatureNames& features = {});
 

@@ -1,4 +1,4 @@
-// From a profile to the matrix that the algorithms take.
+// Turns a profile into the matrix that the clustering algorithms take, and scales such a matrix.
 #pragma once
 
 #include <string>
@@ -11,17 +11,22 @@
 
 namespace akin {
 
+/// The result of `feature_matrix`. The names of its columns are in `features`.
 struct FeatureMatrix : Basis {
-  std::vector<std::string> kernels;
-  Matrix values;    ///< A row per kernel and a column per feature, scaled and weighted.
-  Matrix unscaled;  ///< The same, as `features` gives them.
+  std::vector<std::string> kernels;  ///< The kernel of each row.
+  Matrix values;  ///< A row per kernel and a column per feature, scaled and weighted.
+  /// The same matrix before scaling and weighting, with the values that `akin::features` gives.
+  Matrix unscaled;
 };
 
-/// A matrix has no gaps, so this leaves out the features that any kernel lacks.
+/// Returns the features of the profile's kernels as a matrix. A matrix has no gaps, so a feature
+/// that any kernel lacks is left out for all. Throws `Error` if no feature remains.
 [[nodiscard]] AKIN_API FeatureMatrix feature_matrix(const Profile& profile,
                                                     const AnalysisOptions& options = {});
 
-/// Each column on the scale. `fixed` and `none` leave it as it is, and a constant one becomes 0.
+/// Returns the matrix with each column scaled. `Scale::fixed` and `Scale::none` change nothing; the
+/// other scales turn a constant column into zeros. Throws `Error` if the matrix is empty or holds a
+/// value that is not finite.
 [[nodiscard]] AKIN_API Matrix scaled(Matrix points, Scale scale);
 
 }  // namespace akin

@@ -1,4 +1,4 @@
-// Hierarchical clustering of a matrix's rows.
+// Clusters the rows of a matrix hierarchically, and cuts the hierarchy into clusters.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +9,30 @@
 
 namespace akin {
 
-enum class ClusterMethod { ward, kmeans, average, complete, single };
+/// A clustering algorithm. All but `kmeans` build a hierarchy, by merging two clusters at a time.
+enum class ClusterMethod {
+  ward,      ///< Merges the pair that adds least to the inertia. Euclidean only.
+  kmeans,    ///< Moves `k` centroids so as to lower the inertia. Euclidean only.
+  average,   ///< Merges by the mean distance between two clusters' points. Up to 16,384 points.
+  complete,  ///< Merges by the largest such distance. Up to 16,384 points.
+  single,    ///< Merges by the smallest such distance.
+};
 
-/// All merges, lowest first, as SciPy's `linkage` lays them out: a row has the two clusters, the
-/// height and the new cluster's size. Row `i` of `n` points makes cluster `n + i`.
+/// Returns the hierarchy as SciPy's `linkage` lays it out: one row per merge, the lowest first. A
+/// row holds the numbers of the two clusters, the height of the merge and the size of the new
+/// cluster. With `n` points, clusters 0 to `n - 1` are the points, and row `i` makes cluster `n +
+/// i`. Throws `Error` for `ClusterMethod::kmeans`, and if the method doesn't take the metric or
+/// this many points.
 [[nodiscard]] AKIN_API Matrix linkage(const Matrix& points,
                                       ClusterMethod method = ClusterMethod::ward,
                                       Metric metric = Metric::euclidean, const Effort& effort = {});
 
-/// The `k` clusters that there are before the last `k - 1` merges.
+/// Returns the `k` clusters that exist before the last `k - 1` merges. Throws `Error` if the matrix
+/// is not a linkage, or if `k` is not from 1 to the number of points.
 [[nodiscard]] AKIN_API RowLabels cut(const Matrix& linkage, std::size_t k);
 
-/// The clusters after all merges up to this height.
+/// Returns the clusters that exist after all merges up to and including this height. Throws `Error`
+/// if the matrix is not a linkage, or if the height is negative or not finite.
 [[nodiscard]] AKIN_API RowLabels cut_at_height(const Matrix& linkage, double height);
 
 }  // namespace akin

@@ -1,4 +1,4 @@
-// The types in which clustering takes and gives plain numbers.
+// Defines the types in which the clustering functions take points and return labels.
 #pragma once
 
 #include <Eigen/Core>

@@ -1,4 +1,4 @@
-// Compares two kernels. Test files include this, so it stays free of Eigen and JSON.
+// Compares two kernels. Users' test files include this header, so it stays free of Eigen and JSON.
 #pragma once
 
 #include <akin/detail/api.hpp>
@@ -7,19 +7,20 @@
 
 namespace akin {
 
-/// The Euclidean distance between the kernels' features, on their fixed scales. Throws if the
-/// kernels have no feature set in common.
-[[nodiscard]] AKIN_API double distance(const Kernel& a, const Kernel& b);
-
-/// From 0 to 1: `exp(-(distance / 0.5)^2)`. It depends on `a` and `b` alone, so a threshold in a
-/// test keeps its meaning.
-[[nodiscard]] AKIN_API double similarity(const Kernel& a, const Kernel& b);
-
+/// Returns the distance between two kernels' features, on their fixed scales. It is Euclidean
+/// within a feature set, and the root mean square across sets.
+///
+/// `features` names the sets or single features to compare; if it is empty, akin chooses among the
+/// sets that both kernels have. Throws `Error` if a name is unknown, or if the kernels don't have
+/// the features in common.
 [[nodiscard]] AKIN_API double distance(const Kernel& a, const Kernel& b,
-                                       const FeatureNames& features);
+                                       const FeatureNames& features = {});
 
+/// Returns `exp(-(distance / 0.5)^2)`, which is 1 for equal features and falls towards 0. It
+/// depends on no other kernel, so a threshold in a test keeps its meaning. It chooses features and
+/// throws as `distance` does.
 [[nodiscard]] AKIN_API double similarity(const Kernel& a, const Kernel& b,
-                                         const FeatureNames& features);
+                                         const FeatureNames& features = {});
 
 }  // namespace akin
 

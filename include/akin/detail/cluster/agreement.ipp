@@ -1,4 +1,4 @@
-// How far two clusterings agree.
+// Implements `adjusted_rand_index` and `agreement`.
 #pragma once
 
 #include <cstddef>
@@ -28,7 +28,9 @@ AKIN_API double adjusted_rand_index(const std::vector<std::size_t>& first,
   double in_first = 0;
   double in_second = 0;
   double in_both = 0;
-  for (std::size_t i = 0; i < first.size(); ++i) {  // each point pairs with the earlier ones
+  // Count all pairs of points, and those that share a cluster in the first list, in the second and
+  // in both. Each point forms a pair with every earlier one.
+  for (std::size_t i = 0; i < first.size(); ++i) {
     pairs += static_cast<double>(i);
     in_first += first_sizes[first[i]]++;
     in_second += second_sizes[second[i]]++;

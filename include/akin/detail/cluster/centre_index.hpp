@@ -1,23 +1,24 @@
-// Finds the cluster that is cheapest to join by Ward's criterion, without looking at most of them.
+// A spatial index of cluster centres. It finds the cluster that is cheapest to merge with by Ward's
+// criterion, without visiting most of the clusters.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <optional>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include <akin/detail/cluster/chain.hpp>
-#include <akin/detail/numeric/blocks.hpp>
+#include <akin/detail/numeric/point_blocks.hpp>
 
 namespace akin::detail {
 
-/// Puts points that are near each other into the same block, as the leaves of a k-d tree do.
+/// Orders row numbers so that nearby points fall into the same block, as in the leaves of a k-d
+/// tree. It splits recursively along the axis with the largest variance.
 template <class Rows>
 void sort_into_blocks(const Points& points, Rows first, Rows last) {
   const auto size = static_cast<std::size_t>(last - first);
-  if (size <= line_size) return;
+  if (size <= points_per_block) return;
   const double* widest = nullptr;
   double most = -1;
   for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
@@ -30,22 +31,29 @@ void sort_into_blocks(const Points& points, Rows first, Rows last) {
       squares += gap * gap;
     }
     const double spread = squares - sum * sum / static_cast<double>(size);
-    if (widest == nullptr || spread > most) std::tie(widest, most) = std::pair{column, spread};
+    if (widest == nullptr || spread > most) {
+      widest = column;
+      most = spread;
+    }
   }
-  const Rows middle = first + as_index(blocks_for(size) / 2 * line_size);
+  const Rows middle = first + as_index(blocks_for(size) / 2 * points_per_block);
   std::nth_element(first, middle, last,
                    [=](std::size_t a, std::size_t b) { return widest[a] < widest[b]; });
   sort_into_blocks(points, first, middle);
   sort_into_blocks(points, middle, last);
 }
 
-/// Half the square of a merge's height is the squared distance of the centres, over the sum of the
-/// sizes' inverses. A box around each block of centres gives a least such cost for all in it.
+/// The cost of a merge is the squared distance between the two centres, divided by the sum of the
+/// inverses of the two sizes. That is half the square of the merge's height.
+///
+/// The centres are stored in blocks. Each block has a bounding box, which gives a lower bound on
+/// the cost of all its clusters, so a search can skip most blocks. The boxes are stored in blocks
+/// too, called groups, so that their bounds are also computed with vector instructions.
 class CentreIndex {
  public:
   CentreIndex() = default;
 
-  /// All of the clusters are hidden, until they are shown.
+  /// Gives each of the clusters a slot. All start hidden from searches, until `show` is called.
   CentreIndex(const Points& centres, std::vector<std::size_t> clusters)
       : clusters_{std::move(clusters)},
         slots_(rows_of(centres)),
@@ -57,25 +65,31 @@ class CentreIndex {
         most_inverse_sizes_(lows_.count()),
         from_(axes_of(centres)) {
     sort_into_blocks(centres, clusters_.begin(), clusters_.end());
-    for (Line& line : penalties_) line.fill(far_away);
+    for (BlockValues& buffer : penalties_) buffer.fill(huge_distance);
     for (std::size_t slot = 0; slot < clusters_.size(); ++slot) {
       slots_[clusters_[slot]] = slot;
-      for (std::size_t axis = 0; axis < from_.size() && slot % line_size == 0; ++axis) {
-        lows_.at(slot / line_size, axis) = highs_.at(slot / line_size, axis) =
-            centres(as_index(clusters_[slot]), as_index(axis));
+      if (slot % points_per_block != 0) continue;
+      // Each box starts as the first centre of its block, and grows in `show`.
+      const std::size_t box = slot / points_per_block;
+      for (std::size_t axis = 0; axis < from_.size(); ++axis) {
+        const double value = centres(as_index(clusters_[slot]), as_index(axis));
+        lows_.at(box, axis) = value;
+        highs_.at(box, axis) = value;
       }
     }
   }
 
   [[nodiscard]] std::size_t size() const { return clusters_.size(); }
 
-  void hide(std::size_t cluster) { entry(penalties_, slots_[cluster]) = far_away; }
+  void hide(std::size_t cluster) { entry(penalties_, slots_[cluster]) = huge_distance; }
 
+  /// Stores a cluster's current centre and size, and lets searches find it.
   void show(const Points& centres, std::size_t cluster, double size) {
     const std::size_t slot = slots_[cluster];
-    const std::size_t box = slot / line_size;
+    const std::size_t box = slot / points_per_block;
     for (std::size_t axis = 0; axis < from_.size(); ++axis) {
-      const double value = centres_.at(slot, axis) = centres(as_index(cluster), as_index(axis));
+      const double value = centres(as_index(cluster), as_index(axis));
+      centres_.at(slot, axis) = value;
       lows_.at(box, axis) = std::min(lows_.at(box, axis), value);
       highs_.at(box, axis) = std::max(highs_.at(box, axis), value);
     }
@@ -84,7 +98,8 @@ class CentreIndex {
     entry(most_inverse_sizes_, box) = std::max(entry(most_inverse_sizes_, box), 1 / size);
   }
 
-  /// None, unless one costs less than `limit`.
+  /// Returns the visible cluster that is cheapest to merge with `cluster`, if it costs less than
+  /// `limit`.
   std::optional<ChainLink> nearest(const Points& centres, std::size_t cluster, double size,
                                    double limit) {
     for (std::size_t axis = 0; axis < from_.size(); ++axis) {
@@ -92,34 +107,37 @@ class CentreIndex {
     }
     ChainLink best{cluster, limit};
     with_widest_vectors(
-        [&](auto width) { search(width, slots_[cluster] / line_size, 1 / size, best); });
+        [&](auto width) { search(width, slots_[cluster] / points_per_block, 1 / size, best); });
     return best.cluster != cluster ? std::optional{best} : std::nullopt;
   }
 
  private:
-  static double& entry(std::vector<Line>& lines, std::size_t i) {
-    return lines[i / line_size][i % line_size];
+  static double& entry(std::vector<BlockValues>& buffers, std::size_t i) {
+    return buffers[i / points_per_block][i % points_per_block];
   }
 
-  /// Begins at home, where the cost falls soonest and rules out most of the other boxes.
+  /// Starts at the cluster's own block, `home`. A cheap neighbour is most likely there, and its
+  /// cost rules out most of the other boxes.
   template <class Width>
   [[gnu::always_inline]] void search(Width width, std::size_t home, double inverse_size,
                                      ChainLink& best) const {
     for (std::size_t step = 0; step < lows_.count(); ++step) {
-      const std::size_t group = (home / line_size + step) % lows_.count();
+      const std::size_t group = (home / points_per_block + step) % lows_.count();
       Pack<Width> costs = least_costs(width, group, inverse_size);
       if (costs.least() >= best.cost) continue;
-      Line bounds;
+      BlockValues bounds;
       costs.store(bounds);
-      for (std::size_t turn = 0; turn < line_size; ++turn) {
-        const std::size_t i = turn ^ (home % line_size);
+      for (std::size_t turn = 0; turn < points_per_block; ++turn) {
+        // This visits `home` first, and then the blocks next to it in the k-d order.
+        const std::size_t i = turn ^ (home % points_per_block);
         if (bounds[i] < best.cost && i < lows_.size_of(group)) {
-          search_block(width, group * line_size + i, inverse_size, best);
+          search_block(width, group * points_per_block + i, inverse_size, best);
         }
       }
     }
   }
 
+  /// Returns the lower bound on the cost for each box of a group.
   template <class Width>
   [[nodiscard, gnu::always_inline]] Pack<Width> least_costs(Width /*width*/, std::size_t group,
                                                             double inverse_size) const {
@@ -141,22 +159,23 @@ class CentreIndex {
     Values costs = centres_.squares(width, block, from_.data());
     costs.divide(Values{inverse_sizes_[block]}.add(Values{inverse_size}));
     if (costs.add(Values{penalties_[block]}).least() >= best.cost) return;
-    Line line;
-    costs.store(line);
-    for (std::size_t i = 0; i < line_size; ++i) {
-      if (line[i] < best.cost) best = {clusters_[block * line_size + i], line[i]};
+    BlockValues buffer;
+    costs.store(buffer);
+    for (std::size_t i = 0; i < points_per_block; ++i) {
+      if (buffer[i] < best.cost) best = {clusters_[block * points_per_block + i], buffer[i]};
     }
   }
 
-  std::vector<std::size_t> clusters_;  // by slot
-  std::vector<std::size_t> slots_;     // by cluster
-  Blocks centres_;
-  std::vector<Line> inverse_sizes_;
-  std::vector<Line> penalties_;  // put a hidden cluster out of reach
-  Blocks lows_;                  // a point for each block of centres
-  Blocks highs_;
-  std::vector<Line> most_inverse_sizes_;
-  std::vector<double> from_;
+  std::vector<std::size_t> clusters_;  // The cluster in each slot.
+  std::vector<std::size_t> slots_;     // The slot of each cluster.
+  PointBlocks centres_;
+  std::vector<BlockValues> inverse_sizes_;
+  // Added to each cost: huge for a hidden cluster, and otherwise zero.
+  std::vector<BlockValues> penalties_;
+  PointBlocks lows_;                             // The lower corner of each block's bounding box.
+  PointBlocks highs_;                            // The upper corner.
+  std::vector<BlockValues> most_inverse_sizes_;  // The largest inverse size in each block.
+  std::vector<double> from_;  // The centre from which the current search measures.
 };
 
 }  // namespace akin::detail

@@ -1,4 +1,5 @@
-// The nearest-neighbour chain, which finds all merges of a hierarchy with a search or two for each.
+// The nearest-neighbour chain algorithm, which finds all merges of a hierarchy with a few searches
+// for each.
 #pragma once
 
 #include <cstddef>
@@ -6,34 +7,41 @@
 #include <vector>
 
 #include <akin/analysis/options.hpp>
-#include <akin/detail/compare/effort.hpp>
+#include <akin/detail/compare/parallel.hpp>
 #include <akin/detail/numeric/points.hpp>
 
 namespace akin::detail {
 
-/// Joins the cluster of point `a` to that of point `b`.
+/// A merge of the cluster that holds point `a` with the cluster that holds point `b`.
 struct Merge {
   std::size_t a;
   std::size_t b;
   double height;
 };
 
-/// A cluster, by one of its points, and the cost of joining it.
+/// A cluster, named by one of its points, and the cost of merging it with the chain's previous one.
 struct ChainLink {
   std::size_t cluster;
   double cost;
 };
 
-/// Steps to the nearest cluster until two are each other's nearest, and merges those. `clusters`
-/// hides those in the chain from its search, so rounding can't close a loop.
+/// Extends a chain from each cluster to its nearest one until two are each other's nearest, and
+/// merges those. The merges are not sorted by height.
+///
+/// `clusters` provides `nearest`, `hide` and `merge`. The clusters in the chain are hidden from its
+/// search, so that rounding can't lead the chain into a loop.
 template <class Clusters>
 std::vector<Merge> chain_merges(Clusters& clusters, std::size_t size, const Effort& effort) {
   std::vector<Merge> merges;
   std::vector<ChainLink> chain;
   while (merges.size() + 1 < size) {
-    std::optional<ChainLink> next =
-        chain.empty() ? ChainLink{merges.empty() ? 0 : merges.back().a, far_away / 2}
-                      : clusters.nearest(chain.back().cluster, chain.back().cost);
+    std::optional<ChainLink> next;
+    if (chain.empty()) {
+      const std::size_t start = merges.empty() ? 0 : merges.back().a;
+      next = ChainLink{start, huge_distance / 2};
+    } else {
+      next = clusters.nearest(chain.back().cluster, chain.back().cost);
+    }
     if (next) {
       clusters.hide(next->cluster);
       chain.push_back(*next);

@@ -1,4 +1,4 @@
-// Chooses the number of clusters.
+// Chooses the number of clusters, by one criterion or by a vote among all six.
 #pragma once
 
 #include <Eigen/Core>
@@ -16,14 +16,15 @@
 
 namespace akin::detail {
 
-/// Of Pelleg and Moore: round normal clusters with one variance. Constant axes don't count.
+/// Returns the Bayesian information criterion of Pelleg and Moore's X-means, which models the
+/// clusters as spherical Gaussians with one common variance. Constant axes are not counted.
 inline double bic(const Points& points, const Partition& partition) {
   constexpr double two_pi = 6.283185307179586;
   const auto size = static_cast<double>(points.rows());
   const auto k = static_cast<double>(partition.k);
   double axes = 0;
   for (Eigen::Index i = 0; i < points.cols(); ++i) {
-    if (fit_ruler(column_of(points, i), Scale::minmax).unit > 0) ++axes;
+    if (fit_scaler(column_of(points, i), Scale::minmax).unit > 0) ++axes;
   }
   const double freedom = std::max(axes * (size - k), 1.0);
   const double log_squares =
@@ -51,25 +52,29 @@ inline std::optional<double> score_in(const ScoresAtK& row, Criterion criterion)
   }
 }
 
-/// Higher is better. Of the scores that are undefined for a perfect fit, that counts as the best.
+/// Returns a criterion's score in a form in which higher is always better. A score that is
+/// undefined because the fit is perfect counts as the best.
 inline double merit(const ScoresAtK& row, Criterion criterion) {
-  if (row.k == 1 && criterion != Criterion::bic && criterion != Criterion::gap) return -far_away;
+  if (row.k == 1 && criterion != Criterion::bic && criterion != Criterion::gap)
+    return -huge_distance;
   const std::optional<double> score = score_in(row, criterion);
-  if (criterion == Criterion::davies_bouldin) return -score.value_or(far_away);
-  return score.value_or(criterion == Criterion::silhouette ? -far_away : far_away);
+  if (criterion == Criterion::davies_bouldin) return -score.value_or(huge_distance);
+  return score.value_or(criterion == Criterion::silhouette ? -huge_distance : huge_distance);
 }
 
-/// Some cluster must raise the gap by two standard errors, over one fewer and over one in all. The
-/// gap of a single dense cloud creeps up too, but in smaller steps.
+/// Returns whether some number of clusters has a gap that is two standard errors above both the gap
+/// of one cluster fewer and that of a single cluster. The gap of one dense cloud also rises with k,
+/// but in smaller steps.
 inline bool gap_shows_structure(const std::vector<ScoresAtK>& table) {
   for (std::size_t i = 1; i < table.size(); ++i) {
-    if (table[i].gap - std::max(table[0].gap, table[i - 1].gap) > 2 * table[i].gap_error)
-      return true;
+    const double rise = table[i].gap - std::max(table[0].gap, table[i - 1].gap);
+    if (rise > 2 * table[i].gap_error) return true;
   }
   return false;
 }
 
-/// The gap statistic takes the fewest clusters that are within a standard error of its best.
+/// Returns the number of clusters that one criterion chooses. The gap statistic chooses the fewest
+/// clusters that are within a standard error of its best value; the others choose their best.
 inline std::size_t choice_of(const std::vector<ScoresAtK>& table, Criterion criterion) {
   const auto is_worse = [&](const auto& a, const auto& b) {
     return merit(a, criterion) < merit(b, criterion);
@@ -81,8 +86,9 @@ inline std::size_t choice_of(const std::vector<ScoresAtK>& table, Criterion crit
   return std::find_if(table.begin() + 1, table.end(), is_enough)->k;
 }
 
-/// Where kernels form a continuum, these three grow with k, and would only name the end of the
-/// range.
+/// Returns whether a criterion is at its best at the largest k that was tried. Where kernels form a
+/// continuum, Calinski-Harabasz, the gap and the BIC keep growing with k, so their votes would only
+/// reflect where the range ends.
 inline bool is_still_rising(const std::vector<ScoresAtK>& table, Criterion criterion) {
   const auto is_no_better = [&](const ScoresAtK& row) {
     return merit(row, criterion) <= merit(table.back(), criterion);
@@ -92,11 +98,12 @@ inline bool is_still_rising(const std::vector<ScoresAtK>& table, Criterion crite
          std::all_of(table.begin(), table.end(), is_no_better);
 }
 
-/// Among fewer, the gap statistic misses even clear clusters.
+/// With fewer points than this, the gap statistic misses even clear clusters.
 inline constexpr std::size_t fewest_points_to_deny_structure = 10;
 
-/// The four scores can't vote for one cluster, so the gap statistic alone decides whether there is
-/// any structure. The silhouette breaks a tie.
+/// Returns the number of clusters to use. In a vote, the gap statistic alone decides whether there
+/// is more than one cluster, since the four `ClusterScores` are undefined for one. The silhouette
+/// breaks a tie.
 inline std::size_t chosen_k(const std::vector<ScoresAtK>& table, Criterion criterion,
                             std::size_t points) {
   if (criterion != Criterion::vote || table.size() == 1) return choice_of(table, criterion);
@@ -108,7 +115,8 @@ inline std::size_t chosen_k(const std::vector<ScoresAtK>& table, Criterion crite
   return std::max_element(table.begin() + 1, table.end(), is_behind)->k;
 }
 
-/// Beyond half the number of points, the scores mostly reward clusters of one.
+/// Returns the largest number of clusters to try. It is at most half the number of points, as
+/// beyond that the scores mostly reward clusters of a single point.
 inline std::size_t most_clusters(const Points& points, const ClusterOptions& options) {
   constexpr std::size_t limit = 100;
   if (options.most_k < 1 || options.most_k > limit) {
@@ -118,7 +126,7 @@ inline std::size_t most_clusters(const Points& points, const ClusterOptions& opt
                         std::min(options.most_k, (rows_of(points) + 1) / 2));
 }
 
-/// A row for each of the partitions, which have 1, 2, 3 and more clusters.
+/// Scores the partitions, which have 1, 2, 3 and more clusters, and records each criterion's vote.
 inline std::vector<ScoresAtK> criteria_of(const Points& points,
                                           const std::vector<Partition>& partitions,
                                           const std::vector<Gap>& gaps,

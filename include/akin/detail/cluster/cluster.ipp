@@ -1,3 +1,4 @@
+// Implements `cluster`, for a profile and for a matrix.
 #pragma once
 
 #include <Eigen/Core>
@@ -5,7 +6,7 @@
 
 #include <akin/analysis/cluster.hpp>
 
-#include <akin/detail/cluster/cluster.hpp>
+#include <akin/detail/cluster/cluster_matrix.hpp>
 
 namespace akin {
 

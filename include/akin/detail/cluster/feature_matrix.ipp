@@ -1,4 +1,4 @@
-// From a profile to the matrix that the algorithms take.
+// Implements `feature_matrix` and `scaled`.
 #pragma once
 
 #include <Eigen/Core>
@@ -18,6 +18,7 @@ AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOpti
   const Population population{profile, nullptr, options};
   const Subjects& subjects = population.subjects();
   const Axes& axes = population.axes();
+  // An axis of this point is known only if every kernel has it.
   Point shared(axes.size(), {0, true});
   for (std::size_t row = 0; row < subjects.size(); ++row) {
     for (std::size_t i = 0; i < axes.size(); ++i) shared[i].known &= population.point(row)[i].known;
@@ -30,12 +31,13 @@ AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOpti
   const Points empty(as_index(subjects.size()), columns);
   FeatureMatrix matrix{population.basis(), {}, empty, empty};
   matrix.features.clear();
+  // The population's warning says that distances are scaled up, which a matrix doesn't do.
   for (Warning& warning : matrix.warnings) {
     if (warning.code != "missing_features") continue;
     warning.message = fmt::format(
         "features that any kernel lacks are left out for all; name them, to skip the kernel "
         "instead: {}",
-        gaps_among(subjects, axes));
+        missing_features_text(subjects, axes));
   }
   for (const Subject& subject : subjects) matrix.kernels.push_back(subject.kernel->name);
   for_each_shared_axis(axes, shared, shared, [&](std::size_t i, double weight) {
@@ -54,9 +56,9 @@ AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOpti
 AKIN_API Matrix scaled(Matrix points, Scale scale) {
   detail::require_numbers(points);
   for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
-    const detail::Ruler ruler = detail::fit_ruler(detail::column_of(points, axis), scale);
+    const detail::Scaler scaler = detail::fit_scaler(detail::column_of(points, axis), scale);
     double* const first = &points(0, axis);
-    std::transform(first, first + points.rows(), first, ruler);
+    std::transform(first, first + points.rows(), first, scaler);
   }
   return points;
 }

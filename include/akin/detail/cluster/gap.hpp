@@ -1,5 +1,5 @@
-// The gap statistic of Tibshirani, Walther and Hastie: how much tighter the clusters are than those
-// of points without any.
+// The gap statistic of Tibshirani, Walther and Hastie. It says how much tighter the clusters are
+// than those found in uniform random points, which have no real clusters.
 #pragma once
 
 #include <algorithm>
@@ -12,21 +12,23 @@
 #include <akin/analysis/pca.hpp>
 #include <akin/detail/cluster/partitioner.hpp>
 #include <akin/detail/compare/distance.hpp>
-#include <akin/detail/numeric/draws.hpp>
+#include <akin/detail/numeric/random_stream.hpp>
 
 namespace akin::detail {
 
+/// The gap statistic for one number of clusters, with its standard error.
 struct Gap {
   double value = 0;
   double error = 0;
 };
 
-/// A perfect fit counts as one that leaves rounding, so that it has a logarithm.
+/// Returns the logarithm of an inertia. A perfect fit has an inertia of zero, so it is raised to
+/// the size of a rounding error.
 inline double log_inertia(double inertia, double of_one_cluster) {
-  return std::log(std::max({inertia, 1e-24 * of_one_cluster, 1 / far_away}));
+  return std::log(std::max({inertia, 1e-24 * of_one_cluster, 1 / huge_distance}));
 }
 
-/// For each number of clusters from 1 on.
+/// Clusters the points, and returns the log inertia for each number of clusters from 1 to `most_k`.
 inline std::vector<double> log_inertias(const Points& points, std::size_t most_k,
                                         const ClusterOptions& options) {
   const Partitioner partitioner{points, options};
@@ -38,28 +40,33 @@ inline std::vector<double> log_inertias(const Points& points, std::size_t most_k
   return logs;
 }
 
-inline Points sample_of(const Points& points, std::size_t size, Draws draws) {
+/// Draws `size` rows without replacement, or returns all if there are no more than that.
+inline Points sample_of(const Points& points, std::size_t size, RandomStream random) {
   std::vector<std::size_t> rows(rows_of(points));
   std::iota(rows.begin(), rows.end(), 0);
   if (rows.size() <= size) return points;
-  for (std::size_t i = 0; i < size; ++i) std::swap(rows[i], rows[i + draws.below(rows.size() - i)]);
+  for (std::size_t i = 0; i < size; ++i) {
+    const std::size_t drawn = i + random.below(rows.size() - i);
+    std::swap(rows[i], rows[drawn]);
+  }
   rows.resize(size);
   return rows_at(points, rows);
 }
 
-/// Spread evenly over the box around `points`.
-inline Points even_like(Points points, Draws draws) {
+/// Returns as many random points, spread uniformly over a box the size of the points' bounding box.
+inline Points uniform_in_box(Points points, RandomStream random) {
   for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
     double* const first = &points(0, axis);
     const auto [least, most] = std::minmax_element(first, first + points.rows());
     const double width = *most - *least;
-    std::generate_n(first, points.rows(), [&] { return width * draws.share(); });
+    std::generate_n(first, points.rows(), [&] { return width * random.uniform(); });
   }
   return points;
 }
 
-/// For each number of clusters from 1 on. The box lies along the principal axes: shares lie on a
-/// plane, and would look clustered beside any box that stands upright.
+/// Returns the gap for each number of clusters from 1 to `most_k`. The box of the random points is
+/// aligned with the principal axes. Shares that sum to 1 lie on a tilted plane, and would always
+/// look clustered beside a box that is aligned with the features.
 inline std::vector<Gap> gaps(const Points& points, std::size_t most_k,
                              const ClusterOptions& options) {
   constexpr std::size_t references = 20;
@@ -71,11 +78,12 @@ inline std::vector<Gap> gaps(const Points& points, std::size_t most_k,
   plain.seed = options.seed;
   const Points sample = sample_of(normalised(points, options.metric),
                                   std::max(largest_sample, 2 * most_k), {options.seed, references});
-  const Points turned = pca(sample, axes_of(sample)).coordinates;
+  const Points rotated = pca(sample, axes_of(sample)).coordinates;
+  // There is a list of log inertias for each random reference set, and a last one for the sample.
   std::vector<std::vector<double>> logs(references + 1);
   in_parallel(options, "gap statistic", logs.size(), [&](std::size_t i) {
-    logs[i] =
-        log_inertias(i < references ? even_like(turned, {options.seed, i}) : sample, most_k, plain);
+    const Points clustered = i < references ? uniform_in_box(rotated, {options.seed, i}) : sample;
+    logs[i] = log_inertias(clustered, most_k, plain);
   });
   std::vector<Gap> gaps;
   for (std::size_t k = 0; k < most_k; ++k) {

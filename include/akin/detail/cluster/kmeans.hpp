@@ -1,4 +1,4 @@
-// k-means on a matrix's rows.
+// Runs k-means from several starts, in parallel, and keeps the best result.
 #pragma once
 
 #include <cstddef>
@@ -8,20 +8,21 @@
 
 #include <akin/analysis/kmeans.hpp>
 #include <akin/detail/cluster/lloyd.hpp>
-#include <akin/detail/compare/effort.hpp>
+#include <akin/detail/compare/parallel.hpp>
 
 namespace akin::detail {
 
-/// Each start runs until it has nearly settled, and the best of them to the end.
+/// Runs each start until it has nearly converged, and then only the best of them to the end. The
+/// earlier start wins a tie, so the number of threads doesn't change the result.
 inline Partition kmeans_partition(const Points& points, std::size_t k,
                                   const KMeansOptions& options) {
   if (options.starts == 0) throw Error{"kmeans needs at least one start"};
-  constexpr double nearly = 1e-4;  // of the mean variance, as in scikit-learn
+  constexpr double nearly = 1e-4;  // A share of the mean variance, as in scikit-learn.
   const double tolerance =
       nearly * inertia(points, one_cluster(points)) / static_cast<double>(points.size());
-  const Blocks blocks{points};
+  const PointBlocks blocks{points};
   std::mutex lock;
-  std::pair<double, std::size_t> least{far_away, 0};
+  std::pair<double, std::size_t> least{huge_distance, 0};
   Centres best;
   in_parallel(options, "k-means", options.starts, [&](std::size_t start) {
     Lloyd lloyd{blocks, KMeansStart{blocks, {options.seed, start}}.centres(k)};

@@ -1,3 +1,4 @@
+// Implements `kmeans`.
 #pragma once
 
 #include <Eigen/Core>

@@ -1,4 +1,4 @@
-// Hierarchical clustering of a matrix's rows.
+// Runs any of the hierarchical methods, and lays out its merges as SciPy does.
 #pragma once
 
 #include <Eigen/Core>
@@ -13,6 +13,7 @@
 
 namespace akin::detail {
 
+/// Throws if the method doesn't take this metric or this many points.
 inline void require_method_fits(ClusterMethod method, Metric metric, std::size_t size) {
   const bool has_centres = method == ClusterMethod::ward || method == ClusterMethod::kmeans;
   if (has_centres && metric != Metric::euclidean) {
@@ -34,6 +35,8 @@ inline std::vector<Merge> merges_of(const Points& points, ClusterMethod method, 
   return chain_merges(clusters, rows_of(points), effort);
 }
 
+/// Sorts the merges by height, and numbers their clusters as SciPy does. A `Merge` names each
+/// cluster by one of its points, so a union-find structure tracks which cluster holds that point.
 inline Matrix in_scipy_layout(std::vector<Merge> merges) {
   std::stable_sort(merges.begin(), merges.end(),
                    [](const Merge& a, const Merge& b) { return a.height < b.height; });
@@ -41,35 +44,26 @@ inline Matrix in_scipy_layout(std::vector<Merge> merges) {
   std::iota(parents.begin(), parents.end(), 0);
   std::vector<double> sizes(parents.size(), 1);
   const auto root = [&](std::size_t i) {
-    while (parents[i] != i) i = parents[i] = parents[parents[i]];
+    while (parents[i] != i) {
+      parents[i] = parents[parents[i]];  // Halves the path for later searches.
+      i = parents[i];
+    }
     return i;
   };
   Matrix rows(as_index(merges.size()), 4);
   for (std::size_t i = 0; i < merges.size(); ++i) {
     const std::size_t a = root(merges[i].a);
     const std::size_t b = root(merges[i].b);
-    const std::size_t both = parents[a] = parents[b] = merges.size() + 1 + i;
+    const std::size_t both = merges.size() + 1 + i;
+    parents[a] = both;
+    parents[b] = both;
+    sizes[both] = sizes[a] + sizes[b];
     rows(as_index(i), 0) = static_cast<double>(std::min(a, b));
     rows(as_index(i), 1) = static_cast<double>(std::max(a, b));
     rows(as_index(i), 2) = merges[i].height;
-    rows(as_index(i), 3) = sizes[both] = sizes[a] + sizes[b];
+    rows(as_index(i), 3) = sizes[both];
   }
   return rows;
-}
-
-inline void require_linkage(const Matrix& linkage) {
-  if (linkage.cols() != 4) fail("a linkage has 4 columns, and not {}", linkage.cols());
-  std::vector<bool> is_merged(2 * rows_of(linkage) + 1);
-  for (Eigen::Index row = 0; row < linkage.rows(); ++row) {
-    const auto made = static_cast<double>(linkage.rows() + 1 + row);
-    for (const double part : {linkage(row, 0), linkage(row, 1)}) {
-      const bool exists = is_finite(part) && part >= 0 && part < made;
-      if (!exists || is_merged[static_cast<std::size_t>(part)]) {
-        fail("row {} of the linkage merges {}, which is no cluster by then", row, part);
-      }
-      is_merged[static_cast<std::size_t>(part)] = true;
-    }
-  }
 }
 
 }  // namespace akin::detail

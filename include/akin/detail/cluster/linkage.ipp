@@ -1,13 +1,35 @@
+// Implements `linkage`, `cut` and `cut_at_height`.
 #pragma once
 
 #include <Eigen/Core>
 #include <cstddef>
 #include <numeric>
 #include <utility>
+#include <vector>
 
 #include <akin/analysis/linkage.hpp>
 
 #include <akin/detail/cluster/linkage.hpp>
+
+namespace akin::detail {
+
+/// Throws unless each row merges two clusters that exist by then and are not merged yet.
+inline void require_linkage(const Matrix& linkage) {
+  if (linkage.cols() != 4) fail("a linkage has 4 columns, and not {}", linkage.cols());
+  std::vector<bool> is_merged(2 * rows_of(linkage) + 1);
+  for (Eigen::Index row = 0; row < linkage.rows(); ++row) {
+    const auto made = static_cast<double>(linkage.rows() + 1 + row);
+    for (const double part : {linkage(row, 0), linkage(row, 1)}) {
+      const bool exists = is_finite(part) && part >= 0 && part < made;
+      if (!exists || is_merged[static_cast<std::size_t>(part)]) {
+        fail("row {} of the linkage merges {}, which is no cluster by then", row, part);
+      }
+      is_merged[static_cast<std::size_t>(part)] = true;
+    }
+  }
+}
+
+}  // namespace akin::detail
 
 namespace akin {
 
@@ -25,6 +47,8 @@ AKIN_API RowLabels cut(const Matrix& linkage, std::size_t k) {
   require_linkage(linkage);
   const std::size_t size = rows_of(linkage) + 1;
   if (k < 1 || k > size) fail("can't make {} clusters of {} kernels", k, size);
+  // Going back from the last merge that is kept, each node passes its topmost ancestor to its
+  // parts.
   RowLabels tops(2 * size - k);
   std::iota(tops.begin(), tops.end(), 0);
   for (std::size_t row = size - k; row-- > 0;) {

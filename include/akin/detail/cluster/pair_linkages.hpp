@@ -1,4 +1,4 @@
-// The hierarchies that go by the distances between pairs of points.
+// Single, average and complete linkage, which work from the distances between pairs of points.
 #pragma once
 
 #include <algorithm>
@@ -8,14 +8,16 @@
 #include <vector>
 
 #include <akin/detail/cluster/chain.hpp>
-#include <akin/detail/numeric/space.hpp>
+#include <akin/detail/numeric/metric_space.hpp>
 
 namespace akin::detail {
 
-/// Single linkage has the edges of a minimum spanning tree, which Prim's method finds.
-inline std::vector<Merge> single_merges(Space space, const Effort& effort) {
-  std::vector<Merge> outside;  // each point that isn't in the tree yet, with its shortest way in
-  for (std::size_t i = 1; i < space.size(); ++i) outside.push_back({i, 0, far_away});
+/// Returns the merges of single linkage. They are the edges of a minimum spanning tree, which
+/// Prim's algorithm finds.
+inline std::vector<Merge> single_merges(MetricSpace space, const Effort& effort) {
+  // Each point that isn't in the tree yet, with its shortest edge into the tree.
+  std::vector<Merge> outside;
+  for (std::size_t i = 1; i < space.size(); ++i) outside.push_back({i, 0, huge_distance});
   std::vector<double> distances(space.size());
   std::vector<Merge> merges;
   for (std::size_t added = 0; !outside.empty(); added = merges.back().a) {
@@ -33,13 +35,14 @@ inline std::vector<Merge> single_merges(Space space, const Effort& effort) {
   return merges;
 }
 
-/// Their distances take 1 GiB.
+/// The distances between this many points take 1 GiB.
 inline constexpr std::size_t most_points_with_stored_distances = 16'384;
 
-/// For average and complete linkage, which keep the distance between each two clusters.
+/// The clusters of average or complete linkage, as `chain_merges` needs them. It stores the
+/// distance between every pair of clusters.
 class StoredClusters {
  public:
-  StoredClusters(Space space, bool averages, const Effort& effort)
+  StoredClusters(MetricSpace space, bool averages, const Effort& effort)
       : averages_{averages},
         sizes_(space.size(), 1),
         is_hidden_(space.size()),
@@ -78,15 +81,17 @@ class StoredClusters {
   }
 
  private:
+  /// The distances are stored as the upper triangle of their matrix, row by row.
   double& between(std::size_t a, std::size_t b) {
     const auto [low, high] = std::minmax(a, b);
-    return distances_[low * (2 * sizes_.size() - low - 1) / 2 + high - low - 1];
+    const std::size_t row_start = low * (2 * sizes_.size() - low - 1) / 2;
+    return distances_[row_start + high - low - 1];
   }
 
-  bool averages_;
+  bool averages_;  // True for average linkage, and false for complete linkage.
   std::vector<double> sizes_;
   std::vector<bool> is_hidden_;
-  std::vector<std::size_t> left_;
+  std::vector<std::size_t> left_;  // The clusters that remain, in ascending order.
   std::vector<double> distances_;
 };
 

@@ -1,4 +1,4 @@
-// The distance between each two kernels.
+// Implements `pairwise_distances`.
 #pragma once
 
 #include <Eigen/Core>
@@ -7,12 +7,13 @@
 #include <akin/analysis/options.hpp>
 #include <akin/analysis/pairwise.hpp>
 
-#include <akin/detail/compare/effort.hpp>
+#include <akin/detail/compare/parallel.hpp>
 #include <akin/detail/compare/population.hpp>
-#include <akin/detail/numeric/space.hpp>
+#include <akin/detail/numeric/metric_space.hpp>
 
 namespace akin::detail {
 
+/// Allocates the matrix of distances. Its memory is quadratic, so this throws for too many kernels.
 inline Points square_of_zeros(std::size_t size) {
   constexpr std::size_t most = 5000;
   if (size > most) {
@@ -32,7 +33,7 @@ AKIN_API Matrix pairwise_distances(const Matrix& points, Metric metric) {
   using namespace detail;
   Points distances = square_of_zeros(rows_of(points));
   require_numbers(points);
-  Space space{points, metric};
+  MetricSpace space{points, metric};
   for (std::size_t i = 0; i < space.size(); ++i) {
     space.copy_distances(i, 0, &distances(0, as_index(i)));
   }
@@ -49,8 +50,9 @@ AKIN_API PairwiseDistances pairwise_distances(const Profile& profile,
     result.kernels.push_back(subject.kernel->name);
   in_parallel(options, "distances", size, [&](std::size_t a) {
     for (std::size_t b = 0; b < a; ++b) {
-      result.distances(as_index(a), as_index(b)) = result.distances(as_index(b), as_index(a)) =
-          population.distance(a, b);
+      const double distance = population.distance(a, b);
+      result.distances(as_index(a), as_index(b)) = distance;
+      result.distances(as_index(b), as_index(a)) = distance;
     }
   });
   return result;

@@ -1,4 +1,4 @@
-// Splits points into any number of clusters, by any method.
+// Splits points into any number of clusters, by any method, whatever order the points come in.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +15,8 @@
 
 namespace akin::detail {
 
-/// In this order, neither ties nor random starts depend on the order in which the points came.
+/// Returns the row numbers in lexicographic order of the rows. Clustering in this order makes ties
+/// and random starts independent of the order in which the points came.
 inline std::vector<std::size_t> rows_by_value(const Points& points) {
   std::vector<std::size_t> rows(rows_of(points));
   std::iota(rows.begin(), rows.end(), 0);
@@ -29,6 +30,8 @@ inline std::vector<std::size_t> rows_by_value(const Points& points) {
   return rows;
 }
 
+/// Builds the hierarchy once, so that it can be cut at several numbers of clusters. k-means has no
+/// hierarchy, and runs anew for each number.
 class Partitioner {
  public:
   Partitioner(const Points& points, const ClusterOptions& options)
@@ -39,7 +42,7 @@ class Partitioner {
     linkage_ = in_scipy_layout(std::move(merges));
   }
 
-  /// It has no rows for k-means.
+  /// Returns the hierarchy, which has no rows for k-means.
   [[nodiscard]] const Matrix& linkage() const { return linkage_; }
   [[nodiscard]] const Points& sorted_points() const { return sorted_; }
 
@@ -54,7 +57,7 @@ class Partitioner {
 
  private:
   const ClusterOptions& options_;
-  std::vector<std::size_t> order_;
+  std::vector<std::size_t> order_;  // The original number of each row of `sorted_`.
   Points sorted_;
   Matrix linkage_{0, 4};
 };

@@ -1,4 +1,4 @@
-// Principal components, to draw kernels on a plane.
+// Implements `pca`.
 #pragma once
 
 #include <Eigen/Core>
@@ -16,7 +16,7 @@ namespace akin {
 
 AKIN_API Pca pca(const Matrix& points, std::size_t components) {
   using namespace detail;
-  constexpr std::size_t most_axes = 1000;  // the time grows with their cube
+  constexpr std::size_t most_axes = 1000;  // The time grows with the cube of their number.
   const std::size_t axes = axes_of(points);
   if (components == 0) throw Error{"the number of components must be at least 1"};
   require_numbers(points);
@@ -32,7 +32,8 @@ AKIN_API Pca pca(const Matrix& points, std::size_t components) {
   Matrix directions = Matrix::Map(vectors.data(), points.cols(), as_index(kept));
   Pca result;
   for (std::size_t i = 0; i < kept; ++i) {
-    // With its largest entry positive, a component doesn't flip a picture between runs.
+    // A component's sign is arbitrary. Making its largest entry positive keeps a figure from
+    // flipping between runs.
     auto direction = directions.col(as_index(i));
     if (-direction.minCoeff() > direction.maxCoeff()) direction *= -1;
     result.variance_shares.push_back(ratio_or_zero(spreads[i], total));

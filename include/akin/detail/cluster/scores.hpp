@@ -1,4 +1,4 @@
-// How well clusters fit their points. The first three scores are scikit-learn's.
+// Computes the four `ClusterScores`. The two that need all pairs of points are in pair_scores.hpp.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,7 @@ inline std::optional<double> calinski_harabasz(const Points& points, const Parti
                        within * static_cast<double>(partition.k - 1));
 }
 
-/// The mean distance from each cluster's points to its centre.
+/// Returns, for each cluster, the mean distance from its points to its centre.
 inline std::vector<double> radii(const Points& points, const Partition& partition,
                                  const Points& centres) {
   const std::vector<double> sizes = cluster_sizes(partition);

@@ -1,3 +1,4 @@
+// Implements `cluster_scores`.
 #pragma once
 
 #include <Eigen/Core>
@@ -15,7 +16,9 @@ AKIN_API ClusterScores cluster_scores(const Matrix& points, const RowLabels& lab
   if (labels.size() != rows_of(points)) {
     fail("there are {} labels for {} rows", labels.size(), points.rows());
   }
-  static_cast<void>(normalised(points, metric));  // so that an error has the row's own number
+  // Check the rows before they are sorted by cluster, so that an error gives the caller's row
+  // number.
+  static_cast<void>(normalised(points, metric));
   return score(points, partition_of(labels), metric, effort);
 }
 

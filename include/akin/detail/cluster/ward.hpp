@@ -1,4 +1,4 @@
-// Ward's hierarchy, in memory that is linear in the number of points.
+// Builds Ward's hierarchy, in memory that is linear in the number of points.
 #pragma once
 
 #include <cmath>
@@ -11,6 +11,8 @@
 
 namespace akin::detail {
 
+/// The clusters of Ward's method, as `chain_merges` needs them. A cluster is only a centre and a
+/// size, so no distances are stored.
 class WardClusters {
  public:
   explicit WardClusters(Points points) : centres_{std::move(points)} { renew_index(); }
@@ -26,15 +28,18 @@ class WardClusters {
 
   void merge(std::size_t kept, std::size_t gone) {
     sizes_[kept] += sizes_[gone];
-    const double share = std::exchange(sizes_[gone], 0) / sizes_[kept];
+    const double share = sizes_[gone] / sizes_[kept];
+    sizes_[gone] = 0;
     for (Eigen::Index axis = 0; axis < centres_.cols(); ++axis) {
       double& centre = centres_(as_index(kept), axis);
       centre += share * (centres_(as_index(gone), axis) - centre);
     }
     is_hidden_[kept] = false;
     index_.show(centres_, kept, sizes_[kept]);
-    // Merges leave holes in the blocks, and make their boxes grow.
-    if (4 * --left_ < 3 * index_.size() && index_.size() > line_size) renew_index();
+    --left_;
+    // Merges leave holes in the index's blocks and make their boxes grow, so the index is rebuilt
+    // whenever a quarter of its clusters are gone.
+    if (4 * left_ < 3 * index_.size() && index_.size() > points_per_block) renew_index();
   }
 
  private:
@@ -50,7 +55,7 @@ class WardClusters {
   }
 
   Points centres_;
-  std::size_t left_ = rows_of(centres_);
+  std::size_t left_ = rows_of(centres_);  // The number of clusters that remain.
   std::vector<double> sizes_ = std::vector<double>(left_, 1);
   std::vector<bool> is_hidden_ = std::vector<bool>(left_);
   CentreIndex index_;
@@ -59,6 +64,7 @@ class WardClusters {
 inline std::vector<Merge> ward_merges(const Points& points, const Effort& effort) {
   WardClusters clusters{points};
   std::vector<Merge> merges = chain_merges(clusters, rows_of(points), effort);
+  // The index works with costs, and a cost is half the square of a height.
   for (Merge& merge : merges) merge.height = std::sqrt(2 * merge.height);
   return merges;
 }

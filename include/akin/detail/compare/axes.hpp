@@ -1,4 +1,5 @@
-// The features that an analysis compares, and how names select them.
+// The axes of an analysis, which are the features that it compares: how names select them, and
+// which kernels have them.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +7,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <akin/detail/features/features.hpp>
@@ -19,21 +19,28 @@
 
 namespace akin::detail {
 
-/// A kernel under analysis, with its counts summed once.
+/// A kernel in an analysis, with the counts of its batches summed once.
 struct Subject {
   const Kernel* kernel;
   Counts counts;
-  bool is_reference;  // on the side that the others are compared against
+  bool is_reference;  // Whether it is on the side that the other kernels are compared against.
 };
 using Subjects = std::vector<Subject>;
 
-/// The feature sets that some kernels can be compared by. It points into their origins.
+/// Returns two kernels as the two sides of a comparison.
+inline Subjects pair_of(const Kernel& a, const Kernel& b) {
+  return {{&a, a.counts(), false}, {&b, b.counts(), true}};
+}
+
+/// The feature sets that are defined for some kernels. It points into the kernels' origins, which
+/// must outlive it.
 struct SharedSets {
   explicit SharedSets(const Subjects& subjects) : sets{sets_known_to(nullptr)} {
     const Origin* previous = nullptr;
     for (const Subject& subject : subjects) {
       const Origin* origin = subject.kernel->origin.get();
-      if (origin == nullptr || origin == std::exchange(previous, origin)) continue;
+      if (origin == nullptr || origin == previous) continue;
+      previous = origin;
       for (const FeatureSet& set : origin->feature_sets) add(set);
     }
   }
@@ -42,8 +49,8 @@ struct SharedSets {
     return find_set(ambiguous, set.name) != nullptr;
   }
 
-  FeatureSets sets;       // akin's own, and then the newest definition of each other set
-  FeatureSets ambiguous;  // those whose newest version has more than one definition
+  FeatureSets sets;       // akin's own sets, and then the newest definition of each other set.
+  FeatureSets ambiguous;  // The sets whose newest version has more than one definition.
 
  private:
   void add(const FeatureSet& set) {
@@ -67,13 +74,14 @@ inline std::string why_ambiguous(const FeatureSet& set) {
       set.version, set.name);
 }
 
+/// A feature that an analysis compares, which is one dimension of the kernels' points.
 struct Axis {
   const FeatureSet* set;
   const Feature& feature;
-  bool named = false;  // asked for by name, so a kernel can't do without it
-  std::shared_ptr<const Feature> imported = {};  // owns `feature`, if the set doesn't
+  bool named = false;  // The caller named this very feature, so a kernel that lacks it is skipped.
+  std::shared_ptr<const Feature> imported = {};  // Owns `feature` if the set doesn't define it.
 };
-/// The axes of one set are adjacent.
+/// A list of axes, in which those of one set are adjacent.
 using Axes = std::vector<Axis>;
 
 /// Adds the axis of a value that was imported with its own weight, and that no set defines.
@@ -93,7 +101,8 @@ inline bool starts_a_set(const Axes& axes, std::size_t i) {
   return i == 0 || axes[i].set != axes[i - 1].set;
 }
 
-/// A table's column also goes by its heading alone.
+/// Returns whether `name` selects the axis. A table's column can also be selected by its heading,
+/// without the set's name in front.
 inline bool is_called(const Axis& axis, std::string_view name) {
   const std::string_view own = axis.feature.name;
   return own == name || (is_table(*axis.set) && column_heading(own) == name);
@@ -106,7 +115,7 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
   return nullptr;
 }
 
-/// Adds the columns of a table that any kernel has, in order of their names.
+/// Adds an axis for each column of a table that any kernel has, in order of the columns' names.
 inline void add_columns(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
   const std::string prefix = set.name + '.';
   Counts columns;
@@ -125,7 +134,8 @@ inline void add_whole_set(Axes& axes, const FeatureSet& set, const Subjects& sub
   for (const Feature& feature : set.features) axes.push_back({&set, feature});
 }
 
-/// Every feature of every set, and the further values that were imported under a set's name.
+/// Returns an axis for every feature of every set, and for each further value that was imported
+/// under a set's name.
 inline Axes known_axes(const FeatureSets& sets, const Subjects& subjects) {
   Axes axes;
   for (const FeatureSet* set : sets) {
@@ -152,7 +162,8 @@ inline Axes known_axes(const FeatureSets& sets, const Subjects& subjects) {
   fail("no feature or feature set is named '{}'; {}", name, suggest(name, names));
 }
 
-/// The axes point into the kernels' origins, and not into `subjects`.
+/// Returns the axes that the names of sets and features select, and throws for an unknown name. The
+/// axes point into the kernels' origins, so they may outlive the list of kernels.
 inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
   const SharedSets shared{subjects};
   Axes known = known_axes(shared.sets, subjects);
@@ -176,28 +187,35 @@ inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
   return axes;
 }
 
-/// No column of a table is one that all kernels have. Any two with over half of them share one.
+/// Returns whether a kernel has over half of the table's columns. No particular column is required
+/// of every kernel, but any two kernels that have over half of them share at least one.
 inline bool has_most_columns(const Counts& counts, const Axes& axes) {
-  int lead = 0;
+  std::size_t columns = 0;
+  std::size_t present = 0;
   for (const Axis& axis : axes) {
-    if (is_table(*axis.set)) lead += feature_value(counts, axis.feature) ? 1 : -1;
+    if (!is_table(*axis.set)) continue;
+    ++columns;
+    if (feature_value(counts, axis.feature)) ++present;
   }
-  return lead > 0;
+  return 2 * present > columns;
 }
 
-/// The first axis that keeps a kernel out of an analysis, if any does.
-inline const Axis* lacking_axis(const Counts& counts, const Axes& axes) {
+/// Returns the first axis whose absence keeps a kernel out of the analysis, or null if the kernel
+/// can take part. A kernel needs every feature that was named, and every set.
+inline const Axis* first_missing_axis(const Counts& counts, const Axes& axes) {
   for (const Axis& axis : axes) {
     if (axis.named && !feature_value(counts, axis.feature)) return &axis;
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (!starts_a_set(axes, i)) continue;
     const FeatureSet& set = *axes[i].set;
-    if (is_table(set) ? !has_most_columns(counts, axes) : !has_set(counts, set)) return &axes[i];
+    const bool has_it = is_table(set) ? has_most_columns(counts, axes) : has_set(counts, set);
+    if (!has_it) return &axes[i];
   }
   return nullptr;
 }
 
+/// Says why a kernel lacks the axis that `first_missing_axis` returned.
 inline std::string why_lacking(const Subject& subject, const Axis& axis) {
   if (!has_set(subject.counts, *axis.set)) return why_absent(*subject.kernel, *axis.set);
   if (!axis.named) return "it lacks half or more of the table's columns";

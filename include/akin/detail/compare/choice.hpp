@@ -1,7 +1,7 @@
-// Picks the axes of an analysis, once for all its kernels. That takes little time, so the
-// functions are marked cold, which makes them quicker to compile.
+// Chooses the axes of an analysis, once for all of its kernels. docs/analysis.md gives the rule.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -11,47 +11,51 @@
 
 namespace akin::detail {
 
-/// How many kernels have the axes. Zero if a whole side lacks them, since nothing can be compared.
+/// Returns how many kernels have the axes. If there are two sides and no kernel of one side has
+/// them, it returns zero, since nothing could be compared.
 inline std::size_t kernels_with(const Subjects& subjects, const Axes& axes) {
   std::size_t covered = 0;
   std::size_t references = 0;
   for (const Subject& subject : subjects) {
-    if (lacking_axis(subject.counts, axes) != nullptr) continue;
+    if (first_missing_axis(subject.counts, axes) != nullptr) continue;
     ++covered;
     if (subject.is_reference) ++references;
   }
   const bool has_two_sides = subjects.back().is_reference;
-  return has_two_sides && (references == 0 || references == covered) ? 0 : covered;
+  const bool is_one_sided = references == 0 || references == covered;
+  return has_two_sides && is_one_sided ? 0 : covered;
 }
 
-/// The sets that one side has, and why its longest-running kernel lacks the others.
+/// Says, for an error message, which sets one side has, and why its longest-running kernel lacks
+/// the wanted axes.
 inline std::string describe_side(const Subjects& subjects, bool is_reference, const Axes& wanted) {
   const Subject* longest = nullptr;
   std::size_t size = 0;
   for (const Subject& subject : subjects) {
     if (subject.is_reference != is_reference) continue;
-    if (size++ == 0 || subject.kernel->seconds > longest->kernel->seconds) longest = &subject;
+    ++size;
+    if (longest == nullptr || subject.kernel->seconds > longest->kernel->seconds)
+      longest = &subject;
   }
   if (longest == nullptr) return {};
   std::string sets;
   const SharedSets shared{subjects};
   for (const FeatureSet* set : shared.sets) {
-    bool present = false;
-    for (const Subject& subject : subjects) {
-      present = present || (subject.is_reference == is_reference && has_set(subject.counts, *set));
-    }
-    if (!present) continue;
+    const auto has_it = [&](const Subject& subject) {
+      return subject.is_reference == is_reference && has_set(subject.counts, *set);
+    };
+    if (std::none_of(subjects.begin(), subjects.end(), has_it)) continue;
     append_item(sets, set->name, " and ");
     if (set->only_if_named) sets += " (used only if named)";
     if (shared.is_ambiguous(*set)) sets += " (defined in different ways)";
   }
   std::string reasons = wanted.empty() && sets.empty() ? why_featureless(*longest->kernel) : "";
-  if (const Axis* axis = lacking_axis(longest->counts, wanted)) {
+  if (const Axis* axis = first_missing_axis(longest->counts, wanted)) {
     reasons = why_lacking(*longest, *axis);
   }
   std::string text = fmt::format(fmt::runtime(size == 1 ? "'{}' has " : "'{}' and {} more have "),
                                  longest->kernel->name, size - 1);
-  text += sets.empty() ? "no feature set" : sets.c_str();
+  text += sets.empty() ? "no feature set" : sets;
   return reasons.empty() ? text : fmt::format("{} ({})", text, reasons);
 }
 
@@ -64,7 +68,9 @@ inline std::string describe_side(const Subjects& subjects, bool is_reference, co
        second);
 }
 
-/// Keeps a feature's parts where every kernel has them, and otherwise the feature itself.
+/// Keeps a feature from counting twice, once whole and once through its parts, as backend bound
+/// would beside memory bound and core bound. The parts are kept if every kernel has them, and
+/// otherwise the whole. A feature that was named is always kept.
 inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
   Axes kept;
   for (const Axis& axis : axes) {
@@ -81,29 +87,41 @@ inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
       has_parts = true;
       for (const Subject& subject : subjects) {
         all_split = all_split && (feature_value(subject.counts, part.feature) ||
-                                  lacking_axis(subject.counts, axes) != nullptr);
+                                  first_missing_axis(subject.counts, axes) != nullptr);
       }
     }
-    if (axis.named || !has_parts || is_part == all_split) kept.push_back(axis);
+    const bool is_preferred = is_part ? all_split : !all_split;
+    if (axis.named || !has_parts || is_preferred) kept.push_back(axis);
   }
   return kept;
 }
 
-/// Leaves out the features that some kernels have by an older definition, and others by the present
-/// one. Old kernels among themselves lose only the features that their version lacked.
+/// Returns whether a feature means the same for all kernels that have its set. It doesn't if it was
+/// redefined, and only some kernels were recorded before that. If all were, they agree with each
+/// other, unless their version lacked the feature.
+inline bool has_one_definition(const Axis& axis, const Subjects& subjects) {
+  if (axis.feature.since <= 1) return true;
+  bool any_old = false;
+  bool any_new = false;
+  bool any_value = false;
+  for (const Subject& subject : subjects) {
+    if (!has_set(subject.counts, *axis.set)) continue;
+    if (recorded_version(*subject.kernel, *axis.set) < axis.feature.since) {
+      any_old = true;
+    } else {
+      any_new = true;
+    }
+    if (feature_value(subject.counts, axis.feature)) any_value = true;
+  }
+  if (!any_old) return true;
+  return !any_new && any_value;
+}
+
+/// Leaves out the features that don't mean the same for all kernels, unless they were named.
 inline Axes of_shared_definitions(const Axes& axes, const Subjects& subjects) {
   Axes kept;
   for (const Axis& axis : axes) {
-    bool any_old = false;
-    bool any_new = false;
-    bool any_value = false;
-    for (std::size_t i = 0; axis.feature.since > 1 && i < subjects.size(); ++i) {
-      if (!has_set(subjects[i].counts, *axis.set)) continue;
-      (recorded_version(*subjects[i].kernel, *axis.set) < axis.feature.since ? any_old : any_new) =
-          true;
-      any_value = any_value || feature_value(subjects[i].counts, axis.feature);
-    }
-    if (axis.named || !any_old || (!any_new && any_value)) kept.push_back(axis);
+    if (axis.named || has_one_definition(axis, subjects)) kept.push_back(axis);
   }
   if (kept.empty()) {
     fail(
@@ -114,7 +132,7 @@ inline Axes of_shared_definitions(const Axes& axes, const Subjects& subjects) {
   return kept;
 }
 
-inline Axes together(const Axes& first, const Axes& second) {
+inline Axes concatenated(const Axes& first, const Axes& second) {
   Axes both;
   for (const Axes* part : {&first, &second}) {
     for (const Axis& axis : *part) both.push_back(axis);
@@ -122,8 +140,10 @@ inline Axes together(const Axes& first, const Axes& second) {
   return both;
 }
 
-/// Fills `best` with the device's set that covers most kernels, and those that can stand beside it
-/// for all the same kernels. Returns their number.
+/// Chooses among akin's own sets for one device. It fills `best` with the set that most kernels
+/// have, where the earlier set wins a tie. A later set is added if all those kernels have it too,
+/// but stand-in sets are never mixed with the others, except for a table. Returns the number of
+/// kernels that have the chosen axes.
 inline std::size_t choose_on(Device device, const Subjects& subjects, Axes& best) {
   std::size_t most_covered = 0;
   for (const BuiltinSet& set : builtin_sets()) {
@@ -131,38 +151,43 @@ inline std::size_t choose_on(Device device, const Subjects& subjects, Axes& best
     Axes axes;
     add_whole_set(axes, set, subjects);
     if (axes.empty()) continue;
-    if (const std::size_t covered = kernels_with(subjects, axes); covered > most_covered) {
+    const std::size_t covered = kernels_with(subjects, axes);
+    if (covered > most_covered) {
       most_covered = covered;
       best.swap(axes);
-    } else if (!best.empty() &&
-               (traits_of(*best.front().set).is_stand_in == set.is_stand_in || is_table(set))) {
-      Axes both = together(best, axes);
-      if (kernels_with(subjects, both) == most_covered) best.swap(both);
+      continue;
     }
+    if (best.empty()) continue;
+    const bool is_same_kind = traits_of(*best.front().set).is_stand_in == set.is_stand_in;
+    if (!is_same_kind && !is_table(set)) continue;
+    Axes both = concatenated(best, axes);
+    if (kernels_with(subjects, both) == most_covered) best.swap(both);
   }
   return most_covered;
 }
 
-/// Picks among akin's own sets: those of both devices if most kernels have both, since a join
-/// leaves a few unmatched; else those of the device that more kernels used.
+/// Chooses among akin's own sets. It takes the CPU's and the GPU's together if most kernels have
+/// both; it can't require that of all, since a join leaves a few kernels unmatched. Otherwise it
+/// takes the sets of the device that more kernels used.
 inline Axes choose_builtin_axes(const Subjects& subjects) {
   Axes cpu;
   Axes gpu;
   const std::size_t on_cpu = choose_on(Device::cpu, subjects, cpu);
   const std::size_t on_gpu = choose_on(Device::gpu, subjects, gpu);
-  Axes both = together(cpu, gpu);
+  Axes both = concatenated(cpu, gpu);
   if (2 * kernels_with(subjects, both) > std::max(on_cpu, on_gpu)) return both;
   return on_gpu > on_cpu ? gpu : cpu;
 }
 
-/// A user's set stands beside the chosen ones if that costs the analysis no kernel. It replaces
-/// them only if it covers more than twice as many kernels: it may describe just one side of a
-/// kernel, so a few kernels that are too short for samples must not take the samples from all.
+/// Adds a user's set to the chosen axes if that costs the analysis no kernel. The set replaces them
+/// only if more than twice as many kernels have it. The bar is high because a user's set may
+/// describe just one aspect of a kernel, so a few kernels that are too short for samples must not
+/// make all the others lose their sampled features.
 inline void consider_users_set(const FeatureSet& set, const Subjects& subjects, Axes& chosen) {
   Axes axes;
   add_whole_set(axes, set, subjects);
   const std::size_t covered = chosen.empty() ? 0 : kernels_with(subjects, chosen);
-  Axes both = together(chosen, axes);
+  Axes both = concatenated(chosen, axes);
   if (kernels_with(subjects, axes) > 2 * covered) {
     chosen.swap(axes);
   } else if (covered > 0 && kernels_with(subjects, both) == covered) {
@@ -170,28 +195,28 @@ inline void consider_users_set(const FeatureSet& set, const Subjects& subjects, 
   }
 }
 
-/// The axes of an analysis that names no features. References come last among the subjects.
-inline Axes choose_axes(const Subjects& subjects) {
+/// Chooses the axes of an analysis that names no features, and throws if there are none.
+inline Axes default_axes(const Subjects& subjects) {
   const SharedSets shared{subjects};
   Axes chosen = choose_builtin_axes(subjects);
   for (const FeatureSet* set : shared.sets) {
     if (!is_builtin(*set) && !set->only_if_named && !shared.is_ambiguous(*set))
       consider_users_set(*set, subjects, chosen);
   }
-  if (chosen.empty()) {
-    for (const FeatureSet* set : shared.sets) {
-      if (is_table(*set))
-        add_whole_set(chosen, *set, subjects);  // there may be tables with other columns
-    }
-    fail_nothing_in_common(subjects, chosen);
+  if (!chosen.empty()) return chosen;
+  // The sides may be tables with different columns, and then the error should say so.
+  Axes columns;
+  for (const FeatureSet* set : shared.sets) {
+    if (is_table(*set)) add_whole_set(columns, *set, subjects);
   }
-  return of_shared_definitions(without_overlap(chosen, subjects), subjects);
+  fail_nothing_in_common(subjects, columns);
 }
 
-inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names) {
-  if (names.empty()) return choose_axes(subjects);
-  const Axes axes = named_axes(names, subjects);
-  if (kernels_with(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);
+/// Returns the axes that `names` selects or, without names, those that akin chooses. Throws if no
+/// kernels can be compared on them. The reference kernels must come last in the list.
+inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names = {}) {
+  const Axes axes = names.empty() ? default_axes(subjects) : named_axes(names, subjects);
+  if (!names.empty() && kernels_with(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);
   return of_shared_definitions(without_overlap(axes, subjects), subjects);
 }
 

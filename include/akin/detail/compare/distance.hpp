@@ -1,6 +1,7 @@
-// Kernels as points, and the distance between two of them.
+// Turns kernels into points, and measures the Euclidean distance and the similarity of two points.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -8,15 +9,16 @@
 
 namespace akin::detail {
 
+/// A kernel's value on one axis. It is not `known` if the kernel lacks the feature.
 struct Coordinate {
   double value = 0;
   bool known = false;
 };
-/// One coordinate per axis.
+/// A kernel's position, with one coordinate per axis.
 using Point = std::vector<Coordinate>;
 
-/// The kernel's features as people read them.
-inline Point raw_point(const Counts& counts, const Axes& axes) {
+/// Returns the kernel's features as reports show them, without scales or weights.
+inline Point unscaled_point(const Counts& counts, const Axes& axes) {
   Point point(axes.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (const auto value = feature_value(counts, axes[i].feature)) point[i] = {*value, true};
@@ -24,16 +26,18 @@ inline Point raw_point(const Counts& counts, const Axes& axes) {
   return point;
 }
 
-inline Point fixed_point(const Counts& counts, const Axes& axes) {
-  Point point = raw_point(counts, axes);
+/// Returns the kernel's features, each on its fixed scale and with its fixed weight.
+inline Point fixed_scale_point(const Counts& counts, const Axes& axes) {
+  Point point = unscaled_point(counts, axes);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     point[i].value = coordinate(axes[i].feature, point[i].value);
   }
   return point;
 }
 
-/// Calls `visit(i, weight)` for each axis that both points have. The weight is that of the axis's
-/// squared difference: it makes up for the set's missing axes and takes the mean over sets.
+/// Calls `visit(i, weight)` for each axis `i` that both points have. The weight is the factor for
+/// the squared difference on that axis. It scales a set up to make up for its missing axes, and
+/// divides by the number of sets, so that the sum is the mean over the sets.
 template <class Visit>
 void for_each_shared_axis(const Axes& axes, const Point& a, const Point& b, Visit visit) {
   std::size_t sets = 0;
@@ -45,7 +49,9 @@ void for_each_shared_axis(const Axes& axes, const Point& a, const Point& b, Visi
     for (; last < axes.size() && axes[last].set == axes[first].set; ++last) {
       if (a[last].known && b[last].known) ++shared;
     }
-    if (shared == 0) continue;  // only among many kernels: lacking_axis sees that any two share one
+    // This is only a safeguard for a point that combines many kernels: `first_missing_axis` ensures
+    // that any two kernels share an axis of each set.
+    if (shared == 0) continue;
     const double weight = static_cast<double>(last - first) / static_cast<double>(shared * sets);
     for (std::size_t i = first; i < last; ++i) {
       if (a[i].known && b[i].known) visit(i, weight);
@@ -60,12 +66,13 @@ inline double distance_between(const Axes& axes, const Point& a, const Point& b)
   for_each_shared_axis(axes, a, b, [&](std::size_t i, double weight) {
     sum += weight * square(a[i].value - b[i].value);
   });
-  return __builtin_sqrt(sum);
+  return std::sqrt(sum);
 }
 
+/// Converts a distance to a similarity.
 inline double similarity_at(double distance) {
   constexpr double width = 0.5;
-  return __builtin_exp(-square(distance / width));
+  return std::exp(-square(distance / width));
 }
 
 }  // namespace akin::detail

@@ -1,33 +1,27 @@
-// Says why two kernels are as similar as they are.
+// Ranks the features by what they contribute to a distance.
 #pragma once
 
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
-#include <utility>
 #include <vector>
 
 #include <akin/analysis/explain.hpp>
-#include <akin/detail/compare/caveats.hpp>
-#include <akin/detail/compare/spread.hpp>
 
 namespace akin::detail {
 
-/// An insertion sort: there are few features, and std::stable_sort is slow to compile.
-inline void insert_by_share(std::vector<Contribution>& sorted, Contribution contribution) {
-  sorted.push_back(std::move(contribution));
-  for (std::size_t i = sorted.size() - 1; i > 0 && sorted[i - 1].share < sorted[i].share; --i) {
-    std::swap(sorted[i - 1], sorted[i]);
-  }
+/// Puts the largest share first. Equal shares keep the order of their features.
+inline void sort_by_share(std::vector<Contribution>& contributions) {
+  std::stable_sort(contributions.begin(), contributions.end(),
+                   [](const Contribution& a, const Contribution& b) { return a.share > b.share; });
 }
 
-inline constexpr std::size_t most_main_parts = 3;
-
-/// The few that make most of the distance.
+/// Returns the contributions that a sentence should mention: the largest, and up to two more that
+/// each make at least a tenth of the squared distance. The list must be sorted by share.
 inline std::vector<Contribution> main_parts(std::vector<Contribution> sorted) {
+  constexpr std::size_t most = 3;
   constexpr double least_share = 0.1;
-  while (sorted.size() > most_main_parts ||
-         (sorted.size() > 1 && sorted.back().share < least_share))
-    sorted.pop_back();
+  if (sorted.size() > most) sorted.resize(most);
+  while (sorted.size() > 1 && sorted.back().share < least_share) sorted.pop_back();
   return sorted;
 }
 

@@ -1,3 +1,4 @@
+// Implements `explain`.
 #pragma once
 
 #include <cmath>
@@ -8,7 +9,8 @@
 
 #include <akin/detail/compare/choice.hpp>
 #include <akin/detail/compare/explain.hpp>
-#include <akin/detail/compare/similarity.hpp>
+#include <akin/detail/compare/jackknife.hpp>
+#include <akin/detail/compare/warnings.hpp>
 #include <akin/detail/features/labels.hpp>
 
 namespace akin {
@@ -17,9 +19,9 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
   using namespace detail;
   const Subjects pair = pair_of(a, b);
   const Axes axes = choose_axes(pair, features);
-  const auto place = [&](const Counts& counts) { return fixed_point(counts, axes); };
-  const Estimate first = estimate(pair[0], axes, place);
-  const Estimate second = estimate(pair[1], axes, place);
+  const auto place = [&](const Counts& counts) { return fixed_scale_point(counts, axes); };
+  const JackknifePoint first = jackknife(pair[0], axes, place);
+  const JackknifePoint second = jackknife(pair[1], axes, place);
 
   Explanation result;
   result.a = a.name;
@@ -31,16 +33,18 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
                                       distance_variance(axes, second, first.point));
   }
   result.sets = set_names(axes);
-  result.warnings = caveats(pair, axes);
+  result.warnings = comparison_warnings(pair, axes);
 
-  const Point raw_a = raw_point(pair[0].counts, axes);
-  const Point raw_b = raw_point(pair[1].counts, axes);
+  const Point raw_a = unscaled_point(pair[0].counts, axes);
+  const Point raw_b = unscaled_point(pair[1].counts, axes);
   for_each_shared_axis(axes, raw_a, raw_b, [&](std::size_t i, double weight) {
     const double term = weight * square(first.point[i].value - second.point[i].value);
-    insert_by_share(result.contributions,
-                    {axes[i].feature.name, raw_a[i].value, raw_b[i].value,
-                     ratio_or_zero(term, square(result.distance)), label_of(axes[i].feature)});
+    const double share = ratio_or_zero(term, square(result.distance));
+    const Feature& feature = axes[i].feature;
+    result.contributions.push_back(
+        {feature.name, raw_a[i].value, raw_b[i].value, share, label_of(feature)});
   });
+  sort_by_share(result.contributions);
   return result;
 }
 

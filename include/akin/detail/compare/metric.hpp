@@ -1,4 +1,4 @@
-// The ways to measure a distance, as SciPy defines them.
+// The distance metrics, as SciPy defines them, for one pair of vectors.
 #pragma once
 
 #include <algorithm>
@@ -12,16 +12,18 @@
 
 namespace akin::detail {
 
+/// Returns whether the metric sums squared differences.
 inline bool is_quadratic(Metric metric) {
   return metric == Metric::euclidean || metric == Metric::cosine;
 }
 
-/// What a coordinate is multiplied by, so that its term in a distance has this weight.
+/// Returns the factor for a coordinate that gives its term in the distance this weight.
 inline double axis_factor(Metric metric, double weight) {
   return is_quadratic(metric) ? std::sqrt(weight) : weight;
 }
 
-/// Gives a vector the length 1 for the cosine, and the sum 1 for Jensen-Shannon.
+/// Scales a vector to length 1 for the cosine, and to sum 1 for Jensen-Shannon. The other metrics
+/// need no change.
 template <class Vector>
 void normalise(Metric metric, Vector&& values) {
   if (metric == Metric::euclidean || metric == Metric::manhattan) return;
@@ -34,7 +36,8 @@ void normalise(Metric metric, Vector&& values) {
   for (double& value : values) value = ratio_or_zero(value, total);
 }
 
-/// Counters leave shares a little below zero, and those count as zero.
+/// Throws if the metric is undefined for a kernel's values. Jensen-Shannon accepts shares that are
+/// slightly negative, since counters' noise gives those; `normalise` treats them as zero.
 template <class Vector>
 void require_measurable(Metric metric, const Vector& values, std::string_view kernel) {
   if (metric == Metric::euclidean || metric == Metric::manhattan) return;
@@ -51,7 +54,7 @@ void require_measurable(Metric metric, const Vector& values, std::string_view ke
   }
 }
 
-/// One axis's part in the divergence between two vectors of shares.
+/// Returns one axis's term in the Jensen-Shannon divergence between two vectors of shares.
 inline double divergence_term(double p, double q) {
   const auto part = [&](double share) {
     return share > 0 ? share * std::log(ratio_or_zero(2 * share, p + q)) : 0;
@@ -59,7 +62,7 @@ inline double divergence_term(double p, double q) {
   return (part(p) + part(q)) / 2;
 }
 
-/// Between normalised vectors.
+/// Returns the distance between two vectors that have been through `normalise`.
 template <class Vector>
 double distance_by(Metric metric, const Vector& a, const Vector& b) {
   double sum = 0;

@@ -1,4 +1,5 @@
-// The kernels of an analysis over many, with their axes, their scale and their metric.
+// The common first step of every analysis of many kernels: it chooses the axes, and turns each
+// kernel into a point on them.
 #pragma once
 
 #include <algorithm>
@@ -11,12 +12,12 @@
 #include <vector>
 
 #include <akin/analysis/options.hpp>
-#include <akin/detail/compare/caveats.hpp>
 #include <akin/detail/compare/choice.hpp>
 #include <akin/detail/compare/distance.hpp>
 #include <akin/detail/compare/metric.hpp>
 #include <akin/detail/compare/require.hpp>
 #include <akin/detail/compare/scale.hpp>
+#include <akin/detail/compare/warnings.hpp>
 #include <akin/detail/features/labels.hpp>
 #include <akin/detail/profile/run.hpp>
 #include <akin/model/profile.hpp>
@@ -32,6 +33,8 @@ inline void add_subjects(Subjects& subjects, const Profile& profile, bool is_ref
   }
 }
 
+/// Returns each axis's factor from the caller's weights. Throws for a weight that is out of range
+/// or matches no axis.
 inline std::vector<double> weights_of(const Axes& axes,
                                       const std::map<std::string, double>& weights) {
   std::vector<double> factors(axes.size(), 1);
@@ -54,16 +57,19 @@ inline std::vector<double> weights_of(const Axes& axes,
   return factors;
 }
 
-/// Points into the profiles and the options, which must outlive it.
+/// The kernels of an analysis as points, with the scale and the metric that the options ask for. It
+/// points into the profiles, which must outlive it.
 class Population {
  public:
+  /// `references` is the profile to compare against, or null if the kernels are compared with each
+  /// other.
   Population(const Profile& profile, const Profile* references, const AnalysisOptions& options) {
     Subjects all;
     add_subjects(all, profile, false);
     if (references != nullptr) add_subjects(all, *references, true);
     axes_ = choose_axes(all, options.features);
     for (Subject& subject : all) {
-      if (const Axis* axis = lacking_axis(subject.counts, axes_)) {
+      if (const Axis* axis = first_missing_axis(subject.counts, axes_)) {
         basis_.skipped.push_back(
             {subject.kernel->name, why_lacking(subject, *axis), subject.is_reference});
       } else {
@@ -77,37 +83,39 @@ class Population {
     }
     basis_.scale = options.scale;
     basis_.metric = options.metric;
-    basis_.warnings = caveats(subjects_, axes_);
+    basis_.warnings = comparison_warnings(subjects_, axes_);
     if (options.features.empty()) warn_of_unused_sets(subjects_, axes_, basis_.warnings);
     add_warnings(basis_.warnings, profile.warnings());
     if (references != nullptr) add_warnings(basis_.warnings, references->warnings());
     weights_ = weights_of(axes_, options.weights);
-    fit_rulers();
+    fit_scalers();
     for (const Subject& subject : subjects_) add_point(subject);
   }
 
-  /// The kernels that have the axes; there is at least one on each side.
+  /// Returns the kernels that have the axes, with the references last. Each side has at least one.
   [[nodiscard]] const Subjects& subjects() const { return subjects_; }
   [[nodiscard]] const Point& point(std::size_t subject) const { return points_[subject]; }
   [[nodiscard]] const Axes& axes() const { return axes_; }
   [[nodiscard]] const Basis& basis() const { return basis_; }
 
-  /// The place of the first reference among the subjects, or else their number.
+  /// Returns the index of the first reference kernel, or the number of kernels if there is none.
   [[nodiscard]] std::size_t first_reference() const {
     const auto is_own = [](const Subject& subject) { return !subject.is_reference; };
     return static_cast<std::size_t>(
         std::partition_point(subjects_.begin(), subjects_.end(), is_own) - subjects_.begin());
   }
 
+  /// Turns any counts, such as those of a single run, into a point on the population's scale.
   [[nodiscard]] Point place(const Counts& counts) const {
     const bool is_fixed = basis_.scale == Scale::fixed;
-    Point point = is_fixed ? fixed_point(counts, axes_) : raw_point(counts, axes_);
+    Point point = is_fixed ? fixed_scale_point(counts, axes_) : unscaled_point(counts, axes_);
     for (std::size_t i = 0; i < point.size(); ++i) {
-      point[i].value = weights_[i] * rulers_[i](point[i].value);
+      point[i].value = weights_[i] * scalers_[i](point[i].value);
     }
     return point;
   }
 
+  /// Measures by the analysis's metric, over the axes that both points have.
   [[nodiscard]] double distance(const Point& a, const Point& b) const {
     const Metric metric = basis_.metric;
     if (metric == Metric::euclidean) return distance_between(axes_, a, b);
@@ -129,8 +137,8 @@ class Population {
   }
 
  private:
-  void fit_rulers() {
-    rulers_.resize(axes_.size());
+  void fit_scalers() {
+    scalers_.resize(axes_.size());
     if (basis_.scale == Scale::fixed || basis_.scale == Scale::none) return;
     for (std::size_t i = 0; i < axes_.size(); ++i) {
       std::vector<double> values;
@@ -139,7 +147,7 @@ class Population {
           values.push_back(*value);
         }
       }
-      rulers_[i] = fit_ruler(values, basis_.scale);
+      scalers_[i] = fit_scaler(values, basis_.scale);
     }
   }
 
@@ -155,7 +163,7 @@ class Population {
   Axes axes_;
   Basis basis_;
   std::vector<double> weights_;
-  std::vector<Ruler> rulers_;
+  std::vector<Scaler> scalers_;
   std::vector<Point> points_;
 };
 

@@ -1,4 +1,4 @@
-// Checks on the numbers among an analysis's options.
+// Checks the ranges of the numbers in an analysis's options.
 #pragma once
 
 #include <akin/detail/support/arithmetic.hpp>

@@ -1,4 +1,4 @@
-// Scales that a population sets.
+// The scales that are fitted to the kernels of an analysis: z-score and min-max.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,8 @@
 
 namespace akin::detail {
 
-struct Ruler {
+/// Maps `origin` to 0 and `origin + unit` to 1. With a unit of zero, it maps every value to 0.
+struct Scaler {
   [[nodiscard]] double operator()(double value) const {
     return ratio_or_zero(value - origin, unit);
   }
@@ -18,11 +19,12 @@ struct Ruler {
   double unit = 1;
 };
 
+/// Fits a scaler to one feature's values. For the fixed scale and for none, it changes nothing.
 template <class Values>
-Ruler fit_ruler(const Values& values, Scale scale) {
+Scaler fit_scaler(const Values& values, Scale scale) {
   if (values.begin() == values.end() || scale == Scale::fixed || scale == Scale::none) return {};
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
-  // A constant feature differs by rounding between kernels, and scaling would blow that up.
+  // A constant feature still differs between kernels by rounding, and scaling would magnify that.
   constexpr double rounding = 1e-12;
   if (*most - *least <= rounding * std::abs(*most)) return {*least, 0};
   if (scale == Scale::minmax) return {*least, *most - *least};

@@ -1,23 +1,19 @@
+// Implements `distance` and `similarity`.
 #pragma once
 
 #include <akin/analysis/similarity.hpp>
 
-#include <akin/detail/compare/similarity.hpp>
+#include <akin/detail/compare/choice.hpp>
+#include <akin/detail/compare/distance.hpp>
 
 namespace akin {
 
-AKIN_API double distance(const Kernel& a, const Kernel& b) {
-  const detail::Subjects pair = detail::pair_of(a, b);
-  return detail::pair_distance(pair, detail::choose_axes(pair));
-}
-
-AKIN_API double similarity(const Kernel& a, const Kernel& b) {
-  return detail::similarity_at(akin::distance(a, b));
-}
-
 AKIN_API double distance(const Kernel& a, const Kernel& b, const FeatureNames& features) {
-  const detail::Subjects pair = detail::pair_of(a, b);
-  return detail::pair_distance(pair, detail::choose_axes(pair, features));
+  using namespace detail;
+  const Subjects pair = pair_of(a, b);
+  const Axes axes = choose_axes(pair, features);
+  return distance_between(axes, fixed_scale_point(pair[0].counts, axes),
+                          fixed_scale_point(pair[1].counts, axes));
 }
 
 AKIN_API double similarity(const Kernel& a, const Kernel& b, const FeatureNames& features) {

@@ -1,4 +1,4 @@
-// How much of an application a proxy or a suite stands for.
+// Implements `coverage`.
 #pragma once
 
 #include <algorithm>
@@ -12,14 +12,15 @@
 
 #include <akin/analysis/coverage.hpp>
 
-#include <akin/detail/compare/effort.hpp>
+#include <akin/detail/compare/parallel.hpp>
 #include <akin/detail/coverage/representatives.hpp>
 #include <akin/detail/profile/repetitions.hpp>
 #include <akin/detail/profile/time_share.hpp>
 
 namespace akin::detail {
 
-/// A scope that only launches has next to no time of its own, so GPU features go by the GPU's.
+/// Returns each kernel's share of the time. If the first set that is compared is a GPU's, that is
+/// the time on the GPU, since a scope that only launches kernels takes next to no time itself.
 inline std::map<std::string_view, double> time_shares(const Profile& profile, const Axes& axes,
                                                       std::vector<Warning>& warnings) {
   const bool is_on_gpu = traits_of(*axes.front().set).device == Device::gpu;
@@ -29,7 +30,9 @@ inline std::map<std::string_view, double> time_shares(const Profile& profile, co
   for (const Kernel& kernel : profile.kernels()) {
     const double on_gpu =
         is_on_gpu ? count_or_zero(mean_counts(repetitions.at(kernel.name)), gpu_seconds) : 0;
-    has_times |= (seconds[kernel.name] = on_gpu > 0 ? on_gpu : kernel.seconds) > 0;
+    const double time = on_gpu > 0 ? on_gpu : kernel.seconds;
+    seconds[kernel.name] = time;
+    if (time > 0) has_times = true;
   }
   if (!has_times) {
     warnings.push_back({"no_times", "the kernels have no times, so each counts alike"});
@@ -38,7 +41,8 @@ inline std::map<std::string_view, double> time_shares(const Profile& profile, co
   return shares_of(std::move(seconds));
 }
 
-/// Fills in each kernel's nearest reference, and returns those that are close to it.
+/// Fills in each kernel's nearest reference. Returns, for each kernel, the references that are
+/// close to it, numbered from the first reference.
 inline std::vector<SetCover::List> find_close(const Population& population,
                                               const CoverageOptions& options,
                                               std::vector<CoveredKernel>& kernels) {
@@ -64,6 +68,7 @@ inline std::vector<SetCover::List> find_close(const Population& population,
   return close;
 }
 
+/// Returns the names of the references that are close to no kernel.
 inline std::vector<std::string> unused_references(const Population& population,
                                                   const std::vector<SetCover::List>& close) {
   std::vector<bool> is_used(population.subjects().size() - close.size());
@@ -93,7 +98,8 @@ AKIN_API Coverage coverage(const Profile& application, const Profile& by,
   std::vector<double> shares;
   for (std::size_t i = 0; i < population.first_reference(); ++i) {
     const std::string& name = population.subjects()[i].kernel->name;
-    result.kernels.push_back({name, shares.emplace_back(share_of.at(name)), false, {}, {}});
+    shares.push_back(share_of.at(name));
+    result.kernels.push_back({name, shares.back(), false, {}, {}});
   }
   const std::vector<SetCover::List> close = find_close(population, options, result.kernels);
   for (const Skipped& kernel : result.skipped) {
@@ -111,7 +117,7 @@ AKIN_API Coverage coverage(const Profile& application, const Profile& by,
 
   const SetCover cover{close, population.subjects().size() - close.size()};
   result.representatives =
-      Representation{population, close, shares, cover.sets()}.representatives();
+      RepresentativeChoice{population, close, shares, cover.sets()}.representatives();
   if (!cover.is_fewest()) {
     result.warnings.push_back(
         {"not_fewest", "the search was cut short, so fewer representatives may do"});

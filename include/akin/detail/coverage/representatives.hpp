@@ -1,4 +1,5 @@
-// The fewest kernels of a suite that stand for an application.
+// Turns a smallest set cover into representatives: the kernels of a proxy that each stand for a
+// group of the application's kernels.
 #pragma once
 
 #include <algorithm>
@@ -14,11 +15,14 @@
 
 namespace akin::detail {
 
-class Representation {
+/// Improves a cover without enlarging it, as k-medoids does. It assigns each kernel to its nearest
+/// representative, picks the best representative for each group, and repeats.
+class RepresentativeChoice {
  public:
-  /// `close` has the references that are close to each kernel, counted from the first of them.
-  Representation(const Population& population, const std::vector<SetCover::List>& close,
-                 const std::vector<double>& time_shares, SetCover::List chosen)
+  /// `close` lists the references that are close to each kernel, and `chosen` is the cover. Both
+  /// number the references from the first one.
+  RepresentativeChoice(const Population& population, const std::vector<SetCover::List>& close,
+                       const std::vector<double>& time_shares, SetCover::List chosen)
       : population_{population}, close_{close}, time_shares_{time_shares} {
     constexpr int most_rounds = 10;
     assign(chosen);
@@ -26,11 +30,12 @@ class Representation {
       SetCover::List better;
       for (const auto& group : groups_) better.push_back(best_for(group.second, group.first));
       if (better == chosen) break;
-      assign(chosen = better);
+      chosen = better;
+      assign(chosen);
     }
   }
 
-  /// The heaviest first.
+  /// Returns the representatives, the one that stands for the most time first.
   [[nodiscard]] std::vector<Representative> representatives() const {
     const Subjects& subjects = population_.subjects();
     std::vector<Representative> all;
@@ -51,7 +56,7 @@ class Representation {
     return population_.distance(kernel, close_.size() + reference);
   }
 
-  /// Gives each kernel that is covered to the nearest of the chosen.
+  /// Assigns each covered kernel to the nearest of the chosen references.
   void assign(const SetCover::List& chosen) {
     groups_.clear();
     for (std::size_t kernel = 0; kernel < close_.size(); ++kernel) {
@@ -63,8 +68,9 @@ class Representation {
     }
   }
 
-  /// Many sets are equally small. So each group takes the reference that is nearest to its time,
-  /// among those that are close to all of it.
+  /// Returns the best representative for a group, since many covers are equally small. Among the
+  /// references that are close to all of the group's kernels, it has the least distance to them,
+  /// weighted by their time.
   [[nodiscard]] std::uint32_t best_for(const std::vector<std::size_t>& kernels,
                                        std::uint32_t present) const {
     const auto cost_of = [&](std::uint32_t reference) {
@@ -86,6 +92,7 @@ class Representation {
   const Population& population_;
   const std::vector<SetCover::List>& close_;
   const std::vector<double>& time_shares_;
+  // The kernels of each chosen reference.
   std::map<std::uint32_t, std::vector<std::size_t>> groups_;
 };
 

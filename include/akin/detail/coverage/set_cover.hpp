@@ -1,4 +1,5 @@
-// The fewest sets that hold all elements, by branch and bound.
+// Solves the set cover problem by branch and bound: finds the fewest sets that together hold all
+// elements.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,8 @@ class SetCover {
  public:
   using List = std::vector<std::uint32_t>;
 
-  /// `holders` has, for each element, the sets that hold it. One that none holds is left out.
+  /// Runs the search. `holders` lists, for each element, the sets that hold it. An element that no
+  /// set holds is ignored.
   SetCover(const std::vector<List>& holders, std::size_t sets)
       : holders_{holders}, members_(sets), times_held_(holders.size()), is_banned_(sets) {
     for (std::uint32_t element = 0; element < holders.size(); ++element) {
@@ -25,15 +27,18 @@ class SetCover {
     search();
   }
 
+  /// Returns the smallest cover that was found.
   [[nodiscard]] const List& sets() const { return best_; }
 
-  /// The problem is hard, so the search ends after a fixed amount of work, with its best so far.
+  /// Returns whether the cover is proven to be the smallest. The problem is NP-hard, so the search
+  /// stops after a fixed amount of work, with its best cover so far.
   [[nodiscard]] bool is_fewest() const { return !has_given_up_; }
 
  private:
   static constexpr std::size_t most_work = 200'000'000;
 
-  /// One step of the search: the sets that could hold its element, and how many were tried.
+  /// One level of the search: the sets that could cover one element, and how many of them have been
+  /// tried.
   struct Choice {
     List sets;
     std::size_t tried = 0;
@@ -59,15 +64,16 @@ class SetCover {
     }
   }
 
-  /// For the open element with the fewest holders. Those that add most come first, so that the
-  /// first cover is a greedy one.
+  /// Branches on the uncovered element that the fewest sets hold. The sets that cover the most new
+  /// elements are tried first, so that the first cover found is a greedy one.
   Choice next_choice() {
     const auto is_open = [&](std::uint32_t element) { return times_held_[element] == 0; };
     std::vector<std::pair<std::ptrdiff_t, std::uint32_t>> ranked;
-    for (const auto set :
-         holders_[*std::find_if(rarest_first_.begin(), rarest_first_.end(), is_open)]) {
+    const auto element = *std::find_if(rarest_first_.begin(), rarest_first_.end(), is_open);
+    for (const auto set : holders_[element]) {
       if (is_banned_[set]) continue;
-      ranked.emplace_back(-std::count_if(members_[set].begin(), members_[set].end(), is_open), set);
+      const auto gain = std::count_if(members_[set].begin(), members_[set].end(), is_open);
+      ranked.emplace_back(-gain, set);
       work_ += members_[set].size();
     }
     std::sort(ranked.begin(), ranked.end());
@@ -76,18 +82,19 @@ class SetCover {
     return choice;
   }
 
-  /// Open elements that have no holder in common need a set each.
+  /// Returns a lower bound on the number of sets that are still needed: uncovered elements that
+  /// have no set in common need one set each.
   std::size_t least_still_needed() {
-    std::vector<char> is_spoken_for(members_.size());
+    std::vector<char> is_claimed(members_.size());
     std::size_t needed = 0;
     work_ += members_.size() + rarest_first_.size();
     for (const std::uint32_t element : rarest_first_) {
       if (times_held_[element] > 0) continue;
       const List& sets = holders_[element];
       work_ += sets.size();
-      const auto is_shared = [&](auto set) { return is_spoken_for[set] != 0 && !is_banned_[set]; };
+      const auto is_shared = [&](auto set) { return is_claimed[set] != 0 && !is_banned_[set]; };
       if (std::any_of(sets.begin(), sets.end(), is_shared)) continue;
-      for (const std::uint32_t set : sets) is_spoken_for[set] = 1;
+      for (const std::uint32_t set : sets) is_claimed[set] = 1;
       ++needed;
     }
     return needed;
@@ -99,7 +106,8 @@ class SetCover {
     work_ += members_[set].size();
   }
 
-  /// Every cover with this set has been seen, so the next tries go without it.
+  /// Undoes `take`. Every cover with this set has now been seen, so the set is banned while its
+  /// alternatives are tried.
   void put_back(std::uint32_t set) {
     taken_.pop_back();
     for (const std::uint32_t element : members_[set]) --times_held_[element];
@@ -107,9 +115,9 @@ class SetCover {
   }
 
   const std::vector<List>& holders_;
-  std::vector<List> members_;
-  List rarest_first_;
-  List times_held_;
+  std::vector<List> members_;  // The elements of each set.
+  List rarest_first_;          // The elements, in order of how many sets hold them.
+  List times_held_;            // For each element, how many of the taken sets hold it.
   std::vector<bool> is_banned_;
   List taken_;
   List best_;

@@ -1,4 +1,4 @@
-// Whether the two sides of a diff were measured alike.
+// Checks whether the two sides of a diff were measured under the same conditions.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,8 @@
 
 namespace akin::detail {
 
-/// The timer is always there, and the calibration ends before the first scope.
+/// Names the back ends that measured a run. Two are left out, as they can't change its times: the
+/// timer is always there, and the roofline's calibration ends before the first scope.
 inline std::string backends_of(const Run& run) {
   std::string names;
   for (const BackendStatus& backend : run.origin.backends) {
@@ -24,8 +25,9 @@ inline std::string backends_of(const Run& run) {
   return names.empty() ? "the timer alone" : names;
 }
 
+/// Describes how many MPI ranks a run holds.
 inline std::string ranks_of(const Run& run) {
-  const auto label = run.labels.find(ranks_key);  // as a Caliper file has it
+  const auto label = run.labels.find(ranks_key);  // A Caliper file has it as a label.
   const std::string ranks = label != run.labels.end() ? label->second : entry_in(run, ranks_key);
   if (!ranks.empty()) return ranks == "1" ? "one process" : ranks + " ranks";
   const std::string size = entry_in(run, job_size_key);
@@ -38,6 +40,7 @@ inline std::string threads_of(const Run& run) {
   return threads.empty() ? "no OMP_NUM_THREADS" : "OMP_NUM_THREADS=" + threads;
 }
 
+/// Joins the distinct descriptions of a profile's runs.
 inline std::string in_any_run(const Profile& profile, std::string (*describe_run)(const Run&)) {
   std::set<std::string> all;
   for (const Run& run : profile.runs()) all.insert(describe_run(run));
@@ -50,6 +53,7 @@ inline std::size_t partial_runs_in(const Profile& profile) {
   return count;
 }
 
+/// The differences between the conditions of the two sides, with a warning for each.
 struct Conditions {
   Conditions(const Profile& baseline, const Profile& current) {
     const auto differ = [&](const char* code, const char* message, auto describe_run) {

@@ -1,4 +1,5 @@
-// Did a kernel change character, or get slower?
+// Implements `diff`: pairs the kernels by name, has their times and characters judged, and counts
+// the failures.
 #pragma once
 
 #include <algorithm>
@@ -33,8 +34,8 @@ inline AnalysisOptions weighted_for_diff(AnalysisOptions options, const Axes& ax
   return options;
 }
 
-/// A check leaves out the sets that a busy machine changes, unless they are named or are all it
-/// has.
+/// Leaves out the sets whose values change on a busy machine, unless the caller named features or
+/// there are no other sets.
 inline AnalysisOptions with_steady_sets(AnalysisOptions options, const Axes& axes) {
   if (!options.features.empty()) return options;
   FeatureNames steady;
@@ -46,6 +47,7 @@ inline AnalysisOptions with_steady_sets(AnalysisOptions options, const Axes& axe
   return options;
 }
 
+/// Builds the result of one call of `diff`.
 class Differ {
  public:
   Differ(const Profile& baseline, const Profile& current, const DiffOptions& options)
@@ -63,8 +65,8 @@ class Differ {
     }
     add_warnings(result_.warnings, current_.warnings());
     add_warnings(result_.warnings, baseline_.warnings());
-    excuse_unreached(current_, "the current profile", result_.removed);
-    excuse_unreached(baseline_, "the baseline", result_.added);
+    drop_unreached(current_, "the current profile", result_.removed);
+    drop_unreached(baseline_, "the baseline", result_.added);
     put_first(conditions.warnings);
     count_failures();
     return std::move(result_);
@@ -76,6 +78,8 @@ class Differ {
     return wanted.empty() || std::find(wanted.begin(), wanted.end(), name) != wanted.end();
   }
 
+  /// Sorts the kernels into added, removed and common ones, and judges the times of the common
+  /// ones.
   void pair_kernels() {
     const auto shares = shares_of(working_seconds(current_));
     const TimeJudge times{baseline_, current_, options_};
@@ -102,8 +106,9 @@ class Differ {
     std::stable_sort(result_.removed.begin(), result_.removed.end(), is_longer);
   }
 
-  /// A side whose runs all ended early says nothing about the kernels that it lacks.
-  void excuse_unreached(const Profile& side, const char* which, std::vector<LoneKernel>& lacking) {
+  /// Replaces a list of added or removed kernels by a warning if all runs of the side that lacks
+  /// them ended early. Those runs may just not have reached the kernels.
+  void drop_unreached(const Profile& side, const char* which, std::vector<LoneKernel>& lacking) {
     if (lacking.empty() || partial_runs_in(side) < side.runs().size()) return;
     std::vector<std::string> names;
     names.reserve(lacking.size());
@@ -115,7 +120,8 @@ class Differ {
                      listed(names))});
   }
 
-  /// A check for changes that has no features would pass for ever, so that is an error.
+  /// Returns the axes that both sides have, if any. Having none is an error if the check fails on
+  /// `changed`, since it would then always pass.
   std::optional<Axes> shared_axes(const Conditions& conditions) {
     Subjects all;
     add_subjects(all, current_, false);
@@ -153,7 +159,8 @@ class Differ {
     add_warnings(result_.warnings, judge.warnings());
   }
 
-  /// They say more than the analysis's own warnings with the same codes.
+  /// Puts the warnings about the conditions first. They replace the analysis's own warnings with
+  /// the same codes, as they say more.
   void put_first(std::vector<Warning> warnings) {
     const std::vector<Warning> first = warnings;
     for (const Warning& warning : result_.warnings) {
@@ -183,7 +190,8 @@ class Differ {
   Diff result_;
 };
 
-inline void require_means_to_fail(const Diff& result) {
+/// Throws if the check passed only because it had nothing to compare.
+inline void require_something_checked(const Diff& result) {
   const std::vector<KernelDiff>& kernels = result.kernels;
   const auto fails_on = [&](Verdict verdict) { return result.fail_on.count(verdict) != 0; };
   const auto none_has = [&](std::optional<double> KernelDiff::*figure) {
@@ -215,10 +223,11 @@ AKIN_API Diff diff(const Profile& baseline, const Profile& current, const DiffOp
   if (baseline.kernels().empty()) throw Error{"the baseline has no kernels"};
   if (current.kernels().empty()) throw Error{"the current profile has no kernels"};
   for (const std::string& name : options.kernels) {
-    if (!baseline.contains(name)) static_cast<void>(current[name]);  // which suggests close names
+    // The lookup throws, and suggests close names, if neither side has the kernel.
+    if (!baseline.contains(name)) static_cast<void>(current[name]);
   }
   Diff result = Differ{baseline, current, options}.run();
-  require_means_to_fail(result);
+  require_something_checked(result);
   return result;
 }
 

@@ -1,42 +1,51 @@
-// The verdict on one kernel's character.
+// Judges whether a kernel's character, which is its features, has changed since the baseline. The
+// rule that turns a change into a verdict also serves for times.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
 #include <akin/detail/compare/explain.hpp>
 #include <akin/detail/compare/population.hpp>
-#include <akin/detail/diff/scatter.hpp>
+#include <akin/detail/diff/run_spread.hpp>
 #include <akin/detail/features/sample_split.hpp>
 #include <akin/detail/profile/repetitions.hpp>
 
 namespace akin::detail {
 
-/// For a baseline that shows none: about that of a noisy kernel.
+/// Returns the spread to assume if the baseline shows none. It is about that of a noisy kernel.
 inline double assumed_spread(double least_change) { return least_change / 2; }
 
+/// Returns the size that a change must exceed to be sure: `spreads` times the spread, but no less
+/// than `least`.
 inline double limit_of(std::optional<double> spread, double least, double spreads) {
   return std::max(least, spreads * spread.value_or(assumed_spread(least)));
 }
 
+/// A change up to `least` is none, and one up to `limit` may be noise.
 inline Verdict verdict_on(double change, double least, double limit, Verdict if_clear) {
-  return change <= least ? Verdict::same : change <= limit ? Verdict::unsure : if_clear;
+  if (change <= least) return Verdict::same;
+  if (change <= limit) return Verdict::unsure;
+  return if_clear;
 }
 
+/// Judges one kernel after another, and collects the warnings that concern them all.
 class CharacterJudge {
  public:
   CharacterJudge(const Population& population, const DiffOptions& options)
       : population_{population}, axes_{population.axes()}, options_{options} {}
 
+  /// Fills in the verdict on one kernel's character. Each side is a list of that kernel's runs.
   void judge(const Subjects& baseline, const Subjects& current, KernelDiff& result) {
-    const Scatter before = scatter(baseline);
-    const Scatter now = scatter(current);
-    const auto spread = chance_distance(before, now);
+    const RunSpread before = run_spread(baseline);
+    const RunSpread now = run_spread(current);
+    const auto spread = noise_distance(before, now);
     result.distance = population_.distance(before.median, now.median);
     result.distance_limit = limit_of(spread, options_.least_distance, options_.spreads);
     result.character = verdict_on(*result.distance, options_.least_distance, *result.distance_limit,
@@ -74,18 +83,21 @@ class CharacterJudge {
     return all;
   }
 
-  /// The runs in which the kernel has the features, or else all as one: samples add up.
+  /// Returns the runs in which the kernel has the features. If there are none, it returns the
+  /// pooled runs as one, since their samples together may be enough.
   [[nodiscard]] Subjects usable(const Repetitions& runs, const Subject& pooled) const {
     Subjects subjects;
     for (const Kernel* run : runs) {
-      subjects.push_back({run, run->counts(), false});
-      if (lacking_axis(subjects.back().counts, axes_) != nullptr) subjects.pop_back();
+      Counts counts = run->counts();
+      if (first_missing_axis(counts, axes_) == nullptr)
+        subjects.push_back({run, std::move(counts), false});
     }
     return subjects.empty() ? Subjects{pooled} : subjects;
   }
 
  private:
-  /// Unlike the sampler, a CPU's counters can't leave out the polling of the MPI library.
+  /// Returns whether hardware counters are compared, and the kernel's share of time in MPI has
+  /// changed. Unlike the sampler, a CPU's counters can't leave out the polling of the MPI library.
   [[nodiscard]] bool counts_new_waiting(const Subjects& baseline, const Subjects& current) const {
     constexpr double least_change = 0.05;
     const auto is_counted = [](const Axis& axis) {
@@ -104,28 +116,31 @@ class CharacterJudge {
            std::abs(mpi_share(current) - mpi_share(baseline)) > least_change;
   }
 
-  /// Whether the limit would be under half without the baseline's furthest run, and be passed.
-  [[nodiscard]] bool is_hidden_by_one_run(Scatter before, const Scatter& now,
+  /// Returns whether one outlier in the baseline hides a change: without that run, the limit would
+  /// be less than half as large, and the distance would exceed it.
+  [[nodiscard]] bool is_hidden_by_one_run(RunSpread before, const RunSpread& now,
                                           const KernelDiff& result) const {
     if (!before.without_furthest) return false;
     before.between_runs = before.without_furthest;
     const double limit =
-        limit_of(chance_distance(before, now), options_.least_distance, options_.spreads);
+        limit_of(noise_distance(before, now), options_.least_distance, options_.spreads);
     return limit < std::min(result.distance_limit.value_or(0) / 2, result.distance.value_or(0));
   }
 
-  [[nodiscard]] Scatter scatter(const Subjects& runs) const {
+  [[nodiscard]] RunSpread run_spread(const Subjects& runs) const {
     const auto place = [&](const Counts& counts) { return population_.place(counts); };
-    std::vector<Estimate> estimates;
-    for (const Subject& run : runs) estimates.push_back(estimate(run, axes_, place));
-    Scatter result = scatter_of(
+    std::vector<JackknifePoint> estimates;
+    for (const Subject& run : runs) estimates.push_back(jackknife(run, axes_, place));
+    RunSpread result = spread_of_runs(
         estimates, [&](const Point& a, const Point& b) { return population_.distance(a, b); });
     if (result.within_runs)
       result.within_runs = std::max(*result.within_runs, sampling_error(runs));
     return result;
   }
 
-  /// The least that a run has. A few samples can all miss a rare instruction, and then agree.
+  /// Returns the least error that a run has, given its number of samples. The batches can
+  /// understate the error: a few samples can all miss a rare instruction, and then agree with each
+  /// other.
   [[nodiscard]] double sampling_error(const Subjects& runs) const {
     const auto has_error = [](const Axis& axis) {
       return traits_of(*axis.set).error_of_one_sample > 0;
@@ -139,12 +154,14 @@ class CharacterJudge {
            std::sqrt(ratio_or_zero(static_cast<double>(runs.size()), samples));
   }
 
+  /// Returns the median of the features as reports show them, without scales or weights.
   [[nodiscard]] Point shown(const Subjects& runs) const {
     std::vector<Point> points;
-    for (const Subject& run : runs) points.push_back(raw_point(run.counts, axes_));
+    for (const Subject& run : runs) points.push_back(unscaled_point(run.counts, axes_));
     return median_point(points);
   }
 
+  /// Returns the features that make most of the distance between the two medians.
   [[nodiscard]] std::vector<Contribution> moved(const Point& before, const Point& now,
                                                 const Point& shown_before,
                                                 const Point& shown_now) const {
@@ -152,10 +169,10 @@ class CharacterJudge {
     std::vector<Contribution> parts;
     for_each_shared_axis(axes_, before, now, [&](std::size_t i, double weight) {
       const double share = ratio_or_zero(weight * square(before[i].value - now[i].value), total);
-      insert_by_share(parts, {axes_[i].feature.name, shown_before[i].value, shown_now[i].value,
-                              share, label_of(axes_[i].feature)});
-      if (parts.size() > most_main_parts) parts.pop_back();
+      parts.push_back({axes_[i].feature.name, shown_before[i].value, shown_now[i].value, share,
+                       label_of(axes_[i].feature)});
     });
+    sort_by_share(parts);
     return main_parts(parts);
   }
 

@@ -1,4 +1,4 @@
-// The verdict on one kernel's time.
+// Judges whether a kernel has become slower or faster since the baseline.
 #pragma once
 
 #include <algorithm>
@@ -19,16 +19,18 @@ inline double time_distance(const Point& a, const Point& b) {
   return std::abs(a[0].value - b[0].value);
 }
 
-/// Times are judged by their logarithm, as points with one coordinate. No median without a time.
-inline Scatter time_scatter(const Repetitions& runs, bool per_call) {
+/// Summarises a kernel's times. Each is taken as a point with one coordinate, its logarithm, so
+/// that a distance is a ratio of times. If no run has a time, the result has no runs and no median.
+inline RunSpread time_spread(const Repetitions& runs, bool per_call) {
   const auto point = [&](double seconds, double calls) {
     return Point{{std::log(per_call ? ratio_or_zero(seconds, calls) : seconds), true}};
   };
-  std::vector<Estimate> estimates;
+  std::vector<JackknifePoint> estimates;
   for (const Kernel* run : runs) {
     const double seconds = working_seconds(*run);
     if (seconds <= 0) continue;
-    Estimate& one = estimates.emplace_back(Estimate{point(seconds, run->calls), {}});
+    JackknifePoint& one = estimates.emplace_back(JackknifePoint{point(seconds, run->calls), {}});
+    // Each replicate is the time per call without one batch.
     for (const Batch& batch : run->batches) {
       const double rest = seconds * (1 - ratio_or_zero(batch.seconds, run->seconds));
       if (!per_call || batch.calls <= 0 || batch.calls >= run->calls || rest <= 0) continue;
@@ -36,20 +38,24 @@ inline Scatter time_scatter(const Repetitions& runs, bool per_call) {
     }
   }
   if (estimates.empty()) return {};
-  return scatter_of(estimates, time_distance);
+  return spread_of_runs(estimates, time_distance);
 }
 
+/// Returns the current median number of calls over the baseline's, unless some run doesn't know its
+/// calls.
 inline std::optional<double> calls_ratio(const Repetitions& baseline, const Repetitions& current) {
   const auto usual_calls = [](const Repetitions& runs) {
     std::vector<double> calls;
     for (const Kernel* run : runs) calls.push_back(run->calls);
-    return quantile(calls, 0) > 0 ? median(calls) : 0;
+    const bool all_know_calls = quantile(calls, 0) > 0;
+    return all_know_calls ? median(calls) : 0;
   };
   const double ratio = ratio_or_zero(usual_calls(current), usual_calls(baseline));
   return ratio > 0 ? std::optional{ratio} : std::nullopt;
 }
 
-/// The kernel's times without the calls that were still open when it was recorded.
+/// Returns the kernel without the calls that were still open when it was recorded. Its GPU times
+/// are reduced in proportion to the calls.
 inline Kernel finished_part(Kernel kernel) {
   const double all_calls = kernel.calls;
   for (Batch& batch : kernel.batches) {
@@ -69,12 +75,13 @@ inline Kernel finished_part(Kernel kernel) {
   return kernel;
 }
 
-/// How many samples at the usual rate one sample may stand for, as the sampler slows down in a long
-/// run. The profile has only the weighted sums.
+/// Returns how many samples at the usual rate one sample may stand for, since the sampler lowers
+/// its rate in a long run. This is estimated from the CPU time, as the profile has only the
+/// weighted sums.
 inline double most_sample_weight(const Profile& profile) {
   constexpr double seconds_per_step = 2.5;
   constexpr double slowest = 6;
-  double longest = 0;  // CPU time of one rank
+  double longest = 0;  // The most CPU time per rank in any run.
   for (const Run& run : profile.runs()) {
     double seconds = 0;
     for (const Kernel& kernel : run.kernels) seconds += SampleSplit{kernel}.cpu_seconds;
@@ -84,7 +91,8 @@ inline double most_sample_weight(const Profile& profile) {
   return std::clamp(longest / seconds_per_step, 1.0, slowest);
 }
 
-/// One kernel on one side of a diff, in the runs in which a call of it finished.
+/// The times of one kernel on one side of a diff, from the runs in which at least one of its calls
+/// finished.
 class KernelTimes {
  public:
   KernelTimes(const Repetitions& runs, double sample_weight) : sample_weight_{sample_weight} {
@@ -95,13 +103,15 @@ class KernelTimes {
     }
   }
 
-  [[nodiscard]] Scatter by_clock(bool per_call) const {
+  /// Summarises the times that the clock measured.
+  [[nodiscard]] RunSpread by_clock(bool per_call) const {
     Repetitions finished;
     for (const Timed& run : runs_) finished.push_back(&run.finished);
-    return time_scatter(finished, per_call);
+    return time_spread(finished, per_call);
   }
 
-  /// Time without samples may be MPI's too, since it waits in system calls as well.
+  /// Returns whether the kernel may spend over `least_share` of its time in MPI, in any run. If it
+  /// has samples in MPI, its time without samples counts too, since MPI also waits in system calls.
   [[nodiscard]] bool may_wait_in_mpi(double least_share) const {
     return std::any_of(runs_.begin(), runs_.end(), [&](const Timed& run) {
       const SampleSplit& split = run.split;
@@ -111,26 +121,31 @@ class KernelTimes {
     });
   }
 
+  /// The CPU time of the kernel's own work, as the samples show it.
   struct Work {
-    Scatter scatter;         // of the CPU time per call
-    double samples = 0;      // in all runs
-    double error = 0;        // of sampling, relative
-    double uncertainty = 0;  // from not knowing which samples were of unfinished calls
-    double mpi_seconds = 0;  // per call, in user mode
-    bool is_complete = true;
+    RunSpread run_spread;  // Summarises the CPU time per call.
+    double samples = 0;    // The number of samples in all runs.
+    double error = 0;      // The relative sampling error.
+    // The logarithm of the ratio by which the time may be too high, since it isn't known which
+    // samples belong to unfinished calls.
+    double uncertainty = 0;
+    double mpi_seconds = 0;   // The time per call in MPI, in user mode.
+    bool is_complete = true;  // False if the sampler missed a part of the kernel.
   };
 
-  /// By the samples outside MPI and other waiting. No samples count as one.
+  /// Measures the work by the samples outside MPI and other waiting. A run without such samples
+  /// counts as having one, so that its time has a logarithm.
   [[nodiscard]] Work by_samples() const {
     constexpr double usual_period = 0.003;
     Work work;
-    std::vector<Estimate> estimates;
+    std::vector<JackknifePoint> estimates;
     for (const auto& [finished, split] : runs_) {
       const double samples = split.work + split.unreadable;
       const double all =
           samples > 0 && split.cpu_seconds > 0 ? split.seconds_of(samples) : usual_period;
       const double open = count_or_zero(finished.counts(), unfinished_seconds);
       const double threads = std::max(ratio_or_zero(split.cpu_seconds, split.seconds), 1.0);
+      // The CPU time of the finished calls lies between `least` and `most`.
       const double most = open > 0 ? std::min(all, threads * finished.seconds) : all;
       if (most <= 0 || finished.calls <= 0) continue;
       const double least = std::max(all - threads * open, most / 1000);
@@ -141,7 +156,7 @@ class KernelTimes {
       work.is_complete = work.is_complete && !split.is_refused && !split.is_interleaved;
     }
     if (estimates.empty()) return work;
-    work.scatter = scatter_of(estimates, time_distance);
+    work.run_spread = spread_of_runs(estimates, time_distance);
     work.error = std::sqrt(sample_weight_ / std::max(work.samples, 1.0));
     work.mpi_seconds /= static_cast<double>(estimates.size());
     return work;
@@ -150,13 +165,14 @@ class KernelTimes {
  private:
   struct Timed {
     Kernel finished;
-    SampleSplit split;  // of all calls
+    SampleSplit split;  // It covers all calls, finished or not.
   };
 
   double sample_weight_;
   std::vector<Timed> runs_;
 };
 
+/// Judges a kernel's time by the clock or, if the kernel waits in MPI, by its samples outside MPI.
 class TimeJudge {
  public:
   TimeJudge(const Profile& baseline, const Profile& current, const DiffOptions& options)
@@ -165,42 +181,46 @@ class TimeJudge {
         current_weight_{most_sample_weight(current)},
         has_partial_run_{partial_runs_in(baseline) + partial_runs_in(current) > 0} {}
 
-  /// The result has its `calls_ratio` already.
+  /// Fills in the verdict on one kernel's time. `result.calls_ratio` must be set already.
   void judge(const Repetitions& baseline, const Repetitions& current, KernelDiff& result) const {
     const bool per_call = result.calls_ratio.has_value();
     if (!per_call && has_partial_run_) return;
     const KernelTimes before{baseline, baseline_weight_};
     const KernelTimes now{current, current_weight_};
-    const Scatter clock_before = before.by_clock(per_call);
-    const Scatter clock_now = now.by_clock(per_call);
+    const RunSpread clock_before = before.by_clock(per_call);
+    const RunSpread clock_now = now.by_clock(per_call);
     if (clock_before.runs == 0 || clock_now.runs == 0) return;
     give_verdict(clock_before, clock_now, 0, result);
-    if (!per_call || !(before.may_wait_in_mpi(least_ / 2) || now.may_wait_in_mpi(least_ / 2)))
-      return;
+    if (!per_call) return;
+    if (!before.may_wait_in_mpi(least_ / 2) && !now.may_wait_in_mpi(least_ / 2)) return;
     const double growth =
         std::exp(clock_now.median[0].value) - std::exp(clock_before.median[0].value);
     judge_outside_mpi(before.by_samples(), now.by_samples(), growth, result);
   }
 
  private:
-  void give_verdict(const Scatter& before, const Scatter& now, double least_limit,
+  /// Sets the ratio and the verdict. To be sure, a change must also exceed `least_limit`.
+  void give_verdict(const RunSpread& before, const RunSpread& now, double least_limit,
                     KernelDiff& result) const {
     const double change = now.median[0].value - before.median[0].value;
     result.time_ratio = std::exp(change);
-    // A machine's pace drifts between runs, which no run's batches show.
+    // A machine's speed drifts between runs, and the batches of a single run can't show that.
     const double drift = before.runs == 1 ? options_.spreads * assumed_spread(least_) : 0;
-    const double limit = limit_of(chance_distance(before, now), least_, options_.spreads);
+    const double limit = limit_of(noise_distance(before, now), least_, options_.spreads);
     result.time = verdict_on(std::abs(change), least_, std::max({limit, drift, least_limit}),
                              change > 0 ? Verdict::slower : Verdict::faster);
   }
 
-  /// Replaces the verdict of the clock, by which a call takes `growth` seconds more.
+  /// Replaces the clock's verdict by that of the samples outside MPI. By the clock, a call takes
+  /// `growth` seconds more than before. If that is a slowdown that neither the work nor the time in
+  /// MPI explains, the clock's ratio is kept, with the verdict `unsure`.
   void judge_outside_mpi(const KernelTimes::Work& before, const KernelTimes::Work& now,
                          double growth, KernelDiff& result) const {
-    // The error of counting is known rather than estimated from a few runs, so it needs less room.
+    // The sampling error is known, not estimated from a few runs, so it needs a smaller safety
+    // factor.
     constexpr double part_of_spreads = 0.7;
     constexpr double most_mpi_seconds_per_sampled_one = 20;
-    const bool has_enough_samples = before.scatter.runs > 0 && now.scatter.runs > 0 &&
+    const bool has_enough_samples = before.run_spread.runs > 0 && now.run_spread.runs > 0 &&
                                     std::max(before.samples, now.samples) >= least_work_samples;
     const bool is_unexplained =
         result.time == Verdict::slower &&
@@ -212,17 +232,19 @@ class TimeJudge {
     if (has_enough_samples && before.is_complete && now.is_complete) {
       const double chance =
           part_of_spreads * options_.spreads * std::hypot(before.error, now.error);
-      give_verdict(before.scatter, now.scatter, chance + before.uncertainty + now.uncertainty,
+      give_verdict(before.run_spread, now.run_spread, chance + before.uncertainty + now.uncertainty,
                    by_work);
     }
     if (is_unexplained && by_work.time != Verdict::slower) {
-      result.time = Verdict::unsure;  // it may sleep in MPI, or make system calls of its own
+      // The kernel may sleep in MPI, or make system calls of its own.
+      result.time = Verdict::unsure;
     } else {
       result = std::move(by_work);
     }
   }
 
   const DiffOptions& options_;
+  // The least change worth reporting, as a logarithm.
   double least_ = std::log1p(options_.least_time_change);
   double baseline_weight_;
   double current_weight_;

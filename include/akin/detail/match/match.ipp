@@ -1,4 +1,4 @@
-// For each kernel, the kernels that are most like it.
+// Implements `match`: finds each kernel's nearest neighbours, and which of them are tied.
 #pragma once
 
 #include <algorithm>
@@ -12,35 +12,38 @@
 #include <akin/analysis/match.hpp>
 #include <akin/analysis/options.hpp>
 
-#include <akin/detail/compare/effort.hpp>
+#include <akin/detail/compare/jackknife.hpp>
+#include <akin/detail/compare/parallel.hpp>
 #include <akin/detail/compare/population.hpp>
-#include <akin/detail/compare/repeats.hpp>
-#include <akin/detail/compare/spread.hpp>
+#include <akin/detail/match/points_by_run.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/fail.hpp>
 
 namespace akin::detail {
 
+/// Matches one kernel of a population at a time. Several threads may call `match` at once.
 class Matcher {
  public:
-  Matcher(const Population& population, const Repeats& repeats, const MatchOptions& options)
+  Matcher(const Population& population, const PointsByRun& by_run, const MatchOptions& options)
       : population_{population},
         subjects_{population.subjects()},
-        repeats_{repeats},
+        by_run_{by_run},
         options_{options} {
     const auto place = [&](const Counts& counts) { return population.place(counts); };
     for (const Subject& subject : subjects_) {
-      const Estimate& kernel = estimates_.emplace_back(estimate(subject, population.axes(), place));
+      const JackknifePoint& kernel =
+          estimates_.emplace_back(jackknife(subject, population.axes(), place));
       variances_.push_back(variance_from(kernel, kernel.point));
     }
   }
 
   [[nodiscard]] Match match(std::size_t kernel) const {
-    constexpr std::size_t most_tied = 1000;  // or equal kernels would each list all the others
+    // Without a limit, many equal kernels would take quadratic memory.
+    constexpr std::size_t most_tied = 1000;
     std::vector<Candidate> candidates = candidates_for(kernel);
     const Candidate best = *std::min_element(candidates.begin(), candidates.end());
     const std::size_t runs = count_wins(kernel, best.index, candidates);
-    // Those that are tied go to the front, so that only they and the top need sorting.
+    // Move the tied candidates to the front, so that only they and the top few need sorting.
     std::size_t tied = 0;
     for (Candidate& candidate : candidates) {
       candidate.tied = is_tied(kernel, best, candidate);
@@ -77,6 +80,7 @@ class Matcher {
     }
   };
 
+  /// Returns the reference kernels or, if there are none, all other kernels.
   [[nodiscard]] std::vector<Candidate> candidates_for(std::size_t kernel) const {
     std::vector<Candidate> candidates;
     const std::size_t first = subjects_.back().is_reference ? population_.first_reference() : 0;
@@ -86,16 +90,17 @@ class Matcher {
     return candidates;
   }
 
-  /// Matches the kernel anew in each run, and returns their number.
+  /// Matches the kernel separately in each run, and counts how often each candidate is the nearest.
+  /// Returns the number of runs, or zero if the runs are not repeated.
   std::size_t count_wins(std::size_t kernel, std::size_t best,
                          std::vector<Candidate>& candidates) const {
-    const std::size_t runs = std::max(repeats_.runs_of(kernel), repeats_.runs_of(best));
+    const std::size_t runs = std::max(by_run_.runs_of(kernel), by_run_.runs_of(best));
     if (runs < 2) return 0;
     for (std::size_t run = 0; run < runs; ++run) {
       std::pair<double, std::size_t> winner;
       for (std::size_t i = 0; i < candidates.size(); ++i) {
-        const double distance = population_.distance(repeats_.point(kernel, run),
-                                                     repeats_.point(candidates[i].index, run));
+        const double distance = population_.distance(by_run_.point(kernel, run),
+                                                     by_run_.point(candidates[i].index, run));
         if (i == 0 || distance < winner.first) winner = {distance, i};
       }
       ++candidates[winner.second].wins;
@@ -103,58 +108,66 @@ class Matcher {
     return runs;
   }
 
-  /// The variance that a kernel's noise gives to its distance from a fixed point.
-  [[nodiscard]] double variance_from(const Estimate& kernel, const Point& from) const {
+  /// Returns the variance that a kernel's noise gives to its distance from a fixed point.
+  [[nodiscard]] double variance_from(const JackknifePoint& kernel, const Point& from) const {
     return jackknife_variance(
         kernel, [&](const Point& point) { return population_.distance(point, from); });
   }
 
-  /// Tests the gap between the two distances. Most of the kernel's own noise moves both alike.
+  /// Returns whether noise can explain that `other` is further away than `best`. It tests the
+  /// difference of the two distances, since most of the matched kernel's own noise moves both
+  /// alike.
   [[nodiscard]] bool is_tied(std::size_t index, const Candidate& best,
                              const Candidate& other) const {
     constexpr double standard_errors = 3;
-    // Runs differ by this much even where batches agree. The cosine is half a squared distance.
+    // Distances differ by 0.01 between runs even where a run's batches agree. The cosine distance
+    // is half a squared distance, so the allowance is converted for it.
     const bool is_cosine = options_.metric == Metric::cosine;
     const double smallest_gap = is_cosine ? 0.01 * std::sqrt(2 * best.distance) + 5e-5 : 0.01;
     const double gap = other.distance - best.distance - smallest_gap;
     if (gap <= 0) return true;
     const double variance_needed = square(gap / standard_errors);
-    // A distance moves no further than its ends do, which rules out most kernels cheaply.
+    // A distance changes by no more than its two ends move. That bounds the variance, and rules out
+    // most candidates without a jackknife.
     const double most = 4 * variances_[index] + variances_[best.index] + variances_[other.index];
     if (most == 0 || (!is_cosine && most < variance_needed)) return false;
-    const Estimate& kernel = estimates_[index];
-    const Estimate& first = estimates_[best.index];
-    const Estimate& second = estimates_[other.index];
+    const JackknifePoint& kernel = estimates_[index];
+    const JackknifePoint& first = estimates_[best.index];
+    const JackknifePoint& second = estimates_[other.index];
     const auto gap_from = [&](const Point& point) {
       return population_.distance(point, second.point) - population_.distance(point, first.point);
     };
-    return jackknife_variance(kernel, gap_from) + variance_from(first, kernel.point) +
-               variance_from(second, kernel.point) >=
-           variance_needed;
+    const double variance = jackknife_variance(kernel, gap_from) +
+                            variance_from(first, kernel.point) +
+                            variance_from(second, kernel.point);
+    return variance >= variance_needed;
   }
 
-  /// Other scales stretch whatever differences there are. But a table has no fixed one.
+  /// Returns whether the nearest neighbour is close. This is judged on the fixed scale, since the
+  /// other scales stretch even tiny differences. A table's columns have no fixed scale, so with
+  /// them the analysis's own scale is used.
   [[nodiscard]] bool is_close(std::size_t kernel, const Candidate& best) const {
     const Axes& axes = population_.axes();
     const auto on_fixed_scale = [&](std::size_t i) {
-      return fixed_point(subjects_[i].counts, axes);
+      return fixed_scale_point(subjects_[i].counts, axes);
     };
     const auto is_column = [](const Axis& axis) { return is_table(*axis.set); };
-    const double distance =
-        options_.scale == Scale::fixed || std::any_of(axes.begin(), axes.end(), is_column)
-            ? best.distance
-            : distance_between(axes, on_fixed_scale(kernel), on_fixed_scale(best.index));
+    double distance = best.distance;
+    if (options_.scale != Scale::fixed && std::none_of(axes.begin(), axes.end(), is_column)) {
+      distance = distance_between(axes, on_fixed_scale(kernel), on_fixed_scale(best.index));
+    }
     return similarity_at(distance) >= options_.least_similarity;
   }
 
   const Population& population_;
   const Subjects& subjects_;
-  const Repeats& repeats_;
+  const PointsByRun& by_run_;
   const MatchOptions& options_;
-  std::vector<Estimate> estimates_;
-  std::vector<double> variances_;  // of each kernel's point
+  std::vector<JackknifePoint> estimates_;
+  std::vector<double> variances_;  // The jackknife variance of each kernel's point.
 };
 
+/// Throws the error for a population of one kernel.
 [[noreturn]] inline void fail_alone(const Population& population) {
   std::string others = "the profile has no other kernel";
   if (!population.basis().skipped.empty()) {
@@ -178,8 +191,8 @@ AKIN_API Matching match(const Profile& profile, const Profile& against,
   const detail::Subjects& subjects = population.subjects();
   if (subjects.size() == 1) detail::fail_alone(population);
 
-  const detail::Repeats repeats{population, profile, against};
-  const detail::Matcher matcher{population, repeats, options};
+  const detail::PointsByRun by_run{population, profile, against};
+  const detail::Matcher matcher{population, by_run, options};
   std::vector<std::size_t> matched;
   for (std::size_t i = 0; i < population.first_reference(); ++i) {
     if (wanted.empty() || wanted.count(subjects[i].kernel) != 0) matched.push_back(i);
@@ -187,7 +200,8 @@ AKIN_API Matching match(const Profile& profile, const Profile& against,
   Matching result{population.basis(), std::vector<Match>(matched.size())};
   detail::in_parallel(options, "matching", matched.size(),
                       [&](std::size_t i) { result.kernels[i] = matcher.match(matched[i]); });
-  for (const std::string& name : options.kernels) static_cast<void>(result[name]);  // if skipped
+  // The lookup throws, with the reason, if a kernel that was asked for has been skipped.
+  for (const std::string& name : options.kernels) static_cast<void>(result[name]);
   return result;
 }
 

@@ -1,5 +1,6 @@
-// The one decomposition that akin needs. Its interface has no Eigen types, so that libakin can keep
-// the solver apart from the program's own use of Eigen; tools/library/eigenvectors.cpp says why.
+// Declares the eigendecomposition that principal components need. Its interface has no Eigen types,
+// so that libakin can keep the solver apart from the program's own use of Eigen;
+// tools/library/eigenvectors.cpp says why.
 #pragma once
 
 #include <cstddef>
@@ -10,8 +11,8 @@
 namespace akin::detail {
 
 struct Eigenvectors {
-  std::vector<double> values;   // the largest first
-  std::vector<double> vectors;  // one after the other, in the same order
+  std::vector<double> values;   // The eigenvalues, the largest first.
+  std::vector<double> vectors;  // The eigenvectors in the same order, one after the other.
 };
 
 /// Decomposes a symmetric, positive semi-definite matrix of `size` rows and columns.

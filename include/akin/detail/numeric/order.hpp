@@ -1,4 +1,4 @@
-// Statistics of a few numbers in their order.
+// Quantiles and the median of a short list of numbers.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 
 namespace akin::detail {
 
-/// Interpolates between the two nearest values, as NumPy does. There must be a value.
+/// Interpolates between the two nearest values, as NumPy does. `values` must not be empty.
 inline double quantile(std::vector<double> values, double share) {
   std::sort(values.begin(), values.end());
   const double place = share * static_cast<double>(values.size() - 1);

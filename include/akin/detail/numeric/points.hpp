@@ -1,4 +1,4 @@
-// What the algorithms on matrices share.
+// Points and partitions, with the basic operations that the algorithms on matrices share.
 #pragma once
 
 #include <Eigen/Core>
@@ -17,11 +17,12 @@
 
 namespace akin::detail {
 
-/// A row per point.
+/// A matrix with a row per point and a column per axis.
 using Points = Matrix;
 
-/// Beyond every distance, and yet safe to add to: a host may trap on infinities, or deny them.
-inline constexpr double far_away = 1e300;
+/// Stands in for infinity: it exceeds every distance, and can be added to without overflow. The
+/// program may trap on real infinities, or be compiled to assume that there are none.
+inline constexpr double huge_distance = 1e300;
 
 inline Eigen::Index as_index(std::size_t size) { return static_cast<Eigen::Index>(size); }
 inline std::size_t rows_of(const Points& points) { return static_cast<std::size_t>(points.rows()); }
@@ -32,6 +33,7 @@ inline std::vector<double> column_of(const Points& points, Eigen::Index axis) {
   return {first, first + points.rows()};
 }
 
+/// Throws if the matrix is empty, or holds a value that is not finite or is too large.
 inline void require_numbers(const Points& points) {
   if (points.size() == 0) throw Error{"the matrix has no rows or no columns"};
   for (Eigen::Index i = 0; i < points.size(); ++i) {
@@ -42,17 +44,20 @@ inline void require_numbers(const Points& points) {
   }
 }
 
-/// Each point's cluster, from 0 to `k - 1`. No cluster is empty.
+/// Gives each point a cluster, from 0 to `k - 1`. No cluster is empty.
 struct Partition {
   std::size_t k = 0;
   RowLabels labels;
 };
 
-/// Numbers the clusters by their first points, so that equal partitions have equal labels.
+/// Renumbers the clusters in the order of their first points, so that equal partitions have equal
+/// labels.
 inline Partition partition_of(RowLabels labels) {
   std::unordered_map<std::size_t, std::size_t> numbers;
-  for (std::size_t& label : labels)
-    label = numbers.try_emplace(label, numbers.size()).first->second;
+  for (std::size_t& label : labels) {
+    const std::size_t next_number = numbers.size();
+    label = numbers.try_emplace(label, next_number).first->second;
+  }
   return {numbers.size(), std::move(labels)};
 }
 
@@ -62,13 +67,15 @@ inline std::vector<double> cluster_sizes(const Partition& partition) {
   return sizes;
 }
 
+/// Returns the mean of each cluster's points, as one row per cluster.
 inline Points centroids(const Points& points, const Partition& partition) {
   Points means = Points::Zero(as_index(partition.k), points.cols());
   std::vector<double> seen(partition.k);
   Eigen::Index row = 0;
   for (const std::size_t label : partition.labels) {
-    const double step = 1 / ++seen[label];
-    // A running mean of equal points is exact, so their cluster has no inertia at all.
+    ++seen[label];
+    const double step = 1 / seen[label];
+    // A running mean of equal points is exact, so the inertia of their cluster is exactly zero.
     for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
       double& mean = means(as_index(label), axis);
       mean += step * (points(row, axis) - mean);
@@ -100,6 +107,7 @@ inline double inertia(const Points& points, const Partition& partition) {
 
 inline Partition one_cluster(const Points& points) { return {1, RowLabels(rows_of(points))}; }
 
+/// Returns the given rows, in the given order.
 inline Points rows_at(const Points& points, const std::vector<std::size_t>& rows) {
   Points picked(as_index(rows.size()), points.cols());
   for (Eigen::Index axis = 0; axis < points.cols(); ++axis) {
@@ -109,7 +117,8 @@ inline Points rows_at(const Points& points, const std::vector<std::size_t>& rows
   return picked;
 }
 
-/// Counts no further than `enough`. Points that differ only by rounding are one.
+/// Counts the distinct points, and stops at `enough`. Points that differ only by rounding count as
+/// one.
 inline std::size_t count_distinct(const Points& points, std::size_t enough) {
   constexpr double rounding = 1e-12;
   const auto are_alike = [&](std::size_t a, std::size_t b) {
@@ -127,6 +136,7 @@ inline std::size_t count_distinct(const Points& points, std::size_t enough) {
   return kept.size();
 }
 
+/// Throws unless the points can form `k` clusters.
 inline void require_clusters(const Points& points, std::size_t k) {
   if (k == 0) throw Error{"the number of clusters must be at least 1"};
   if (k > rows_of(points)) {

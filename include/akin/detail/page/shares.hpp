@@ -1,4 +1,5 @@
-// Stacked bars of what each kernel's slots or operations go to.
+// The figure with a stacked bar for each kernel, which shows what its pipeline slots or operations
+// go to.
 #pragma once
 
 #include <algorithm>
@@ -8,12 +9,12 @@
 #include <vector>
 
 #include <akin/detail/features/breakdowns.hpp>
-#include <akin/detail/page/cast.hpp>
+#include <akin/detail/page/kernel_index.hpp>
 #include <akin/report/figure.hpp>
 
 namespace akin::detail::svg {
 
-/// Names the parts that any bar has, and returns where the legend ends.
+/// Draws a legend of the parts that appear in any bar, and returns the y coordinate below it.
 inline double draw_part_legend(Canvas& canvas, const Breakdown& breakdown,
                                const std::vector<std::vector<double>>& bars) {
   std::vector<std::string> shown;
@@ -41,12 +42,14 @@ inline void draw_stacked_bar(Canvas& canvas, RowChart& chart, const Column& colu
   }
 }
 
-inline std::optional<Figure> stacked_shares(const Cast& cast, const std::vector<Row>& order) {
-  const Breakdown breakdown = best_breakdown(cast.kernels());
+/// Draws the kernels in the given order. There is no figure if no kernel has a breakdown.
+inline std::optional<Figure> stacked_shares(const KernelIndex& index,
+                                            const std::vector<Row>& order) {
+  const Breakdown breakdown = best_breakdown(index.kernels());
   std::vector<Row> rows;
   std::vector<std::vector<double>> bars;
   for (const Row& row : order) {
-    std::vector<double> bar = breakdown.parts_of(cast[row.name]);
+    std::vector<double> bar = breakdown.parts_of(index[row.name]);
     if (bar.empty()) continue;
     rows.push_back(row);
     bars.push_back(std::move(bar));

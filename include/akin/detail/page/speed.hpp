@@ -1,4 +1,4 @@
-// The roofline, and the times of single calls.
+// Two figures of the kernels' speed: the roofline, and box plots of the times of single calls.
 #pragma once
 
 #include <algorithm>
@@ -8,17 +8,19 @@
 #include <vector>
 
 #include <akin/detail/features/work_rates.hpp>
-#include <akin/detail/page/cast.hpp>
+#include <akin/detail/page/kernel_index.hpp>
 #include <akin/report/figure.hpp>
 
 namespace akin::detail::svg {
 
-inline std::optional<Figure> roofline(const Cast& cast, const Origin& origin) {
+/// Draws the kernels that have rates of both flops and bytes. The roof comes from the run's
+/// calibration or, without one, from the best rates of any kernel.
+inline std::optional<Figure> roofline(const KernelIndex& index, const Origin& origin) {
   std::vector<Dot> dots;
   WorkRates best{0, 0};
   bool any_unclustered = false;
   bool any_estimate = false;
-  for (const Kernel* kernel : cast.kernels()) {
+  for (const Kernel* kernel : index.kernels()) {
     auto rates = work_rates(*kernel);
     const bool is_estimate = !rates;
     if (is_estimate) rates = estimated_work_rates(*kernel);
@@ -26,8 +28,8 @@ inline std::optional<Figure> roofline(const Cast& cast, const Origin& origin) {
     any_estimate = any_estimate || is_estimate;
     best = {std::max(best.flops, rates->flops), std::max(best.bytes, rates->bytes)};
     if (std::min(rates->flops, rates->bytes) < 1e-9) continue;
-    dots.push_back(cast.dot(kernel->name, {rates->flops / rates->bytes, rates->flops / 1e9}));
-    any_unclustered = any_unclustered || dots.back().series == cast.clustering.k;
+    dots.push_back(index.dot(kernel->name, {rates->flops / rates->bytes, rates->flops / 1e9}));
+    any_unclustered = any_unclustered || dots.back().series == index.clustering.k;
   }
   if (dots.empty()) return std::nullopt;
   const WorkRates measured = calibrated_rates(origin);
@@ -40,7 +42,7 @@ inline std::optional<Figure> roofline(const Cast& cast, const Origin& origin) {
   intensities.insert(intensities.end(), {ridge / 2, ridge * 2});
   rates.insert(rates.end(), {peak / 4, peak * 1.2});
 
-  std::vector<std::string> names = cast.cluster_names();
+  std::vector<std::string> names = index.cluster_names();
   if (any_unclustered && !names.empty()) names.emplace_back("in no cluster");
   Canvas canvas;
   const Box frame{0, marker_legend(canvas, names), full_width, dots.size() > 20 ? 520.0 : 340.0};
@@ -66,12 +68,12 @@ inline std::optional<Figure> roofline(const Cast& cast, const Origin& origin) {
       canvas.document(title, frame.bottom())};
 }
 
-inline std::optional<Figure> call_time_boxes(const Cast& cast) {
+inline std::optional<Figure> call_time_boxes(const KernelIndex& index) {
   std::vector<Row> rows;
   std::vector<double> extremes;
-  for (const Kernel* kernel : cast.kernels()) {
+  for (const Kernel* kernel : index.kernels()) {
     if (kernel->call_times.empty()) continue;
-    rows.push_back(cast.row(kernel->name));
+    rows.push_back(index.row(kernel->name));
     for (const double share : {0, 1})
       extremes.push_back(std::max(kernel->call_times.quantile(share), 1e-9));
   }
@@ -81,7 +83,7 @@ inline std::optional<Figure> call_time_boxes(const Cast& cast) {
   const Column time =
       chart.column(Axis::logarithmic("self time of one call", extremes, duration_text));
   chart.draw([&](std::size_t row, double y) {
-    const CallTimes& times = cast[rows[row].name].call_times;
+    const CallTimes& times = index[rows[row].name].call_times;
     for (const double extreme : {times.shortest, times.longest})
       canvas.marker({time.at(extreme), y}, 0, false);
     chart.box(time, y,

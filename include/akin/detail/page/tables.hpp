@@ -1,4 +1,4 @@
-// The report's tables.
+// The tables of the HTML report.
 #pragma once
 
 #include <map>
@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/detail/diff/report/words.hpp>
 #include <akin/detail/features/labels.hpp>
-#include <akin/detail/page/comparisons.hpp>
 #include <akin/detail/page/neighbours.hpp>
 #include <akin/detail/show/limit_text.hpp>
 #include <akin/detail/show/ranks_text.hpp>
@@ -16,23 +16,23 @@
 
 namespace akin::detail::html {
 
-inline Table kernel_table(const Cast& cast,
+inline Table kernel_table(const KernelIndex& index,
                           const std::map<std::string_view, const Match*>& matches) {
   std::vector<std::string> headings{"kernel", "#calls", "#self time", "#share"};
-  const bool has_limits = any_limit_is_known(cast.kernels());
+  const bool has_limits = any_limit_is_known(index.kernels());
   if (has_limits) headings.emplace_back("limit");
   if (!matches.empty()) headings.insert(headings.end(), {"cluster", "nearest", "#similarity"});
   Table table{headings};
-  for (const Kernel* kernel : cast.kernels()) {
-    std::vector<Cell> row{{link_to(cast, kernel->name)},
+  for (const Kernel* kernel : index.kernels()) {
+    std::vector<Cell> row{{link_to(index, kernel->name)},
                           kernel->calls > 0 ? count_cell(kernel->calls) : Cell{},
                           time_cell(kernel->seconds),
-                          share_cell(cast.share_of(kernel->name))};
+                          share_cell(index.share_of(kernel->name))};
     if (has_limits) row.push_back({limit(*kernel).name});
     if (matches.count(kernel->name) != 0) {
       const Neighbour& nearest = matches.at(kernel->name)->nearest.front();
-      row.push_back({cast.clustering.clusters[cast.clustering.labels.at(kernel->name)].name});
-      row.push_back({link_to(cast, nearest.name)});
+      row.push_back({index.clustering.clusters[index.clustering.labels.at(kernel->name)].name});
+      row.push_back({link_to(index, nearest.name)});
       row.push_back(value_cell(nearest.similarity));
     }
     table.add_row(row);
@@ -40,12 +40,12 @@ inline Table kernel_table(const Cast& cast,
   return table;
 }
 
-inline Table waiting_table(const Cast& cast) {
+inline Table waiting_table(const KernelIndex& index) {
   const auto cell = [](double share) { return share > 0 ? share_cell(share) : Cell{}; };
   Table table{{"kernel", "#in MPI", "#in OpenMP", "#spinning"}};
-  for (const Kernel* kernel : cast.kernels()) {
+  for (const Kernel* kernel : index.kernels()) {
     if (const auto waiting = notable_waiting(*kernel)) {
-      table.add_row({{link_to(cast, kernel->name)},
+      table.add_row({{link_to(index, kernel->name)},
                      cell(waiting->mpi),
                      cell(waiting->openmp),
                      cell(waiting->spinning)});
@@ -54,23 +54,23 @@ inline Table waiting_table(const Cast& cast) {
   return table;
 }
 
-/// Of the compared features, or else of all that there are.
-inline Table feature_table(const Cast& cast) {
-  std::vector<std::string> names = cast.clustering.features;
+/// Tabulates the features that were compared or, if none were, all that the kernels have.
+inline Table feature_table(const KernelIndex& index) {
+  std::vector<std::string> names = index.clustering.features;
   if (names.empty()) {
     std::set<std::string> known;
-    for (const Kernel* kernel : cast.kernels()) {
+    for (const Kernel* kernel : index.kernels()) {
       for (const auto& value : features(*kernel)) known.insert(value.first);
     }
     names.assign(known.begin(), known.end());
   }
   std::vector<std::string> headings{"kernel"};
   for (const std::string& name : names)
-    headings.push_back('#' + label_of(name, cast.kernels().front()->origin.get()));
+    headings.push_back('#' + label_of(name, index.kernels().front()->origin.get()));
   Table table{headings};
-  for (const Kernel* kernel : cast.kernels()) {
+  for (const Kernel* kernel : index.kernels()) {
     const auto values = features(*kernel);
-    std::vector<Cell> row{{link_to(cast, kernel->name)}};
+    std::vector<Cell> row{{link_to(index, kernel->name)}};
     for (const std::string& name : names)
       row.push_back(values.count(name) != 0 ? value_cell(values.at(name)) : Cell{});
     if (!values.empty()) table.add_row(row);
@@ -78,10 +78,10 @@ inline Table feature_table(const Cast& cast) {
   return table;
 }
 
-inline Table diff_table(const Cast& cast, const Diff& diff) {
+inline Table diff_table(const KernelIndex& index, const Diff& diff) {
   Table table{{"kernel", "#share", "character", "#distance", "#time", "what moved"}};
-  for (const KernelDiff* kernel : in_order_of_news(diff)) {
-    table.add_row({{link_to(cast, kernel->name)},
+  for (const KernelDiff* kernel : notable_first(diff)) {
+    table.add_row({{link_to(index, kernel->name)},
                    share_cell(kernel->time_share),
                    {name_of(kernel->character)},
                    kernel->distance ? value_cell(*kernel->distance) : Cell{},
@@ -89,16 +89,16 @@ inline Table diff_table(const Cast& cast, const Diff& diff) {
                    {kernel->distance ? movement_words(*kernel) : kernel->doubt}});
   }
   for (const LoneKernel& kernel : diff.added)
-    table.add_row({{link_to(cast, kernel.name)}, share_cell(kernel.time_share), {"added"}});
+    table.add_row({{link_to(index, kernel.name)}, share_cell(kernel.time_share), {"added"}});
   for (const LoneKernel& kernel : diff.removed)
-    table.add_row({{link_to(cast, kernel.name)}, share_cell(kernel.time_share), {"removed"}});
+    table.add_row({{link_to(index, kernel.name)}, share_cell(kernel.time_share), {"removed"}});
   return table;
 }
 
-inline Table balance_table(const Cast& cast, const Ranks& ranks) {
+inline Table balance_table(const KernelIndex& index, const Ranks& ranks) {
   Table table{{"kernel", "#ranks", "#least", "#mean", "#most", "#slowest rank", "#imbalance"}};
   for (const KernelBalance& kernel : by_waiting(ranks.kernels)) {
-    table.add_row({{link_to(cast, kernel.kernel)},
+    table.add_row({{link_to(index, kernel.kernel)},
                    count_cell(svg::real(kernel.ranks)),
                    time_cell(kernel.least_seconds),
                    time_cell(kernel.mean_seconds),
@@ -109,11 +109,11 @@ inline Table balance_table(const Cast& cast, const Ranks& ranks) {
   return table;
 }
 
-inline Table unlike_table(const Cast& cast, const Ranks& ranks) {
+inline Table unlike_table(const KernelIndex& index, const Ranks& ranks) {
   Table table{{"#rank", "kernel", "what stands out"}};
   for (const UnlikeRank& rank : ranks.unlike)
     table.add_row(
-        {count_cell(svg::real(rank.rank)), {link_to(cast, rank.kernel)}, {unlike_words(rank)}});
+        {count_cell(svg::real(rank.rank)), {link_to(index, rank.kernel)}, {unlike_words(rank)}});
   return table;
 }
 

@@ -1,4 +1,5 @@
-// The page's style and script. The script moves and hides what is there, and writes no text.
+// The style sheet and the script of an HTML page. The script only sorts, hides and highlights what
+// is in the page, and writes no text, so it needs no escaping.
 #pragma once
 
 namespace akin::detail::html {

@@ -1,4 +1,4 @@
-// Escapes users' text for XML, HTML and Markdown.
+// Escapes and shortens users' text, such as kernels' names, for XML, HTML and Markdown.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace akin::detail {
 
-/// For an element's content or an attribute's value, in XML or HTML.
+/// Escapes text for an element's content or an attribute's value, in XML or HTML.
 inline std::string escaped(std::string_view text) {
   std::string safe;
   for (const char c : printable(text)) {
@@ -36,22 +36,28 @@ inline std::string escaped(std::string_view text) {
   return safe;
 }
 
-/// A code span, in which GitHub and GitLab see no markup, link or mention.
+/// Wraps text in a Markdown code span, in which GitHub and GitLab recognise no markup, link or
+/// mention.
 inline std::string markdown_code(std::string_view text, bool in_table = false) {
   std::string code;
-  for (const char c : printable(text)) code.append(in_table && c == '|' ? 1 : 0, '\\') += c;
+  for (const char c : printable(text)) {
+    if (in_table && c == '|') code += '\\';
+    code += c;
+  }
   std::string fence = "`";
   while (code.find(fence) != std::string::npos) fence += '`';
   const char* pad = code.empty() || fence.size() > 1 || code.front() == ' ' ? " " : "";
   return fence + pad + code + pad + fence;
 }
 
-/// At most `most` characters. Names differ at either end, so the middle goes.
+/// Shortens a name to at most `most` characters. Names tend to differ at their ends, so an ellipsis
+/// replaces the middle.
 inline std::string shortened(std::string_view name, std::size_t most) {
   std::string text = printable(name);
   const auto starts_a_character = [&](std::size_t at) { return (text[at] & 0xc0) != 0x80; };
   std::size_t head = 0;
   std::size_t tail = text.size();
+  // Keep two UTF-8 characters at the start for each one at the end.
   for (std::size_t kept = 0; kept + 1 < most && head < tail; ++kept) {
     if (kept % 3 == 2) {
       while (!starts_a_character(--tail)) continue;

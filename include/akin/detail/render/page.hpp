@@ -1,4 +1,4 @@
-// A page with its answer on top, and figures and tables below.
+// Builds an HTML page that has its conclusions at the top, and figures and tables below them.
 #pragma once
 
 #include <cstddef>
@@ -16,13 +16,15 @@
 
 namespace akin::detail::html {
 
-/// Text becomes this only by being escaped.
+/// A piece of HTML. Plain text converts to it only by being escaped, so a kernel's name can't
+/// inject markup.
 struct Markup {
   Markup() = default;
   Markup(std::string_view text) : html{escaped(text)} {}
   Markup(const std::string& text) : html{escaped(text)} {}
   Markup(const char* text) : html{escaped(text)} {}
 
+  /// Wraps HTML without escaping it.
   static Markup trusted(std::string html) {
     Markup markup;
     markup.html = std::move(html);
@@ -41,7 +43,8 @@ inline Markup element(std::string_view tag, const Markup& content,
   return Markup::trusted(fmt::format("<{0}{1}>{2}</{0}>", tag, attributes, content.html));
 }
 
-/// A long name is cut, and whole in its tooltip. With a number, a click picks that kernel.
+/// Returns a kernel's name as HTML. A long name is shortened, and shown whole in a tooltip. If
+/// `number` is given, a click selects that kernel.
 inline Markup name_of_kernel(std::string_view name, std::optional<std::size_t> number = {}) {
   const std::string shown = shortened(name, 70);
   std::string attributes =
@@ -52,7 +55,7 @@ inline Markup name_of_kernel(std::string_view name, std::optional<std::size_t> n
 
 struct Cell {
   Markup content;
-  std::optional<double> value = {};  // by which a column of numbers sorts
+  std::optional<double> value = {};  // The value by which a column of numbers is sorted.
 };
 
 inline Cell time_cell(double seconds) { return {duration_text(seconds), seconds}; }
@@ -60,9 +63,10 @@ inline Cell share_cell(double share) { return {percent_text(share), share}; }
 inline Cell value_cell(double value) { return {value_text(value), value}; }
 inline Cell count_cell(double count) { return {fmt::format("{:.0f}", count), count}; }
 
+/// An HTML table that the reader can sort and search.
 class Table {
  public:
-  /// A heading that starts with '#' stands over numbers.
+  /// A '#' in front of a heading marks a column of numbers, and is not shown.
   explicit Table(const std::vector<std::string>& headings) {
     for (const std::string& heading : headings) {
       const bool is_number = starts_with(heading, "#");
@@ -97,13 +101,16 @@ class Table {
 
 class Page {
  public:
+  /// Adds a paragraph to the conclusions at the top.
   void say(const Markup& sentence) { answer_ += element("p", sentence).html; }
 
+  /// Adds a warning, unless the page already has the same one.
   void warn(const std::string& message) {
     const std::string warning = element("p", shortened(message, 600), R"( class="warning")").html;
     if (warnings_.find(warning) == std::string::npos) warnings_ += warning;
   }
 
+  /// Adds a section with the figure, if there is one.
   void add(std::optional<Figure> figure) {
     if (!figure) return;
     const Markup link =
@@ -112,6 +119,7 @@ class Page {
     figures_.push_back(std::move(*figure));
   }
 
+  /// Adds a section with the table, unless the table is empty.
   void add(std::string_view name, const std::string& title, const Markup& note,
            const Table& table) {
     if (table.empty()) return;
@@ -119,12 +127,12 @@ class Page {
                 R"(<input type="search" placeholder="Search" aria-label="Search">)", table.html());
   }
 
-  /// What picking a kernel shows.
+  /// Adds the card that pops up when the reader selects this kernel.
   void add_card(std::size_t kernel, const Markup& card) {
     cards_ += element("div", card, fmt::format(R"( data-card="{}" hidden)", kernel)).html + '\n';
   }
 
-  /// Its policy lets the page load nothing.
+  /// Returns the finished page. Its content security policy forbids it to load anything.
   Report finish(const std::string& title, const std::string& origin) && {
     return {fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">

@@ -1,4 +1,4 @@
-// Aligned text for a terminal.
+// Lays out tables and paragraphs of plain text for a terminal.
 #pragma once
 
 #include <algorithm>
@@ -15,9 +15,12 @@ namespace akin::detail {
 
 inline constexpr std::size_t page_width = 100;
 
-/// In terminal columns. fmt knows the wide characters, but tells only by how much it pads.
+/// Returns the width of a text in terminal columns. fmt knows which characters are wide, but
+/// reveals that only by how much padding it adds.
 inline std::size_t display_width(std::string_view text) {
-  return 2 * text.size() - fmt::format("{:<{}}", text, text.size() + 1).size() + 1;
+  const std::size_t field_width = text.size() + 1;
+  const std::size_t padding = fmt::format("{:<{}}", text, field_width).size() - text.size();
+  return field_width - padding;
 }
 
 enum class Align { left, right };
@@ -29,7 +32,7 @@ class Table {
     set(columns_.back(), heading);
   }
 
-  /// Fills the columns from the left; those that are left over stay empty.
+  /// Fills the columns from the left. Columns beyond the given cells stay empty.
   void add_row(const std::vector<std::string>& cells) {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       set(columns_[i], i < cells.size() ? std::string_view{cells[i]} : std::string_view{});
@@ -38,7 +41,7 @@ class Table {
 
   [[nodiscard]] std::string text() const { return block(1, columns_.size()); }
 
-  /// As several tables that each fit the page, and each start with the first column.
+  /// Returns the table split into several that each fit the page, and each repeat the first column.
   [[nodiscard]] std::string folded_text() const {
     std::string blocks;
     for (std::size_t first = 1, last = 1; first < columns_.size(); first = last) {
@@ -62,11 +65,13 @@ class Table {
     std::vector<std::string> cells;
   };
 
+  /// Appends a cell to a column. A very long cell doesn't widen the column.
   static void set(Column& column, std::string_view cell) {
     const std::size_t width = display_width(column.cells.emplace_back(printable(cell)));
     if (width <= widest_column) column.width = std::max(column.width, width);
   }
 
+  /// Writes column 0, followed by the columns from `first` up to `last`.
   [[nodiscard]] std::string block(std::size_t first, std::size_t last) const {
     std::string text;
     for (std::size_t row = 0; row < columns_[0].cells.size(); ++row) {
@@ -78,7 +83,8 @@ class Table {
         const std::size_t padding = column.width - std::min(width, column.width);
         end += column.width + gap;
         if (width > column.width && i + 1 < columns_.size()) {
-          // A template's name may run to kilobytes. It stays whole, and the row goes on below it.
+          // The name of a C++ template may run to kilobytes. It stays whole, and the row continues
+          // on the next line.
           text.append(cell).append(1, '\n').append(end, ' ');
         } else if (column.align == Align::right) {
           text.append(padding, ' ').append(cell).append(gap, ' ');
@@ -101,13 +107,14 @@ inline std::string warning_lines(const std::vector<Warning>& warnings) {
   return lines;
 }
 
-/// Puts an empty line between the paragraphs of a report.
+/// Appends a paragraph to a report, with an empty line before it.
 inline void add_paragraph(std::string& report, std::string_view paragraph) {
   if (!report.empty() && !paragraph.empty()) report += '\n';
   report += paragraph;
 }
 
-/// A table whose first columns hold text, and the others numbers.
+/// Returns a table with left-aligned columns for `texts`, and then right-aligned ones for
+/// `numbers`.
 inline Table table_of(const std::vector<std::string>& texts,
                       const std::vector<std::string>& numbers) {
   Table table;

@@ -1,4 +1,4 @@
-// How reports spell names, lists and amounts.
+// Formats the amounts and lists that appear in reports.
 #pragma once
 
 #include <algorithm>
@@ -15,18 +15,21 @@
 
 namespace akin::detail {
 
+/// Returns a phrase such as "1 kernel" or "3 kernels".
 inline std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-/// With three decimals, unless it is huge, as a table's values can be.
+/// Writes a value with three decimals, or with an exponent if it is huge, as those from a CSV table
+/// can be.
 inline std::string value_text(double value) {
   const double size = std::abs(value);
   return size >= 1e6 ? fmt::format("{:.3e}", value)
                      : fmt::format("{:.3f}", size < 5e-4 ? 0 : value);
 }
 
-/// Two values for a sentence: with two decimals, unless they are far from 1.
+/// Writes two values for a sentence, as in "0.02 to 0.41". They have two decimals, or two
+/// significant digits if they are very large or very small.
 inline std::string pair_text(double a, const char* between, double b) {
   const double size = std::max(std::abs(a), std::abs(b));
   if (size >= 1000 || size < 0.02) return fmt::format("{:.2g} {} {:.2g}", a, between, b);
@@ -36,6 +39,7 @@ inline std::string pair_text(double a, const char* between, double b) {
 
 inline std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
+/// Writes a time with a unit from s to ns, to about three digits.
 inline std::string duration_text(double seconds) {
   if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
   for (const char* unit : {"s", "ms", "us"}) {
@@ -45,7 +49,7 @@ inline std::string duration_text(double seconds) {
   return fmt::format("{:.3g} ns", seconds);
 }
 
-/// A comma-separated list in indented lines that fit the page.
+/// Writes a comma-separated list, in indented lines that fit the page.
 inline std::string indented_list(const std::vector<std::string>& items) {
   std::string text;
   std::size_t column = 0;
@@ -53,14 +57,19 @@ inline std::string indented_list(const std::vector<std::string>& items) {
     const std::string name = printable(item);
     const std::size_t width = display_width(name) + 2;
     const bool fits = column > 0 && column + width < page_width;
-    text += fits ? ", " : column > 0 ? ",\n  " : "  ";
+    if (fits) {
+      text += ", ";
+    } else {
+      text += column > 0 ? ",\n  " : "  ";
+      column = 0;
+    }
     text += name;
-    column = (fits ? column : 0) + width;
+    column += width;
   }
   return text + '\n';
 }
 
-/// Kernels under the reason that they share.
+/// Writes each reason, followed by the list of names that it applies to.
 inline std::string lists_by_reason(const std::map<std::string, std::vector<std::string>>& lists) {
   std::string text;
   for (const auto& [reason, names] : lists) {

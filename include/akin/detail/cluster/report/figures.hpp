@@ -1,4 +1,5 @@
-// Clusters on the principal plane, and the criteria that chose their number.
+// Two figures of a clustering: the kernels on the first two principal components, and the criteria
+// that chose the number of clusters.
 #pragma once
 
 #include <algorithm>
@@ -13,11 +14,13 @@
 #include <akin/detail/cluster/choose_k.hpp>
 #include <akin/detail/cluster/scores.hpp>
 #include <akin/detail/features/labels.hpp>
-#include <akin/detail/page/cast.hpp>
+#include <akin/detail/page/kernel_index.hpp>
 #include <akin/report/figure.hpp>
 
 namespace akin::detail::svg {
 
+/// Returns the title of a component's axis, with its share of the variance and its strongest
+/// feature.
 inline std::string component_title(const Pca& pca, const FeatureMatrix& matrix,
                                    Eigen::Index component) {
   if (component >= pca.components.rows()) return "";
@@ -30,17 +33,18 @@ inline std::string component_title(const Pca& pca, const FeatureMatrix& matrix,
                      shortened(label_in(matrix.feature_labels, feature), 40));
 }
 
-inline Figure principal_plane(const Cast& cast, const FeatureMatrix& matrix) {
+inline Figure principal_plane(const KernelIndex& index, const FeatureMatrix& matrix) {
   const Pca plane = pca(matrix.values);
   std::vector<Dot> dots;
   for (Eigen::Index i = 0; i < plane.coordinates.rows(); ++i) {
     const double second = plane.coordinates.cols() > 1 ? plane.coordinates(i, 1) : 0;
-    dots.push_back(cast.dot(matrix.kernels[dots.size()], {plane.coordinates(i, 0), second}));
+    dots.push_back(index.dot(matrix.kernels[dots.size()], {plane.coordinates(i, 0), second}));
   }
+  // The longest-running kernels come first, so that they are the ones that get a label.
   std::sort(dots.begin(), dots.end(),
             [](const Dot& a, const Dot& b) { return a.kernel < b.kernel; });
   Canvas canvas;
-  const Box frame{0, marker_legend(canvas, cast.cluster_names()), full_width,
+  const Box frame{0, marker_legend(canvas, index.cluster_names()), full_width,
                   dots.size() > 20 ? 520.0 : 340.0};
   Plot{canvas, frame, Axis::linear(component_title(plane, matrix, 0), values_of(dots, &Spot::x)),
        Axis::linear(component_title(plane, matrix, 1), values_of(dots, &Spot::y))}
@@ -50,6 +54,7 @@ inline Figure principal_plane(const Cast& cast, const FeatureMatrix& matrix) {
           canvas.document(title, frame.bottom())};
 }
 
+/// Draws a small plot for each criterion.
 inline Figure criteria_against_k(const Clustering& clustering) {
   Canvas canvas;
   std::size_t panels = 0;
@@ -63,15 +68,17 @@ inline Figure criteria_against_k(const Clustering& clustering) {
     std::vector<Spot> line;
     std::vector<double> scores;
     for (const ScoresAtK& row : clustering.criteria) {
-      if (const auto score = score_in(row, criterion))
-        line.push_back({real(row.k), scores.emplace_back(*score)});
+      const std::optional<double> score = score_in(row, criterion);
+      if (!score) continue;
+      scores.push_back(*score);
+      line.push_back({real(row.k), *score});
     }
     Plot plot{canvas, panel(panels++, margin),
               Axis::linear("clusters", {1, real(clustering.criteria.size())}, 0.04, whole_label),
               Axis::linear(name, scores, 0.08)};
-    plot.line({{real(clustering.k), plot.y().low()}, {real(clustering.k), plot.y().high()}}, alarm,
-              dashed);
-    plot.line(line, calm);
+    plot.line({{real(clustering.k), plot.y().low()}, {real(clustering.k), plot.y().high()}},
+              vermilion, dashed);
+    plot.line(line, blue);
     for (const Spot& spot : line) {
       const std::vector<Criterion>& votes =
           clustering.criteria[static_cast<std::size_t>(spot.x) - 1].votes;

@@ -1,4 +1,4 @@
-// The dendrogram, and the heat map in its order.
+// Two figures of a clustering: the dendrogram, and the heat map of similarities in the same order.
 #pragma once
 
 #include <algorithm>
@@ -13,19 +13,21 @@
 #include <akin/analysis/pairwise.hpp>
 #include <akin/detail/compare/distance.hpp>
 #include <akin/detail/numeric/points.hpp>
-#include <akin/detail/page/cast.hpp>
+#include <akin/detail/page/kernel_index.hpp>
 #include <akin/report/figure.hpp>
 
 namespace akin::detail::svg {
 
+/// The most kernels that these figures name one by one.
 inline constexpr std::size_t most_named = 70;
 
+/// Returns the number of one of the two clusters of a merge; `side` is 0 or 1.
 inline std::size_t merged_part(const Clustering& clustering, std::size_t merge, int side) {
   return static_cast<std::size_t>(clustering.linkage(as_index(merge), side));
 }
 
-/// The clusters that there are after some merges, as the linkage numbers them, in an order in which
-/// no branches cross.
+/// Returns the clusters that exist after the first `merges` merges, as the linkage numbers them, in
+/// an order in which no branches of the dendrogram cross.
 inline std::vector<std::size_t> branch_order(const Clustering& clustering, std::size_t merges) {
   const std::size_t size = clustering.kernels.size();
   std::vector<std::size_t> order;
@@ -41,7 +43,7 @@ inline std::vector<std::size_t> branch_order(const Clustering& clustering, std::
   return order;
 }
 
-/// Places in `clustering.kernels`, with each cluster together.
+/// Returns indices into `clustering.kernels`, ordered so that each cluster's kernels are adjacent.
 inline std::vector<std::size_t> leaf_order(const Clustering& clustering) {
   if (!clustering.heights.empty()) return branch_order(clustering, 0);
   std::vector<std::size_t> order(clustering.kernels.size());
@@ -51,27 +53,28 @@ inline std::vector<std::size_t> leaf_order(const Clustering& clustering) {
   return order;
 }
 
-inline std::vector<Row> leaf_rows(const Cast& cast) {
+inline std::vector<Row> leaf_rows(const KernelIndex& index) {
   std::vector<Row> rows;
-  for (const std::size_t leaf : leaf_order(cast.clustering))
-    rows.push_back(cast.row(cast.clustering.kernels[leaf]));
+  for (const std::size_t leaf : leaf_order(index.clustering))
+    rows.push_back(index.row(index.clustering.kernels[leaf]));
   return rows;
 }
 
+/// A node of the dendrogram.
 struct Branch {
-  Row longest;  // of its kernels
-  std::size_t size;
-  std::optional<std::size_t> cluster;  // unless it joins several
-  Spot spot = {};
+  Row longest;                         // The longest-running of its kernels.
+  std::size_t size;                    // The number of its kernels.
+  std::optional<std::size_t> cluster;  // Absent if it joins several clusters.
+  Spot spot = {};                      // Where it is drawn.
 };
 
-/// In the linkage's numbering.
-inline std::vector<Branch> branches_of(const Cast& cast) {
-  const Clustering& clustering = cast.clustering;
+/// Returns all nodes of the dendrogram, indexed as the linkage numbers them.
+inline std::vector<Branch> branches_of(const KernelIndex& index) {
+  const Clustering& clustering = index.clustering;
   std::vector<Branch> branches;
   branches.reserve(clustering.kernels.size());
   for (const std::string& name : clustering.kernels)
-    branches.push_back({cast.row(name), 1, clustering.labels.at(name)});
+    branches.push_back({index.row(name), 1, clustering.labels.at(name)});
   for (std::size_t merge = 0; merge < clustering.heights.size(); ++merge) {
     const Branch a = branches[merged_part(clustering, merge, 0)];
     const Branch b = branches[merged_part(clustering, merge, 1)];
@@ -81,19 +84,20 @@ inline std::vector<Branch> branches_of(const Cast& cast) {
   return branches;
 }
 
-inline Figure dendrogram(const Cast& cast) {
-  const Clustering& clustering = cast.clustering;
+inline Figure dendrogram(const KernelIndex& index) {
+  const Clustering& clustering = index.clustering;
   const std::size_t size = clustering.kernels.size();
+  // With too many kernels, the lowest merges are not drawn, and a row stands for a whole branch.
   const std::size_t folded = size - std::min(size, std::max(most_named, clustering.k));
   const std::vector<std::size_t> order = branch_order(clustering, folded);
-  std::vector<Branch> branches = branches_of(cast);
+  std::vector<Branch> branches = branches_of(index);
   std::vector<Row> rows;
   for (const std::size_t i : order) {
     rows.push_back(branches[i].longest);
     if (branches[i].size > 1) rows.back().name += fmt::format(" and {} more", branches[i].size - 1);
   }
   Canvas canvas;
-  RowChart chart{canvas, rows, marker_legend(canvas, cast.cluster_names())};
+  RowChart chart{canvas, rows, marker_legend(canvas, index.cluster_names())};
   const Column height =
       chart.column(Axis::linear("height of the merge", {0, clustering.heights.back()}, 0));
   for (std::size_t row = 0; row < order.size(); ++row)
@@ -116,8 +120,9 @@ inline Figure dendrogram(const Cast& cast) {
       chart.document(title)};
 }
 
-/// A path for each shade, with neighbours of one shade as one stroke, keeps the file small. Beyond
-/// some size, a cell is the mean of several kernels.
+/// Draws the cells of the heat map. To keep the file small, there is one path for each shade, and
+/// adjacent cells of one shade are one stroke. With over 250 kernels, a cell shows the mean of
+/// several.
 inline void draw_cells(Canvas& canvas, const Box& area, const Matrix& distances,
                        const std::vector<std::size_t>& order) {
   constexpr std::size_t most_cells = 250;
@@ -149,26 +154,26 @@ inline void draw_cells(Canvas& canvas, const Box& area, const Matrix& distances,
   canvas.add("</g>");
 }
 
-inline Figure heat_map(const Cast& cast, const PairwiseDistances& pairs) {
-  const std::vector<Row> rows = leaf_rows(cast);
+inline Figure heat_map(const KernelIndex& index, const PairwiseDistances& pairs) {
+  const std::vector<Row> rows = leaf_rows(index);
   const bool has_names = rows.size() <= most_named;
   const double names = has_names ? labels_width(rows) : 0;
   Canvas canvas;
   shade_legend(canvas, "similarity");
   std::vector<Row> clusters;
-  for (const std::string& name : cast.cluster_names()) clusters.push_back({name});
+  for (const std::string& name : index.cluster_names()) clusters.push_back({name});
   const double left = margin + 18 + (has_names ? names : labels_width(clusters));
   const double side = std::min(full_width - left - margin, 56 * real(rows.size()));
   const double cell = side / real(rows.size());
   const Box area{left, 48, side, side};
-  draw_cells(canvas, area, pairs.distances, leaf_order(cast.clustering));
+  draw_cells(canvas, area, pairs.distances, leaf_order(index.clustering));
   const std::string style =
       at_end + fmt::format(R"( font-size="{:.1f}")", std::min(12.0, cell * 0.95));
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::size_t label = cast.clustering.labels.at(rows[i].name);
+    const std::size_t label = index.clustering.labels.at(rows[i].name);
     const double middle = (real(i) + 0.5) * cell;
-    const Cluster& cluster = cast.clustering.clusters[label];
-    const bool starts_cluster = i == 0 || cast.clustering.labels.at(rows[i - 1].name) != label;
+    const Cluster& cluster = index.clustering.clusters[label];
+    const bool starts_cluster = i == 0 || index.clustering.labels.at(rows[i - 1].name) != label;
     const double extent = cell * real(cluster.kernels.size());
     if (!has_names && starts_cluster && extent >= 12) {
       canvas.text({left - 14, area.y + middle + extent / 2}, shortened(cluster.name, longest_label),

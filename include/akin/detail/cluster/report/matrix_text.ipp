@@ -1,5 +1,8 @@
+// Writes pairwise distances and principal components as text.
 #pragma once
 
+#include <Eigen/Core>
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -7,7 +10,28 @@
 #include <akin/analysis/pca.hpp>
 #include <akin/report/text.hpp>
 
-#include <akin/detail/cluster/report/matrix_text.hpp>
+#include <akin/detail/compare/report/basis_text.hpp>
+
+namespace akin::detail {
+
+/// Returns a matrix as a table, with `corner` above the rows' names. Columns are headed by their
+/// numbers, and so are the rows if `rows` is empty.
+template <class Matrix>
+std::string matrix_text(const std::string& corner, const std::vector<std::string>& rows,
+                        const Matrix& values) {
+  Table table = table_of({corner}, {});
+  for (Eigen::Index i = 0; i < values.cols(); ++i)
+    table.add_column(std::to_string(i + 1), Align::right);
+  for (Eigen::Index i = 0; i < values.rows(); ++i) {
+    std::vector<std::string> row{rows.empty() ? std::to_string(i)
+                                              : rows[static_cast<std::size_t>(i)]};
+    for (Eigen::Index j = 0; j < values.cols(); ++j) row.push_back(value_text(values(i, j)));
+    table.add_row(row);
+  }
+  return table.folded_text();
+}
+
+}  // namespace akin::detail
 
 namespace akin {
 

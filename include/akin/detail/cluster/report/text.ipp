@@ -1,4 +1,4 @@
-// Clusters, and their agreement, as text.
+// Writes a clustering, and the agreement of two clusterings, as text.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,6 @@
 #include <akin/analysis/cluster.hpp>
 #include <akin/report/text.hpp>
 
-#include <akin/detail/cluster/scores.hpp>
 #include <akin/detail/compare/report/basis_text.hpp>
 
 namespace akin::detail {
@@ -33,7 +32,7 @@ inline std::string members_text(const Clustering& clustering) {
   return text;
 }
 
-/// A row per feature, since there are more features than clusters.
+/// Tabulates the clusters' means. Features are rows, since there are more of them than clusters.
 inline std::string means_table(const Clustering& clustering) {
   Table table = table_of({"mean in cluster"}, {});
   for (std::size_t i = 0; i < clustering.k; ++i) table.add_column(std::to_string(i), Align::right);
@@ -51,17 +50,17 @@ inline std::string means_table(const Clustering& clustering) {
   return table.folded_text();
 }
 
+/// Tabulates every criterion for each number of clusters, with a star for each vote.
 inline std::string criteria_table(const Clustering& clustering) {
   Table table = table_of({"k"}, {"silhouette ", "Calinski-Harabasz ", "Davies-Bouldin ", "Dunn ",
                                  "gap ", "error", "BIC "});
   for (const ScoresAtK& row : clustering.criteria) {
     const auto cell = [&](Criterion criterion, const std::optional<double>& value) {
       const bool votes = std::count(row.votes.begin(), row.votes.end(), criterion) > 0;
-      const bool is_large = value && std::abs(*value) >= 1000;
-      return (is_large ? fmt::format("{:.0f}", *value)
-              : value  ? value_text(*value)
-                       : "-") +
-             (votes ? '*' : ' ');
+      std::string text = "-";
+      if (value)
+        text = std::abs(*value) >= 1000 ? fmt::format("{:.0f}", *value) : value_text(*value);
+      return text + (votes ? '*' : ' ');
     };
     table.add_row({std::to_string(row.k), cell(Criterion::silhouette, row.silhouette),
                    cell(Criterion::calinski_harabasz, row.calinski_harabasz),

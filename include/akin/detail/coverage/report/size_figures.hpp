@@ -1,4 +1,4 @@
-// Features against the problem's size.
+// The figure that plots the kernels' features against the problem size.
 #pragma once
 
 #include <algorithm>
@@ -10,16 +10,17 @@
 
 #include <akin/analysis/size_stability.hpp>
 #include <akin/detail/features/labels.hpp>
-#include <akin/detail/page/cast.hpp>
+#include <akin/detail/page/kernel_index.hpp>
 #include <akin/model/features.hpp>
 #include <akin/report/figure.hpp>
 
 namespace akin::detail::svg {
 
-/// A line of sizes and values for each kernel.
+/// A curve of values over sizes for each kernel, by the kernel's name.
 using Curves = std::map<std::string, std::vector<Spot>>;
 
-inline double swing_of(const Curves& curves) {
+/// Returns the sum of the curves' ranges, as a measure of how much a feature depends on the size.
+inline double total_range(const Curves& curves) {
   double sum = 0;
   for (const auto& curve : curves) {
     const auto [least, most] = std::minmax_element(curve.second.begin(), curve.second.end(),
@@ -29,7 +30,8 @@ inline double swing_of(const Curves& curves) {
   return sum;
 }
 
-/// The similarity to the largest size, and then the features that move most.
+/// Returns the title and the curves of each panel: first the similarity to the largest size, and
+/// then the features that change most.
 inline std::vector<std::pair<std::string, Curves>> curves_of(
     const SizeStability& stability, const std::map<double, Profile>& sizes) {
   constexpr std::size_t most_features = 5;
@@ -51,17 +53,17 @@ inline std::vector<std::pair<std::string, Curves>> curves_of(
     }
   }
   std::stable_sort(panels.begin() + 1, panels.end(), [](const auto& a, const auto& b) {
-    return swing_of(a.second) > swing_of(b.second);
+    return total_range(a.second) > total_range(b.second);
   });
   panels.resize(std::min(panels.size(), 1 + most_features));
   return panels;
 }
 
-inline Figure features_against_size(const Cast& cast, const SizeStability& stability,
+inline Figure features_against_size(const KernelIndex& index, const SizeStability& stability,
                                     const std::map<double, Profile>& sizes) {
   constexpr std::size_t most_in_colour = 8;
   std::vector<std::string> longest;
-  for (const Kernel* kernel : cast.kernels()) {
+  for (const Kernel* kernel : index.kernels()) {
     if (longest.size() < most_in_colour) longest.push_back(kernel->name);
   }
   Canvas canvas;
@@ -75,8 +77,9 @@ inline Figure features_against_size(const Cast& cast, const SizeStability& stabi
     Plot plot{canvas, panel(panels++, top),
               Axis::logarithmic("size", {sizes.begin()->first, sizes.rbegin()->first}),
               Axis::linear(name, values)};
-    for (std::size_t i = cast.kernels().size(); i-- > 0;) {
-      const auto curve = curves.find(cast.kernels()[i]->name);
+    // The longest-running kernels are drawn last, so that they lie on top.
+    for (std::size_t i = index.kernels().size(); i-- > 0;) {
+      const auto curve = curves.find(index.kernels()[i]->name);
       if (curve == curves.end()) continue;
       canvas.group(curve->first, i, [&] {
         if (i >= most_in_colour) return plot.line(curve->second, grey, R"( opacity="0.3")");

@@ -1,4 +1,4 @@
-// A sweep over sizes as text.
+// Writes the result of `size_stability` as text.
 #pragma once
 
 #include <set>

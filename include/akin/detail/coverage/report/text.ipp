@@ -1,4 +1,4 @@
-// Coverage as text.
+// Writes the result of `coverage` as text.
 #pragma once
 
 #include <string>

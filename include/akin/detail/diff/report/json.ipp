@@ -1,4 +1,4 @@
-// A diff as JSON.
+// Writes the result of `diff` as JSON.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-// A diff as JUnit XML, with a test case for each kernel.
+// Writes the result of `diff` as JUnit XML, with a test case for each kernel.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,8 @@
 
 namespace akin::detail {
 
-inline std::string finding_on(const KernelDiff& kernel) {
+/// Returns both verdicts on a kernel as one line.
+inline std::string verdicts_text(const KernelDiff& kernel) {
   std::string finding = "character " + name_of(kernel.character);
   if (!kernel.doubt.empty()) finding += ": " + kernel.doubt;
   if (const std::string moved = movement_words(kernel); !moved.empty())
@@ -39,8 +40,8 @@ AKIN_API std::string junit_report(const Diff& diff) {
                          escaped(kernel.name), outcome);
   };
   for (const KernelDiff& kernel : diff.kernels) {
-    add(kernel, finding_on(kernel), kernel.fails,
-        (diff.features.empty() ? kernel.time : kernel.character) == Verdict::unsure);
+    const Verdict main_verdict = diff.features.empty() ? kernel.time : kernel.character;
+    add(kernel, verdicts_text(kernel), kernel.fails, main_verdict == Verdict::unsure);
   }
   for (const LoneKernel& kernel : diff.added)
     add(kernel, "added", diff.fail_on.count(Verdict::added) != 0, false);

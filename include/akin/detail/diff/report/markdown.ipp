@@ -1,4 +1,5 @@
-// A diff as a comment for a pull request, in the Markdown of GitHub and GitLab.
+// Writes the result of `diff` as a comment for a pull request, in the Markdown of GitHub and
+// GitLab.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +13,7 @@
 
 namespace akin::detail {
 
+/// Returns the rows of the table, with the verdicts that fail in bold.
 inline std::vector<std::string> markdown_rows(const Diff& diff) {
   std::vector<std::string> rows;
   const auto marked = [&](Verdict verdict, const std::string& words) {
@@ -41,6 +43,7 @@ namespace akin {
 
 AKIN_API std::string markdown_report(const Diff& diff) {
   using namespace detail;
+  // This keeps the report under GitHub's limit for a comment.
   constexpr std::size_t longest = 60'000;
   std::string report =
       fmt::format("### akin diff: {}\n\n{}.\n", outcome_of(diff), diff_summary(diff));
@@ -51,8 +54,10 @@ AKIN_API std::string markdown_report(const Diff& diff) {
     report += "\n| Kernel | Share | Character | Time | What moved |\n|---|--:|---|---|---|\n";
   }
   std::size_t shown = 0;
-  while (shown < rows.size() && report.size() + rows[shown].size() < longest)
-    report += rows[shown++];
+  while (shown < rows.size() && report.size() + rows[shown].size() < longest) {
+    report += rows[shown];
+    ++shown;
+  }
   if (shown < rows.size()) report += fmt::format("\nAnd {} more.\n", rows.size() - shown);
   std::size_t unjudged = 0;
   for (const auto& list : unjudged_kernels(diff)) unjudged += list.second.size();

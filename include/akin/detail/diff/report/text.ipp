@@ -1,4 +1,4 @@
-// A diff as text.
+// Writes the result of `diff` as text.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What all forms of a diff's report say.
+// The phrases, and the order of kernels, that all forms of a diff's report share.
 #pragma once
 
 #include <algorithm>
@@ -21,9 +21,12 @@ inline std::map<std::string, Verdict> verdict_names() {
 
 inline std::string name_of(Verdict verdict) { return name_in(verdict_names(), verdict); }
 
+/// Returns a phrase such as "1.25 times slower".
 inline std::string ratio_words(double ratio) {
   const double factor = ratio >= 1 ? ratio : ratio_or_zero(1, ratio);
-  const int decimals = factor < 1.995 ? 2 : factor < 9.95 ? 1 : 0;
+  int decimals = 0;
+  if (factor < 9.95) decimals = 1;
+  if (factor < 1.995) decimals = 2;
   return fmt::format("{:.{}f} times {}", factor, decimals, ratio >= 1 ? "slower" : "faster");
 }
 
@@ -36,7 +39,7 @@ inline std::string time_words(const KernelDiff& kernel) {
          part;
 }
 
-/// Such as "irregular loads 0.02 to 0.41".
+/// Returns a phrase such as "irregular loads 0.02 to 0.41".
 inline std::string movement_words(const std::vector<Contribution>& moved) {
   std::string words;
   for (const Contribution& part : moved) {
@@ -50,7 +53,8 @@ inline bool is_far_from_one(std::optional<double> ratio) {
   return ratio && (*ratio >= far || *ratio <= 1 / far);
 }
 
-/// Times are per call, so a new number of calls would otherwise show nowhere.
+/// Says which features moved, and whether the number of calls changed much. Times are compared per
+/// call, so the report would not show that otherwise.
 inline std::string movement_words(const KernelDiff& kernel) {
   std::string words = movement_words(kernel.moved);
   if (is_far_from_one(kernel.calls_ratio))
@@ -58,28 +62,30 @@ inline std::string movement_words(const KernelDiff& kernel) {
   return words;
 }
 
-/// A check of times alone, where those can't be compared, has neither passed nor failed.
+/// Returns the outcome of the whole check. A check of times alone has neither passed nor failed if
+/// the times can't be compared.
 inline const char* outcome_of(const Diff& diff) {
   const auto is_of_time = [](Verdict verdict) {
     return verdict == Verdict::slower || verdict == Verdict::faster;
   };
   const bool checks_only_times =
       !diff.fail_on.empty() && std::all_of(diff.fail_on.begin(), diff.fail_on.end(), is_of_time);
-  return diff.failures > 0                           ? "FAILED"
-         : checks_only_times && !diff.compares_times ? "not checked"
-                                                     : "passed";
+  if (diff.failures > 0) return "FAILED";
+  if (checks_only_times && !diff.compares_times) return "not checked";
+  return "passed";
 }
 
-inline bool has_new_time(const KernelDiff& kernel) {
+inline bool is_slower_or_faster(const KernelDiff& kernel) {
   return kernel.time == Verdict::slower || kernel.time == Verdict::faster;
 }
 
-/// Failures first, then changes, new times and doubts. Those that only lack features are left out.
+/// Returns the kernels that deserve a row: failures first, then changes of character, changes of
+/// time, and doubtful cases. A kernel is not listed merely for lacking features.
 inline std::vector<const KernelDiff*> notable_kernels(const Diff& diff) {
   const auto urgency = [](const KernelDiff* kernel) {
     if (kernel->fails) return 4;
     if (kernel->character == Verdict::changed) return 3;
-    if (has_new_time(*kernel)) return 2;
+    if (is_slower_or_faster(*kernel)) return 2;
     if (is_far_from_one(kernel->time_ratio) || is_far_from_one(kernel->calls_ratio)) return 1;
     return kernel->distance && kernel->character == Verdict::unsure ? 1 : 0;
   };
@@ -92,7 +98,8 @@ inline std::vector<const KernelDiff*> notable_kernels(const Diff& diff) {
   return notable;
 }
 
-/// Such as "2 of 67 kernels changed character (9.1% of the time); 1 slower, 1 added".
+/// Returns a line such as "2 of 67 kernels changed character (9.1% of the time); 1 slower, 1
+/// added".
 inline std::string diff_summary(const Diff& diff) {
   std::map<Verdict, std::size_t> counts{{Verdict::added, diff.added.size()},
                                         {Verdict::removed, diff.removed.size()}};
@@ -103,7 +110,7 @@ inline std::string diff_summary(const Diff& diff) {
     if (kernel.time == Verdict::unsure && kernel.time_ratio > 1 &&
         is_far_from_one(kernel.time_ratio))
       ++perhaps_slower;
-    if (has_new_time(kernel)) ++counts[kernel.time];
+    if (is_slower_or_faster(kernel)) ++counts[kernel.time];
     if (kernel.character == Verdict::changed) changed_share += kernel.time_share;
   }
   const std::string all = counted(diff.kernels.size(), "kernel");
@@ -124,6 +131,7 @@ inline std::string diff_summary(const Diff& diff) {
   return others.empty() ? summary : summary + "; " + others;
 }
 
+/// Returns the line that says what was compared, and which verdicts fail.
 inline std::string diff_basis(const Diff& diff) {
   std::string failing;
   for (const Verdict verdict : diff.fail_on) append_item(failing, name_of(verdict));
@@ -133,7 +141,7 @@ inline std::string diff_basis(const Diff& diff) {
                      failing.empty() ? "none" : failing);
 }
 
-/// The kernels without a distance, by the reason.
+/// Returns the kernels whose features couldn't be compared, grouped by the reason.
 inline std::map<std::string, std::vector<std::string>> unjudged_kernels(const Diff& diff) {
   std::map<std::string, std::vector<std::string>> lists;
   for (const KernelDiff& kernel : diff.kernels) {
@@ -143,8 +151,8 @@ inline std::map<std::string, std::vector<std::string>> unjudged_kernels(const Di
   return lists;
 }
 
-/// The notable kernels first.
-inline std::vector<const KernelDiff*> in_order_of_news(const Diff& diff) {
+/// Returns all kernels that both sides have, with the notable ones first.
+inline std::vector<const KernelDiff*> notable_first(const Diff& diff) {
   std::vector<const KernelDiff*> kernels = notable_kernels(diff);
   const std::set<const KernelDiff*> notable(kernels.begin(), kernels.end());
   for (const KernelDiff& kernel : diff.kernels) {

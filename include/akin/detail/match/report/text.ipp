@@ -1,4 +1,4 @@
-// Matches as text.
+// Writes the result of `match` as text.
 #pragma once
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 
 namespace akin::detail {
 
+/// Returns the remark at the end of a neighbour's row. The nearest neighbour has rank 0.
 inline std::string match_note(const Match& match, std::size_t rank) {
   const auto is_tied = [&](const Neighbour& neighbour) {
     return std::find(match.tied.begin(), match.tied.end(), neighbour.name) != match.tied.end();

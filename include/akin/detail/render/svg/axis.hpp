@@ -11,6 +11,7 @@
 
 namespace akin::detail::svg {
 
+/// Writes a number with the suffix k, M or G where one fits.
 inline std::string number_label(double value) {
   for (const auto& [unit, suffix] : {std::pair{1e9, "G"}, {1e6, "M"}, {1e3, "k"}}) {
     if (std::abs(value) >= unit && std::abs(value) < 1e12)
@@ -19,6 +20,7 @@ inline std::string number_label(double value) {
   return fmt::format("{:.4g}", value);
 }
 
+/// Labels whole numbers only.
 inline std::string whole_label(double value) {
   return value == std::round(value) ? number_label(value) : "";
 }
@@ -29,20 +31,20 @@ class Axis {
  public:
   using Label = std::string (*)(double);
 
-  /// Spans the values, with `padding` of that range to spare at each end.
+  /// Returns an axis that spans the values, plus the share `padding` of their range at each end.
   static Axis linear(std::string title, const std::vector<double>& values, double padding = 0.04,
                      Label label = number_label) {
     return {std::move(title), values, padding, false, label};
   }
 
-  /// The values must be positive.
+  /// Returns a logarithmic axis that spans the values, which must be positive.
   static Axis logarithmic(std::string title, std::vector<double> values,
                           Label label = number_label) {
     for (double& value : values) value = std::log10(value);
     return {std::move(title), values, 0.04, true, label};
   }
 
-  /// From 0 at the low end to 1 at the high one.
+  /// Returns a value's position, from 0 at the low end of the axis to 1 at the high end.
   [[nodiscard]] double place(double value) const {
     const double along = is_logarithmic_ ? std::log10(std::max(value, 1e-300)) : value;
     return std::clamp((along - low_) / (high_ - low_), 0.0, 1.0);
@@ -51,7 +53,7 @@ class Axis {
   [[nodiscard]] double low() const { return is_logarithmic_ ? std::pow(10, low_) : low_; }
   [[nodiscard]] double high() const { return is_logarithmic_ ? std::pow(10, high_) : high_; }
 
-  /// Round values, about `most` at most.
+  /// Returns round values for the ticks, no more than about `most` of them.
   [[nodiscard]] std::vector<double> ticks(double most) const {
     const double decades = high_ - low_;
     if (!is_logarithmic_ || decades < 0.7) return even_ticks(low(), high(), most);
@@ -77,17 +79,20 @@ class Axis {
     if (values.empty()) return;
     const auto [least, most] = std::minmax_element(values.begin(), values.end());
     const bool is_flat = *most - *least <= 1e-9 * std::max(std::abs(*most), 1e-6);
-    const double spare = !is_flat         ? padding * (*most - *least)
-                         : is_logarithmic ? 0.5
-                                          : std::max(std::abs(*most) / 2, 0.5);
+    double spare = padding * (*most - *least);
+    // Equal values span no range, so the axis is given one around them.
+    if (is_flat) spare = is_logarithmic ? 0.5 : std::max(std::abs(*most) / 2, 0.5);
     low_ = *least - (is_flat && padding == 0 ? 0 : spare);
     high_ = *most + spare;
   }
 
+  /// Returns evenly spaced ticks, whose step is 1, 2 or 5 times a power of ten.
   static std::vector<double> even_ticks(double low, double high, double most) {
     const double least_step = (high - low) / most;
     double step = std::pow(10, std::floor(std::log10(least_step)));
-    for (const double factor : {2.0, 2.5, 2.0}) step *= step < least_step ? factor : 1;
+    for (const double factor : {2.0, 2.5, 2.0}) {
+      if (step < least_step) step *= factor;
+    }
     std::vector<double> ticks;
     for (long i = std::lround(std::ceil(low / step)); static_cast<double>(i) <= high / step + 1e-9;
          ++i)

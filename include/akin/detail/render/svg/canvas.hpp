@@ -1,4 +1,5 @@
-// SVG's elements. All text passes through here, and is escaped.
+// A canvas that collects SVG elements, and the legends that charts share. All text in a figure
+// passes through the canvas, which escapes it.
 #pragma once
 
 #include <algorithm>
@@ -24,18 +25,21 @@ double real(Number number) {
   return static_cast<double>(number);
 }
 
-/// A generous guess, as the reader's font is unknown.
+/// Estimates the width of a text in pixels. It errs on the wide side, as the reader's font is
+/// unknown.
 inline double width_of(std::string_view text) {
   const auto is_wide = [](char c) { return (c >= 'A' && c <= 'Z') || c == 'm' || c == 'w'; };
   return 6.7 * real(display_width(text)) +
          2.2 * real(std::count_if(text.begin(), text.end(), is_wide));
 }
 
+/// A pair of coordinates: pixels on a canvas, or data values in a plot.
 struct Spot {
   double x;
   double y;
 };
 
+/// A rectangle in pixels, given by its top left corner and its size.
 struct Box {
   double x;
   double y;
@@ -49,7 +53,7 @@ struct Box {
   }
 };
 
-// Attributes of text and lines.
+// SVG attributes, for the `style` arguments of `Canvas`.
 inline constexpr const char* at_start = "";
 inline constexpr const char* centred = R"( text-anchor="middle")";
 inline constexpr const char* at_end = R"( text-anchor="end")";
@@ -71,7 +75,7 @@ class Canvas {
     body_ += fmt::format(R"(" fill="none" stroke="{}"{}/>)", colour, style);
   }
 
-  /// `spot` is halfway up the text.
+  /// Writes a text, vertically centred on `spot`.
   void text(Spot spot, std::string_view words, std::string_view style = at_start,
             std::string_view colour = ink) {
     body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" fill="{}"{}>{}</text>)", spot.x, spot.y + 4,
@@ -84,7 +88,7 @@ class Canvas {
                      spot.y));
   }
 
-  /// Five shapes and eight colours tell forty series apart.
+  /// Draws the marker of a series. Five shapes and eight colours tell forty series apart.
   void marker(Spot spot, std::size_t series, bool is_filled = true) {
     constexpr std::array shapes{"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.6-3.6h7.2v7.2h-7.2z",
                                 "m0-5l5 8.5h-10z", "m0-5l5 5-5 5-5-5z", "m0 5l5-8.5h-10z"};
@@ -93,10 +97,11 @@ class Canvas {
                          is_filled ? "#fff" : colour_of(series));
   }
 
-  /// For markup that holds no text of a user's.
+  /// Appends markup without escaping it, so it must hold no text from a user.
   void add(std::string_view markup) { body_ += markup; }
 
-  /// What `draw` adds gets a tooltip, and in a page it picks the kernel with this number.
+  /// Gives a tooltip to all that `draw` adds. In an HTML page, a click on it selects the kernel
+  /// with this number.
   template <class Draw>
   void group(std::string_view tip, std::optional<std::size_t> kernel, Draw draw) {
     body_ += kernel ? fmt::format(R"(<g data-kernel="{}">)", *kernel) : "<g>";
@@ -105,6 +110,7 @@ class Canvas {
     body_ += "</g>\n";
   }
 
+  /// Returns the complete SVG document.
   [[nodiscard]] std::string document(std::string_view title, double height) const {
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" )"
@@ -118,7 +124,8 @@ class Canvas {
   std::string body_;
 };
 
-/// Draws a key in lines, each entry with `symbol(spot, i)`. Returns where it ends.
+/// Draws a legend that wraps into lines, and calls `symbol(spot, i)` to draw the symbol of each
+/// entry. Returns the y coordinate below the legend.
 template <class Symbol>
 double legend(Canvas& canvas, const std::vector<std::string>& names, Symbol symbol,
               double top = margin) {
@@ -146,7 +153,7 @@ inline double colour_legend(Canvas& canvas, const std::vector<std::string>& name
   });
 }
 
-/// The key to `shade_of`, in a line at the top.
+/// Draws the colour scale of `shade_of` at the top of the canvas.
 inline void shade_legend(Canvas& canvas, std::string_view title) {
   constexpr int steps = 20;
   canvas.text({margin, margin + 6}, title);

@@ -1,4 +1,5 @@
-// Colours that stay apart under colour blindness. Markers differ in shape too.
+// The colours of the figures, chosen so that colour-blind readers can tell them apart. Markers
+// differ in shape too.
 #pragma once
 
 #include <algorithm>
@@ -13,17 +14,18 @@ namespace akin::detail::svg {
 inline constexpr const char* ink = "#222";
 inline constexpr const char* grey = "#767676";
 inline constexpr const char* faint = "#e4e4e4";
-inline constexpr const char* calm = "#0072b2";
-inline constexpr const char* alarm = "#d55e00";
+inline constexpr const char* blue = "#0072b2";
+inline constexpr const char* vermilion = "#d55e00";
 
-/// Okabe and Ito's.
+/// Returns the colour of a series, from the palette of Okabe and Ito.
 inline const char* colour_of(std::size_t series) {
-  constexpr std::array colours{calm,      "#e69f00", "#009e73", "#cc79a7",
-                               "#56b4e9", alarm,     "#444",    "#d9c927"};
+  constexpr std::array colours{blue,      "#e69f00", "#009e73", "#cc79a7",
+                               "#56b4e9", vermilion, "#444",    "#d9c927"};
   return colours.at(series % colours.size());
 }
 
-/// From near white at 0 to dark blue at 1, falling steadily in lightness.
+/// Returns a colour from near white at 0 to dark blue at 1. Its lightness falls steadily in
+/// between.
 inline std::string shade_of(double share) {
   constexpr std::array<std::array<double, 3>, 4> stops{
       {{252, 252, 235}, {160, 215, 190}, {45, 140, 190}, {15, 35, 100}}};

@@ -1,4 +1,4 @@
-// A chart with two axes.
+// A chart with an x axis and a y axis, for lines and scatter plots.
 #pragma once
 
 #include <algorithm>
@@ -14,11 +14,12 @@
 
 namespace akin::detail::svg {
 
+/// A point of a scatter plot.
 struct Dot {
   std::string name;
   Spot values;
-  std::size_t series = 0;
-  std::optional<std::size_t> kernel = {};
+  std::size_t series = 0;                  // Selects the marker's shape and colour.
+  std::optional<std::size_t> kernel = {};  // The number of the kernel that a click selects.
 };
 
 class Plot {
@@ -50,6 +51,7 @@ class Plot {
   [[nodiscard]] const Axis& x() const { return x_; }
   [[nodiscard]] const Axis& y() const { return y_; }
 
+  /// Converts data values to pixels.
   [[nodiscard]] Spot at(Spot values) const {
     return {area_.x + area_.width * x_.place(values.x),
             area_.bottom() - area_.height * y_.place(values.y)};
@@ -60,7 +62,8 @@ class Plot {
     canvas_.line(values, colour, style);
   }
 
-  /// Names the dots in their order, where a name covers no other and no dot.
+  /// Draws the dots. It labels up to 40 of them, the earlier ones first, wherever a label covers no
+  /// other label and no dot.
   void scatter(const std::vector<Dot>& dots) {
     constexpr std::size_t most_names = 40;
     std::vector<Box> taken;
@@ -83,6 +86,7 @@ class Plot {
   }
 
  private:
+  /// Finds a place for a label next to a dot that overlaps none of the `taken` boxes.
   [[nodiscard]] std::optional<Box> room_beside(Spot dot, double width,
                                                const std::vector<Box>& taken) const {
     for (const double y : {dot.y - 6, dot.y - 16, dot.y + 4}) {
@@ -110,7 +114,7 @@ inline std::vector<double> values_of(const std::vector<Dot>& dots, double Spot::
   return values;
 }
 
-/// The frame of one of several small plots, three in a line.
+/// Returns the frame of one of several small plots, which are laid out three to a row.
 inline Box panel(std::size_t index, double top) {
   constexpr double height = 220;
   const std::size_t line = index / 3;

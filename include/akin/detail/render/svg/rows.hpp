@@ -1,4 +1,4 @@
-// A chart with a row for each name. It grows in height, so that hundreds stay readable.
+// A chart with a row for each name. It grows in height, so that hundreds of rows stay readable.
 #pragma once
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 
 namespace akin::detail::svg {
 
+/// The label of a row, and the number of the kernel that a click on it selects.
 struct Row {
   std::string name;
   std::optional<std::size_t> kernel = {};
@@ -26,7 +27,7 @@ inline double labels_width(const std::vector<Row>& rows) {
   return width;
 }
 
-/// An axis over a stretch of the chart's width.
+/// A horizontal axis that spans a part of the chart's width.
 struct Column {
   Axis axis;
   double left;
@@ -35,7 +36,7 @@ struct Column {
   [[nodiscard]] double at(double value) const { return left + width * axis.place(value); }
 };
 
-/// The ends of the whiskers and of the box, and the median in the middle.
+/// The values of a box plot: the ends of the whiskers, the ends of the box, and the median.
 struct FiveNumbers {
   double low, first_quartile, median, third_quartile, high;
 };
@@ -45,7 +46,7 @@ class RowChart {
   RowChart(Canvas& canvas, std::vector<Row> rows, double top)
       : canvas_{canvas}, rows_{std::move(rows)}, top_{top + 38} {}
 
-  /// Draws an axis and its grid, between two shares of the width that the names leave.
+  /// Draws an axis and its grid. `from` and `to` are shares of the width to the right of the names.
   Column column(Axis axis, double from = 0, double to = 1) {
     const double room = full_width - left_ - 2 * margin;
     Column result{std::move(axis), left_ + from * room, (to - from) * room};
@@ -57,7 +58,7 @@ class RowChart {
     return result;
   }
 
-  /// Writes the names, and calls `draw(row, y)` with the middle of each row.
+  /// Writes the names, and calls `draw(row, y)` with the y coordinate of each row's middle.
   template <class Draw>
   void draw(Draw draw) {
     for (std::size_t i = 0; i < rows_.size(); ++i) {

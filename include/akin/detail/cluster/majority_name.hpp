@@ -13,7 +13,7 @@
 
 namespace akin::detail {
 
-/// Empty unless over half of the texts are the same.
+/// Returns the text that makes up over half of the list, or an empty one if none does.
 inline std::string majority_of(const std::vector<std::string>& texts) {
   std::map<std::string, std::size_t> votes;
   for (const std::string& text : texts) {
@@ -22,6 +22,8 @@ inline std::string majority_of(const std::vector<std::string>& texts) {
   return {};
 }
 
+/// Returns the limit that most of the kernels have. Failing that, bandwidth and latency count
+/// together as "memory bound". The result is empty if there is still no majority.
 inline std::string common_limit(const std::vector<const Kernel*>& kernels) {
   const std::map<std::string, std::string> words{{bandwidth_limit, "memory bound (bandwidth)"},
                                                  {latency_limit, "memory bound (latency)"},
@@ -39,8 +41,8 @@ inline std::string common_limit(const std::vector<const Kernel*>& kernels) {
   return phrase.empty() ? majority_of(rough) : phrase;
 }
 
-/// Such as "streaming copy, memory bound (bandwidth)". `by_counters` is the limit that real
-/// counters give the group, if any.
+/// Returns a name such as "streaming copy, memory bound (bandwidth)". `by_counters` is the limit
+/// that hardware counters give the group; if it is empty, the kernels' own limits are used.
 inline std::string kind_of_kernels(const std::vector<const Kernel*>& kernels,
                                    const std::string& by_counters) {
   std::vector<std::string> activities;

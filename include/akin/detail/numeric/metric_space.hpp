@@ -1,4 +1,4 @@
-// Distances from one point to many, by any metric.
+// Computes the distances from one point to many, by any metric, with vector instructions.
 #pragma once
 
 #include <algorithm>
@@ -9,10 +9,11 @@
 
 #include <akin/analysis/options.hpp>
 #include <akin/detail/compare/metric.hpp>
-#include <akin/detail/numeric/blocks.hpp>
+#include <akin/detail/numeric/point_blocks.hpp>
 
 namespace akin::detail {
 
+/// Normalises each row as the metric needs. Throws if the metric is undefined for a row.
 inline Points normalised(Points points, Metric metric) {
   if (metric == Metric::euclidean || metric == Metric::manhattan) return points;
   std::vector<double> values(axes_of(points));
@@ -26,16 +27,18 @@ inline Points normalised(Points points, Metric metric) {
   return points;
 }
 
-class Space {
+/// A set of points with a metric.
+class MetricSpace {
  public:
-  Space(const Points& points, Metric metric)
+  MetricSpace(const Points& points, Metric metric)
       : metric_{metric}, blocks_{normalised(points, metric)}, from_(blocks_.axes()) {}
 
   [[nodiscard]] std::size_t size() const { return blocks_.size(); }
 
-  /// Sets the point that distances are from.
-  void move_to(std::size_t point) { blocks_.copy_point(point, from_.data()); }
+  /// Sets the point from which `distances` measures.
+  void set_origin(std::size_t point) { blocks_.copy_point(point, from_.data()); }
 
+  /// Returns the distances from the origin to the points of a block.
   template <class Width>
   [[nodiscard, gnu::always_inline]] Pack<Width> distances(Width width, std::size_t block) const {
     using Values = Pack<Width>;
@@ -47,37 +50,40 @@ class Space {
       }
       return sums;
     }
+    // Between unit vectors, the cosine distance is half the squared Euclidean one.
     Values squares = blocks_.squares(width, block, from_.data());
     return metric_ == Metric::euclidean ? squares.take_roots() : squares.multiply(Values{0.5});
   }
 
-  /// Writes the distances from `point` to the points from `first` on.
+  /// Writes to `values` the distance from `point` to each point from number `first` on.
   void copy_distances(std::size_t point, std::size_t first, double* values) {
-    move_to(point);
+    set_origin(point);
     with_widest_vectors([&](auto width) {
-      for (std::size_t block = first / line_size; block < blocks_.count(); ++block) {
-        Line line;
-        distances(width, block).store(line);
-        const std::size_t skipped = first - std::min(first, block * line_size);
-        values = std::copy(line.begin() + skipped, line.begin() + blocks_.size_of(block), values);
+      for (std::size_t block = first / points_per_block; block < blocks_.count(); ++block) {
+        BlockValues buffer;
+        distances(width, block).store(buffer);
+        const std::size_t skipped = first - std::min(first, block * points_per_block);
+        values =
+            std::copy(buffer.begin() + skipped, buffer.begin() + blocks_.size_of(block), values);
       }
     });
   }
 
  private:
-  [[nodiscard, gnu::noinline]] Line jensen_shannon(std::size_t block) const {
-    Line line{};
+  /// The logarithms are scalar, so inlining this would only bloat the vector loops.
+  [[nodiscard, gnu::noinline]] BlockValues jensen_shannon(std::size_t block) const {
+    BlockValues buffer{};
     for (std::size_t i = 0; i < blocks_.size_of(block); ++i) {
       for (std::size_t axis = 0; axis < from_.size(); ++axis) {
-        line[i] += divergence_term(from_[axis], blocks_.block(block)[axis][i]);
+        buffer[i] += divergence_term(from_[axis], blocks_.block(block)[axis][i]);
       }
-      line[i] = std::sqrt(std::max(line[i], 0.0));
+      buffer[i] = std::sqrt(std::max(buffer[i], 0.0));
     }
-    return line;
+    return buffer;
   }
 
   Metric metric_;
-  Blocks blocks_;
+  PointBlocks blocks_;
   std::vector<double> from_;
 };
 

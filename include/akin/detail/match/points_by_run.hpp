@@ -1,4 +1,4 @@
-// Where each kernel lies in each of its runs.
+// Gives each kernel a separate point for each of its runs, to show how stable a match is.
 #pragma once
 
 #include <cstddef>
@@ -10,18 +10,20 @@
 
 namespace akin::detail {
 
-class Repeats {
+class PointsByRun {
  public:
-  Repeats(const Population& population, const Profile& profile, const Profile& references)
+  PointsByRun(const Population& population, const Profile& profile, const Profile& references)
       : population_{population}, points_(population.subjects().size()) {
     add_side(profile, 0, population.first_reference());
     add_side(references, population.first_reference(), points_.size());
   }
 
-  /// Zero for a side with one run.
+  /// Returns the number of runs in which the kernel has the features, or zero if its profile has
+  /// only one run.
   [[nodiscard]] std::size_t runs_of(std::size_t subject) const { return points_[subject].size(); }
 
-  /// A kernel with fewer runs goes through them again.
+  /// Returns the kernel's point in a run. A kernel with fewer runs cycles through those that it
+  /// has.
   [[nodiscard]] const Point& point(std::size_t subject, std::size_t run) const {
     const std::vector<Point>& points = points_[subject];
     return points.empty() ? population_.point(subject) : points[run % points.size()];
@@ -36,7 +38,7 @@ class Repeats {
       for (const Kernel& kernel : run.kernels) {
         const auto subject = subjects.find(kernel.name);
         const Counts counts = kernel.counts();
-        if (subject == subjects.end() || lacking_axis(counts, population_.axes()) != nullptr)
+        if (subject == subjects.end() || first_missing_axis(counts, population_.axes()) != nullptr)
           continue;
         points_[subject->second].push_back(population_.place(counts));
       }

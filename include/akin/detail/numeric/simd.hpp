@@ -1,4 +1,5 @@
-// Runs a loop with the widest vector instructions that this CPU has, whatever the host's flags.
+// Runs a loop with the widest vector instructions that this CPU has, whatever flags the program was
+// compiled with.
 #pragma once
 
 #include <cmath>
@@ -6,22 +7,25 @@
 
 namespace akin::detail {
 
-enum class Vectors { baseline, avx2, avx512 };
+enum class VectorIsa { baseline, avx2, avx512 };
 
-/// Tests lower it, to run the narrower code too.
-inline Vectors& widest_vectors() {
-  static Vectors widest = [] {
+/// Returns the widest instruction set that the CPU has. The value can be changed, so that tests can
+/// run the narrower code too.
+inline VectorIsa& widest_vectors() {
+  static VectorIsa widest = [] {
 #ifdef __x86_64__
     __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx512f")) return Vectors::avx512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return Vectors::avx2;
+    if (__builtin_cpu_supports("avx512f")) return VectorIsa::avx512;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return VectorIsa::avx2;
 #endif
-    return Vectors::baseline;
+    return VectorIsa::baseline;
   }();
   return widest;
 }
 
-// A width has the operations that GCC would take apart if it saw them outside their target.
+// Defines a "width": a type with the vectors of one instruction set, and a `run` that compiles a
+// loop for that set. The other functions are the operations that GCC would split into narrower ones
+// if it met them outside a function with this target.
 #define AKIN_DETAIL_WIDTH(Name, target, bytes, root)                                         \
   struct Name {                                                                              \
     using Vector [[gnu::vector_size(bytes)]] = double;                                       \
@@ -48,12 +52,13 @@ AKIN_DETAIL_WIDTH(Avx512, gnu::target("avx512f"), 64, asm("vsqrtpd %0, %0" : "+v
 #endif
 #undef AKIN_DETAIL_WIDTH
 
-/// Calls `loop(width)`. What that calls must be `always_inline`, or Clang leaves it narrow.
+/// Calls `loop(width)`, compiled for the widest instruction set. Every function that the loop calls
+/// with vectors must be `always_inline`, or Clang compiles it for the baseline.
 template <class Loop>
 void with_widest_vectors(Loop loop) {
 #ifdef __x86_64__
-  if (widest_vectors() == Vectors::avx512) return Avx512::run(loop);
-  if (widest_vectors() == Vectors::avx2) return Avx2::run(loop);
+  if (widest_vectors() == VectorIsa::avx512) return Avx512::run(loop);
+  if (widest_vectors() == VectorIsa::avx2) return Avx2::run(loop);
 #endif
   Baseline::run(loop);
 }

@@ -1,4 +1,5 @@
-// The kernels of a report, with the numbers by which its figures and tables refer to them.
+// Numbers the kernels of a report, so that a click in any figure or table selects the same kernel
+// in all of them.
 #pragma once
 
 #include <algorithm>
@@ -16,10 +17,11 @@
 
 namespace akin::detail {
 
-/// Points into the profile.
-class Cast {
+/// The kernels of a profile, numbered from the longest-running one, with their clusters. It points
+/// into the profile, which must outlive it.
+class KernelIndex {
  public:
-  explicit Cast(const Profile& profile) : shares_{shares_of(working_seconds(profile))} {
+  explicit KernelIndex(const Profile& profile) : shares_{shares_of(working_seconds(profile))} {
     for (const Kernel& kernel : profile.kernels()) kernels_.push_back(&kernel);
     std::stable_sort(kernels_.begin(), kernels_.end(), [&](const Kernel* a, const Kernel* b) {
       return share_of(a->name) > share_of(b->name);
@@ -27,11 +29,12 @@ class Cast {
     for (const Kernel* kernel : kernels_) numbers_.emplace(kernel->name, numbers_.size());
   }
 
-  /// The longest first.
+  /// Returns the kernels, the longest-running first.
   [[nodiscard]] const std::vector<const Kernel*>& kernels() const { return kernels_; }
   [[nodiscard]] const Kernel& operator[](std::string_view name) const {
     return *kernels_[numbers_.at(name)];
   }
+  /// Returns the kernel's share of the profile's time.
   [[nodiscard]] double share_of(std::string_view name) const { return shares_.at(name); }
 
   [[nodiscard]] std::optional<std::size_t> number_of(std::string_view name) const {
@@ -41,7 +44,8 @@ class Cast {
 
   [[nodiscard]] svg::Row row(const std::string& name) const { return {name, number_of(name)}; }
 
-  /// In its cluster's colour, or in one that no cluster has.
+  /// Returns a kernel's dot, in the series of its cluster. A kernel without a cluster gets a series
+  /// that no cluster has.
   [[nodiscard]] svg::Dot dot(const std::string& name, svg::Spot values) const {
     const auto label = clustering.labels.find(name);
     return {name, values, label != clustering.labels.end() ? label->second : clustering.k,
@@ -55,7 +59,7 @@ class Cast {
     return names;
   }
 
-  Clustering clustering;  // of no kernels, if there is nothing to compare
+  Clustering clustering;  // It has no kernels if there is nothing to compare.
 
  private:
   std::map<std::string_view, double> shares_;

@@ -1,4 +1,5 @@
-// Sorts kernels into kinds.
+// Clusters a feature matrix from start to end: checks the options, finds the partition, describes
+// it and warns. `cluster` and the HTML report share this.
 #pragma once
 
 #include <Eigen/Core>
@@ -12,6 +13,7 @@
 
 namespace akin::detail {
 
+/// Warns if the clusters may not be real.
 inline void warn_of_structure(Clustering& result) {
   constexpr double least_silhouette = 0.25;
   const char* message = nullptr;
@@ -27,6 +29,7 @@ inline void warn_of_structure(Clustering& result) {
   if (message != nullptr) result.warnings.push_back({"no_structure", message});
 }
 
+/// Warns if fewer than three criteria voted for the chosen number of clusters.
 inline void warn_of_vote(Clustering& result) {
   constexpr std::size_t clear_vote = 3;
   if (result.k < 2 || result.criteria.empty()) return;
@@ -47,6 +50,8 @@ inline void require_options_fit(const Points& points, const ClusterOptions& opti
   if (options.k != 0) require_clusters(measured, options.k);
 }
 
+/// Tries each number of clusters, and returns the partition that the criterion chooses. It also
+/// fills in the result's `criteria` and `scores`.
 inline Partition choose_partition(const Points& points, const Partitioner& partitioner,
                                   const ClusterOptions& options, Clustering& result) {
   const std::size_t most = most_clusters(points, options);
@@ -55,13 +60,15 @@ inline Partition choose_partition(const Points& points, const Partitioner& parti
     report_progress(options, "clustering for each k", k - 1, most);
     partitions.push_back(partitioner.split(k, {options.threads, {}}));
   }
-  result.criteria =
-      criteria_of(points, partitions, gaps(partitioner.sorted_points(), most, options), options);
+  const std::vector<Gap> gap_by_k = gaps(partitioner.sorted_points(), most, options);
+  result.criteria = criteria_of(points, partitions, gap_by_k, options);
   const std::size_t chosen = chosen_k(result.criteria, options.criterion, rows_of(points)) - 1;
   result.scores = result.criteria[chosen];
   return std::move(partitions[chosen]);
 }
 
+/// `profile` holds the matrix's kernels, and helps to name the clusters. It is null if the rows are
+/// plain points.
 inline Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptions& options,
                                  const Profile* profile) {
   const Points& points = matrix.values;

@@ -1,4 +1,4 @@
-// One profile against another: coverage by a proxy, and changes since a baseline.
+// The figures of a diff: how far each kernel moved, and the two profiles' breakdowns side by side.
 #pragma once
 
 #include <algorithm>
@@ -7,52 +7,29 @@
 #include <string>
 #include <vector>
 
-#include <akin/analysis/coverage.hpp>
+#include <akin/analysis/diff.hpp>
 #include <akin/detail/diff/report/words.hpp>
+#include <akin/detail/page/kernel_index.hpp>
 #include <akin/detail/page/shares.hpp>
+#include <akin/report/figure.hpp>
 
 namespace akin::detail::svg {
 
-inline Figure coverage_bars(const Cast& cast, const Coverage& coverage) {
-  std::vector<Row> rows;
-  rows.reserve(coverage.kernels.size());
-  for (const CoveredKernel& kernel : coverage.kernels) rows.push_back(cast.row(kernel.name));
-  const std::vector colours{calm, alarm, grey};
-  Canvas canvas;
-  RowChart chart{canvas, rows,
-                 colour_legend(canvas, {"covered", "nothing is close", "no features"}, colours)};
-  const Column share = chart.column(
-      Axis::linear("share of the time", {0, coverage.kernels.front().time_share}, 0, percent_label),
-      0, 0.48);
-  chart.draw([&](std::size_t row, double y) {
-    const CoveredKernel& kernel = coverage.kernels[row];
-    chart.bar(share, y, 0, kernel.time_share, colours[kernel.covered ? 0 : kernel.nearest ? 1 : 2]);
-    if (!kernel.nearest) return;
-    canvas.text(
-        {share.left + share.width + 20, y},
-        fmt::format("{:.2f} {} {}", kernel.similarity.value_or(0),
-                    kernel.covered ? "like" : "at best, to", shortened(*kernel.nearest, 30)));
-  });
-  const std::string title = "Coverage by the proxy";
-  return {"coverage", title,
-          "Each kernel's share of the time, and its similarity to the proxy's nearest kernel.",
-          chart.document(title)};
-}
-
-inline Figure changes(const Cast& cast, const Diff& diff) {
-  const std::vector<const KernelDiff*> kernels = in_order_of_news(diff);
+/// Draws two bars for each kernel: its distance from the baseline, and its ratio of times.
+inline Figure changes(const KernelIndex& index, const Diff& diff) {
+  const std::vector<const KernelDiff*> kernels = notable_first(diff);
   std::vector<Row> rows;
   std::vector<double> distances{0};
   std::vector<double> ratios{0.8, 1.25};
   for (const KernelDiff* kernel : kernels) {
-    rows.push_back(cast.row(kernel->name));
+    rows.push_back(index.row(kernel->name));
     distances.push_back(std::max(kernel->distance.value_or(0), kernel->distance_limit.value_or(0)));
     ratios.push_back(kernel->time_ratio.value_or(1));
   }
   Canvas canvas;
   RowChart chart{canvas, rows,
                  colour_legend(canvas, {"changed, slower or faster", "same or unsure"},
-                               {alarm, colour_of(4)})};
+                               {vermilion, colour_of(4)})};
   const Column distance =
       chart.column(Axis::linear("distance from the baseline", distances, 0), 0, 0.47);
   const Column time = chart.column(
@@ -63,10 +40,10 @@ inline Figure changes(const Cast& cast, const Diff& diff) {
     const KernelDiff& kernel = *kernels[row];
     const double ratio = kernel.time_ratio.value_or(1);
     chart.bar(time, y, std::min(ratio, 1.0), std::max(ratio, 1.0),
-              has_new_time(kernel) ? alarm : colour_of(4));
+              is_slower_or_faster(kernel) ? vermilion : colour_of(4));
     if (!kernel.distance) return;
     chart.bar(distance, y, 0, *kernel.distance,
-              kernel.character == Verdict::changed ? alarm : colour_of(4));
+              kernel.character == Verdict::changed ? vermilion : colour_of(4));
     chart.tick(distance, y, kernel.distance_limit.value_or(0));
   });
   const std::string title = "Changes since the baseline";
@@ -76,16 +53,18 @@ inline Figure changes(const Cast& cast, const Diff& diff) {
       chart.document(title)};
 }
 
-inline std::optional<Figure> side_by_side(const Cast& cast, const Profile& baseline,
+/// Draws each kernel's stacked bar in both profiles. There is no figure if no kernel has a
+/// breakdown in both.
+inline std::optional<Figure> side_by_side(const KernelIndex& index, const Profile& baseline,
                                           const Diff& diff) {
-  const Breakdown breakdown = best_breakdown(cast.kernels());
+  const Breakdown breakdown = best_breakdown(index.kernels());
   std::vector<Row> rows;
   std::vector<std::vector<double>> bars;
-  for (const KernelDiff* kernel : in_order_of_news(diff)) {
+  for (const KernelDiff* kernel : notable_first(diff)) {
     const std::vector<double> before = breakdown.parts_of(baseline[kernel->name]);
-    const std::vector<double> now = breakdown.parts_of(cast[kernel->name]);
+    const std::vector<double> now = breakdown.parts_of(index[kernel->name]);
     if (before.empty() || now.empty()) continue;
-    rows.push_back(cast.row(kernel->name));
+    rows.push_back(index.row(kernel->name));
     bars.insert(bars.end(), {before, now});
   }
   if (rows.empty()) return std::nullopt;

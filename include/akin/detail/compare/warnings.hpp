@@ -1,4 +1,5 @@
-// What a reader should know about the kernels that were compared.
+// The warnings that come with a comparison: whatever makes the kernels' features less comparable,
+// or less complete, than they look.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +20,8 @@ inline std::vector<std::string> set_names(const Axes& axes) {
   return names;
 }
 
-/// Warns if `part_of(origin)` differs between kernels, where they say it at all.
+/// Warns if `part_of(origin)` differs between the kernels for which it is not empty. Returns
+/// whether it warned.
 template <class Part>
 bool warn_of_machines(const Subjects& subjects, const char* what, Part part_of,
                       std::vector<Warning>& warnings) {
@@ -38,7 +40,8 @@ bool warn_of_machines(const Subjects& subjects, const char* what, Part part_of,
   return false;
 }
 
-/// Not every source knows its GPU's name.
+/// Warns of different GPUs. Not every source records the GPU's name, so the compute capability is
+/// checked too.
 inline void warn_of_gpus(const Subjects& subjects, std::vector<Warning>& warnings) {
   for (const char* key : {gpu_name_key, gpu_capability_key}) {
     const auto entry = [=](const Origin& origin) {
@@ -49,8 +52,9 @@ inline void warn_of_gpus(const Subjects& subjects, std::vector<Warning>& warning
   }
 }
 
-/// The redefined features of a set that an analysis goes without, as the end of a sentence.
-inline std::string left_out(const FeatureSet& set, const Axes& axes) {
+/// Returns the end of a sentence that lists the set's redefined features that are not among the
+/// axes, or nothing if there are none.
+inline std::string left_out_clause(const FeatureSet& set, const Axes& axes) {
   std::string names;
   for (const Feature& feature : set.features) {
     const auto is_it = [&](const Axis& axis) { return axis.feature.name == feature.name; };
@@ -60,6 +64,8 @@ inline std::string left_out(const FeatureSet& set, const Axes& axes) {
   return names.empty() ? names : ", so the comparison leaves out " + names;
 }
 
+/// Warns if the kernels' values of a set come from different versions of it, or from different
+/// tools.
 inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set, const Axes& axes,
                                 std::vector<Warning>& warnings) {
   const std::string name{set.name};
@@ -73,7 +79,7 @@ inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set,
                                     "{} has version {}{}; measure it again",
                                     subject.kernel->name, version, name,
                                     is_builtin(set) ? "this akin" : "another kernel", set.version,
-                                    left_out(set, axes))});
+                                    left_out_clause(set, axes))});
     return;
   }
   if (imported == 0 || imported == subjects.size()) return;
@@ -83,7 +89,8 @@ inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set,
                                   name)});
 }
 
-inline std::string gaps_among(const Subjects& subjects, const Axes& axes) {
+/// Lists each feature that some kernel lacks, with the first such kernel.
+inline std::string missing_features_text(const Subjects& subjects, const Axes& axes) {
   std::string gaps;
   for (const Axis& axis : axes) {
     for (const Subject& subject : subjects) {
@@ -95,18 +102,20 @@ inline std::string gaps_among(const Subjects& subjects, const Axes& axes) {
   return gaps;
 }
 
-inline void warn_of_gaps(const Subjects& subjects, const Axes& axes,
-                         std::vector<Warning>& warnings) {
-  const std::string gaps = gaps_among(subjects, axes);
+inline void warn_of_missing_features(const Subjects& subjects, const Axes& axes,
+                                     std::vector<Warning>& warnings) {
+  const std::string gaps = missing_features_text(subjects, axes);
   if (gaps.empty()) return;
   warnings.push_back({"missing_features",
                       fmt::format("distances are scaled up from the shared features: {}", gaps)});
 }
 
+/// Returns a phrase such as "12% of 'solve'".
 inline std::string part_of_time(const Subject& subject, double part, double seconds) {
   return fmt::format("{:.0f}% of '{}'", 100 * ratio_or_zero(part, seconds), subject.kernel->name);
 }
 
+/// Warns of kernels for which the counted launches make up under half of the GPU time.
 inline void warn_of_uncounted_launches(const Subjects& subjects, std::vector<Warning>& warnings) {
   std::vector<std::string> kernels;
   for (const Subject& subject : subjects) {
@@ -121,10 +130,11 @@ inline void warn_of_uncounted_launches(const Subjects& subjects, std::vector<War
                           listed(kernels)});
 }
 
-/// What took most of the time that the features don't speak for.
-inline const char* cause_of_gap(const SampleSplit& split, double seconds) {
+/// Names the main cause of the time that the sampled features don't describe.
+inline const char* cause_of_unsampled_time(const SampleSplit& split, double seconds) {
   const double unsampled = seconds - split.cpu_seconds;
-  // MPI polls through system calls, so its samples are only a part of its time.
+  // MPI polls through system calls, which give no samples, so its samples show only a part of its
+  // time.
   if (split.mpi > split.work || split.seconds_of(split.mpi) > unsampled)
     return "waiting in MPI gives no features";
   if (split.seconds_of(split.openmp + split.spinning) > unsampled)
@@ -138,10 +148,12 @@ inline const char* cause_of_gap(const SampleSplit& split, double seconds) {
          "kernel give no samples";
 }
 
-/// Samples are of user mode alone. Sharing a core halves their part, which is no cause to warn.
+/// Warns of kernels whose sampled features describe under a third of their time. Samples cover user
+/// mode only. The threshold is under a half because sharing a core halves the sampled part, which
+/// is no cause to warn.
 inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning>& warnings) {
   std::map<std::string, std::vector<std::string>> by_cause;
-  std::map<std::string, std::vector<std::string>> by_loss;  // where its size is unknown
+  std::map<std::string, std::vector<std::string>> by_loss;  // Losses of unknown size.
   for (const Subject& subject : subjects) {
     const Kernel& kernel = *subject.kernel;
     const SampleSplit split{kernel};
@@ -156,7 +168,8 @@ inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning
     }
     const double covered = split.seconds_of(split.work);
     if (covered >= seconds / 3) continue;
-    by_cause[cause_of_gap(split, seconds)].push_back(part_of_time(subject, covered, seconds));
+    by_cause[cause_of_unsampled_time(split, seconds)].push_back(
+        part_of_time(subject, covered, seconds));
   }
   for (const auto& [cause, kernels] : by_cause) {
     warnings.push_back(
@@ -170,6 +183,7 @@ inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning
   }
 }
 
+/// Warns of kernels that `size_stability` marked as running below their stable size.
 inline void warn_of_sizes(const Subjects& subjects, std::vector<Warning>& warnings) {
   std::vector<std::string> kernels;
   for (const Subject& subject : subjects) {
@@ -199,7 +213,7 @@ inline bool warn_of_unused_set(const Subjects& subjects, const FeatureSet& set,
   return true;
 }
 
-/// For axes that akin chose, when they leave out a device or a user's set that some kernels have.
+/// Warns if the axes that akin chose leave out a device, or a user's set, that some kernels have.
 inline void warn_of_unused_sets(const Subjects& subjects, const Axes& axes,
                                 std::vector<Warning>& warnings) {
   const FeatureSet& used = *axes.front().set;
@@ -215,7 +229,8 @@ inline void warn_of_unused_sets(const Subjects& subjects, const Axes& axes,
   }
 }
 
-inline std::vector<Warning> caveats(const Subjects& subjects, const Axes& axes) {
+/// Returns the warnings for comparing these kernels on these axes.
+inline std::vector<Warning> comparison_warnings(const Subjects& subjects, const Axes& axes) {
   std::vector<Warning> warnings;
   const SetTraits first = traits_of(*axes.front().set);
   if (first.device == Device::cpu) {
@@ -235,7 +250,7 @@ inline std::vector<Warning> caveats(const Subjects& subjects, const Axes& axes) 
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (starts_a_set(axes, i)) warn_of_definitions(subjects, *axes[i].set, axes, warnings);
   }
-  warn_of_gaps(subjects, axes, warnings);
+  warn_of_missing_features(subjects, axes, warnings);
   warn_of_sizes(subjects, warnings);
   return warnings;
 }

@@ -1,4 +1,4 @@
-// Where a kernel lies on one side of a diff, and how far chance moves it.
+// Summarises a kernel's runs on one side of a diff: their median, and how far noise moves them.
 #pragma once
 
 #include <algorithm>
@@ -7,19 +7,22 @@
 #include <optional>
 #include <vector>
 
-#include <akin/detail/compare/spread.hpp>
+#include <akin/detail/compare/jackknife.hpp>
 #include <akin/detail/numeric/order.hpp>
 
 namespace akin::detail {
 
-struct Scatter {
+/// The median point of a kernel's runs, and their spread around it, as distances.
+struct RunSpread {
   Point median;
   std::size_t runs = 0;
-  std::optional<double> between_runs;      // the root mean square distance from the median
-  std::optional<double> without_furthest;  // the same, but for one run
-  std::optional<double> within_runs;       // the error of one run, from its batches
+  // The root mean square distance from the median. It needs two runs.
+  std::optional<double> between_runs;
+  std::optional<double> without_furthest;  // The same without the furthest run. It needs three.
+  std::optional<double> within_runs;       // The standard error of one run, from its batches.
 };
 
+/// Returns the median on each axis, over the points that have that axis.
 inline Point median_point(const std::vector<Point>& points) {
   Point centre(points.front().size());
   for (std::size_t axis = 0; axis < centre.size(); ++axis) {
@@ -32,18 +35,18 @@ inline Point median_point(const std::vector<Point>& points) {
   return centre;
 }
 
-/// There must be a run.
+/// Summarises the runs, of which there must be at least one.
 template <class Distance>
-Scatter scatter_of(const std::vector<Estimate>& runs, Distance distance) {
+RunSpread spread_of_runs(const std::vector<JackknifePoint>& runs, Distance distance) {
   std::vector<Point> points;
   points.reserve(runs.size());
-  for (const Estimate& run : runs) points.push_back(run.point);
-  Scatter result{median_point(points), runs.size(), {}, {}, {}};
+  for (const JackknifePoint& run : runs) points.push_back(run.point);
+  RunSpread result{median_point(points), runs.size(), {}, {}, {}};
   double between = 0;
   double furthest = 0;
   double within = 0;
   double batched = 0;
-  for (const Estimate& run : runs) {
+  for (const JackknifePoint& run : runs) {
     const double squares = square(distance(run.point, result.median));
     between += squares;
     furthest = std::max(furthest, squares);
@@ -58,11 +61,12 @@ Scatter scatter_of(const std::vector<Estimate>& runs, Distance distance) {
   return result;
 }
 
-/// How far apart chance puts the two medians. The current runs' scatter doesn't count, since a
-/// change may be what scatters them; their batches do, since a short run has few samples.
-inline std::optional<double> chance_distance(const Scatter& baseline, const Scatter& current) {
+/// Returns how far apart noise alone would put the two medians, or nothing if the baseline shows no
+/// spread. The spread between the current runs is ignored, since a real change may be its cause.
+/// The spread between their batches does count, since a short run has few samples.
+inline std::optional<double> noise_distance(const RunSpread& baseline, const RunSpread& current) {
   if (!baseline.between_runs && !baseline.within_runs) return std::nullopt;
-  const auto error = [](const Scatter& side) {
+  const auto error = [](const RunSpread& side) {
     return side.within_runs.value_or(0) / std::sqrt(static_cast<double>(side.runs));
   };
   return std::max(baseline.between_runs.value_or(0), std::hypot(error(baseline), error(current)));

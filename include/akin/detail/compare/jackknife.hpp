@@ -1,4 +1,4 @@
-// How far a distance can be trusted, by the jackknife over a kernel's batches.
+// Estimates the noise in a distance, by the jackknife over a kernel's batches.
 #pragma once
 
 #include <cstddef>
@@ -8,20 +8,22 @@
 
 namespace akin::detail {
 
-/// A kernel's point, and where that lies without each batch in turn.
-struct Estimate {
+/// A kernel's point, and its jackknife replicates: the points that result from leaving out each
+/// batch in turn.
+struct JackknifePoint {
   Point point;
-  std::vector<Point> replicates;  // empty if there are too few batches to tell
+  std::vector<Point> replicates;  // Empty if there are too few batches to tell.
 };
 
-/// `place` turns counts into a point.
+/// Computes a kernel's point and its replicates. `place` turns counts into a point.
 template <class Place>
-Estimate estimate(const Subject& subject, const Axes& axes, Place place) {
-  Estimate result{place(subject.counts), {}};
+JackknifePoint jackknife(const Subject& subject, const Axes& axes, Place place) {
+  JackknifePoint result{place(subject.counts), {}};
   std::vector<Counts> remainders;
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (!starts_a_set(axes, i)) continue;
-    // The sides of a join may have different numbers of batches.
+    // After a join, the CPU's and the GPU's sets may have different numbers of batches. The set
+    // with the most is used.
     std::vector<Counts> of_set = jackknife_counts(*subject.kernel, *axes[i].set);
     if (of_set.size() > remainders.size()) remainders.swap(of_set);
   }
@@ -34,9 +36,9 @@ Estimate estimate(const Subject& subject, const Axes& axes, Place place) {
   return result;
 }
 
-/// The variance that a kernel's noise gives to `statistic(point)`.
+/// Returns the variance that a kernel's noise gives to `statistic(point)`.
 template <class Statistic>
-double jackknife_variance(const Estimate& kernel, Statistic statistic) {
+double jackknife_variance(const JackknifePoint& kernel, Statistic statistic) {
   if (kernel.replicates.empty()) return 0;
   const double whole = statistic(kernel.point);
   double squares = 0;
@@ -45,8 +47,8 @@ double jackknife_variance(const Estimate& kernel, Statistic statistic) {
   return squares * (batches - 1) / batches;
 }
 
-/// The variance that a kernel's noise gives to its distance from a fixed point.
-inline double distance_variance(const Axes& axes, const Estimate& kernel, const Point& from) {
+/// Returns the variance that a kernel's noise gives to its distance from a fixed point.
+inline double distance_variance(const Axes& axes, const JackknifePoint& kernel, const Point& from) {
   return jackknife_variance(
       kernel, [&](const Point& point) { return distance_between(axes, point, from); });
 }

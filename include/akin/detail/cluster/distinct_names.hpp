@@ -1,4 +1,4 @@
-// Adds to the names of clusters what sets them apart.
+// Extends the names of clusters with the features that set them apart from each other.
 #pragma once
 
 #include <algorithm>
@@ -14,8 +14,9 @@
 
 namespace akin::detail {
 
-/// What a cluster's name calls each column. The names of akin's own features are shorter than their
-/// labels, and are documented, so those are used.
+/// Returns the words that a cluster's name uses for each column. A user's feature goes by its
+/// label. akin's own features go by their names, which are documented and shorter than their
+/// labels.
 inline std::vector<std::string> words_for_columns(const FeatureMatrix& matrix) {
   std::vector<std::string> words;
   words.reserve(matrix.features.size());
@@ -27,8 +28,8 @@ inline std::vector<std::string> words_for_columns(const FeatureMatrix& matrix) {
   return words;
 }
 
-/// Such as "higher retiring": where a centre lies furthest from `usual`, in a feature that its name
-/// doesn't mention yet.
+/// Returns a phrase such as "higher retiring", for the feature in which centre `own` lies furthest
+/// from `usual`. Features that the cluster's name already mentions are passed over.
 inline std::string trait_of(const Points& centres, std::size_t own, const Points& usual,
                             const std::vector<std::string>& columns, const std::string& name) {
   std::string trait;
@@ -36,17 +37,18 @@ inline std::string trait_of(const Points& centres, std::size_t own, const Points
   for (std::size_t axis = 0; axis < columns.size(); ++axis) {
     const double excess = centres(as_index(own), as_index(axis)) - usual(0, as_index(axis));
     const std::string& words = columns[axis];
-    if (std::abs(excess) <= most || (' ' + name + ',').find(' ' + words + ',') != std::string::npos)
-      continue;
+    const bool is_mentioned = (' ' + name + ',').find(' ' + words + ',') != std::string::npos;
+    if (std::abs(excess) <= most || is_mentioned) continue;
     most = std::abs(excess);
     trait = (excess > 0 ? "higher " : "lower ") + words;
   }
   return trait;
 }
 
-/// Clusters that would share a name get a trait or two each, which compare them with one another.
-inline void tell_apart(std::vector<std::string>& names, const Points& centres,
-                       const std::vector<std::string>& columns) {
+/// Adds up to two traits to each name that several clusters share. The traits compare those
+/// clusters with one another.
+inline void make_names_distinct(std::vector<std::string>& names, const Points& centres,
+                                const std::vector<std::string>& columns) {
   constexpr int most_traits = 2;
   for (int round = 0; round < most_traits; ++round) {
     std::map<std::string, std::vector<std::size_t>> namesakes;
