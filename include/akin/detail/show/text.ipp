@@ -10,7 +10,7 @@
 #include <akin/report/portability_text.hpp>
 #include <akin/report/text.hpp>
 
-#include <akin/detail/cluster/report/matrix_text.hpp>
+#include <akin/detail/compare/report/basis_text.hpp>
 
 namespace akin {
 
