@@ -41,7 +41,7 @@ AKIN_API std::string json_report(const Diff& diff) {
   });
   report["added"] = array_of(diff.added, lone);
   report["removed"] = array_of(diff.removed, lone);
-  report["fail_on"] = array_of(diff.fail_on, name_of);
+  report["fail_on"] = array_of(diff.fail_on, [](Verdict verdict) { return name_of(verdict); });
   report["failures"] = diff.failures;
   report["compares_times"] = diff.compares_times;
   return report_text(report);
