@@ -1,3 +1,4 @@
+// Suggests the names that a user may have meant by one that doesn't exist.
 #pragma once
 
 #include <algorithm>
@@ -25,9 +26,9 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// The end of a message about a name that isn't known: the close names, or else some that exist.
-[[gnu::cold]] inline std::string suggest(std::string_view wanted,
-                                         const std::vector<std::string_view>& known) {
+/// Returns the end of a message about an unknown name. It lists the names that are close to it, or
+/// else some of those that exist.
+inline std::string suggest(std::string_view wanted, const std::vector<std::string_view>& known) {
   constexpr std::size_t longest_compared = 200;  // template names run to kilobytes
   constexpr std::size_t far = 2 * longest_compared;
   const std::string target = lower_case(wanted.substr(0, longest_compared));

@@ -9,7 +9,7 @@
 
 namespace akin::detail::csv {
 
-/// Spreadsheets pad with no-break spaces too.
+/// Strips blanks, and the no-break spaces with which spreadsheets also pad a cell.
 inline std::string_view without_blanks(std::string_view text) {
   for (const std::string_view blank : {"\u00a0", "\u202f"}) {
     text = trimmed(text);
@@ -33,7 +33,7 @@ inline bool needs_guard(std::string_view text) {
          lower.find_first_not_of("0123456789 -/.", letters) == std::string::npos;
 }
 
-/// A leading apostrophe keeps it text in a spreadsheet.
+/// Writes text as a cell. Where needed, a leading apostrophe keeps it text in a spreadsheet.
 inline std::string text_cell(std::string_view text) {
   std::string cell = needs_guard(text) ? "'" : "";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);

@@ -39,8 +39,9 @@ inline void check_size(std::size_t bytes) {
   if (bytes > largest_file) throw Error{"it is larger than 1 GiB, the most that akin reads"};
 }
 
-/// Far quicker than parsing, and it allocates nothing. Faults of syntax are left to the parser.
-[[gnu::cold]] inline void check_json_limits(std::string_view text) {
+/// Throws if the JSON is past a limit. This is far quicker than parsing, and allocates nothing.
+/// Faults of syntax are left to the parser.
+inline void check_json_limits(std::string_view text) {
   constexpr std::string_view key_of_each_kernel = R"("inclusive_seconds")";
   std::size_t depth = 0;
   std::size_t values = 0;

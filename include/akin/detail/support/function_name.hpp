@@ -1,3 +1,4 @@
+// Shortens the name of a GPU kernel's function.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Groups items by name.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Makes any text safe to print.
 #pragma once
 
 #include <algorithm>

@@ -53,7 +53,8 @@ inline bool looks_like_caliper(std::string_view text) {
   return starts_with(trimmed(text), "__rec=");
 }
 
-/// For a complaint about a foreign file. It shows a title or a comment that stands in the way.
+/// Describes how a file begins, for the error about a file in no known format. That shows the user
+/// a title or a comment that stands in the way.
 inline std::string beginning_of(std::string_view text) {
   constexpr std::size_t longest_quoted = 30;
   text = trimmed(text).substr(0, longest_quoted);

@@ -46,7 +46,7 @@ inline std::string_view take_line(std::string_view& text) {
 }
 
 /// The items of a comma-separated list, without blanks around them or empty ones.
-[[gnu::cold]] inline std::vector<std::string> list_items(std::string_view list) {
+inline std::vector<std::string> list_items(std::string_view list) {
   std::vector<std::string> items;
   while (!list.empty()) {
     const std::string_view item = list.substr(0, list.find(','));
@@ -58,7 +58,7 @@ inline std::string_view take_line(std::string_view& text) {
 
 /// The items without repeats, in order of first appearance.
 template <class Items>
-[[gnu::cold]] Items distinct(const Items& items) {
+Items distinct(const Items& items) {
   std::set<typename Items::value_type> seen;
   Items kept;
   for (const auto& item : items) {
@@ -67,8 +67,8 @@ template <class Items>
   return kept;
 }
 
-[[gnu::noinline]] inline void append_item(std::string& list, std::string_view item,
-                                          std::string_view separator = ", ") {
+inline void append_item(std::string& list, std::string_view item,
+                        std::string_view separator = ", ") {
   if (!list.empty()) list += separator;
   list += item;
 }

@@ -1,3 +1,4 @@
+// The units of time that imported files use.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,7 @@
 
 namespace akin::detail {
 
-/// Nothing if it is no unit of time. Nanoseconds keep all factors exact.
+/// Returns the unit in nanoseconds, which keeps every factor exact, or nothing if it isn't a time.
 inline std::optional<double> nanoseconds_in(std::string_view written) {
   const std::string unit = lower_case(written);
   if (unit == "min" || unit == "minutes") return 60e9;

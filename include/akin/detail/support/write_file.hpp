@@ -39,13 +39,14 @@ struct OpenFile {
   int descriptor;
 };
 
-/// With its closing slash, or empty for a bare name.
+/// Returns the path's folder with its closing slash, or an empty string for a bare name.
 inline std::string folder_of(const std::string& path) {
   return path.substr(0, path.rfind('/') + 1);
 }
 
-/// Unlike realpath, this also follows a link to a file that doesn't exist yet.
-[[gnu::cold]] inline std::string behind_links(std::string path) {
+/// Resolves symbolic links. Unlike realpath, this also follows a link to a file that doesn't exist
+/// yet.
+inline std::string behind_links(std::string path) {
   std::string target(PATH_MAX, '\0');
   for (ssize_t size = 0; (size = ::readlink(path.c_str(), target.data(), target.size())) > 0;) {
     path = target.front() == '/' ? "" : folder_of(path);
@@ -54,7 +55,7 @@ inline std::string folder_of(const std::string& path) {
   return path;
 }
 
-/// Unlike mkstemp, this gives the file the mode that the umask asks for.
+/// Creates a temporary file. Unlike mkstemp, this gives the file the mode that the umask asks for.
 inline int create_beside(const std::string& path, std::string& created) {
   for (int attempt = 0;; ++attempt) {
     created = fmt::format("{}.akin-{}-{}.tmp", folder_of(path), ::getpid(), attempt);
@@ -63,8 +64,7 @@ inline int create_beside(const std::string& path, std::string& created) {
   }
 }
 
-[[gnu::cold]] inline void replace_file(const std::string& path, const struct stat* old,
-                                       std::string_view text) {
+inline void replace_file(const std::string& path, const struct stat* old, std::string_view text) {
   std::string temporary;
   const OpenFile file{create_beside(path, temporary)};
   try {
@@ -83,7 +83,8 @@ inline int create_beside(const std::string& path, std::string& created) {
   }
 }
 
-/// Standard output or error, if that is this file. Replacing it would lose what the host printed.
+/// Returns standard output or error if it is redirected to this file. Replacing the file would then
+/// lose what the program printed.
 inline std::FILE* standard_stream_to(const struct stat& file) {
   for (std::FILE* stream : {stdout, stderr}) {
     struct stat status {};
@@ -93,13 +94,13 @@ inline std::FILE* standard_stream_to(const struct stat& file) {
   return nullptr;
 }
 
-/// A rename would replace the file all the same.
+/// Throws if the file is read-only. This has to be checked, since a rename would replace it anyway.
 inline void refuse_read_only(const std::string& path, const struct stat& file) {
   if ((file.st_mode & 0222) == 0 || ::access(path.c_str(), W_OK) != 0)
     throw Error{"the file is read-only"};
 }
 
-[[gnu::cold]] inline void write_by_kind(const std::string& path, std::string_view text) {
+inline void write_by_kind(const std::string& path, std::string_view text) {
   struct stat old {};
   if (::stat(path.c_str(), &old) != 0) {
     if (errno != ENOENT) fail_with_errno();  // also ends a loop of links
@@ -116,8 +117,9 @@ inline void refuse_read_only(const std::string& path, const struct stat& file) {
   }
 }
 
-/// Permissions don't show a full disk, an exhausted quota or a file system that takes no new files.
-[[gnu::cold]] inline void try_file_beside(const std::string& path) {
+/// Writes a trial file, since permissions don't show a full disk, an exhausted quota or a file
+/// system that takes no new files.
+inline void try_file_beside(const std::string& path) {
   std::string temporary;
   const OpenFile file{create_beside(behind_links(path), temporary)};
   ::unlink(temporary.c_str());
@@ -129,8 +131,8 @@ inline void try_device(int descriptor) {
   if (::write(descriptor, "", 0) < 0 && errno != EAGAIN && errno != EINTR) fail_with_errno();
 }
 
-/// Goes the way of `write_by_kind` as far as it can without a trace.
-[[gnu::cold]] inline void try_by_kind(const std::string& path) {
+/// Takes the same steps as `write_by_kind`, as far as it can without changing anything.
+inline void try_by_kind(const std::string& path) {
   struct stat old {};
   if (::stat(path.c_str(), &old) != 0) {
     if (errno != ENOENT) fail_with_errno();
@@ -149,8 +151,8 @@ inline void try_device(int descriptor) {
   }
 }
 
-/// For programs that work for long before they write.
-[[gnu::cold]] inline void require_writable(const std::string& path) {
+/// Throws if `write_file` would fail, so that a program can find out before its long work.
+inline void require_writable(const std::string& path) {
   try {
     try_by_kind(path);
   } catch (const Error& error) {
@@ -158,7 +160,7 @@ inline void try_device(int descriptor) {
   }
 }
 
-[[gnu::cold]] inline void write_file(const std::string& path, std::string_view text) {
+inline void write_file(const std::string& path, std::string_view text) {
   try {
     write_by_kind(path, text);
   } catch (const Error& error) {
