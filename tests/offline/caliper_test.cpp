@@ -1,3 +1,4 @@
+// Tests reading and writing Caliper's .cali files.
 #include <akin/analysis/similarity.hpp>
 #include <akin/detail/merge/ranks/summary.hpp>
 #include <akin/io/caliper_writer.hpp>
@@ -16,14 +17,14 @@ namespace {
 /// Writes a .cali file record by record, as Caliper does.
 class CaliFile {
  public:
-  /// Every record has a value of each of these attributes.
+  /// Starts a file in which every record has a value for each of these attributes.
   explicit CaliFile(const Names& metrics) {
     const int nested = node(10, "276", 3);
     region_attribute_ = node(8, "region", nested);
     for (const std::string& name : metrics) metrics_ += fmt::format("={}", node(8, name, 5));
   }
 
-  /// `values` has `=` between them. Returns the region's id.
+  /// Adds a region with a record, and returns the region's id. `values` are separated by `=`.
   int region(const std::string& name, const std::string& values, int parent = 0) {
     const int id = node(region_attribute_, name, parent);
     text_ += fmt::format("__rec=ctx,ref={},attr{},data={}\n", id, metrics_, values);

@@ -1,4 +1,4 @@
-// From events to features, and which sets an analysis then picks.
+// Tests how events become features, and which sets an analysis then picks.
 #include <akin/analysis/match.hpp>
 #include <akin/analysis/similarity.hpp>
 #include <akin/detail/features/derive.hpp>
@@ -11,7 +11,7 @@ namespace deriving {
 
 using namespace made_up;
 
-/// On Gracemont, whose formulas are the simplest: five slots a cycle.
+/// Uses the events of Gracemont, whose formulas are the simplest: five slots a cycle.
 akin::Batch atom_batch(double cycles, double retiring, double frontend, double backend) {
   return events_batch({{"pmu.CPU_CLK_UNHALTED.CORE_P", cycles},
                        {"pmu.TOPDOWN_RETIRING.ALL", 5 * cycles * retiring},
@@ -133,7 +133,7 @@ TEST_CASE("Roofline shares need a calibration, and intensity doesn't", "[derive]
   CHECK(shares_with(2, "2").at("roofline.intensity") == Approx(1.0 / 12));
   CHECK(shares_with(2, "2").at("roofline.bandwidth_share") == Approx(0.4));
   CHECK(shares_with(2, "2").at("roofline.peak_share") == Approx(0.02));
-  // Two threads ran it side by side.
+  // Two threads ran the kernel in parallel.
   CHECK(shares_with(1, "2").at("roofline.bandwidth_share") == Approx(0.8));
   CHECK(shares_with(1, "1").at("roofline.bandwidth_share") == Approx(0.4));
 }

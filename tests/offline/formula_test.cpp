@@ -1,4 +1,4 @@
-// The top-down formulas against what perf printed on real machines.
+// Tests the top-down formulas against what perf printed on real machines.
 #include <algorithm>
 #include <cctype>
 #include <map>
@@ -47,7 +47,8 @@ std::vector<Printout> printouts_in(const std::string& file) {
   return runs;
 }
 
-/// The numbers of each table row of quoted.md, from the heading that starts so.
+/// Returns the numbers in each table row of quoted.md, under the heading that starts with this
+/// text.
 std::vector<std::vector<double>> quoted_rows(const std::string& heading) {
   std::vector<std::vector<double>> rows;
   bool is_under_it = false;
@@ -67,7 +68,7 @@ std::vector<std::vector<double>> quoted_rows(const std::string& heading) {
 }
 
 struct Recorded {
-  /// The first count of an event stands.
+  /// Records an event. If it is added twice, the first count is kept.
   void add(std::string_view event, double count, double clock) {
     const std::string name = "pmu." + std::string{event};
     counts.emplace(name, count);
@@ -122,7 +123,8 @@ TEST_CASE("Skylake's formulas give perf's percentages with SMT on", "[formula]")
   const Printout printout = printouts_in("cometlake_l1_l2.txt").at(level - 1);
   akin::Counts counts(printout.counts.begin(), printout.counts.end());
   counts["INST_RETIRED.ANY_P"] = counts.at("INST_RETIRED.ANY");
-  // perf ran as root and counted both threads; akin counts its own, which is taken for half.
+  // perf ran as root and counted both SMT threads. akin counts only its own thread, which is taken
+  // to have half of those counts.
   counts["INT_MISC.RECOVERY_CYCLES"] = counts.at("INT_MISC.RECOVERY_CYCLES_ANY") / 2;
   Recorded recorded{{}, true};
   for (const auto& [name, count] : counts) {
@@ -170,7 +172,7 @@ TEST_CASE("Golden Cove's level 2 gives perf's percentages", "[formula]") {
   for (std::size_t i = 0; i < 8; ++i) {
     recorded.add(intel::golden_cove_events.at(i).name, rows.at(0).at(i), 1);
   }
-  recorded.add(intel::dropped.name, 0, 1);  // that perf made no such correction
+  recorded.add(intel::dropped.name, 0, 1);  // that version of perf made no such correction
   akin::Counts percentages = level_one(rows.at(1), 0);
   const std::array<std::string, 8> names{"heavy_operations", "branch_mispredicts", "fetch_latency",
                                          "memory_bound",     "light_operations",   "machine_clears",
@@ -191,13 +193,14 @@ TEST_CASE("An early Neoverse N2 gives perf's percentages", "[formula]") {
   recorded.add(arm::retired.name, rows.at(0).at(3), rows.at(0).at(0));
   recorded.add(arm::unfed.name, rows.at(1).at(1), rows.at(1).at(0));
   recorded.add(arm::backed_up.name, rows.at(2).at(1), rows.at(2).at(0));
-  recorded.add(arm::mispredicted.name, 0, 1);  // that perf had no such terms
+  recorded.add(arm::mispredicted.name, 0, 1);  // that version of perf had no such terms
   recorded.check(
       arm::early_n2,
       level_one({rows.at(0).at(4), rows.at(0).at(5), rows.at(1).at(2), rows.at(2).at(2)}, 0));
 }
 
-// No recording exists for the next cores, so these shares were worked out on paper.
+// No recording exists for the following cores, so their expected shares were calculated from the
+// formulas.
 
 Recorded per_hundred_ticks(std::initializer_list<std::pair<topdown::Event, double>> counts) {
   Recorded recorded;

@@ -1,4 +1,4 @@
-// CPU and GPU features in one profile.
+// Tests how `join` puts CPU and GPU features into one profile.
 #include <cmath>
 
 #include <akin/analysis/coverage.hpp>

@@ -1,4 +1,4 @@
-// Limits, and what the analyses and reports make of the estimates.
+// Tests how a kernel's limit is found, and how analyses and reports use the sampler's estimates.
 #include <akin/analysis/cluster.hpp>
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
@@ -25,7 +25,8 @@ using namespace made_up;
 
 namespace {
 
-/// A copy loop of one second, with these estimated shares. An IPC of zero stands for no rate.
+/// Returns a copy loop of one second with these estimated shares. An IPC of zero means that its
+/// instructions could not be counted.
 akin::Kernel estimated_kernel(std::string name, const akin::Counts& shares, double ipc = 1) {
   akin::Batch batch = sampled_kernel("", 0).batches.at(0);
   akin::Counts& counts = batch.counts;
@@ -89,7 +90,7 @@ TEST_CASE("A fast stream from memory is bound by bandwidth, however few its stal
   CHECK(limit_at(0.6, 2) == "instructions");
   CHECK(limit_at(0.95, 4.5) == "instructions");
   CHECK(limit_at(0.95, 2, 0.25) == "instructions");
-  // Both retire alike, so the first has lost cycles to a neighbour.
+  // Both kernels have the same retiring share, so the first has lost cycles to other load.
   CHECK(limit_at(0.95, 2, 0.7) == "memory_bandwidth");
   CHECK(limit_at(0.95, 3.2, 0.7) == "instructions");
 }

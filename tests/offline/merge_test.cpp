@@ -1,4 +1,4 @@
-// Ranks, passes and repeats.
+// Tests how `merge` combines ranks, passes and forked workers, and keeps repeats separate.
 #include <akin/detail/features/topdown/amd.hpp>
 #include <akin/detail/features/topdown/arm.hpp>
 #include <akin/detail/features/topdown/intel.hpp>

@@ -1,3 +1,4 @@
+// Tests how counts give features, and how a profile adds up and pools its kernels.
 #include <limits>
 
 #include <akin/detail/profile/call_times.hpp>

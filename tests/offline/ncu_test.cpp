@@ -1,4 +1,4 @@
-// Nsight Compute's CSV.
+// Tests reading Nsight Compute's CSV output.
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -43,7 +43,7 @@ std::string row(int id, const std::string& metric, const std::string& unit,
   return line(launch(id) + Cells{section, metric, unit, value});
 }
 
-/// 1 ms at 20% and 3 ms at 60%.
+/// Two launches: one of 1 ms at 20% of the peak, and one of 3 ms at 60%.
 const std::string two_launches = header + row(0, "Duration", "us", "1,000.00") +
                                  row(0, "Compute (SM) Throughput", "%", "20.00") +
                                  row(1, "Duration", "ms", "3") +

@@ -1,3 +1,4 @@
+// Tests saving and loading akin's own profile files, including damaged files and failed writes.
 #include <fmt/format.h>
 
 #include <sys/resource.h>
@@ -24,7 +25,7 @@ const char* const least_file = R"({"format": "akin-profile", "version": 1, "runs
 
 akin::Profile small_profile() { return profile_of({kernel_at("k", 0.5)}); }
 
-/// Stands in for a disk that fills up during a write.
+/// Simulates a disk that fills up during a write.
 class FileSizeLimit {
  public:
   explicit FileSizeLimit(rlim_t bytes) {

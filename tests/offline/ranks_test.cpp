@@ -1,4 +1,5 @@
-// Imbalance, the ranks that stand out, and the order in which ranks add up.
+// Tests load imbalance and outlying ranks, and that the order in which ranks are added doesn't
+// matter.
 #include <random>
 
 #include <akin/detail/formats/ncu/launches.hpp>
@@ -43,8 +44,8 @@ Names unlike_in(const akin::Ranks& ranks) {
   return found;
 }
 
-/// Rank 0 alone writes, 1 skips the halo, 2 is slow, and 3 solves in another way. The times have
-/// few bits, so that their sums don't round.
+/// Only rank 0 writes, rank 1 skips the halo, rank 2 is slow, and rank 3 solves in another way. The
+/// times have few significant bits, so that their sums are exact.
 std::vector<akin::Run> odd_job(std::size_t size) {
   return job(size, [](std::size_t rank) {
     std::vector kernels{taking("solve", rank == 2 ? 8 : 4, rank == 3 ? 0.125 : 0.5)};

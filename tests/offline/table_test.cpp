@@ -1,4 +1,4 @@
-// Plain CSV, in and out.
+// Tests reading and writing plain CSV tables.
 #include <cmath>
 #include <random>
 

@@ -1,3 +1,4 @@
+// The sums that back ends record for a kernel.
 #pragma once
 
 #include <functional>
@@ -6,14 +7,16 @@
 
 namespace akin {
 
-/// Sums by name. They add over calls, threads and runs; features are derived from them.
+/// Sums by name, such as a number of cycles or of samples. Counts add up over calls and threads,
+/// and features are derived from them.
 using Counts = std::map<std::string, double, std::less<>>;
 
-/// A part of a kernel's calls. The differences between batches give a run its spread.
+/// The sums over a part of a kernel's calls. akin divides the calls among up to seven batches, so
+/// that the differences between the batches show how noisy a single run is.
 struct Batch {
-  double calls = 0;
-  double seconds = 0;
-  Counts counts;
+  double calls = 0;    ///< The number of calls in this batch.
+  double seconds = 0;  ///< The self time of those calls.
+  Counts counts;       ///< What the back ends counted during those calls.
 };
 
 }  // namespace akin

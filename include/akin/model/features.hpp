@@ -1,4 +1,4 @@
-// From a kernel's counts to its features.
+// Computes a kernel's features from its counts.
 #pragma once
 
 #include <map>
@@ -9,8 +9,9 @@
 
 namespace akin {
 
-/// All the features that a kernel has, by name, as shares or ratios. That includes imported values
-/// which are shown but not compared. A feature that is missing is left out, never given as zero.
+/// Returns all the features that a kernel has, by name, as shares or ratios. That includes imported
+/// values which reports show but analyses don't compare. A missing feature is left out, and never
+/// given as zero.
 [[nodiscard]] AKIN_API std::map<std::string, double> features(const Kernel& kernel);
 
 }  // namespace akin

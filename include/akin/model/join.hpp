@@ -9,21 +9,27 @@
 
 namespace akin {
 
-/// The two names of one kernel. `gpu` is a whole name, or the bare name of a function.
+/// The names that one kernel has in a CPU profile and in a GPU profile.
 struct KernelPair {
-  std::string cpu;
-  std::string gpu;
+  std::string cpu;  ///< The exact name in the CPU profile.
+  std::string gpu;  ///< The full name in the GPU profile, or the bare name of its function.
 };
 
+/// The result of `join`.
 struct Joining {
-  Profile profile;                ///< It has the kernels that stayed unmatched too.
-  std::vector<KernelPair> pairs;  ///< With whole names, in the GPU profile's order.
-  std::vector<std::string> only_cpu;
-  std::vector<std::string> only_gpu;
+  Profile profile;  ///< The joined profile, which also has the kernels that found no partner.
+  /// The kernels that were paired, by their full names and in the GPU profile's order.
+  std::vector<KernelPair> pairs;
+  std::vector<std::string> only_cpu;  ///< The CPU kernels without a partner.
+  std::vector<std::string> only_gpu;  ///< The GPU kernels without a partner.
 };
 
-/// Adds the GPU's counts to the CPU kernels of the same names, or of the names that `pairs` gives.
-/// Several GPU kernels may add up to one CPU kernel. Runs, labels, calls and times are the CPU's.
+/// Adds the counts of each GPU kernel to the CPU kernel of the same name, or to the one that
+/// `pairs` gives. Several GPU kernels may be added to one CPU kernel. The runs, the labels, and the
+/// calls and times of paired kernels are those of the CPU profile.
+///
+/// Throws `Error` if a profile is empty or has mixed labels, if only `cpu` has GPU features, if a
+/// name in `pairs` is unknown or ambiguous, if the pairs conflict, or if no kernel finds a partner.
 [[nodiscard]] AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
                                     const std::vector<KernelPair>& pairs = {});
 

@@ -1,3 +1,4 @@
+// A kernel: what was measured for one named piece of code.
 #pragma once
 
 #include <memory>
@@ -11,18 +12,20 @@
 
 namespace akin {
 
-/// All that was recorded under one name, whatever the call path or thread.
+/// Everything that was recorded under one name, whatever the call path or thread.
 struct Kernel {
-  std::string name;
-  double calls = 0;              ///< Zero where an imported file doesn't say.
-  double seconds = 0;            ///< Self time over all calls and threads.
-  double inclusive_seconds = 0;  ///< With the scopes inside it.
-  std::vector<std::string> parents;
-  CallTimes call_times;
-  std::vector<Batch> batches;
-  std::shared_ptr<const Origin> origin;  ///< Set by the profile that holds the kernel.
+  std::string name;  ///< The name of its scopes, or its name in an imported file.
+  double calls = 0;  ///< The number of calls, or zero if an imported file doesn't record it.
+  /// The self time, without the scopes inside it, summed over all calls and threads.
+  double seconds = 0;
+  double inclusive_seconds = 0;      ///< The time including the scopes inside it.
+  std::vector<std::string> parents;  ///< The names of the kernels that it ran directly inside.
+  CallTimes call_times;              ///< The distribution of the self time per call.
+  std::vector<Batch> batches;        ///< The counts, each batch for a part of the calls.
+  /// The machine, compiler and back ends of its run. The `Profile` that holds the kernel sets it.
+  std::shared_ptr<const Origin> origin;
 
-  /// The sums over all batches.
+  /// Returns the sum of each count over all batches.
   [[nodiscard]] AKIN_API Counts counts() const;
 };
 

@@ -1,4 +1,4 @@
-// What holds a kernel back, and how akin knows.
+// Finds the bottleneck that limits a kernel's speed, and the evidence for it.
 #pragma once
 
 #include <string>
@@ -8,16 +8,17 @@
 
 namespace akin {
 
+/// The bottleneck of a kernel on a CPU.
 struct Limit {
-  /// `memory_bandwidth`, `memory_latency`, `core` (dependences, divisions, assists), `branches`,
-  /// `instructions` (few stalls, so only less work helps) or `unknown`.
+  /// One of `memory_bandwidth`, `memory_latency`, `core` (dependences, divisions, assists),
+  /// `branches`, `instructions` (few stalls, so only less work helps) and `unknown`.
   std::string name;
-  std::string evidence;  ///< One sentence.
+  std::string evidence;  ///< One sentence with the measurements that point to this limit.
 };
 
-/// What limits a kernel on a CPU: by its top-down shares if counters gave any, and else by the
-/// sampler's estimates. Without evidence the limit is `unknown`, and the sentence says what is
-/// missing.
+/// Returns what limits a kernel on a CPU. It uses the top-down shares if hardware counters gave
+/// any, and otherwise the sampler's estimates. Without evidence the limit is `unknown`, and
+/// `Limit::evidence` says what is missing.
 [[nodiscard]] AKIN_API Limit limit(const Kernel& kernel);
 
 }  // namespace akin

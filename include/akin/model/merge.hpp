@@ -1,5 +1,5 @@
-// Makes one run of the parts that were recorded apart: forked workers, ranks, and passes with
-// different events.
+// Combines the parts of a run that were recorded separately: forked workers, ranks, and passes that
+// counted different events.
 #pragma once
 
 #include <akin/detail/api.hpp>
@@ -7,9 +7,10 @@
 
 namespace akin {
 
-/// Adds up the forked workers and the ranks of a run, and joins runs that counted different events
-/// into one that has them all. Repeats stay apart, as do runs with other labels, and whole runs
-/// from another machine or compiler.
+/// Returns the profile with the forked workers and the ranks of each run added up. Runs that
+/// counted different events (passes) are combined into one run that has all the events. Repeats
+/// stay separate, as do runs with different labels, and whole runs from another machine or
+/// compiler.
 [[nodiscard]] AKIN_API Profile merge(const Profile& profile);
 
 }  // namespace akin

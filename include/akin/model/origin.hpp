@@ -1,3 +1,4 @@
+// Where and how a run was measured.
 #pragma once
 
 #include <map>
@@ -8,18 +9,21 @@
 
 namespace akin {
 
+/// Whether a back end could measure a run.
 struct BackendStatus {
-  std::string name;
-  bool available = false;
-  std::string reason;  ///< Why it can't run, or how it runs.
+  std::string name;        ///< The back end's name, such as `sampler`.
+  bool available = false;  ///< Whether the back end could run.
+  std::string reason;      ///< Why the back end could not run, or else how it ran.
 };
 
-/// Where a run's numbers came from. A text is empty where the source doesn't say.
+/// The machine, the build and the back ends that a run's numbers came from. A string is empty if
+/// the source doesn't record it.
 struct Origin {
-  std::string machine;  ///< The CPU's model, or an imported file's name for its machine.
-  std::string compiler;
-  std::vector<BackendStatus> backends;
-  std::map<std::string, int> set_versions;      ///< Of akin's own sets, when the run was made.
+  std::string machine;   ///< The CPU's model, or an imported file's name for its machine.
+  std::string compiler;  ///< The compiler that built the program.
+  std::vector<BackendStatus> backends;  ///< The status of each back end.
+  /// The versions that akin's own feature sets had when the run was made.
+  std::map<std::string, int> set_versions;
   std::map<std::string, std::string> metadata;  ///< Anything else that the source recorded.
   /// The definitions of the run's feature sets, other than akin's own. They are saved with the
   /// profile, so a program that lacks the back end can still compare its kernels.

@@ -12,42 +12,54 @@
 
 namespace akin {
 
-/// Runs, and their kernels pooled by name: features come from the counts of all runs, while calls
-/// and seconds are the mean of the runs that have the kernel.
+/// A list of runs, and their kernels pooled by name. A pooled kernel's features come from the
+/// counts of all runs, while its calls and seconds are the means over the runs that have it.
 class Profile {
  public:
+  /// Makes a profile without runs.
   Profile() = default;
-  /// Throws if a run defines a feature set that is not valid.
+  /// Makes a profile of these runs. Kernels with the same name in one run are added up. Throws
+  /// `Error` if a run defines a feature set that is not valid.
   AKIN_API explicit Profile(std::vector<Run> runs);
 
+  /// Returns the runs, in the order in which they were given.
   [[nodiscard]] const std::vector<Run>& runs() const& { return runs_; }
+  /// Returns a copy of the runs, so that no reference to a temporary profile dangles.
   [[nodiscard]] std::vector<Run> runs() const&& { return runs_; }
 
+  /// Returns whether the runs differ in their labels. Such runs are different experiments, so their
+  /// kernels are not pooled.
   [[nodiscard]] bool has_mixed_labels() const { return alike_runs_ < runs_.size(); }
 
-  /// Throws if the runs' labels differ; `where` picks the runs to pool.
+  /// Returns the pooled kernels, in order of first appearance. Throws `Error` if the runs' labels
+  /// differ; use `where` to pick the runs to pool.
   [[nodiscard]] AKIN_API const std::vector<Kernel>& kernels() const&;
+  /// Returns a copy of the pooled kernels of a temporary profile.
   [[nodiscard]] std::vector<Kernel> kernels() const&& { return kernels(); }
 
+  /// Returns whether a kernel has exactly this name. Throws `Error` if the runs' labels differ.
   [[nodiscard]] bool contains(std::string_view name) const { return find(name) != nullptr; }
 
-  /// Throws if there is no such kernel, and suggests close names.
+  /// Returns the pooled kernel with this name. Throws `Error` if the runs' labels differ, or if
+  /// there is no such kernel; the message then suggests similar names.
   AKIN_API const Kernel& operator[](std::string_view name) const&;
+  /// Returns a copy of the pooled kernel with this name, from a temporary profile.
   Kernel operator[](std::string_view name) const&& { return (*this)[name]; }
 
-  /// The runs that carry all of these labels. Throws if there are none.
+  /// Returns a profile of the runs that have all of these labels. Throws `Error` if there are none.
   [[nodiscard]] AKIN_API Profile where(const Labels& wanted) const;
 
-  /// The runs' own warnings, and one if they come from different machines or builds.
+  /// Returns the runs' own warnings, and `mixed_runs` if the runs differ in machine, compiler or
+  /// feature definitions.
   [[nodiscard]] AKIN_API std::vector<Warning> warnings() const;
 
  private:
   [[nodiscard]] AKIN_API const Kernel* find(std::string_view name) const;
 
   std::vector<Run> runs_;
-  std::size_t alike_runs_ = 0;  // from the first on
+  std::size_t alike_runs_ = 0;  ///< the number of leading runs that have the first run's labels
   std::vector<Kernel> kernels_;
-  std::vector<std::size_t> by_name_;
+  std::vector<std::size_t> by_name_;  ///< indices into `kernels_`, sorted by name
 };
 
 }  // namespace akin

@@ -1,3 +1,4 @@
+// A run: the kernels of one execution of a program.
 #pragma once
 
 #include <map>
@@ -11,18 +12,19 @@
 
 namespace akin {
 
-/// What tells one experiment from another, such as `size` or `variant`.
+/// Keys and values that tell one experiment from another, such as `size` or `variant`.
 using Labels = std::map<std::string, std::string>;
 
 struct Ranks;  // in <akin/model/ranks.hpp>
 
 /// One execution of a program, over all its threads.
 struct Run {
-  Labels labels;
-  Origin origin;
-  std::vector<Kernel> kernels;
-  std::vector<Warning> warnings;
-  std::shared_ptr<const Ranks> ranks = {};  ///< How its ranks differ, if it is the sum of several.
+  Labels labels;                  ///< The experiment that this run belongs to.
+  Origin origin;                  ///< Where and how the run was measured.
+  std::vector<Kernel> kernels;    ///< What was measured, by kernel.
+  std::vector<Warning> warnings;  ///< Reasons to doubt the measurements.
+  /// How the ranks differ if the run is the sum of several ranks, and otherwise null.
+  std::shared_ptr<const Ranks> ranks = {};
 };
 
 }  // namespace akin

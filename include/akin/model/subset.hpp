@@ -1,3 +1,4 @@
+// Selects some of a profile's kernels.
 #pragma once
 
 #include <string>
@@ -8,7 +9,8 @@
 
 namespace akin {
 
-/// The profile with only the named kernels. Throws for an unknown name, and suggests close ones.
+/// Returns the profile with only the named kernels. Throws `Error` for an unknown name, with a
+/// message that suggests similar names.
 [[nodiscard]] AKIN_API Profile subset(const Profile& profile,
                                       const std::vector<std::string>& names);
 

@@ -1,4 +1,4 @@
-// What performance portability is scored from.
+// The run times and source code sizes from which performance portability is scored.
 #pragma once
 
 #include <memory>
@@ -14,35 +14,45 @@ namespace akin {
 
 /// One measurement of one implementation on one platform.
 struct Timing {
-  std::string problem;
-  std::string paradigm;
-  std::string platform;
-  std::optional<double> value;   ///< Positive; absent where the platform is unsupported.
-  bool is_seconds = true;        ///< Else it is from a table, in any unit, and may be a rate.
-  std::string description = {};  ///< Of a variant, or of an input.
-  std::string precision = {};
-  double size = 0;                            ///< Zero if there is none.
-  std::shared_ptr<const Kernel> kernel = {};  ///< If it is from a profile. Each name is a workload.
+  std::string problem;   ///< The problem that was solved, such as a matrix product.
+  std::string paradigm;  ///< The implementation's programming model, such as CUDA or Kokkos.
+  std::string platform;  ///< The machine or device that it ran on.
+  /// The result, which is positive. It is absent if the implementation doesn't run on the platform.
+  std::optional<double> value;
+  /// Whether `value` is in seconds. Otherwise it comes from a table, has any unit, and may be a
+  /// rate.
+  bool is_seconds = true;
+  std::string description = {};  ///< The name of a variant of the implementation, or of an input.
+  std::string precision = {};    ///< The floating-point precision, if it is known.
+  double size = 0;               ///< The problem size, or zero if there is none.
+  /// The measured kernel, if the timing comes from a profile. Each kernel name is a workload of its
+  /// own.
+  std::shared_ptr<const Kernel> kernel = {};
 };
 
-/// The size of one implementation's source, by Halstead's counts.
+/// The size of one implementation's source code, in lines and in Halstead's counts.
 struct CodeCounts {
-  std::string problem;
-  std::string paradigm;
-  double sloc = 0;
-  double distinct_operators = 0;  ///< n1
-  double distinct_operands = 0;   ///< n2
-  double operators = 0;           ///< N1
-  double operands = 0;            ///< N2
+  std::string problem;            ///< The problem, as in `Timing::problem`.
+  std::string paradigm;           ///< The programming model, as in `Timing::paradigm`.
+  double sloc = 0;                ///< The number of source lines of code.
+  double distinct_operators = 0;  ///< Halstead's n1: the number of different operators.
+  double distinct_operands = 0;   ///< Halstead's n2: the number of different operands.
+  double operators = 0;           ///< Halstead's N1: the total number of operators.
+  double operands = 0;            ///< Halstead's N2: the total number of operands.
 };
 
+/// The input of a performance portability analysis.
 struct Timings {
-  std::vector<Timing> timings;
-  std::vector<CodeCounts> code;
+  std::vector<Timing> timings;   ///< The measurements.
+  std::vector<CodeCounts> code;  ///< The sizes of the implementations, where they are known.
 };
 
-/// Each kernel's time per call. A run's label `variant` is its paradigm, and `platform`, or else
-/// its machine, its platform. The labels `problem`, `tuning`, `precision` and `size` count too.
+/// Returns each kernel's time per call in each run. A run's label `variant` gives the paradigm. Its
+/// label `platform`, or else its machine, gives the platform. The labels `problem`, `precision`,
+/// `size` and `tuning` (the description) are optional.
+///
+/// Throws `Error` if a run has no label `variant`, if its `size` is not a positive number, or if a
+/// kernel has no time.
 [[nodiscard]] AKIN_API Timings timings_of(const Profile& profile);
 
 }  // namespace akin

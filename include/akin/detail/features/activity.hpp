@@ -1,4 +1,4 @@
-// Says in a few words what a kernel does, such as "pointer chasing".
+// Describes in a few words what a kernel does, such as "pointer chasing".
 #pragma once
 
 #include <string>
@@ -7,13 +7,13 @@
 
 namespace akin::detail {
 
-/// Whether the kernel has the features that `activity_of` needs.
+/// Returns whether the kernel has the features that `activity_of` needs.
 inline bool can_have_activity(const Kernel& kernel) {
   return has_set(kernel.counts(), sampled_set());
 }
 
-/// Goes by the operations in the kernel's code, and tries the rarer and more telling ones first.
-/// Empty if they tell nothing.
+/// Returns a description based on the kernel's sampled operations, or an empty string if none fits.
+/// The rarer and more distinctive operations are tested first.
 inline std::string activity_of(const Kernel& kernel) {
   const Counts counts = kernel.counts();
   if (!has_set(counts, sampled_set())) return {};
@@ -26,9 +26,10 @@ inline std::string activity_of(const Kernel& kernel) {
   if (share("atomics") > 0.05) return "atomic update";
   if (share("chasing") > 0.3) return "pointer chasing";
   if (share("scatters") > 0.08) return "indirect update";
-  if (share("gathers") > 0.08)
-    return share("fp_multiplies") > 0.15 && share("decisions") < 0.05 ? "sparse product"
-                                                                      : "indirect look-up";
+  if (share("gathers") > 0.08) {
+    const bool is_product = share("fp_multiplies") > 0.15 && share("decisions") < 0.05;
+    return is_product ? "sparse product" : "indirect look-up";
+  }
   if (share("strided") > 0.25 && floating < 0.55) return "strided access";
   if (share("divides") + share("roots") > 0.06) return "division and roots";
   if (share("decisions") > 0.15) return "search or filter";

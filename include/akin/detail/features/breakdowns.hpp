@@ -1,4 +1,4 @@
-// The feature sets whose shares add up to a whole, and how a chart stacks them.
+// The feature sets whose shares add up to a whole, and how a stacked bar chart shows them.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 
 namespace akin::detail {
 
-/// A kernel's features of one set, by the last parts of their names.
+/// Looks up a kernel's features of one set by the last part of their names.
 class SetShares {
  public:
   SetShares(const Kernel& kernel, const FeatureSet& set)
@@ -20,7 +20,7 @@ class SetShares {
 
   [[nodiscard]] bool has(const char* word) const { return values_.count(prefix_ + word) != 0; }
 
-  /// Zero if the share is missing, or if noise has made it negative.
+  /// Returns the share, or zero if it is missing or if noise has made it negative.
   double operator()(const char* word) const {
     return has(word) ? std::max(values_.at(prefix_ + word), 0.0) : 0;
   }
@@ -30,9 +30,9 @@ class SetShares {
   std::string prefix_;
 };
 
-/// How a set divides a kernel into parts.
+/// How a feature set divides a kernel into the parts of a stacked bar.
 struct Breakdown {
-  /// In the order of `part_names`. Empty for a kernel without the set.
+  /// Returns the kernel's shares in the order of `part_names`, or none if it lacks the set.
   [[nodiscard]] std::vector<double> parts_of(const Kernel& kernel) const {
     return has_set(kernel.counts(), *set) ? divide(SetShares{kernel, *set}) : std::vector<double>{};
   }
@@ -57,7 +57,8 @@ inline Breakdown topdown_breakdown() {
   breakdown.part_names = {"retiring",     "frontend bound", "bad speculation",
                           "memory bound", "core bound",     "backend bound"};
   breakdown.divide = [](const SetShares& share) -> std::vector<double> {
-    // Caliper's two parts are shares of cycles, and don't add up to the whole.
+    // Caliper's memory bound and core bound are shares of cycles, so they have to be scaled to add
+    // up to backend bound.
     const double split = share("memory_bound") + share("core_bound");
     const double backend = share.has("backend_bound") ? share("backend_bound") : split;
     return {share("retiring"),
@@ -70,7 +71,8 @@ inline Breakdown topdown_breakdown() {
   return breakdown;
 }
 
-/// The empty part gives the others the colours that they have in top-down's chart.
+/// "frontend bound" is always zero here. It is listed so that the other parts get the same colours
+/// as in the top-down chart.
 inline Breakdown estimated_breakdown() {
   Breakdown breakdown;
   breakdown.set = &estimated_set();
@@ -108,7 +110,7 @@ inline Breakdown sampled_breakdown() {
   return breakdown;
 }
 
-/// The breakdown that most of the kernels have. In a tie, counters come before estimates.
+/// Returns the breakdown that most of the kernels have. In a tie, counters win over estimates.
 inline Breakdown best_breakdown(const std::vector<const Kernel*>& kernels) {
   Breakdown best = topdown_breakdown();
   std::ptrdiff_t most = 0;

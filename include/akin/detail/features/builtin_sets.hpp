@@ -1,4 +1,4 @@
-// akin's own feature sets.
+// Lists akin's own feature sets, and finds sets by name.
 #pragma once
 
 #include <array>
@@ -16,8 +16,9 @@
 
 namespace akin::detail {
 
-/// In order of preference. They are never destroyed, as the profile is written at exit. Each shared
-/// library may have its own copy, so a set is known by its name and not by its address.
+/// Returns akin's sets in order of preference. They are never destroyed, because the profile is
+/// written at exit. Each shared library may have its own copy, so compare sets by name and not by
+/// address.
 inline const std::array<BuiltinSet, 9>& builtin_sets() {
   static const auto* const sets = new std::array<BuiltinSet, 9>{
       define_topdown_set(),      define_sampled_set(),  define_estimated_set(),
@@ -47,10 +48,11 @@ inline SetTraits traits_of(const FeatureSet& set) {
   return traits != nullptr ? *traits : SetTraits{};
 }
 
-/// Whether the set's features are whichever columns the kernels bring from a plain CSV file.
+/// Returns whether this is the `table` set, whose features are the columns of a plain CSV file.
 inline bool is_table(const FeatureSet& set) { return set.features.empty(); }
 
-/// The heading of the column of a plain CSV file that a feature came from; empty for any other.
+/// Returns the heading of the CSV column that a `table` feature came from, or an empty string for
+/// any other feature.
 inline std::string_view column_heading(std::string_view feature) {
   return starts_with(feature, table_prefix) ? feature.substr(table_prefix.size())
                                             : std::string_view{};
@@ -58,7 +60,7 @@ inline std::string_view column_heading(std::string_view feature) {
 
 using FeatureSets = std::vector<const FeatureSet*>;
 
-/// akin's own sets, and then those that the origin defines, if there is one.
+/// Returns akin's own sets, followed by those that the origin defines. The origin may be null.
 inline FeatureSets sets_known_to(const Origin* origin) {
   FeatureSets sets;
   for (const BuiltinSet& set : builtin_sets()) sets.push_back(&set);

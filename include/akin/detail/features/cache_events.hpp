@@ -4,7 +4,7 @@
 
 namespace akin::detail {
 
-// Keys of `Origin::metadata`, which the counting back ends leave.
+// Keys of `Origin::metadata`, which the back ends that count events set.
 inline constexpr const char* cache_levels_key = "cache.levels";
 inline constexpr const char* line_bytes_key = "cache.line_bytes";  // of the last level
 
@@ -13,7 +13,7 @@ inline constexpr const char* last_level_load_misses = "LLC-load-misses";
 inline constexpr const char* arm_l2_refills = "L2D_CACHE_REFILL";
 inline constexpr const char* zen_memory_fills = "ls_any_fills_from_sys.dram_io_all";
 
-// Zen 2 counts the lines that were asked for apart from those that were prefetched.
+// Zen 2 counts demand fills and prefetch fills separately.
 inline constexpr const char* zen2_demand_fills = "ls_refills_from_sys.dram";
 inline constexpr const char* zen2_prefetch_fills = "ls_hw_pf_dc_fill.dram";
 

@@ -1,5 +1,5 @@
-// Turns a kernel's events into the counts of its features. It needs the events alone, so it works
-// as well on those that were joined from several runs.
+// Turns a kernel's hardware events into the counts behind its features. That takes only the events
+// and the origin, so it also works on events that were merged from several runs.
 #pragma once
 
 #include <algorithm>
@@ -17,9 +17,11 @@
 
 namespace akin::detail {
 
-/// A sum of counts, each with a factor. It is missing if it has no terms.
+/// A linear combination of counts: the name of each count, and its factor. With no terms, it stands
+/// for a missing value.
 using Terms = Counts;
 
+/// Returns one term, for the first of `names` that the kernel has, or none.
 inline Terms first_present(const Counts& counts, std::initializer_list<const char*> names,
                            double factor = 1) {
   Terms terms;
@@ -35,12 +37,13 @@ inline double sum_of(const Terms& terms, const Batch& batch) {
   return sum;
 }
 
-inline void add_ratio(Kernel& kernel, const std::string& feature, const Terms& above,
-                      const Terms& below) {
-  if (above.empty() || below.empty()) return;
+/// Stores a feature's numerator and denominator in each batch, unless either is missing.
+inline void add_ratio(Kernel& kernel, const std::string& feature, const Terms& numerator,
+                      const Terms& denominator) {
+  if (numerator.empty() || denominator.empty()) return;
   for (Batch& batch : kernel.batches) {
-    batch.counts[feature] = sum_of(above, batch);
-    batch.counts[suffixed(feature, weight_suffix)] = sum_of(below, batch);
+    batch.counts[feature] = sum_of(numerator, batch);
+    batch.counts[suffixed(feature, weight_suffix)] = sum_of(denominator, batch);
   }
 }
 
@@ -51,7 +54,8 @@ inline Terms counted_flops(const Counts& counts) {
   return flops;
 }
 
-/// Zero if the metadata lacks the key, or if its value is no positive number.
+/// Returns a number from the metadata, or zero if the key is absent or its value is not a positive
+/// number.
 inline double recorded_number(const Origin& origin, const char* key) {
   const auto entry = origin.metadata.find(key);
   if (entry == origin.metadata.end()) return 0;
@@ -59,7 +63,8 @@ inline double recorded_number(const Origin& origin, const char* key) {
   return is_finite(number) && number > 0 && number <= largest_value ? number : 0;
 }
 
-/// Misses of any other level would make a kernel that stays in cache look memory bound.
+/// Returns the best available count of last-level cache misses. Misses of any other level would
+/// make a kernel that stays in cache look memory bound.
 inline Terms last_level_misses(const Counts& counts, const Origin& origin, double factor = 1) {
   const auto pmu = [](const char* event) { return suffixed("pmu.", event); };
   const auto perf = [](const char* event) { return suffixed("perf.", event); };
@@ -95,7 +100,8 @@ inline void derive_counters(Kernel& kernel, const Counts& counts, const Origin& 
   add_ratio(kernel, "counters.flops", counted_flops(counts), instructions);
 }
 
-/// Self time adds up over threads that ran side by side, while the ceilings are those of a team.
+/// Records the time for which the kernel occupied the calibrated team of threads. The roofline's
+/// ceilings hold for the whole team, while self time is summed over threads that ran in parallel.
 inline void note_team_seconds(Kernel& kernel, double busiest_thread_seconds, const Origin& origin) {
   const double team_size = recorded_number(origin, team_size_key);
   if (team_size == 0) return;
@@ -119,9 +125,10 @@ inline void derive_roofline(Kernel& kernel, const Counts& counts, const Origin& 
   add_ratio(kernel, "roofline.peak_share", flops, ceiling(peak_key));
 }
 
-/// In a sum of ranks, some may lack a count of instructions. Their time is taken to be like the
-/// others', unless it is too much of the whole.
-inline void complete_instructions(Kernel& kernel, const Counts& counts) {
+/// Extrapolates the instruction count of a sum of ranks in which some ranks lack one. Those ranks
+/// are assumed to run at the others' rate. If they have too much of the time, the count and the
+/// rates are dropped.
+inline void extrapolate_instructions(Kernel& kernel, const Counts& counts) {
   constexpr double most_missing = 0.25;
   const std::string covered = suffixed(estimated_flop_rate, weight_suffix);
   if (find_count(counts, estimated_instructions) == nullptr) return;
@@ -144,7 +151,8 @@ inline void complete_instructions(Kernel& kernel, const Counts& counts) {
   }
 }
 
-/// Replaces what was derived before. Imported values, which have no events behind them, stay.
+/// Derives a kernel's features, and replaces those that were derived before. Imported values stay,
+/// since they have no events to be derived from.
 inline void derive_features(Kernel& kernel, const Origin& origin) {
   const Counts counts = kernel.counts();
   const bool has_formulas = origin.metadata.count(cores_key) != 0;
@@ -154,19 +162,23 @@ inline void derive_features(Kernel& kernel, const Origin& origin) {
   topdown::derive_slots(kernel, origin);
   derive_counters(kernel, counts, origin);
   derive_roofline(kernel, counts, origin);
-  complete_instructions(kernel, counts);
+  extrapolate_instructions(kernel, counts);
+  // Drop the CPU's features where they don't describe the kernel's work: all of them if it mostly
+  // waits for a GPU or if unattributed threads may have done the work, and those from hardware
+  // counters if threads that the counters don't follow did it.
   const SampleSplit split{kernel};
-  const bool is_unowned = waits_for_gpu(kernel) || split.has_doubtful_helpers();
-  if (!is_unowned && !split.is_delegated()) return;
+  const bool is_unattributed = waits_for_gpu(kernel) || split.has_unattributed_threads();
+  if (!is_unattributed && !split.is_delegated()) return;
   for (const auto& count : kernel.counts()) {
     const BuiltinSet* set = find_builtin_set(set_name(count.first));
     if (set == nullptr || set->device != Device::cpu) continue;
-    if (is_unowned || set->name == topdown_set_name || set->name == counters_set_name)
+    if (is_unattributed || set->name == topdown_set_name || set->name == counters_set_name)
       erase_count(kernel, count.first);
   }
 }
 
-/// The same for all kernels, with a warning if some readings made no sense.
+/// Derives the features of all kernels, and adds a warning if some counter readings were
+/// impossible.
 inline void derive_features(Run& run) {
   bool has_warned = false;
   for (Kernel& kernel : run.kernels) {

@@ -11,18 +11,21 @@
 
 namespace akin::detail {
 
-// An event's total is the count `SOURCE.EVENT`. These follow that name.
-inline constexpr std::string_view counted_suffix = ".counted";  // seconds that it really counted
-inline constexpr std::string_view clock_suffix = ".clock";      // its group's cycles or slots
-inline constexpr std::string_view impossible_suffix = ".impossible";  // readings that made no sense
+// An event's total is the count `SOURCE.EVENT`. These suffixes name its other counts.
+/// The seconds in which it was counted.
+inline constexpr std::string_view counted_suffix = ".counted";
+inline constexpr std::string_view clock_suffix = ".clock";  // the cycles or slots of its group
+/// The number of impossible readings.
+inline constexpr std::string_view impossible_suffix = ".impossible";
 
-/// Follows `SOURCE`: the time in which its events could have counted.
+/// `SOURCE.seconds` is the time in which the source's events could have been counted.
 inline constexpr std::string_view seconds_suffix = ".seconds";
 
 /// The source name of the events that the topdown back end chooses.
 inline constexpr std::string_view pmu_source = "pmu";
 
-/// The events that were asked for, whether they were counted or not, each as `SOURCE.EVENT`.
+/// Returns the events that were requested, whether they were counted or not, each as
+/// `SOURCE.EVENT`.
 inline std::vector<std::string> events_in(const Counts& counts) {
   std::vector<std::string> events;
   for (const auto& count : counts) {
@@ -33,7 +36,8 @@ inline std::vector<std::string> events_in(const Counts& counts) {
   return events;
 }
 
-/// The share of the kernel's time in which the event really counted; its total is scaled from that.
+/// Returns the share of the kernel's time in which the event was really counted. The event's total
+/// is scaled up from that time.
 inline double counted_share(const Counts& counts, std::string_view event) {
   return ratio_or_zero(count_or_zero(counts, suffixed(event, counted_suffix)),
                        count_or_zero(counts, suffixed(set_name(event), seconds_suffix)));

@@ -1,7 +1,8 @@
-// Whether a kernel has a feature set, why not, and how sure its values are.
+// Tells whether a kernel has a feature set, why it lacks one, and how precise its values are.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +16,8 @@
 
 namespace akin::detail {
 
-[[gnu::noinline]] inline bool has_set(const Counts& counts, const FeatureSet& set) {
+/// Returns whether the counts give the set's first feature, with enough evidence.
+inline bool has_set(const Counts& counts, const FeatureSet& set) {
   if (is_table(set)) {
     const auto first = counts.upper_bound(table_prefix);
     return first != counts.end() && starts_with(first->first, table_prefix);
@@ -24,7 +26,8 @@ namespace akin::detail {
          denominator(counts, set.features.front()) >= set.least_evidence;
 }
 
-/// The version of the set that the kernel was recorded with. If it doesn't say, that of `set`.
+/// Returns the version of the set that the kernel was recorded with, or that of `set` if the
+/// kernel's origin doesn't say.
 inline int recorded_version(const Kernel& kernel, const FeatureSet& set) {
   if (kernel.origin == nullptr) return set.version;
   if (const FeatureSet* own = find_definition(kernel.origin->feature_sets, set.name))
@@ -42,7 +45,8 @@ inline std::string why_no_topdown(const Kernel& kernel, const std::string& note)
          "merge the runs of all passes";
 }
 
-/// The host of such a kernel spins in the driver, which says nothing about the kernel.
+/// Returns whether the CPU spent over half of the kernel's time launching, copying or waiting for a
+/// GPU. It then mostly spins in the driver, which says nothing about the kernel.
 inline bool waits_for_gpu(const Kernel& kernel) {
   double excess = 0;
   for (const Batch& batch : kernel.batches) {
@@ -61,7 +65,7 @@ inline const BackendStatus* find_backend(const Kernel& kernel, const FeatureSet&
   return nullptr;
 }
 
-/// For a set that a user defined, and whose back end ran.
+/// Returns why a kernel lacks a user-defined set whose back end did run.
 inline std::string why_uncounted(const Kernel& kernel, const FeatureSet& set) {
   if (SampleSplit{kernel}.is_interleaved) return interleaved_reason;
   const Feature& first = set.features.front();
@@ -74,7 +78,7 @@ inline std::string why_uncounted(const Kernel& kernel, const FeatureSet& set) {
   return fmt::format("it has no {}, by which {} is divided", per, first.name);
 }
 
-/// Why a kernel lacks a set, with the remedy if there is one.
+/// Returns why a kernel lacks a set, with the remedy if there is one.
 inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
   const SetTraits traits = traits_of(set);
   if (is_builtin(set) && traits.device == Device::cpu && waits_for_gpu(kernel))
@@ -84,7 +88,8 @@ inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
       return fmt::format("the {} back end did not run: {}", backend->name, backend->reason);
     }
     if (!is_builtin(set)) return why_uncounted(kernel, set);
-    if (const char* reason = why_unowned(kernel); reason != nullptr && traits.device == Device::cpu)
+    if (const char* reason = why_unattributed(kernel);
+        reason != nullptr && traits.device == Device::cpu)
       return reason;
     if (set.name == topdown_set_name && SampleSplit{kernel}.is_delegated()) return delegated_reason;
     if (set.name == topdown_set_name) return why_no_topdown(kernel, backend->reason);
@@ -106,16 +111,15 @@ inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
   return backend != nullptr && backend->available;
 }
 
-/// For a kernel that has no set. Those of a device that it never used would only be noise, and so
-/// would top-down's absence where the sampler stands in for it.
+/// Returns why a kernel has no feature set at all. To stay short, the reason omits the sets of a
+/// device that the kernel never used, and top-down where the sampler ran in its place.
 inline std::string why_featureless(const Kernel& kernel) {
   if (find_count(kernel.counts(), gpu_launches) != nullptr) {
-    return why_absent(kernel, kernel.origin == nullptr || kernel.origin->backends.empty()
-                                  ? gpu_sol_set()
-                                  : gpu_traffic_set());
+    const bool is_imported = kernel.origin == nullptr || kernel.origin->backends.empty();
+    return why_absent(kernel, is_imported ? gpu_sol_set() : gpu_traffic_set());
   }
   if (waits_for_gpu(kernel)) return waiting_reason;
-  if (const char* reason = why_unowned(kernel);
+  if (const char* reason = why_unattributed(kernel);
       reason != nullptr && backend_ran(kernel, topdown_set()))
     return reason;
   if (backend_ran(kernel, sampled_set()) && !backend_ran(kernel, topdown_set()))
@@ -124,7 +128,7 @@ inline std::string why_featureless(const Kernel& kernel) {
                      why_absent(kernel, sampled_set()));
 }
 
-/// Whether the kernel has a set that one of these back ends can measure too.
+/// Returns whether the kernel has a set that one of these back ends can measure too.
 template <class Names>
 bool can_be_measured_by(const Kernel& kernel, const Names& backends) {
   const Counts counts = kernel.counts();
@@ -134,22 +138,23 @@ bool can_be_measured_by(const Kernel& kernel, const Names& backends) {
          (has_set(counts, counters_set()) && (has_pmu || backends.count("papi") > 0));
 }
 
-/// The kernel's counts without one batch, for each batch that has a part in the set. Their spread
-/// is the jackknife's estimate of the error. Empty if there are fewer than two such batches.
+/// Returns the kernel's counts with one batch left out, for each batch that contributes to the set.
+/// Their spread gives the jackknife estimate of the error. The list is empty if fewer than two
+/// batches contribute.
 inline std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   std::vector<Counts> remainders;
   for (const Batch& batch : kernel.batches) {
-    if (is_table(set) ? !has_set(batch.counts, set)
-                      : denominator(batch.counts, set.features.front()) <= 0)
-      continue;
+    const bool lacks_set = is_table(set) ? !has_set(batch.counts, set)
+                                         : denominator(batch.counts, set.features.front()) <= 0;
+    if (lacks_set) continue;
     add_counts(remainders.emplace_back(all), batch.counts, -1);
   }
   if (remainders.size() < 2) remainders.clear();
   return remainders;
 }
 
-/// How far from its true place, as a distance, the kernel's features may be expected to lie.
+/// Returns the jackknife standard error of the kernel's features in one set, as a distance.
 inline double standard_error(const Kernel& kernel, const FeatureSet& set) {
   const Counts all = kernel.counts();
   const std::vector<Counts> remainders = jackknife_counts(kernel, set);
@@ -159,11 +164,11 @@ inline double standard_error(const Kernel& kernel, const FeatureSet& set) {
     for (const Counts& remainder : remainders) {
       const auto part = feature_value(remainder, feature);
       if (!whole || !part) continue;
-      squares += __builtin_pow(coordinate(feature, *part) - coordinate(feature, *whole), 2);
+      squares += std::pow(coordinate(feature, *part) - coordinate(feature, *whole), 2);
     }
   }
   const auto batches = static_cast<double>(remainders.size());
-  return remainders.empty() ? 0 : __builtin_sqrt(squares * (batches - 1) / batches);
+  return remainders.empty() ? 0 : std::sqrt(squares * (batches - 1) / batches);
 }
 
 }  // namespace akin::detail

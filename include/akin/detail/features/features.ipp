@@ -1,3 +1,4 @@
+// Implements `features`.
 #pragma once
 
 #include <map>
@@ -19,6 +20,7 @@ AKIN_API std::map<std::string, double> features(const Kernel& kernel) {
         values.emplace(feature.name, *value);
     }
   }
+  // Any other count with a weight is a ratio too, though no set compares it.
   for (const auto& count : counts) {
     if (const auto value = detail::ratio_value(counts, count.first))
       values.emplace(count.first, *value);

@@ -1,5 +1,5 @@
-// Some back ends keep sums that mean nothing to a user. This turns them into a kernel's counts,
-// when the collector is read or a checkpoint is loaded.
+// Turns the raw sums that some back ends keep into the counts that a user sees. That happens when
+// the collector is read, or when a checkpoint is loaded.
 #pragma once
 
 #include <vector>
@@ -10,12 +10,14 @@
 
 namespace akin::detail {
 
-/// Of the thread that spent most time in the kernel. Only an unfinished kernel has this count.
+/// The time of the thread that spent longest in the kernel. This count exists only among the raw
+/// sums.
 inline constexpr const char* busiest_seconds = "threads.busiest_seconds";
 
+/// Says which raw sums a run's back ends keep, and converts them.
 struct Finishing {
-  std::vector<counting::Recipe> events;
-  bool has_samples = false;
+  std::vector<counting::Recipe> events;  // one for each back end that counts events
+  bool has_samples = false;              // whether the sampler ran
 
   void apply(Kernel& kernel, const Origin& origin) const {
     const double busiest = count_or_zero(kernel.counts(), busiest_seconds);

@@ -1,4 +1,5 @@
-// From NVIDIA's metrics of one launch to akin's counts, for the cupti back end and imports alike.
+// Turns NVIDIA's metrics of one launch into akin's counts, for both the cupti back end and imported
+// files.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +29,8 @@ inline constexpr const char* l1_share = "l1tex__throughput.avg.pct_of_peak_susta
 inline constexpr const char* l2_share = "lts__throughput.avg.pct_of_peak_sustained_elapsed";
 inline constexpr const char* dram_share = "gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed";
 
-// From Hopper on, bulk copies (TMA) and the tensor cores' reads of shared memory are counted apart.
+// From Hopper on, bulk copies (TMA) and the tensor cores' reads of shared memory have metrics of
+// their own.
 inline constexpr const char* bulk_loads =
     "l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum";
 inline constexpr const char* bulk_stores =
@@ -53,7 +55,8 @@ struct Term {
 };
 using Sum = std::vector<Term>;
 
-/// The sum is missing if a term is, but a metric that only some chips have counts as zero.
+/// Returns the value of the sum, or nothing if a metric is missing. A metric that only some chips
+/// have counts as zero.
 inline std::optional<double> value_of(const Sum& sum, const Readings& readings) {
   double value = 0;
   for (const Term& term : sum) {
@@ -66,19 +69,19 @@ inline std::optional<double> value_of(const Sum& sum, const Readings& readings) 
 
 struct Formula {
   std::string_view feature;
-  Sum above;
-  Sum below;  // empty for a share of the peak, which launches contribute to by their time
+  Sum numerator;
+  Sum denominator;  // empty for a share of the peak, which is averaged over launches by their time
 };
 
-/// The instruction roofline is that of Ding and Williams.
+/// Returns the formulas of all GPU features. The instruction roofline is that of Ding and Williams.
 inline const std::vector<Formula>& formulas() {
   constexpr double warp_size = 32;
   static const auto* const all = [] {
     const Sum full_warps{{sass_thread_instructions, 1 / warp_size}};
     const Sum warps{{warp_instructions}};
     const Sum lanes{{warp_instructions, warp_size}};
+    // The list is never destroyed, since a launch may happen during exit.
     return new std::vector<Formula>{
-        // never destroyed: a launch may come during exit
         {"gpu_roofline.l1_intensity",
          full_warps,
          {{"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"},
@@ -120,31 +123,35 @@ inline bool is_in(const SetNames& sets, std::string_view feature) {
   return std::find(sets.begin(), sets.end(), set_name(feature)) != sets.end();
 }
 
-/// The duration comes first.
+/// Returns the metrics that these sets need, with the duration first.
 inline std::vector<std::string> metrics_of(const SetNames& sets) {
   std::vector<std::string> metrics{duration};
   for (const Formula& formula : formulas()) {
     if (!is_in(sets, formula.feature)) continue;
-    for (const Term& term : formula.above) metrics.emplace_back(term.metric);
-    for (const Term& term : formula.below) metrics.emplace_back(term.metric);
+    for (const Term& term : formula.numerator) metrics.emplace_back(term.metric);
+    for (const Term& term : formula.denominator) metrics.emplace_back(term.metric);
   }
   return distinct(metrics);
 }
 
-/// The counts of those features that the readings give. Shares of the peak get `weight`.
+/// Returns the counts of the features that the readings are enough for. A share of the peak is
+/// weighted by `weight`.
 inline Counts feature_counts(const SetNames& sets, const Readings& readings, double weight) {
   Counts counts;
   for (const Formula& formula : formulas()) {
-    const auto above = value_of(formula.above, readings);
-    const auto below = value_of(formula.below, readings);
-    if (!is_in(sets, formula.feature) || !above || !below) continue;
-    const bool is_share = formula.below.empty();
-    // Many exports have the metrics for one ratio by chance, which makes no set.
+    const auto numerator = value_of(formula.numerator, readings);
+    const auto denominator = value_of(formula.denominator, readings);
+    if (!is_in(sets, formula.feature) || !numerator || !denominator) continue;
+    const bool is_share = formula.denominator.empty();
+    // Many exports happen to have the metrics for a single ratio. Without the set's first feature,
+    // such a ratio is left out.
     const std::string first = suffixed(set_name(formula.feature), ".l1_intensity");
     if (!is_share && formula.feature != first && counts.count(first) == 0) continue;
-    counts[std::string{formula.feature}] = is_share ? weight * *above : *above;
-    // A launch that never leaves a cache has the highest intensity, and not an unknown one.
-    counts[suffixed(formula.feature, weight_suffix)] = is_share ? weight : std::max(*below, 1.0);
+    counts[std::string{formula.feature}] = is_share ? weight * *numerator : *numerator;
+    // The denominator is at least 1, so that a launch that never leaves a cache has the highest
+    // intensity and not an unknown one.
+    counts[suffixed(formula.feature, weight_suffix)] =
+        is_share ? weight : std::max(*denominator, 1.0);
   }
   return counts;
 }
@@ -153,7 +160,8 @@ inline constexpr std::string_view launches_suffix = ".launches";
 
 inline std::string metric_count(std::string_view metric) { return suffixed("gpu.", metric); }
 
-/// The metrics that add up, as they were read, each with the number of launches behind it.
+/// Returns the raw metrics that can be added (all but percentages), each with a count of the
+/// launches that it covers.
 inline Counts metric_counts(const Readings& readings) {
   Counts counts;
   for (const auto& [metric, value] : readings) {

@@ -1,4 +1,4 @@
-// What sentences and charts call a feature.
+// Finds the words for a feature in sentences and charts.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 
 namespace akin::detail {
 
-/// The last part of a feature's name, with spaces for its underscores.
+/// Returns the last part of a feature's name, with spaces for its underscores.
 inline std::string words_in_name(std::string_view feature) {
   std::string words{feature.substr(feature.find('.') + 1)};
   std::replace(words.begin(), words.end(), '_', ' ');
@@ -27,7 +27,7 @@ inline std::string label_of(const Feature& feature) {
   return feature.label.empty() ? default_label(feature.name) : feature.label;
 }
 
-/// The label of a feature of a kernel with this origin, which may be null.
+/// Returns the label of a feature of a kernel with this origin, which may be null.
 inline std::string label_of(std::string_view name, const Origin* origin) {
   if (const FeatureSet* set = find_set(sets_known_to(origin), set_name(name))) {
     for (const Feature& feature : set->features) {
@@ -37,7 +37,8 @@ inline std::string label_of(std::string_view name, const Origin* origin) {
   return default_label(name);
 }
 
-/// Looks a feature up in `Basis::feature_labels`, which a matrix that was made by hand may lack.
+/// Looks a feature up in `Basis::feature_labels`. A matrix that the user built may lack the entry,
+/// and then the built-in or default label is used.
 inline std::string label_in(const std::map<std::string, std::string>& labels,
                             const std::string& feature) {
   const auto label = labels.find(feature);

@@ -1,4 +1,5 @@
-// Where a kernel's samples fell, and why there may be few of its own work.
+// Divides a kernel's samples into work, waiting and the rest, and explains why a kernel has too few
+// samples of work.
 #pragma once
 
 #include <string>
@@ -10,6 +11,7 @@
 
 namespace akin::detail {
 
+/// A kernel's totals of the counts in sample_counts.hpp.
 struct SampleSplit {
   explicit SampleSplit(const Kernel& kernel) {
     for (const Batch& batch : kernel.batches) {
@@ -36,36 +38,40 @@ struct SampleSplit {
   [[nodiscard]] double share_of(double samples) const { return ratio_or_zero(samples, all()); }
   [[nodiscard]] double seconds_of(double samples) const { return cpu_seconds * share_of(samples); }
 
-  /// Whether it had ample time for samples, but spent next to none of it running in user mode.
+  /// Returns whether the kernel ran long enough to be sampled, but spent almost none of that time
+  /// in user mode.
   [[nodiscard]] bool is_off_cpu() const {
     constexpr double ample_seconds = 0.1;
     const bool knows_cpu_time = cpu_seconds > 0 || all() <= 0;
     return knows_cpu_time && seconds >= ample_seconds && cpu_seconds < seconds / 10;
   }
 
-  /// Whether most of its work may have been done by threads that can't be tied to it.
-  [[nodiscard]] bool has_doubtful_helpers() const { return doubtful > 2 * seconds_of(work); }
+  /// Returns whether most of the kernel's work may have been done by threads that can't be
+  /// attributed to it.
+  [[nodiscard]] bool has_unattributed_threads() const { return doubtful > 2 * seconds_of(work); }
 
-  /// Whether hardware counters, which don't follow such threads, have missed most of its work.
+  /// Returns whether threads without a scope did so much of the kernel's work that hardware
+  /// counters, which don't follow such threads, can't describe it.
   [[nodiscard]] bool is_delegated() const { return 2 * delegated > seconds_of(work); }
 
   double work = 0, mpi = 0, openmp = 0, spinning = 0, unreadable = 0, scope_code = 0;
   double cpu_seconds = 0;  // in user mode
   double seconds = 0;      // self time, over the same batches
-  double doubtful = 0;     // in CPU seconds
-  double delegated = 0;    // likewise
+  double doubtful = 0;     // the count `doubtful_seconds`
+  double delegated = 0;    // the count `delegated_seconds`
   bool has_forked = false;
   bool is_refused = false;
   bool is_interleaved = false;
 };
 
-// No reason has a kernel's own numbers, so that a report can list kernels by their reason.
+// These reasons contain none of a kernel's own numbers, so that a report can group kernels by
+// reason.
 
 inline constexpr const char* interleaved_reason =
     "fibers or coroutines interleaved its scope with others on one thread, so its work can't be "
     "told from theirs; end the scope before each switch";
 
-inline constexpr const char* doubtful_reason =
+inline constexpr const char* unattributed_reason =
     "threads without a scope ran beside it, and akin can't tell whether they worked for it; if "
     "they did, open a scope on them";
 
@@ -83,11 +89,11 @@ inline constexpr const char* off_cpu_reason =
     "it spent nearly all its time asleep, in system calls or waiting for threads that akin could "
     "not tie to it; if other threads do its work, open a scope on them";
 
-/// Why nobody knows whose work the kernel's counts are of; null if that is known.
-inline const char* why_unowned(const Kernel& kernel) {
+/// Returns why the kernel's counts can't be attributed to it, or null if they can.
+inline const char* why_unattributed(const Kernel& kernel) {
   const SampleSplit split{kernel};
   if (split.is_interleaved) return interleaved_reason;
-  return split.has_doubtful_helpers() ? doubtful_reason : nullptr;
+  return split.has_unattributed_threads() ? unattributed_reason : nullptr;
 }
 
 inline std::string refusal_reason(const Kernel& kernel) {
@@ -105,14 +111,14 @@ inline const char* waiting_reason_of(const SampleSplit& split) {
              : "it mostly spun while it waited for other threads, which gives no features";
 }
 
-/// For a kernel that the sampler ran for, and that has too few samples of work.
+/// Returns why a kernel has too few samples of work, although the sampler ran.
 inline std::string why_few_samples(const Kernel& kernel) {
   const SampleSplit split{kernel};
   const double least = least_work_samples;
   if (split.is_refused) return refusal_reason(kernel);
   if (split.has_forked) return forked_reason;
   if (split.unreadable > 0 && split.work + split.unreadable >= least) return unreadable_reason;
-  // A wait in MPI or OpenMP may go on in system calls, which give no samples.
+  // A wait in MPI or OpenMP may be spent in system calls, which give no samples.
   if (split.waiting() > split.work && (split.all() >= least || split.is_off_cpu()))
     return waiting_reason_of(split);
   if (split.is_off_cpu()) return off_cpu_reason;

@@ -12,16 +12,18 @@ enum class Device { cpu, gpu };
 /// The defaults are those of a set that a user defines.
 struct SetTraits {
   Device device = Device::cpu;
-  /// An analysis that names no features uses such a set instead of the device's others, where it
-  /// covers more kernels, and never beside them.
+  /// Whether the set substitutes for the device's preferred sets. An analysis that names no
+  /// features uses it in their place if it covers more kernels, and never together with them.
   bool is_stand_in = false;
-  /// The sampler measures the set, so it says nothing about time outside user mode or in waiting.
+  /// Whether the sampler measures the set. It then says nothing about time spent waiting or outside
+  /// user mode.
   bool is_from_samples = false;
-  /// The values follow the kernel's speed, which a busy machine changes.
+  /// Whether the values depend on the kernel's speed, which other load on the machine changes.
   bool varies_with_load = false;
-  /// The error, as a distance, of a kernel with one sample. It falls with the root of their number.
+  /// The error, as a distance, of a kernel with one sample. It falls with the square root of the
+  /// number of samples.
   double error_of_one_sample = 0;
-  /// How to get the set, for a run in which its back end has no status.
+  /// Advice on how to get the set, shown if the run has no status of its back end.
   std::string_view remedy;
 };
 

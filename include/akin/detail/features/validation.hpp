@@ -23,7 +23,7 @@ inline bool is_plain_word(std::string_view text) {
          text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos;
 }
 
-/// Whether akin has a set, counts or columns of a CSV file that start with this name.
+/// Returns whether akin uses this name as the prefix of its own sets, counts or CSV columns.
 inline bool is_reserved_name(std::string_view name) {
   for (const char* prefix : {"label", "papi", "perf", "pmu", "samples", "scopes", "size", "threads",
                              "unfinished", "work"}) {
@@ -112,14 +112,16 @@ inline void validate_sets(const std::vector<FeatureSet>& sets) {
   }
 }
 
-/// Catches a misspelt count, which would otherwise leave every kernel without the feature. Counts
-/// that don't start with the set's name may come from elsewhere, and are not checked.
+/// Throws if a feature needs a count that is not declared. That catches a misspelt name, which
+/// would otherwise leave every kernel without the feature. Counts that don't start with the set's
+/// name may come from another back end, and are not checked.
 inline void require_declared_counts(const FeatureSet& set,
                                     const std::vector<std::string>& declared) {
   for (const Feature& feature : set.features) {
-    const std::string above = feature.numerator.empty() ? feature.name : feature.numerator;
-    const std::string below = feature.per.empty() ? feature.name + weight_suffix : feature.per;
-    for (const std::string* count : {&above, &below}) {
+    const std::string numerator = feature.numerator.empty() ? feature.name : feature.numerator;
+    const std::string denominator =
+        feature.per.empty() ? feature.name + weight_suffix : feature.per;
+    for (const std::string* count : {&numerator, &denominator}) {
       if (set_name(*count) == set.name && std::count(declared.begin(), declared.end(), *count) == 0)
         fail("the feature '{}' needs the count '{}', which is not declared", feature.name, *count);
     }

@@ -1,4 +1,4 @@
-// How fast a kernel gets through its work.
+// A kernel's flops per second, bytes per second and instructions per cycle.
 #pragma once
 
 #include <optional>
@@ -11,11 +11,12 @@ namespace akin::detail {
 
 struct WorkRates {
   double flops;  // per second
-  double bytes;
+  double bytes;  // per second
 };
 
-/// From declared work, or else from counted. Threads' times add up, so without a calibrated team
-/// these are one thread's rates.
+/// Returns the rates of the work that the program declared, or else of the work that hardware
+/// counters measured. Threads' times add up, so without a calibrated team these are the rates of
+/// one thread.
 inline std::optional<WorkRates> work_rates(const Kernel& kernel) {
   Batch total;
   for (const Batch& batch : kernel.batches) add_batch(total, batch);
@@ -34,7 +35,8 @@ inline std::optional<WorkRates> work_rates(const Kernel& kernel) {
   return WorkRates{ratio_or_zero(flops, seconds), ratio_or_zero(bytes, seconds)};
 }
 
-/// The sampler's. They count each load and store of an array, whichever cache serves it.
+/// Returns the sampler's estimates. The bytes include every load and store of an array, whichever
+/// cache serves it.
 inline std::optional<WorkRates> estimated_work_rates(const Kernel& kernel) {
   const Counts counts = kernel.counts();
   const auto flops = ratio_value(counts, estimated_flop_rate);
@@ -43,12 +45,13 @@ inline std::optional<WorkRates> estimated_work_rates(const Kernel& kernel) {
   return WorkRates{*flops, *bytes};
 }
 
-/// The ceilings that the run's calibration found. Each is zero if there was none.
+/// Returns the peak rates that the run's calibration measured, or zeros if there was no
+/// calibration.
 inline WorkRates calibrated_rates(const Origin& origin) {
   return {recorded_number(origin, peak_key), recorded_number(origin, bandwidth_key)};
 }
 
-/// A rate for a report, which has to say if it is an estimate.
+/// A rate for a report, which must say whether the rate is an estimate.
 struct ShownRate {
   double value;
   bool is_estimate;
@@ -74,7 +77,7 @@ inline std::optional<ShownRate> instructions_per_cycle(const Kernel& kernel) {
   return estimated_rate(counts, estimated_ipc);
 }
 
-/// Per second of self time: the declared work, or else the estimate.
+/// Returns the declared work per second of self time, or else the sampler's estimate of that rate.
 inline std::optional<ShownRate> rate_of_work(const Kernel& kernel, const char* declared,
                                              const char* estimated) {
   Batch total;

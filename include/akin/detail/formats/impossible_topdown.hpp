@@ -1,4 +1,5 @@
-// On a virtual machine, other tools may record top-down shares that are all zero, or of 300%.
+// Removes impossible top-down shares from imported runs. On a virtual machine, other tools may
+// record shares that are all zero, or that reach 300%.
 #pragma once
 
 #include <string>
@@ -11,7 +12,7 @@
 
 namespace akin::detail {
 
-/// The limits are wide, since multiplexed counters put sound values off by some percent.
+/// The tolerance is wide, since multiplexing puts valid shares off by a few percent.
 inline bool has_impossible_topdown(const Counts& counts) {
   constexpr double tolerance = 0.25;
   constexpr int first_level_size = 4;
@@ -28,7 +29,7 @@ inline bool has_impossible_topdown(const Counts& counts) {
          (first_level_found == first_level_size && first_level_sum < 1 - tolerance);
 }
 
-/// Takes such values from their kernels, which keep their times, and leaves a warning.
+/// Removes impossible shares, and adds a warning. The kernels keep their times.
 inline void drop_impossible_topdown(Run& run) {
   std::vector<std::string> dropped;
   const auto is_other = [](const std::string& count) {

@@ -1,4 +1,5 @@
-// Reads every format that akin knows. A file's content says which it is, not its name.
+// Detects a file's format and parses it. The format is recognised by the content, and not by the
+// file's name.
 #pragma once
 
 #include <initializer_list>
@@ -19,13 +20,14 @@ inline std::vector<Run> parse_any(const std::string& text) {
   if (looks_like_json(text)) return parse_json_profile(text);
   if (looks_like_caliper(text)) return {caliper::Reader{}.read(text)};
   if (ncu::looks_like_ncu(text)) return {ncu::Reader{}.read(text)};
-  // Other formats have commas too, and a stray line at their top shouldn't make tables of them.
+  // JSON, XML and Caliper files have commas too. One with a stray line at its top must not be taken
+  // for a table.
   const bool is_other = (starts_with(text, "[") && ends_with(trimmed(text), "]")) ||
                         (starts_with(text, "<") && ends_with(trimmed(text), ">")) ||
                         text.find("\n__rec=") != std::string::npos ||
                         text.find("\"akin-profile\"") != std::string::npos;
-  if (const auto separator = is_other ? std::nullopt : table::separator_of(text))
-    return table::Reader{text, *separator}.runs();
+  const auto separator = is_other ? std::nullopt : table::separator_of(text);
+  if (separator) return table::Reader{text, *separator}.runs();
   fail("it is no akin profile, Caliper .cali file or CSV table: {}", beginning_of(text));
 }
 

@@ -1,4 +1,4 @@
-// Merges more files than would fit in memory.
+// Merges profile files one at a time, so that they need not all fit in memory.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,8 @@
 
 namespace akin::detail {
 
-/// Holds the runs of the file that was read last, and of those that can be read only once.
+/// A cache of the runs of files. It keeps the regular file that was read last, and every file that
+/// can be read only once, such as a pipe.
 template <class Read>
 class RunFiles {
  public:
@@ -25,8 +26,10 @@ class RunFiles {
   const std::vector<Run>& runs_of(std::size_t file) {
     if (held_.count(file) != 0) return held_.at(file);
     std::error_code unknown;
-    if (std::filesystem::is_regular_file(paths_[file], unknown))
-      held_.erase(std::exchange(last_regular_, file));
+    if (std::filesystem::is_regular_file(paths_[file], unknown)) {
+      held_.erase(last_regular_);
+      last_regular_ = file;
+    }
     std::vector<Run>& runs = held_[file] = read_(paths_[file]);
     for (Run& run : runs) run.kernels = added_by_name(run.kernels);
     return runs;
@@ -39,8 +42,9 @@ class RunFiles {
   std::size_t last_regular_ = paths_.size();
 };
 
-/// `read` gives a file's runs. `keep` is shown each run once, and may leave it out. The files are
-/// read a second time, family by family, only if some runs turn out to be of one family.
+/// Adds the runs of all files to a `Merger`. `read(path)` returns a file's runs. `keep(run)` is
+/// called once for each run, and returns whether to use it. If some runs turn out to belong to one
+/// process family, the files are read a second time, family by family.
 template <class Read, class Keep>
 Merger merger_of(const std::vector<std::string>& paths, Read read, Keep keep) {
   using Place = std::pair<std::size_t, std::size_t>;  // a file, and a run in it
@@ -65,7 +69,8 @@ Merger merger_of(const std::vector<std::string>& paths, Read read, Keep keep) {
   return merger;
 }
 
-/// In a folder of parts. Repeats count from 1.
+/// Returns the subfolder in which `akin run` keeps the parts of one repeat: a profile from each
+/// process. Repeats are numbered from 1.
 inline std::string repeat_folder(const std::string& folder, std::size_t repeat) {
   return fmt::format("{}/repeat-{}", folder, repeat);
 }
@@ -75,7 +80,8 @@ inline bool has_repeat(const std::string& folder, std::size_t repeat) {
   return std::filesystem::is_directory(repeat_folder(folder, repeat), unknown);
 }
 
-/// Leaves out the temporary files of a process that was killed while it wrote.
+/// Returns the paths of a repeat's parts, without the temporary files of a process that was killed
+/// while writing.
 inline std::vector<std::string> parts_in(const std::string& repeat) {
   std::vector<std::string> paths;
   std::error_code error;
@@ -87,7 +93,8 @@ inline std::vector<std::string> parts_in(const std::string& repeat) {
   return paths;
 }
 
-/// Adds why each part that it had to leave out can't be read to `errors`, by path.
+/// Adds up the parts of one repeat. A part that can't be read is left out, and its error is stored
+/// in `errors` under its path.
 inline std::vector<Run> sum_of_repeat(const std::string& repeat,
                                       std::map<std::string, std::string>& errors) {
   const auto read = [&](const std::string& path) {
@@ -103,6 +110,8 @@ inline std::vector<Run> sum_of_repeat(const std::string& repeat,
   return merger_of(parts_in(repeat), read, [](const Run&) { return true; }).finish_as_one_run();
 }
 
+/// Returns the runs of all repeats in a folder of parts, with a warning if some parts can't be
+/// read.
 inline std::vector<Run> runs_of_parts(const std::string& folder) {
   if (!has_repeat(folder, 1)) fail("'{}' is no folder of parts from `akin run`", folder);
   std::vector<Run> runs;
@@ -120,7 +129,8 @@ inline std::vector<Run> runs_of_parts(const std::string& folder) {
   return runs;
 }
 
-/// `keep` is shown each run once, and may leave it out.
+/// Merges files and folders of parts. `keep(run)` is called once for each run, and returns whether
+/// to use it.
 template <class Keep>
 Profile merge_kept_runs(const std::vector<std::string>& paths, Keep keep) {
   const auto read = [](const std::string& path) {

@@ -1,4 +1,4 @@
-// Numbers in text, plain or as a locale writes them.
+// Parses numbers that have a locale's decimal mark and digit grouping.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,8 @@ inline constexpr std::string_view digits = "0123456789";
 
 inline char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
-/// The length of the mark between groups of digits that `text` starts with, or zero.
+/// Returns the length in bytes of the digit group separator at the start of `text`, or zero if
+/// there is none.
 inline std::size_t group_mark_size(std::string_view text, char decimal_mark) {
   if (!text.empty() && text.front() == other_mark(decimal_mark)) return 1;
   for (const std::string_view mark : {" ", "'", "\u00a0", "\u202f", "\u2019"}) {
@@ -26,7 +27,8 @@ inline std::size_t group_mark_size(std::string_view text, char decimal_mark) {
   return 0;
 }
 
-/// Groups have three digits, but for the first, and for those of two that India puts in between.
+/// Parses a number whose digits may be grouped. Each group has three digits, except that the first
+/// may be shorter, and that the middle ones may have two, as in India.
 inline std::optional<double> parse_grouped(std::string_view text, char decimal_mark) {
   std::string plain{starts_with(text, "-") ? "-" : ""};
   if (starts_with(text, "-") || starts_with(text, "+")) text.remove_prefix(1);
@@ -45,7 +47,8 @@ inline std::optional<double> parse_grouped(std::string_view text, char decimal_m
   return parse_number<double>(plain);
 }
 
-/// Finds out whether a file writes 1,234.5 or 1.234,5, from the numbers that can be only one.
+/// Finds out whether a file writes 1,234.5 or 1.234,5, from the numbers that can be read in only
+/// one way.
 class DecimalMark {
  public:
   void observe(std::string_view number) {
@@ -54,18 +57,18 @@ class DecimalMark {
     const char mark = with_point ? '.' : ',';
     if (mark_ == other_mark(mark)) {
       fail("'{}' and the earlier '{}' have different decimal marks", number.substr(0, 40),
-           witness_);
+           first_example_);
     }
-    if (!mark_) witness_ = number.substr(0, 40);
+    if (!mark_) first_example_ = number.substr(0, 40);
     mark_ = mark;
   }
 
-  /// None if no number has told.
+  /// Returns the mark, or nothing if all numbers so far were ambiguous.
   [[nodiscard]] std::optional<char> get() const { return mark_; }
 
  private:
   std::optional<char> mark_;
-  std::string witness_;
+  std::string first_example_;
 };
 
 }  // namespace akin::detail

@@ -1,4 +1,4 @@
-// Names what holds a group of kernels back, from the means of their hardware counters' features.
+// Names the bottleneck of a group of kernels, from the means of their features.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,8 @@ class Bottleneck {
  public:
   explicit Bottleneck(const Means& means) : means_{means} {}
 
-  /// Empty if the features don't tell.
+  /// Returns a phrase such as "memory bound", or an empty string if the features show no
+  /// bottleneck.
   [[nodiscard]] std::string name() const {
     const std::string cpu = on_cpu();
     const std::string gpu = on_gpu();
@@ -28,10 +29,12 @@ class Bottleneck {
   }
 
  private:
-  /// Each name with its evidence, over the level at which that counts.
+  /// Candidate bottlenecks with their strengths. A strength is a feature's mean divided by the
+  /// threshold at which it indicates that bottleneck, and is absent if the feature is.
   using Evidence = std::vector<std::pair<const char*, std::optional<double>>>;
 
-  /// The strongest, if there is evidence for the first and for another, and it reaches `least`.
+  /// Returns the strongest candidate. The result is empty if the first candidate or all the others
+  /// lack a strength, or if the strongest is under `least`.
   static std::string strongest(const Evidence& all, double least = 0) {
     const auto is_known = [](const auto& one) { return one.second.has_value(); };
     if (!is_known(all.front()) || std::none_of(all.begin() + 1, all.end(), is_known)) return {};
@@ -40,45 +43,48 @@ class Bottleneck {
     return least <= 0 || strength >= least ? name : "";
   }
 
-  [[nodiscard]] std::optional<double> over(const std::string& feature, double level) const {
+  [[nodiscard]] std::optional<double> strength_of(const std::string& feature, double level) const {
     const auto mean = means_.find(feature);
     return mean != means_.end() ? std::optional{mean->second / level} : std::nullopt;
   }
 
   [[nodiscard]] std::string by_topdown(const std::string& set) const {
-    const bool is_split = over(set + "memory_bound", 1).has_value();
-    const auto retiring = over(set + "retiring", 1);
-    if (!retiring || *retiring > 1.25) return {};  // a table may have percentages
+    const bool is_split = strength_of(set + "memory_bound", 1).has_value();
+    const auto retiring = strength_of(set + "retiring", 1);
+    if (!retiring || *retiring > 1.25) return {};  // a CSV file may hold percentages
+    const char* backend_name = is_split ? "memory bound" : "backend bound";
+    const auto backend_strength = is_split ? strength_of(set + "memory_bound", 0.45)
+                                           : strength_of(set + "backend_bound", 0.6);
     return strongest(
-        {{is_split ? "memory bound" : "backend bound",
-          is_split ? over(set + "memory_bound", 0.45) : over(set + "backend_bound", 0.6)},
-         {"compute bound", (*retiring + over(set + "core_bound", 1).value_or(0)) / 0.6},
-         {"branch bound", over(set + "bad_speculation", 0.2)},
-         {"frontend bound", over(set + "frontend_bound", 0.3)}});
+        {{backend_name, backend_strength},
+         {"compute bound", (*retiring + strength_of(set + "core_bound", 1).value_or(0)) / 0.6},
+         {"branch bound", strength_of(set + "bad_speculation", 0.2)},
+         {"frontend bound", strength_of(set + "frontend_bound", 0.3)}});
   }
 
   [[nodiscard]] std::string on_cpu() const {
     return first_of({by_topdown("topdown."), by_topdown(std::string{table_prefix}),
-                     strongest({{"memory bound", over("counters.cache_misses", 0.005)},
-                                {"branch bound", over("counters.branch_misses", 0.01)},
-                                {"compute bound", over("counters.ipc", 1.5)}},
+                     strongest({{"memory bound", strength_of("counters.cache_misses", 0.005)},
+                                {"branch bound", strength_of("counters.branch_misses", 0.01)},
+                                {"compute bound", strength_of("counters.ipc", 1.5)}},
                                1),
-                     strongest({{"memory bound", over("roofline.bandwidth_share", 1)},
-                                {"compute bound", over("roofline.peak_share", 1)}},
+                     strongest({{"memory bound", strength_of("roofline.bandwidth_share", 1)},
+                                {"compute bound", strength_of("roofline.peak_share", 1)}},
                                0.3)});
   }
 
-  /// Nsight Compute too blames latency where nothing reaches 60% of its peak.
+  /// A kernel is latency bound if no unit reaches 60% of its peak, which is Nsight Compute's rule
+  /// too.
   [[nodiscard]] std::string on_gpu() const {
     const auto by_intensity = [&](const char* feature) {
-      return strongest({{"compute bound", over(feature, 8)}, {"memory bound", 1}});
+      return strongest({{"compute bound", strength_of(feature, 8)}, {"memory bound", 1}});
     };
-    return first_of(
-        {strongest(
-             {{"compute bound", over("gpu_sol.compute", 0.6)},
-              {"memory bound", std::max(over("gpu_sol.memory", 0.6), over("gpu_sol.dram", 0.6))},
-              {"latency bound", 1}}),
-         by_intensity("gpu_roofline.dram_intensity"), by_intensity("gpu_traffic.dram_intensity")});
+    return first_of({strongest({{"compute bound", strength_of("gpu_sol.compute", 0.6)},
+                                {"memory bound", std::max(strength_of("gpu_sol.memory", 0.6),
+                                                          strength_of("gpu_sol.dram", 0.6))},
+                                {"latency bound", 1}}),
+                     by_intensity("gpu_roofline.dram_intensity"),
+                     by_intensity("gpu_traffic.dram_intensity")});
   }
 
   static std::string first_of(const std::vector<std::string>& names) {

@@ -1,11 +1,12 @@
-// Which kernels a report gives a limit for.
+// Decides which kernels a report gives a limit for.
 #pragma once
 
 #include <akin/detail/features/features.hpp>
 
 namespace akin::detail {
 
-/// Whether the kernel has features that a limit can be found from, even if it comes out unknown.
+/// Returns whether the kernel has features from which a limit can be sought. The limit may still
+/// come out unknown.
 inline bool can_have_limit(const Kernel* kernel) {
   const Counts counts = kernel->counts();
   return has_set(counts, topdown_set()) || has_set(counts, sampled_set());

@@ -1,8 +1,135 @@
+// Implements `limit`: picks a kernel's limit from its measured or estimated top-down shares.
 #pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
 
 #include <akin/model/limit.hpp>
 
-#include <akin/detail/limit/finder.hpp>
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/limit/evidence.hpp>
+#include <akin/detail/limit/names.hpp>
+
+namespace akin::detail {
+
+/// Shares of a kernel's pipeline slots. They include only the stalls whose cause is known, so they
+/// may add up to less than 1.
+struct SlotShares {
+  double working, branches, memory, core;
+  bool is_estimate;
+};
+
+class LimitFinder {
+ public:
+  explicit LimitFinder(const Kernel& kernel) : kernel_{kernel} {}
+
+  [[nodiscard]] Limit find() const {
+    if (const auto shares = counted_shares()) return by_shares(*shares);
+    if (!has_set(facts_.counts, estimated_set())) {
+      const bool is_old = has_set(facts_.counts, sampled_set());
+      return {unknown_limit, is_old ? why_absent(kernel_, estimated_set()) : why_no_shares()};
+    }
+    const SampleSplit split{kernel_};
+    if (split.mpi > 2 * split.work)
+      return {unknown_limit, fmt::format("{:.0f}% of its samples are of waiting in MPI",
+                                         100 * split.share_of(split.mpi))};
+    if (const double part = facts_.sampled_part_of_time(); part < 1.0 / 3) {
+      if (split.is_refused) return {unknown_limit, refusal_reason(kernel_)};
+      return {unknown_limit, fmt::format("{:.0f}% of its time is in page faults, system calls or "
+                                         "waiting, which give no samples",
+                                         100 * (1 - part))};
+    }
+    return by_shares({facts_.of_slots(slots_needed_to_issue),
+                      facts_.of_slots("estimated.branch_bound"),
+                      facts_.of_slots("estimated.memory_bound"),
+                      facts_.of_slots(slots_lost_to_dependences), true});
+  }
+
+ private:
+  [[nodiscard]] std::string why_no_shares() const {
+    if (has_set(facts_.counts, topdown_set()))
+      return "its top-down shares don't tell memory bound from core bound";
+    if (backend_ran(kernel_, sampled_set()) || waits_for_gpu(kernel_))
+      return why_absent(kernel_, sampled_set());
+    return "it has neither top-down shares nor samples of a CPU";
+  }
+
+  /// Returns the shares that hardware counters measured. If the counters don't split backend bound
+  /// into memory and core, it is split in the proportion of the sampler's estimates.
+  [[nodiscard]] std::optional<SlotShares> counted_shares() const {
+    if (!has_set(facts_.counts, topdown_set())) return std::nullopt;
+    const auto share = [&](const char* name) {
+      return std::max(facts_.value(name, topdown_slots).value_or(0), 0.0);
+    };
+    double memory = share("topdown.memory_bound");
+    double core = share("topdown.core_bound");
+    const double backend =
+        facts_.value("topdown.backend_bound", topdown_slots).value_or(memory + core);
+    if (memory + core <= 0) {
+      memory = facts_.of_slots("estimated.memory_bound");
+      core = facts_.of_slots("estimated.core_bound");
+    }
+    if (memory + core <= 0 && backend >= clear_stall) return std::nullopt;
+    // Caliper's memory bound and core bound are shares of cycles, so they have to be scaled to add
+    // up to backend bound.
+    const double scale = ratio_or_zero(backend, memory + core);
+    return SlotShares{share("topdown.retiring"),
+                      share("topdown.frontend_bound") + share("topdown.bad_speculation"),
+                      scale * memory, scale * core, false};
+  }
+
+  [[nodiscard]] Limit by_shares(const SlotShares& shares) const {
+    const double largest = std::max({shares.branches, shares.memory, shares.core});
+    const bool lacks_rate = shares.is_estimate && !facts_.ipc();
+    const auto lost = [&](const char* cause) {
+      return fmt::format("{}{:.0f}% of slots {}", shares.is_estimate ? "an estimated " : "",
+                         100 * largest, cause);
+    };
+    if (largest >= (lacks_rate ? clear_stall_without_rate : clear_stall)) {
+      if (largest <= shares.memory) return by_memory(lost("wait for memory"));
+      if (largest <= shares.core) return {core_limit, lost(facts_.cause_in_core())};
+      return {branch_limit,
+              lost(shares.is_estimate ? "are lost to branches on data that change direction"
+                                      : "are lost to mispredictions and the front end")};
+    }
+    if (lacks_rate)
+      return {unknown_limit,
+              "its instructions could not be counted, and its samples show no clear stall"};
+    const std::string pace =
+        shares.is_estimate
+            ? fmt::format("an estimated {:.1f} instructions a cycle", facts_.ipc().value_or(0))
+            : fmt::format("{:.0f}% of slots retire", 100 * shares.working);
+    if (shares.is_estimate && facts_.streams_at_full_speed())
+      return {bandwidth_limit, pace + facts_.stream_text()};
+    if (shares.working >= few_stalls) {
+      return {instruction_limit, fmt::format("{}, and no stall takes over {:.0f}% of slots", pace,
+                                             std::max(100 * largest, 1.0))};
+    }
+    return {unknown_limit, fmt::format("{}, but no known cause takes over {:.0f}% of slots", pace,
+                                       std::max(100 * largest, 1.0))};
+  }
+
+  /// Tells bandwidth from latency. `waiting` is the start of the evidence.
+  [[nodiscard]] Limit by_memory(const std::string& waiting) const {
+    const std::optional<bool> streams = facts_.waits_for_streams();
+    if (!streams) return {unknown_limit, waiting + ", but nothing tells bandwidth from latency"};
+    if (*streams) return {bandwidth_limit, waiting + facts_.stream_text()};
+    return {latency_limit, waiting + facts_.latency_text()};
+  }
+
+  // The share of slots from which a stall is the limit. It is higher if the instructions could not
+  // be counted.
+  static constexpr double clear_stall = 0.3;
+  static constexpr double clear_stall_without_rate = 0.4;
+  // The share of working slots from which `instructions` is the limit.
+  static constexpr double few_stalls = 0.45;
+
+  const Kernel& kernel_;
+  LimitEvidence facts_{kernel_};
+};
+
+}  // namespace akin::detail
 
 namespace akin {
 

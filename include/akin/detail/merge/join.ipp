@@ -1,4 +1,4 @@
-// Puts the CPU and the GPU features of the same kernels into one profile.
+// Implements `join`, which adds the counts of GPU kernels to their CPU kernels.
 #pragma once
 
 #include <algorithm>
@@ -30,7 +30,8 @@ inline bool has_features_of(const Profile& profile, Device device) {
   });
 }
 
-/// The sets that only the GPU's runs define. Where both sides define one, the CPU's values stay.
+/// Returns the user-defined sets that only the GPU's runs have. If both profiles define a set, the
+/// CPU's values are kept.
 inline std::vector<FeatureSet> sets_to_carry(const Profile& cpu, const Profile& gpu) {
   // Any pooled kernel's origin has the sets of all the runs.
   const Origin& of_cpu = *cpu.kernels().front().origin;
@@ -41,19 +42,19 @@ inline std::vector<FeatureSet> sets_to_carry(const Profile& cpu, const Profile& 
   return sets;
 }
 
-/// Each feature takes its denominator along as a weight, since the CPU's kernel may have another
-/// value for that count.
+/// Copies a set's counts. Each denominator is stored as the feature's weight, since the CPU's
+/// kernel may have its own value for that count.
 inline void carry_features(const FeatureSet& set, const Counts& from, Counts& to) {
   for (const Feature& feature : set.features) {
-    const double* above = find_count(from, feature.name);
-    if (above == nullptr) above = find_count(from, feature.numerator);
-    if (above != nullptr) to[feature.name] = *above;
+    const double* numerator = find_count(from, feature.name);
+    if (numerator == nullptr) numerator = find_count(from, feature.numerator);
+    if (numerator != nullptr) to[feature.name] = *numerator;
     to[feature.name + weight_suffix] = denominator(from, feature);
   }
 }
 
-/// The GPU's counts and the features of `sets` alone, under the CPU kernel's name. Calls and times
-/// stay the CPU's.
+/// Returns the part of a GPU kernel that is added to the CPU kernel `name`: its GPU counts and the
+/// features of `sets`. The part has no calls or self time, so the CPU kernel keeps its own.
 inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
                        const std::vector<FeatureSet>& sets) {
   const bool is_only_timed = find_count(kernel.counts(), gpu_launches) == nullptr;
@@ -61,7 +62,7 @@ inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
   part.name = name;
   for (const Batch& batch : kernel.batches) {
     Counts& counts = part.batches.emplace_back(Batch{0, 0, batch.counts}).counts;
-    // How long another program's host waited says nothing about this one's.
+    // The time that the CPU waited in the GPU's run says nothing about the CPU's run.
     keep_keys(counts,
               [](const auto& count) { return is_of_gpu(count) && count != gpu_host_seconds; });
     for (const FeatureSet& set : sets) carry_features(set, batch.counts, counts);
@@ -82,21 +83,25 @@ inline void scale(Kernel& kernel, double factor) {
   }
 }
 
-/// Gives each run one of a GPU kernel's repeats, so that their spread is kept. Where there are more
-/// repeats than runs, they share them, and shrink so that the mean over runs stays what it was.
-inline void deal(std::vector<Kernel> repeats, const std::vector<Run*>& runs) {
+/// Distributes a GPU kernel's repeats over the runs in turn, so that their spread is kept. If there
+/// are more repeats than runs, they are scaled down so that the mean over the runs is unchanged.
+inline void distribute_repeats(std::vector<Kernel> repeats, const std::vector<Run*>& runs) {
   const double factor =
       std::min(1.0, static_cast<double>(runs.size()) / static_cast<double>(repeats.size()));
   for (std::size_t i = 0; i < repeats.size(); ++i) {
     Kernel& repeat = repeats[i];
     scale(repeat, factor);
     if (repeat.batches.size() == 1) {
-      repeat.batches.insert(repeat.batches.begin(), i / runs.size() % batch_count, Batch{});
+      // Repeats that share a run go to different batches.
+      const std::size_t batch = i / runs.size() % batch_count;
+      repeat.batches.insert(repeat.batches.begin(), batch, Batch{});
     }
     runs[i % runs.size()]->kernels.push_back(std::move(repeat));
   }
 }
 
+/// Replaces what the run's origin says about a GPU by what the GPU profile says, and adds that
+/// profile's warnings.
 inline void add_gpu_origin(Run& run, const Profile& gpu) {
   const Run& first = gpu.runs().front();
   Origin& origin = run.origin;
@@ -147,6 +152,7 @@ AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
     all_runs.push_back(&run);
     for (Kernel& kernel : run.kernels) {
       runs_with[kernel.name].push_back(&run);
+      // The new GPU counts replace any that the kernel already has.
       for (Batch& batch : kernel.batches) {
         keep_keys(batch.counts, [&](const std::string& count) {
           return !is_of_gpu(count) || count == gpu_host_seconds ||
@@ -169,12 +175,12 @@ AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
     std::vector<Kernel>& own = repeats[kernel.name];
     if (const std::string* name = pairing.cpu_name(kernel.name)) {
       result.pairs.push_back({*name, kernel.name});
-      deal(std::move(own), runs_with[*name]);
+      distribute_repeats(std::move(own), runs_with[*name]);
     } else if (runs_with.count(kernel.name) != 0) {
       fail("'{0}' is paired with another GPU kernel, so pair the GPU's own '{0}' too", kernel.name);
     } else {
       result.only_gpu.push_back(kernel.name);
-      deal(std::move(own), all_runs);
+      distribute_repeats(std::move(own), all_runs);
     }
   }
   for (const Kernel& kernel : cpu.kernels()) {

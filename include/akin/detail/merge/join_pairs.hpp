@@ -17,7 +17,8 @@ namespace akin::detail {
 
 class Pairing {
  public:
-  /// The user's pairs come first, then equal names, then functions that are named like a kernel.
+  /// The user's pairs take priority, then kernels with equal names, and then GPU kernels whose
+  /// function has the name of a CPU kernel.
   Pairing(const Profile& cpu, const Profile& gpu, const std::vector<KernelPair>& given) {
     for (const Kernel& kernel : gpu.kernels()) {
       by_function_[function_name(kernel.name)].push_back(kernel.name);
@@ -34,7 +35,7 @@ class Pairing {
     }
   }
 
-  /// Null for a GPU kernel that has no CPU kernel.
+  /// Returns the name of a GPU kernel's partner, or null if it has none.
   [[nodiscard]] const std::string* cpu_name(const std::string& gpu) const {
     const auto found = cpu_by_gpu_.find(gpu);
     return found != cpu_by_gpu_.end() ? &found->second : nullptr;
@@ -45,7 +46,8 @@ class Pairing {
  private:
   using Index = std::map<std::string, std::vector<std::string>>;
 
-  /// Returns the CPU kernel that has the GPU kernel, which may be an earlier one.
+  /// Pairs two kernels unless the GPU kernel already has a partner. Returns its partner in either
+  /// case.
   const std::string& add(const std::string& cpu, const std::string& gpu) {
     const std::string& owner = cpu_by_gpu_.emplace(gpu, cpu).first->second;
     paired_.insert(owner);

@@ -1,5 +1,5 @@
-// Makes one run of the parts that were recorded apart: forked workers, ranks, and passes with
-// different events.
+// Combines the parts of a run that were recorded separately: forked workers, ranks, and passes. A
+// pass is a run of the same experiment that counted other events.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +32,7 @@ inline Run sum_of_runs(const Parts& parts) {
   return sum;
 }
 
-/// Each number becomes the mean of the passes that have it.
+/// Divides each number in `sum` by the number of passes that have it.
 inline void take_means(Kernel& sum, const Repetitions& passes) {
   Counts holders = holders_among(passes);
   const auto size = static_cast<double>(passes.size());
@@ -45,6 +45,7 @@ inline void take_means(Kernel& sum, const Repetitions& passes) {
   }
 }
 
+/// Makes one run of several passes, with a warning if they didn't call a kernel equally often.
 inline Run join_passes(const Parts& passes) {
   const auto by_name = repetitions_in(passes);
   Run joined = sum_of_runs(passes);
@@ -66,17 +67,20 @@ inline Run join_passes(const Parts& passes) {
   return joined;
 }
 
+/// Returns a rank or a number of ranks from the metadata, or nothing if it is absent or
+/// implausible.
 inline std::optional<std::size_t> number_in(const Run& run, const char* key) {
   const auto number = parse_number<std::size_t>(entry_in(run, key));
   return number < std::size_t{1'000'000'000} ? number : std::nullopt;
 }
 
-/// Joins each run with the first others of its experiment that counted other events.
+/// Joins the runs that are passes of one another. Each run goes to the first group of its
+/// experiment that lacks its events, so repeats stay separate.
 inline std::vector<Run> with_passes_joined(std::vector<Run> runs) {
   std::vector<Parts> groups;
   std::vector<std::set<std::string>> counted;
   for (Run& run : runs) {
-    const std::string events = events_of(run);
+    const std::string events = events_key(run);
     const auto fits = [&](std::size_t i) {
       const Run& first = groups[i].front();
       return counted[i].count(events) == 0 && is_same_experiment(first, run) &&
@@ -97,29 +101,32 @@ inline std::vector<Run> with_passes_joined(std::vector<Run> runs) {
   return runs;
 }
 
-/// Takes runs one by one, and keeps only the sums of their ranks.
+/// Merges runs that arrive one at a time. It keeps only the sum of each job's ranks, and not each
+/// rank's run.
 class Merger {
  public:
-  /// A rank goes to the first run of its experiment that lacks it.
+  /// Adds a rank to the first job of its experiment that lacks that rank. A run without a rank is
+  /// kept as it is.
   void add(Run run) {
     run.origin.metadata.erase(family_key);
     const auto rank = number_in(run, rank_key);
     if (!rank) {
-      places_.push_back({std::move(run), {}, {}});
+      jobs_.push_back({std::move(run), {}, {}});
       return;
     }
     RankSum one = RankSum::of(std::move(run), *rank);
-    for (Place& place : places_) {
-      if (place.whole || !place.sum.goes_with(one) || !is_same_experiment(place.sum.run, one.run))
+    for (Job& job : jobs_) {
+      if (job.whole || !job.sum.goes_with(one) || !is_same_experiment(job.sum.run, one.run))
         continue;
-      if (!place.ranks.insert(*rank).second) continue;
-      place.sum.add(std::move(one));
+      if (!job.ranks.insert(*rank).second) continue;
+      job.sum.add(std::move(one));
       return;
     }
-    places_.push_back({{}, std::move(one), {*rank}});
+    jobs_.push_back({{}, std::move(one), {*rank}});
   }
 
-  /// Adds up each family, one at a time, so that a rank is whole before it meets the others.
+  /// Adds up each process family first, so that a rank includes its forked workers before it is
+  /// added to other ranks. `load(where)` returns a run.
   template <class Where, class Load>
   void add(const Families<Where>& families, Load load) {
     for (const std::vector<Where>& family : families.lists()) {
@@ -129,12 +136,12 @@ class Merger {
     }
   }
 
-  Profile finish() && { return Profile{with_passes_joined(std::move(*this).jobs())}; }
+  Profile finish() && { return Profile{with_passes_joined(std::move(*this).take_runs())}; }
 
-  /// For the processes of one repeat of `akin run`, whose jobs and plain programs add up too. The
-  /// job with the most ranks says how the ranks differ.
+  /// Finishes one repeat of `akin run`, in which separate jobs and serial programs are added up
+  /// too. The result's `Run::ranks` is that of the job with the most ranks.
   std::vector<Run> finish_as_one_run() && {
-    std::vector<Run> runs = std::move(*this).jobs();
+    std::vector<Run> runs = std::move(*this).take_runs();
     std::stable_sort(runs.begin(), runs.end(), [](const Run& a, const Run& b) {
       return number_in(a, ranks_key) > number_in(b, ranks_key);
     });
@@ -144,36 +151,37 @@ class Merger {
   }
 
  private:
-  struct Place {
-    std::optional<Run> whole;  // a run that is no rank
+  /// Either a run without ranks, or the ranks of one job that have arrived so far.
+  struct Job {
+    std::optional<Run> whole;  // a run that is not a rank
     RankSum sum;
     std::set<std::size_t> ranks;
   };
 
-  std::vector<Run> jobs() && {
+  std::vector<Run> take_runs() && {
     std::vector<Run> runs;
-    for (auto place = places_.begin(); place != places_.end(); ++place) {
-      if (place->whole) runs.push_back(std::move(*place->whole));
-      if (place->ranks.empty()) continue;
-      for (auto later = place + 1; later != places_.end(); ++later)
-        take_other_nodes(*place, *later);
+    for (auto job = jobs_.begin(); job != jobs_.end(); ++job) {
+      if (job->whole) runs.push_back(std::move(*job->whole));
+      if (job->ranks.empty()) continue;
+      for (auto later = job + 1; later != jobs_.end(); ++later) take_other_nodes(*job, *later);
       const std::size_t started =
-          number_in(place->sum.run, job_size_key).value_or(*place->ranks.rbegin() + 1);
-      runs.push_back(run_of(std::move(place->sum), started));
+          number_in(job->sum.run, job_size_key).value_or(*job->ranks.rbegin() + 1);
+      runs.push_back(run_of(std::move(job->sum), started));
     }
     return runs;
   }
 
-  /// Runs from two machines are one job if they have no rank in common.
-  static void take_other_nodes(Place& place, Place& other) {
-    const auto is_taken = [&](std::size_t rank) { return place.ranks.count(rank) != 0; };
-    if (other.ranks.empty() || !place.sum.goes_with(other.sum)) return;
+  /// Moves the ranks of `other` to `job` if the two can be parts of one job. Ranks from two
+  /// machines are taken for one job if no rank number occurs on both.
+  static void take_other_nodes(Job& job, Job& other) {
+    const auto is_taken = [&](std::size_t rank) { return job.ranks.count(rank) != 0; };
+    if (other.ranks.empty() || !job.sum.goes_with(other.sum)) return;
     if (std::any_of(other.ranks.begin(), other.ranks.end(), is_taken)) return;
-    place.sum.add(std::move(other.sum));
-    place.ranks.merge(other.ranks);
+    job.sum.add(std::move(other.sum));
+    job.ranks.merge(other.ranks);
   }
 
-  std::vector<Place> places_;
+  std::vector<Job> jobs_;
 };
 
 }  // namespace akin::detail

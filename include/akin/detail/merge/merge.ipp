@@ -1,3 +1,4 @@
+// Implements `merge`.
 #pragma once
 
 #include <utility>

@@ -13,12 +13,13 @@
 
 namespace akin::detail {
 
-/// Keeps one sum, unless the processes differ in labels or in what their counts mean.
+/// Adds all processes into one run. Those that differ in labels, in events or in what their counts
+/// mean get separate sums.
 class ProcessSums {
  public:
   void add(Run run) {
     run.origin.metadata.erase(family_key);
-    std::string events = events_of(run);
+    std::string events = events_key(run);
     for (Sum& sum : sums_) {
       if (sum.events != events || !can_be_added(sum.run, run)) continue;
       add_process(sum.run, run);
@@ -68,8 +69,9 @@ class ProcessSums {
   std::vector<Sum> sums_;
 };
 
-/// Sorts runs into a list for each family and rank, in order of first appearance. It keeps only
-/// where each run is to be found. A run without a family is a list of its own.
+/// Groups runs by process family and rank, in order of first appearance. A family is a process and
+/// those that it forked; a run without one forms a group of its own. To save memory, only the
+/// `Place` where each run can be found is kept.
 template <class Place>
 class Families {
  public:
@@ -85,7 +87,7 @@ class Families {
     lists_[index].push_back(place);
   }
 
-  /// Whether any list has more than one run.
+  /// Returns whether any group has more than one run.
   [[nodiscard]] bool has_relatives() const { return has_relatives_; }
   [[nodiscard]] const std::vector<std::vector<Place>>& lists() const { return lists_; }
 

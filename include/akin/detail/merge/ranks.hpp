@@ -1,4 +1,4 @@
-// How the ranks of a run differ. Their sums are the run's kernels.
+// The value of `UnlikeRank::measure` for a rank that stands out by its time.
 #pragma once
 
 namespace akin::detail {

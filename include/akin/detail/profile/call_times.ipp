@@ -1,3 +1,4 @@
+// Implements `CallTimes::quantile`.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +18,7 @@ AKIN_API double CallTimes::quantile(double share) const {
   for (const auto& [index, count] : buckets) {
     left -= count;
     if (left > 0 || share >= 1) continue;
-    const double centre = 1e-9 * __builtin_exp2(static_cast<double>(index) / buckets_per_doubling);
+    const double centre = 1e-9 * std::exp2(static_cast<double>(index) / buckets_per_doubling);
     return std::max(shortest, std::min(centre, longest));
   }
   return longest;

@@ -1,3 +1,4 @@
+// Adds up kernels and their batches.
 #pragma once
 
 #include <algorithm>
@@ -21,11 +22,13 @@ inline void erase_count(Kernel& kernel, const std::string& name) {
   for (Batch& batch : kernel.batches) batch.counts.erase(name);
 }
 
+/// Adds a parent, and keeps the list sorted and free of duplicates.
 inline void add_parent(Kernel& kernel, const std::string& parent) {
   const auto place = std::lower_bound(kernel.parents.begin(), kernel.parents.end(), parent);
   if (place == kernel.parents.end() || *place != parent) kernel.parents.insert(place, parent);
 }
 
+/// Adds everything but the batches.
 inline void add_totals(Kernel& sum, const Kernel& more) {
   sum.calls += more.calls;
   sum.seconds += more.seconds;
@@ -34,7 +37,7 @@ inline void add_totals(Kernel& sum, const Kernel& more) {
   add_call_times(sum.call_times, more.call_times);
 }
 
-/// Adds another thread's or another call path's part of the same kernel in the same run.
+/// Adds a part of the same kernel in the same run, such as that of another thread or call path.
 inline void add_kernel(Kernel& sum, const Kernel& more) {
   add_totals(sum, more);
   sum.batches.resize(std::max(sum.batches.size(), more.batches.size()));

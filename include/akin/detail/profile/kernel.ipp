@@ -1,3 +1,4 @@
+// Implements `Kernel::counts`.
 #pragma once
 
 #include <akin/model/kernel.hpp>

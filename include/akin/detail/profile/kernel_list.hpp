@@ -1,3 +1,4 @@
+// Gives a list of kernels one entry for each name.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,7 @@
 
 namespace akin::detail {
 
-/// One kernel per name, in order of first appearance: the parts that are listed apart add up.
+/// Adds up the parts that have the same name. The result is in order of first appearance.
 inline std::vector<Kernel> added_by_name(const std::vector<Kernel>& parts) {
   std::map<std::string_view, std::size_t> places;
   std::vector<Kernel> kernels;

@@ -1,15 +1,19 @@
+// The keys of `Origin::metadata` that describe a run's threads and processes.
 #pragma once
 
 namespace akin::detail {
 
-inline constexpr const char* omp_threads_key = "omp_num_threads";  // in `Origin::metadata`
+inline constexpr const char* omp_threads_key = "omp_num_threads";
 
-// Keys of `Origin::metadata` for a process that a parallel launcher started.
+// These two are set in a process that a parallel launcher started.
 inline constexpr const char* rank_key = "rank";
 inline constexpr const char* job_size_key = "job_size";
-inline constexpr const char* ranks_key = "ranks";  // of a run that is the sum of so many
 
-/// A process and all that it forks have the same value here, so that `merge` adds them up.
+/// The number of ranks that were added up to make the run.
+inline constexpr const char* ranks_key = "ranks";
+
+/// Identifies a process family: a process and all those that it forks. `merge` adds up the runs of
+/// one family.
 inline constexpr const char* family_key = "family";
 
 }  // namespace akin::detail

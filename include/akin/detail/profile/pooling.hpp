@@ -1,4 +1,4 @@
-// Turns repeated runs into one list of kernels.
+// Pools repeated runs into one list of kernels.
 #pragma once
 
 #include <cstddef>
@@ -11,9 +11,11 @@
 
 namespace akin::detail {
 
+/// Pools one kernel's repeats: calls and times become means, and the counts of all repeats are
+/// kept.
 inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& pooled) {
-  // Runs differ by more than the batches within one do, so they take over the role of batches as
-  // soon as there are enough of them to show a spread.
+  // Runs differ more than the batches of one run do. So once there are enough runs to show a
+  // spread, each run becomes one batch.
   constexpr std::size_t runs_for_a_spread = 3;
   pooled.name = repeats.front()->name;
   pooled.origin = repeats.front()->origin;
@@ -32,7 +34,7 @@ inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& poole
   pooled.inclusive_seconds /= runs;
 }
 
-/// The kernels of all runs, in order of first appearance.
+/// Returns the pooled kernels of all runs, in order of first appearance.
 inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
   Grouped<const Kernel*> repeats;
   for (const Run& run : runs) {

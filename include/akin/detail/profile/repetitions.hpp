@@ -1,4 +1,4 @@
-// One kernel in several runs.
+// Finds the repeats of each kernel in several runs, and averages their counts.
 #pragma once
 
 #include <map>
@@ -10,6 +10,7 @@
 
 namespace akin::detail {
 
+/// One kernel as it appears in each of several runs.
 using Repetitions = std::vector<const Kernel*>;
 
 inline std::map<std::string_view, Repetitions> repetitions_in(const std::vector<Run>& runs) {
@@ -20,7 +21,7 @@ inline std::map<std::string_view, Repetitions> repetitions_in(const std::vector<
   return by_name;
 }
 
-/// For each count, the number of runs that have it.
+/// Returns, for each count, the number of runs that have it.
 inline Counts holders_among(const Repetitions& runs) {
   Counts holders;
   for (const Kernel* run : runs) {
@@ -29,7 +30,8 @@ inline Counts holders_among(const Repetitions& runs) {
   return holders;
 }
 
-/// Like calls and times, each is the mean of the runs that have it.
+/// Returns each count's mean over the runs that have it, which is also how calls and times are
+/// pooled.
 inline Counts mean_counts(const Repetitions& runs) {
   Counts means;
   for (const Kernel* run : runs) add_counts(means, run->counts());

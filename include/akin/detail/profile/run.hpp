@@ -1,3 +1,4 @@
+// Compares the labels and feature definitions of runs, and collects their warnings.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +28,8 @@ inline bool has_values_of(const Run& run, std::string_view set) {
   return false;
 }
 
-/// A run records the version of each of akin's sets, but only those that it has values of matter.
+/// Returns whether two runs define their features alike. A run records the versions of all of
+/// akin's sets, but a version matters only if both runs have values of that set.
 inline bool have_same_definitions(const Run& a, const Run& b) {
   for (const auto& [set, version] : a.origin.set_versions) {
     const auto other = b.origin.set_versions.find(set);
@@ -37,7 +39,7 @@ inline bool have_same_definitions(const Run& a, const Run& b) {
   return define_sets_alike(a.origin, b.origin);
 }
 
-/// Leaves out what is there already, since repeated runs repeat their warnings.
+/// Adds the warnings whose messages are new, since repeated runs repeat their warnings.
 inline void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& more) {
   for (const Warning& warning : more) {
     bool known = false;
@@ -46,6 +48,7 @@ inline void add_warnings(std::vector<Warning>& all, const std::vector<Warning>& 
   }
 }
 
+/// Parses "key=value,key=value". Throws if an item is malformed, or if a key has two values.
 inline Labels parse_labels(std::string_view list) {
   Labels labels;
   for (const std::string& item : list_items(list)) {

@@ -1,4 +1,4 @@
-// What a run says about its machine and its size.
+// Reads a run's machine, problem size and metadata.
 #pragma once
 
 #include <string>
@@ -10,12 +10,13 @@
 
 namespace akin::detail {
 
-/// From the metadata; empty if it isn't there.
+/// Returns the value of a key in the run's metadata, or an empty string if the key is absent.
 inline std::string entry_in(const Run& run, const char* key) {
   const auto entry = run.origin.metadata.find(key);
   return entry != run.origin.metadata.end() ? entry->second : "";
 }
 
+/// Returns the machine's name for a report, with its GPU if it has one.
 inline std::string machine_of(const Run& run) {
   std::string machine = run.origin.machine;
   const std::string gpu = entry_in(run, gpu_name_key);
@@ -28,6 +29,7 @@ inline bool is_same_experiment(const Run& a, const Run& b) {
          a.origin.compiler == b.origin.compiler && have_same_definitions(a, b);
 }
 
+/// Returns the label `size` as a number. Throws if it is absent or not positive.
 inline double size_of(const Run& run) {
   const auto label = run.labels.find("size");
   if (label == run.labels.end()) {

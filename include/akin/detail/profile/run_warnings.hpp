@@ -1,4 +1,5 @@
-// The warnings that say how complete a run is.
+// The warnings that say that a run is incomplete, and functions that find and remove warnings by
+// code.
 #pragma once
 
 #include <algorithm>
@@ -26,7 +27,8 @@ inline void erase_warnings(Run& run, std::string_view code) {
   all.erase(std::remove_if(all.begin(), all.end(), has_code), all.end());
 }
 
-/// Keeps one warning for each code, since each process would word it in its own way.
+/// Adds the warnings whose codes are new. It ignores the messages, since each process words the
+/// same warning differently.
 inline void add_new_warnings(Run& sum, const std::vector<Warning>& more) {
   for (const Warning& warning : more) {
     if (!has_warning(sum, warning.code)) sum.warnings.push_back(warning);

@@ -1,4 +1,4 @@
-// The feature sets that runs define, when those runs meet.
+// Compares and combines the user-defined feature sets of different runs.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@ inline const FeatureSet* find_definition(const std::vector<FeatureSet>& sets,
   return nullptr;
 }
 
-/// Labels may differ, since they change no result.
+/// Ignores the features' labels, since they change no result.
 inline bool is_same_feature(const Feature& a, const Feature& b) {
   return a.name == b.name && a.per == b.per && a.numerator == b.numerator && a.weight == b.weight &&
          a.most == b.most && a.knee == b.knee && a.depends_on_cpu == b.depends_on_cpu &&
@@ -31,7 +31,7 @@ inline bool is_same_definition(const FeatureSet& a, const FeatureSet& b) {
                     is_same_feature);
 }
 
-/// Whether every set that both origins define is defined alike.
+/// Returns whether every set that both origins define has the same definition in both.
 inline bool define_sets_alike(const Origin& a, const Origin& b) {
   for (const FeatureSet& set : a.feature_sets) {
     const FeatureSet* other = find_definition(b.feature_sets, set.name);

@@ -1,11 +1,9 @@
+// Resolves the short names by which a user may select GPU kernels.
 #pragma once
 
-#include <algorithm>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <akin/detail/profile/repetitions.hpp>
@@ -15,14 +13,8 @@
 
 namespace akin::detail {
 
-template <class Entry>
-void keep_wanted(std::vector<Entry>& entries, std::string Entry::*name,
-                 const std::set<std::string_view>& wanted) {
-  const auto unwanted = [&](const Entry& entry) { return wanted.count(entry.*name) == 0; };
-  entries.erase(std::remove_if(entries.begin(), entries.end(), unwanted), entries.end());
-}
-
-/// A GPU kernel's whole name may fill several lines, so that of its function will do.
+/// Replaces each name of a function by the full name of its kernel. A GPU kernel's full name may
+/// fill several lines, so users may give the function's alone. Throws if that is ambiguous.
 inline std::vector<std::string> whole_names(const Profile& profile,
                                             std::vector<std::string> names) {
   if (names.empty()) return names;

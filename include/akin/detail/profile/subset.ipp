@@ -1,5 +1,7 @@
+// Implements `subset`.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <set>
 #include <string>
@@ -10,8 +12,20 @@
 #include <akin/model/ranks.hpp>
 #include <akin/model/subset.hpp>
 
-#include <akin/detail/profile/subset.hpp>
 #include <akin/detail/support/close_names.hpp>
+#include <akin/detail/support/fail.hpp>
+
+namespace akin::detail {
+
+/// Erases the entries whose member `name` is not in `wanted`.
+template <class Entry>
+void keep_wanted(std::vector<Entry>& entries, std::string Entry::*name,
+                 const std::set<std::string_view>& wanted) {
+  const auto unwanted = [&](const Entry& entry) { return wanted.count(entry.*name) == 0; };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), unwanted), entries.end());
+}
+
+}  // namespace akin::detail
 
 namespace akin {
 

@@ -1,4 +1,4 @@
-// How much of a run each kernel is.
+// The time that each kernel works on the CPU or the GPU, and its share of the run.
 #pragma once
 
 #include <algorithm>
@@ -11,12 +11,14 @@
 
 namespace akin::detail {
 
-/// What `join` added was timed in another program.
+/// Returns the GPU time that was measured in this run. The time that `join` added is left out,
+/// since it was measured in another program.
 inline double own_gpu_seconds(const Counts& counts) {
   return find_count(counts, gpu_joined) == nullptr ? count_or_zero(counts, gpu_seconds) : 0;
 }
 
-/// Of one run's kernel. A scope that only launches has next to no time of its own.
+/// Returns the working time of a kernel of one run. For a scope that launches GPU work, that is the
+/// GPU's time, since the scope itself may take almost none.
 inline double working_seconds(const Kernel& kernel) {
   double on_gpu = 0;
   double copying = 0;
@@ -25,24 +27,25 @@ inline double working_seconds(const Kernel& kernel) {
     if (find_count(batch.counts, gpu_joined) != nullptr) continue;
     copying += count_or_zero(batch.counts, gpu_copy_seconds);
   }
-  // Work on the host that ends with a small copy is still the host's.
+  // A CPU kernel that ends with a small copy to or from the GPU keeps its CPU time.
   return on_gpu > 0 ? on_gpu + copying : std::max(kernel.seconds, copying);
 }
 
-/// The mean of the runs that have the kernel.
+/// Returns each kernel's working time, as the mean over the runs that have the kernel.
 inline std::map<std::string_view, double> working_seconds(const Profile& profile) {
   std::map<std::string_view, double> seconds;
   std::map<std::string_view, double> runs;
   for (const Run& run : profile.runs()) {
     for (const Kernel& kernel : run.kernels) {
       double& mean = seconds[kernel.name];
-      mean += (working_seconds(kernel) - mean) / ++runs[kernel.name];
+      const double runs_so_far = ++runs[kernel.name];
+      mean += (working_seconds(kernel) - mean) / runs_so_far;
     }
   }
   return seconds;
 }
 
-/// All zero if there are no times.
+/// Returns each kernel's share of the total time. All shares are zero if the total is.
 inline std::map<std::string_view, double> shares_of(std::map<std::string_view, double> seconds) {
   double total = 0;
   for (const auto& kernel : seconds) total += kernel.second;

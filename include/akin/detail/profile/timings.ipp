@@ -1,4 +1,4 @@
-// What performance portability is scored from.
+// Implements `timings_of`.
 #pragma once
 
 #include <memory>
@@ -22,14 +22,13 @@ AKIN_API Timings timings_of(const Profile& profile) {
     };
     if (label("variant").empty())
       throw Error{"a run has no label 'variant'; set AKIN_LABELS=variant=NAME"};
-    Timing timing{label("problem", "all kernels"),
-                  label("variant"),
-                  label("platform", machine_of(run)),
-                  {},
-                  true,
-                  label("tuning"),
-                  label("precision"),
-                  label("size").empty() ? 0 : size_of(run)};
+    Timing timing;
+    timing.problem = label("problem", "all kernels");
+    timing.paradigm = label("variant");
+    timing.platform = label("platform", machine_of(run));
+    timing.description = label("tuning");
+    timing.precision = label("precision");
+    if (!label("size").empty()) timing.size = size_of(run);
     for (const Kernel& kernel : run.kernels) {
       if (working_seconds(kernel) <= 0)
         fail("'{}' has no time in the run with {}", kernel.name, describe(run.labels));

@@ -12,15 +12,19 @@
 
 namespace akin::detail::sampler {
 
+// The sampler now and then measures the core that a kernel runs on. These counts are the number of
+// such checks, the sum of the clock rates found, and the checks that found the core shared.
 inline constexpr const char* checks_of_core = "sampler.core_checks";
 inline constexpr const char* checked_clock_rates = "sampler.clock_rates";
 inline constexpr const char* checks_with_core_shared = "sampler.core_shared";
-// The clock of the core that reads the samples stands in, for a kernel whose own was never checked.
+// The same for the core of the thread that reads the samples. Its clock rate is used for a kernel
+// whose own core was never checked.
 inline constexpr const char* checks_of_reader = "sampler.reader_checks";
 inline constexpr const char* reader_clock_rates = "sampler.reader_clock_rates";
 
-/// The cycles in which a kernel's threads worked. The samples of many short calls are a matter of
-/// chance, so the kernel's own time is used wherever it agrees with them.
+/// Returns the cycles in which a kernel's threads worked. How many samples fall into many short
+/// calls is a matter of chance, so the kernel's measured time is used if it agrees with the samples
+/// to within that chance.
 inline double working_cycles(const Kernel& kernel, const Counts& counts) {
   const double samples = count_or_zero(counts, work_samples);
   const double all_seconds = count_or_zero(counts, sampled_seconds);
@@ -30,14 +34,15 @@ inline double working_cycles(const Kernel& kernel, const Counts& counts) {
   const double clock = checks > 0 ? count_or_zero(counts, checked_clock_rates) / checks
                                   : ratio_or_zero(count_or_zero(counts, reader_clock_rates),
                                                   count_or_zero(counts, checks_of_reader));
-  return clock * count_or_zero(counts, work_seconds) *
-         (agrees ? ratio_or_zero(kernel.seconds, all_seconds) : 1);
+  const double correction = agrees ? ratio_or_zero(kernel.seconds, all_seconds) : 1;
+  return clock * count_or_zero(counts, work_seconds) * correction;
 }
 
-/// Another thread on the same core, often another guest's, takes half of its buffers and some of
-/// its slots. That slows all but chains and divisions, by a factor of 1.2 to 2. This takes a
-/// typical factor off, so that the shares describe the kernel and not its neighbour.
-inline double undisturbed_cycles(double cycles_per_instruction, const Counts& counts) {
+/// Returns the cycles per instruction that the kernel would take with the core to itself. An SMT
+/// sibling, often another virtual machine's, takes half of the core's buffers and some of its
+/// slots. That slows everything but dependence chains and divisions by a factor of 1.2 to 2, so a
+/// typical factor is divided out.
+inline double unshared_core_cycles(double cycles_per_instruction, const Counts& counts) {
   constexpr double delay_while_shared = 0.55;
   const double shared = ratio_or_zero(count_or_zero(counts, checks_with_core_shared),
                                       count_or_zero(counts, checks_of_core));
@@ -45,13 +50,14 @@ inline double undisturbed_cycles(double cycles_per_instruction, const Counts& co
   return std::max(alone, std::min(mean_stalls(counts).floor, cycles_per_instruction));
 }
 
-/// Other guests also take cache and bandwidth, which no timed loop shows. So the measured cycles go
-/// halfway to those that the code suggests, though no further than such noise can explain.
+/// Moves the measured cycles per instruction halfway to those that the code predicts, but no
+/// further than noise can explain. The noise is that of other virtual machines, which take cache
+/// and bandwidth in ways that the checks of the core don't detect.
 inline double steadied_cycles(double cycles_per_instruction, const Stalls& expected) {
   constexpr double most_down = 1 / 1.5;
   constexpr double most_added = 0.3;
-  // A kernel whose chains or divisions explain this share of its cycles has shown that nothing else
-  // stalls it, so none are added.
+  // If dependence chains or divisions explain this share of the measured cycles, nothing else
+  // stalls the kernel, so no cycles are added.
   constexpr double enough = 0.6;
   const double explained = ratio_or_zero(expected.floor - expected.issue, cycles_per_instruction);
   const double most_up = 1 + std::clamp(enough - explained, 0.0, most_added);
@@ -59,14 +65,15 @@ inline double steadied_cycles(double cycles_per_instruction, const Stalls& expec
   return cycles_per_instruction * std::clamp(halfway, most_down, most_up);
 }
 
-/// Instructions per cycle over the width, flattened at the top, where noise is largest and matters
-/// least.
+/// Returns the instructions per cycle divided by the core's width. The curve flattens towards 1,
+/// where noise is largest and matters least.
 inline double retiring_share(double cycles_per_instruction) {
   return 1 / std::sqrt(std::sqrt(1 + std::pow(slots_per_cycle * cycles_per_instruction, 4)));
 }
 
-/// Work goes on while loads are in flight. So a floor that is far below the measured cycles holds
-/// nothing back, and this share of it is hidden behind the wait for memory.
+/// Returns the share of the floor (the cycles needed with perfect caches) that is hidden behind the
+/// wait for memory. A core computes while loads are in flight, so a floor far below the measured
+/// cycles limits nothing. Both arguments are shares of the measured cycles.
 inline double hidden_share_of_floor(double floor, double memory) {
   constexpr double binding = 0.9;
   constexpr double slack = 0.55;
@@ -74,7 +81,8 @@ inline double hidden_share_of_floor(double floor, double memory) {
   return looseness * ratio_or_zero(memory, 1 - floor);
 }
 
-/// What isn't retiring goes first to the floor that the code sets, and then to the expected stalls.
+/// Adds the estimated top-down shares. Slots that don't retire go first to the floor that the code
+/// sets, and the rest to the expected stalls, in proportion.
 inline void add_shares(Counts& counts, double cycles_per_instruction) {
   const double slots = count_or_zero(counts, work_samples);
   const Stalls stalls = mean_stalls(counts);
@@ -84,7 +92,8 @@ inline void add_shares(Counts& counts, double cycles_per_instruction) {
   const double floor =
       std::clamp(ratio_or_zero(stalls.floor, cycles_per_instruction), retiring, 1.0);
   const double scale = ratio_or_zero(1 - floor, stalls.total() - stalls.floor);
-  // A miss can take any time, but a few mispredictions can't explain a large loss.
+  // A cache miss can take any time, but a few mispredictions can't explain a large loss, so their
+  // part is capped.
   constexpr double most_times_expected = 12;
   const double branches =
       std::min(scale, ratio_or_zero(most_times_expected, cycles_per_instruction)) * stalls.branches;
@@ -103,12 +112,12 @@ inline void add_shares(Counts& counts, double cycles_per_instruction) {
       slots * ((1 - hidden) * (floor - issue) + scale * stalls.assists);
 }
 
-/// Each batch gets its `share` of the totals.
+/// Gives one batch its `share` of the kernel's instructions, and of the counts behind its rates.
 inline void add_rates(Counts& counts, const Total& total, double cycles, double seconds,
                       double share) {
-  const auto add_ratio = [&](const char* name, double above, double below) {
-    counts[name] = share * above;
-    counts[std::string{name} + weight_suffix] = share * below;
+  const auto add_ratio = [&](const char* name, double numerator, double denominator) {
+    counts[name] = share * numerator;
+    counts[std::string{name} + weight_suffix] = share * denominator;
   };
   counts[estimated_instructions] = share * total.instructions.value;
   counts[instructions_error] = share * total.instructions.value * total.instructions.error;
@@ -117,7 +126,8 @@ inline void add_rates(Counts& counts, const Total& total, double cycles, double 
   add_ratio(estimated_byte_rate, total.bytes, seconds);
 }
 
-/// Without a count of instructions, the shares rest on the expected stalls alone.
+/// Replaces the sampler's raw sums by the `estimated` counts. If the instructions could not be
+/// counted, the shares rest on the expected stalls alone.
 inline void add_estimates(Kernel& kernel) {
   const Counts counts = kernel.counts();
   const double samples = count_or_zero(counts, work_samples);
@@ -125,11 +135,11 @@ inline void add_estimates(Kernel& kernel) {
   const std::optional<Total> total =
       samples >= least_work_samples ? estimate_total(kernel, counts, cycles) : std::nullopt;
   const Stalls expected = mean_stalls(counts);
-  const double cycles_per_instruction =
-      total ? steadied_cycles(
-                  undisturbed_cycles(ratio_or_zero(cycles, total->instructions.value), counts),
-                  expected)
-            : expected.total();
+  double cycles_per_instruction = expected.total();
+  if (total) {
+    const double measured = ratio_or_zero(cycles, total->instructions.value);
+    cycles_per_instruction = steadied_cycles(unshared_core_cycles(measured, counts), expected);
+  }
   for (Batch& batch : kernel.batches) {
     if (find_count(batch.counts, expected_ipc) != nullptr)
       add_shares(batch.counts, cycles_per_instruction);

@@ -1,5 +1,6 @@
-// Sums over the stretches of a kernel whose work was counted: whole calls, or the gaps between two
-// samples. They add over threads, and give a mean with its error.
+// Weighted sums over the intervals of a kernel whose instructions were counted. An interval is a
+// whole call, or the time between two samples. The sums add up over threads, and give a mean with
+// its error.
 #pragma once
 
 #include <algorithm>
@@ -12,20 +13,22 @@
 
 namespace akin::detail::sampler {
 
-/// A value, and the share of it by which it may be off.
+/// A value and its relative error.
 struct Estimate {
   double value = 0;
   double error = 1;
 };
 
 struct Readings {
+  /// The indices of `sums`. Those from `instructions` to `threads` are sums of a quantity times the
+  /// interval's weight, so `mean` gives the quantity's weighted mean.
   enum Sum : std::size_t {
     weight,
     weight_squared,
-    doubt,
-    bias,     // the latest share by which all stretches may be off alike, times the weight
-    samples,  // that the attempts stand for
-    failures,
+    doubt,     // the relative error of each interval's own count, times its weight
+    bias,      // the latest relative error that all intervals may share, times the weight
+    samples,   // the samples that the walks represent, whether they succeeded or failed
+    failures,  // the weight of the walks that failed
     instructions,
     instructions_squared,
     seconds,
@@ -33,31 +36,44 @@ struct Readings {
     instructions_by_seconds,
     flops,
     bytes,
-    own_variance,  // of a stretch's instructions, as its walk saw it
+    own_variance,  // the variance of an interval's instructions, as its walk estimated it
     threads,
-    found_rewriting,  // the threads that did
-    held,             // the weight of the calls that were held for their walks
+    // The threads that found that the program rewrites data before a walk reads it.
+    found_rewriting,
+    held,  // the weight of the calls that were held for their walks
     sum_count
   };
 
-  /// A stretch stands for the samples since the one before. Those grow in number, so its weight is
-  /// only their root, lest the last few stretches outweigh all others. `own_doubt` is a share of
-  /// its work, and its weight is multiplied by `weight_factor`.
+  /// Returns the sums for one interval, which represents the `new_samples` since the previous one.
+  /// That number grows during a run, so the weight is only its square root, times `weight_factor`;
+  /// otherwise the last few intervals would outweigh all others. `own_doubt` is the relative error
+  /// of `work`.
   static Readings of(const WorkDone& work, double time, double new_samples, double own_doubt,
                      double weight_factor = 1) {
     const double count = work.instructions;
     const double own_weight = weight_factor * std::sqrt(new_samples);
-    Readings one{{1, own_weight, own_doubt, 0, 0, 0, count, count * count, time, time * time,
-                  count * time, work.flops, work.bytes, work.spread * work.spread}};
+    Readings one;
+    one.sums[weight] = 1;
+    one.sums[weight_squared] = own_weight;
+    one.sums[doubt] = own_doubt;
+    one.sums[instructions] = count;
+    one.sums[instructions_squared] = count * count;
+    one.sums[seconds] = time;
+    one.sums[seconds_squared] = time * time;
+    one.sums[instructions_by_seconds] = count * time;
+    one.sums[flops] = work.flops;
+    one.sums[bytes] = work.bytes;
+    one.sums[own_variance] = work.spread * work.spread;
     for (double& sum : one.sums) sum *= own_weight;
     one.sums[samples] = new_samples;
     return one;
   }
 
-  static Readings failure(double new_samples, double gravity = 1) {
+  /// Returns the sums for a walk that failed. `severity` multiplies its weight.
+  static Readings failure(double new_samples, double severity = 1) {
     Readings one;
     one.sums[samples] = new_samples;
-    one.sums[failures] = gravity * std::sqrt(new_samples);
+    one.sums[failures] = severity * std::sqrt(new_samples);
     return one;
   }
 
@@ -66,7 +82,7 @@ struct Readings {
     return *this;
   }
 
-  /// What takes these readings back out of a sum.
+  /// Returns the negated sums. Adding them takes these readings back out of a total.
   [[nodiscard]] Readings opposite() const {
     Readings negated = *this;
     for (double& sum : negated.sums) sum = -sum;
@@ -97,19 +113,20 @@ struct Readings {
   std::array<double, sum_count> sums{};
 
  private:
-  /// `variance` is that of one stretch's instructions. A few stretches may agree by chance, so it
-  /// is taken to be larger, and one alone is no more than a hint.
+  /// Returns `value` with its error. `variance` is that of one interval's instructions. A few
+  /// intervals may agree by chance, so the error is raised when there are few, and most for a
+  /// single one.
   [[nodiscard]] Estimate estimate(double value, double variance) const {
     if (sums[instructions] <= 0) return {};
-    const double stretches = ratio_or_zero(sums[weight] * sums[weight], sums[weight_squared]);
+    const double intervals = ratio_or_zero(sums[weight] * sums[weight], sums[weight_squared]);
     const double spread =
         ratio_or_zero(std::sqrt(std::max({variance, mean(own_variance), 0.0})), mean(instructions));
-    const double standard_error = ratio_or_zero(spread, std::sqrt(std::max(stretches - 1, 0.25)));
-    const double for_few = ratio_or_zero(0.2, stretches * stretches);
-    // What one thread has found holds for the others too.
-    const double on_late_data = sums[found_rewriting] > 0 ? 1 - mean(held) : 0;
-    return {value,
-            standard_error * (1 + 4 * for_few) + for_few + mean(doubt) + mean(bias) + on_late_data};
+    const double standard_error = ratio_or_zero(spread, std::sqrt(std::max(intervals - 1, 0.25)));
+    const double small_sample_error = ratio_or_zero(0.2, intervals * intervals);
+    // If one thread found that data is rewritten, only held calls can be trusted, on any thread.
+    const double late_data_error = sums[found_rewriting] > 0 ? 1 - mean(held) : 0;
+    return {value, standard_error * (1 + 4 * small_sample_error) + small_sample_error +
+                       mean(doubt) + mean(bias) + late_data_error};
   }
 };
 

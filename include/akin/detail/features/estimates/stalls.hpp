@@ -1,4 +1,4 @@
-// What a kernel's code is expected to lose its cycles to.
+// The stalls that a kernel's machine code is expected to suffer.
 #pragma once
 
 #include <akin/detail/profile/counts.hpp>
@@ -6,16 +6,16 @@
 
 namespace akin::detail::sampler {
 
-/// In cycles per instruction.
+/// Expected costs, in cycles per instruction.
 struct Stalls {
-  double issue = 0;  // from the busiest port, if nothing ever waited
-  double floor = 0;  // the same, or else from dependences or slow instructions, if that is more
+  double issue = 0;  // the cycles of the busiest port, if nothing ever waited
+  double floor = 0;  // the larger of `issue` and the cycles of dependences or slow instructions
   double branches = 0;
-  double streams = 0;
-  double scattered = 0;  // accesses that no prefetcher foresees
-  double assists = 0;
+  double streams = 0;    // accesses that a prefetcher can follow
+  double scattered = 0;  // accesses that no prefetcher can predict
+  double assists = 0;    // microcode assists, as for subnormal numbers
 
-  /// For all that the model lacks.
+  /// An allowance for everything that the model leaves out.
   static constexpr double other = 0.08;
 
   [[nodiscard]] double total() const {
@@ -23,8 +23,8 @@ struct Stalls {
   }
 };
 
-// A sample stands for an amount of time, so it adds the shares of its cycles, and the instructions
-// of one.
+// A sample represents an amount of time, and not of instructions. So it adds its instructions per
+// cycle to the first count, and each cost's share of its cycles to the others.
 inline constexpr const char* expected_ipc = "sampler.expected_ipc";
 inline constexpr const char* issue_share = "sampler.issue";
 inline constexpr const char* floor_share = "sampler.floor";
@@ -33,7 +33,7 @@ inline constexpr const char* stream_share = "sampler.streams";
 inline constexpr const char* scattered_share = "sampler.scattered";
 inline constexpr const char* assist_share = "sampler.assists";
 
-/// The mean over the instructions of the samples that these counts are of.
+/// Returns the mean costs per instruction over the samples in these counts.
 inline Stalls mean_stalls(const Counts& counts) {
   const auto mean = [&](const char* share) {
     return ratio_or_zero(count_or_zero(counts, share), count_or_zero(counts, expected_ipc));

@@ -1,3 +1,4 @@
+// The work that a walk counts, and how two such counts are compared.
 #pragma once
 
 #include <algorithm>
@@ -11,9 +12,10 @@ namespace akin::detail::sampler {
 struct WorkDone {
   double instructions = 0;
   double flops = 0;
-  double bytes = 0;    // of arrays, and not of variables
-  double guesses = 0;  // branches whose direction wasn't known
-  double spread = 0;   // of the instructions, where a few turns stand for others that differ
+  double bytes = 0;    // the bytes of array accesses, without those of scalar variables
+  double guesses = 0;  // the branches whose direction had to be guessed
+  /// The uncertainty of `instructions`, where a few iterations represent others that differ.
+  double spread = 0;
 
   WorkDone operator+(const WorkDone& more) const {
     return {instructions + more.instructions, flops + more.flops, bytes + more.bytes,
@@ -30,13 +32,14 @@ inline bool is_same_work(const WorkDone& a, const WorkDone& b) {
   return std::abs(a.instructions - b.instructions) < 0.5;
 }
 
-/// Beyond the `noise`, and as a share of the second.
+/// Returns the difference in instructions that exceeds `noise`, as a share of `b`'s instructions.
 inline double gap_between(const WorkDone& a, const WorkDone& b, double noise) {
   return ratio_or_zero(std::max(std::abs(a.instructions - b.instructions) - noise, 0.0),
                        b.instructions);
 }
 
-/// Each guess may add or drop a few instructions.
+/// Returns the relative difference that guessed branches can't explain. Each guess may add or drop
+/// a few instructions.
 inline double gap_beyond_guesses(const WorkDone& a, const WorkDone& b) {
   return gap_between(a, b, 2 * (a.guesses + b.guesses));
 }

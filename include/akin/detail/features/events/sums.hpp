@@ -1,4 +1,4 @@
-// The running sums of a kernel's laps, which only `EventTotals` turns into events.
+// The raw sums of a kernel's counter deltas, which `EventTotals` turns into event totals.
 #pragma once
 
 #include <algorithm>
@@ -13,20 +13,25 @@
 
 namespace akin::detail::counting {
 
+/// Names the raw sums of one kind of thread, and accesses them by index in a kernel's counts.
 class Sums {
  public:
-  /// Those that have the scope, or else their OpenMP workers.
+  /// The threads that opened the scope, or their OpenMP workers.
   enum class Threads { own, workers };
 
-  /// A group's sums. Then come two for each event: its count, and its impossible readings.
+  /// The offsets of a group's sums. `seconds_missed` is the time in which the group was not
+  /// scheduled, and `seconds_inferred` the counted time that was extrapolated from other intervals.
+  /// From `first_event` on, each event has two sums: its count, and its impossible readings.
   enum : std::size_t { seconds, seconds_missed, seconds_inferred, first_event };
 
-  /// These follow the last group's sums.
+  /// The offsets of the sums that say whether the threads worked or waited. They follow the last
+  /// group's sums.
   enum : std::size_t {
     working_seconds,
     waiting_seconds,
     working_samples,
-    watched_seconds,  // of the laps in which samples could have come, as they were read
+    // The time of the intervals in which samples could have arrived, not scaled up.
+    watched_seconds,
     activity_size
   };
 
@@ -52,7 +57,7 @@ class Sums {
     return count_or_zero(counts, names_[place]);
   }
 
-  /// One of the sums that follow the last group's.
+  /// Returns one of the sums that say whether the threads worked or waited.
   [[nodiscard]] double activity(const Counts& counts, std::size_t sum) const {
     return at(counts, activity_ + sum);
   }
@@ -62,8 +67,9 @@ class Sums {
     return ratio_or_zero(waiting, waiting + activity(counts, working_seconds));
   }
 
-  /// Takes out what was counted in the `share` of the time that was spent waiting. Until the spin
-  /// loop is known, that keeps the totals right, but not the ratios.
+  /// Subtracts what was counted in the `share` of the time that was spent spin-waiting. Until the
+  /// spin loop's event rates are known, all events shrink in proportion, which corrects the totals
+  /// but not their ratios.
   void remove_waiting(Counts& counts, double share, const Recipe& recipe) const {
     std::size_t base = 0;
     for (std::size_t group = 0; group < layout_.size(); ++group) {
@@ -85,6 +91,7 @@ class Sums {
     }
   }
 
+  /// Adds the groups' sums to the corresponding sums of `other`.
   void add_to(const Sums& other, Counts& counts) const {
     for (std::size_t place = 0; place < activity_; ++place) {
       if (has(counts, place)) counts[other.names_[place]] += at(counts, place);
@@ -97,7 +104,7 @@ class Sums {
 
  private:
   const Layout& layout_;
-  std::size_t activity_ = 0;
+  std::size_t activity_ = 0;  // the index of the first sum after the groups'
   std::vector<std::string> names_;
 };
 

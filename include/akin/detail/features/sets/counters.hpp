@@ -12,9 +12,9 @@ inline constexpr std::string_view counters_set_name = "counters";
 
 inline constexpr const char* counted_ipc = "counters.ipc";
 
-/// Cache misses are those of the last level. They are per instruction: a kernel that seldom leaves
-/// its cache has a wild miss ratio. Five misses in a thousand instructions already shape a kernel,
-/// and map to a half.
+/// Cache misses are those of the last level. They are per instruction and not per access, since the
+/// miss ratio of a kernel that seldom leaves its cache is erratic. Five misses in a thousand
+/// instructions already affect a kernel, so that value lies halfway up the scale.
 inline BuiltinSet define_counters_set() {
   BuiltinSet set{counters_set_name};
   set.version = 2;

@@ -1,4 +1,5 @@
-// The `estimated` set: top-down's first level, from the sampler. docs/estimates.md has the method.
+// The `estimated` set: top-down shares that the sampler estimates. docs/estimates.md has the
+// method.
 #pragma once
 
 #include <string_view>
@@ -12,9 +13,9 @@ namespace akin::detail {
 inline constexpr std::string_view estimated_set_name = "estimated";
 
 inline constexpr const char* estimated_slots = "estimated.slots";
-// Parts of the shares, which tell what kind of limit a kernel has: retiring with the part of core
-// bound that is busy ports, the part of core bound that has a known cause, and a part of memory
-// bound.
+// These parts of the shares tell which limit a kernel has. They are retiring plus the part of core
+// bound that is due to busy ports; the part of core bound that is due to dependences, slow
+// instructions and assists; and the part of memory bound that is due to streams.
 inline constexpr const char* slots_needed_to_issue = "estimated.issue_slots";
 inline constexpr const char* slots_lost_to_dependences = "estimated.dependence_slots";
 inline constexpr const char* slots_lost_to_streams = "estimated.stream_slots";
@@ -28,12 +29,12 @@ inline constexpr const char* estimated_byte_rate = "estimated.bytes_per_second";
 
 inline constexpr double slots_per_cycle = 4;
 
-/// An estimate is sure if its error is at most this share of it.
+/// An estimate is called sure if its relative error is under this.
 inline constexpr double error_of_sure_estimate = 0.1;
 
 /// The weights are low, since a kernel's speed on a shared machine varies by a factor of 2 even
-/// after it is corrected. That moves how much it waits for memory far more than whether it does,
-/// hence the knee.
+/// after correction. That changes how long the kernel waits for memory far more than whether it
+/// waits at all, so memory bound has a knee.
 inline BuiltinSet define_estimated_set() {
   BuiltinSet set{estimated_set_name};
   set.backend = "sampler";

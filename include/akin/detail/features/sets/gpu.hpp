@@ -13,12 +13,13 @@ inline constexpr const char* gpu_backend_name = "cupti";
 inline constexpr std::string_view gpu_sol_set_name = "gpu_sol";
 inline constexpr std::string_view gpu_traffic_set_name = "gpu_traffic";
 
-/// `gpu_roofline` and `gpu_traffic` have the same features, from different metrics.
+/// Defines `gpu_roofline` or `gpu_traffic`, which have the same features from different metrics.
 inline BuiltinSet define_gpu_intensities(std::string_view name) {
   BuiltinSet set{name};
   set.version = 2;
   set.device = Device::gpu;
-  // These ratios span decades. The knee puts a 64th of `most` about halfway.
+  // These ratios span orders of magnitude. The knee puts a 64th of `most` about halfway up the
+  // scale.
   constexpr double knee = 1.0 / 64;
   const auto add = [&](const char* word) -> Feature& {
     return set.add(set.name + '.' + word).with_weight(0.8);
@@ -45,7 +46,8 @@ inline BuiltinSet define_gpu_traffic_set() {
   return set;
 }
 
-/// `memory` is the busiest part of the memory system, so the three levels say it once more.
+/// `memory` is the utilisation of the busiest part of the memory system. It overlaps with the three
+/// levels, so all four weigh less than `compute`.
 inline BuiltinSet define_gpu_sol_set() {
   BuiltinSet set{gpu_sol_set_name};
   set.device = Device::gpu;

@@ -1,5 +1,5 @@
-// The `sampled` set: means over samples of what the code at each sample does. docs/features.md
-// says what each one means.
+// The `sampled` set: what the code at each sample does, averaged over the samples. docs/features.md
+// defines each feature.
 #pragma once
 
 #include <string_view>
@@ -12,8 +12,8 @@ namespace akin::detail {
 
 inline constexpr std::string_view sampled_set_name = "sampled";
 
-/// What a compiler or a CPU model changes freely, like vectorising or the instruction that a sample
-/// lands on, weighs little.
+/// Features that depend on the compiler or the CPU model, such as vectorisation or the instruction
+/// that a sample lands on, have low weights.
 inline BuiltinSet define_sampled_set() {
   BuiltinSet set{sampled_set_name};
   set.version = 2;
@@ -35,7 +35,7 @@ inline BuiltinSet define_sampled_set() {
   set.add("sampled.calls", work_samples).with_weight(0.25).with_knee(0.05);
   set.add("sampled.atomics", work_samples).with_weight(0.5).with_knee(0.05);
   set.add("sampled.branches", work_samples).with_weight(0.45).with_knee(0.5);
-  // Similarity all but ignores vectorising, while losing it is what a check should catch.
+  // Vectorisation hardly matters to similarity, but a regression check should catch its loss.
   set.add("sampled.vectorised", work_samples).with_weight(0.1).diff_factor = 4;
   set.add("sampled.narrow", work_samples).with_label("narrow accesses").with_weight(0.2);
   set.add("sampled.strided", work_samples).with_label("strided accesses").with_weight(0.55);

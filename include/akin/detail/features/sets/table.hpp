@@ -1,4 +1,4 @@
-// The `table` set: the columns of a plain CSV file that akin doesn't know.
+// The `table` set: the columns of a plain CSV file that are not akin's own features.
 #pragma once
 
 #include <string_view>
@@ -10,7 +10,7 @@ namespace akin::detail {
 
 inline constexpr std::string_view table_prefix = "table.";
 
-/// It has no features of its own: they are those that the kernels of an analysis bring.
+/// The set defines no features. An analysis uses whichever columns its kernels have.
 inline BuiltinSet define_table_set() {
   BuiltinSet set{"table"};
   set.remedy = "they come from a plain CSV file";

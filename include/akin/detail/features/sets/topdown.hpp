@@ -13,7 +13,7 @@ inline constexpr std::string_view topdown_set_name = "topdown";
 inline constexpr const char* topdown_slots = "topdown.slots";
 inline constexpr const char* impossible_topdown = "topdown.level_one.impossible";
 
-// Keys of `Origin::metadata`, which say what formulas a run's events are for.
+// Keys of `Origin::metadata` that say which formulas apply to a run's events.
 inline constexpr const char* cores_key = "topdown.cores";
 inline constexpr const char* smt_key = "topdown.smt";
 

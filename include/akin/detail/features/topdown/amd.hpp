@@ -1,4 +1,5 @@
-// AMD's cores. The events and formulas are those of Linux's perf (pmu-events, amdzen4 to amdzen6).
+// The top-down events and formulas of AMD's cores, which are those of Linux's perf (pmu-events,
+// amdzen4 to amdzen6).
 #pragma once
 
 #include <array>
@@ -18,7 +19,7 @@ inline constexpr Event waits{"ex_no_retire.not_complete", 0x02d6};
 inline constexpr Event mispredicted{"ex_ret_brn_misp", 0xc3};
 inline constexpr Event resyncs{"resyncs_or_nc_redirects", 0x96};
 inline constexpr Event microcode{"ex_ret_ucode_ops", 0x1000000c2};
-/// Cycles in which no slot was fed; the counter mask is the core's width.
+/// The cycles in which the front end filled no slot. The counter mask is the core's width.
 inline constexpr Event starved{"de_no_dispatch_per_slot.no_ops_from_frontend:c=width", 0x1060001a0};
 
 inline Shares zen_shares(const Rates& r, double width) {

@@ -1,4 +1,5 @@
-// Arm's Neoverse cores, which have no level 2. The formulas are those of Arm's telemetry solution.
+// The top-down events and formulas of Arm's Neoverse cores, which are those of Arm's telemetry
+// solution. These cores have no level 2.
 #pragma once
 
 #include <array>
@@ -16,8 +17,8 @@ inline constexpr Event retired{"OP_RETIRED", 0x3a};
 inline constexpr Event mispredicted{"BR_MIS_PRED", 0x10};
 inline constexpr Event flushed{"STALL_FRONTEND_FLUSH", 0x8162};
 
-/// The shares before the stalls after a misprediction are moved to bad speculation. `excess` is
-/// what an erratum adds in each cycle to two of the events.
+/// Returns the shares before the stalls that follow a misprediction are moved to bad speculation.
+/// `excess` is the amount per cycle by which an erratum inflates two of the events.
 inline Shares slot_shares(const Rates& r, double width, double excess = 0) {
   const Value used = 1 - (r[stalled] - excess) / width;
   const Value useful = r[retired] / r[speculated];
@@ -29,8 +30,8 @@ inline Shares slot_shares(const Rates& r, double width, double excess = 0) {
   return s;
 }
 
-/// A misprediction is taken to stall four cycles, `in_frontend` of them there and the rest in the
-/// back end.
+/// Moves the stalls after mispredictions to bad speculation. Each is taken to last four cycles:
+/// `in_frontend` of them in the front end, and the rest in the back end.
 inline Shares with_mispredictions(Shares s, const Rates& r, double in_frontend) {
   s.bad_speculation = s.bad_speculation + 4 * r[mispredicted];
   s.frontend = s.frontend - in_frontend * r[mispredicted];
@@ -38,7 +39,8 @@ inline Shares with_mispredictions(Shares s, const Rates& r, double in_frontend) 
   return s;
 }
 
-/// The third generation counts the cycles that it stalls after a flush.
+/// Moves the stalls after pipeline flushes to bad speculation. V3 and N3 count those cycles
+/// directly.
 inline Shares with_flushes(Shares s, const Rates& r) {
   s.bad_speculation = s.bad_speculation + r[flushed];
   s.frontend = s.frontend - r[flushed];

@@ -1,4 +1,4 @@
-// Finds a CPU's formulas. A new model needs only a row in its vendor's file.
+// Finds a CPU's top-down formulas. A new CPU model needs only a row in its vendor's file.
 #pragma once
 
 #include <string_view>
@@ -9,7 +9,7 @@
 
 namespace akin::detail::topdown {
 
-/// Calls `visit(vendor, cpu)` for every row.
+/// Calls `visit(vendor, cpu)` for every row of the vendors' tables.
 template <class Visit>
 void for_each_cpu(Visit visit) {
   for (const Cpu& cpu : intel::cpus) visit("GenuineIntel", cpu);

@@ -1,4 +1,4 @@
-// What a CPU model's top-down formulas are written in.
+// The types in which a core's top-down formulas are written.
 #pragma once
 
 #include <array>
@@ -11,8 +11,8 @@
 
 namespace akin::detail::topdown {
 
-/// A number that may be missing, as is then all that depends on it. NaN would do, but for hosts
-/// that trap on it or compile with -ffast-math.
+/// A number that may be missing. Any result that depends on a missing number is missing too. NaN
+/// would do the same, but the program may trap on it or be compiled with -ffast-math.
 struct Value {
   constexpr Value() = default;
   constexpr Value(double known_number) : number{known_number}, known{true} {}
@@ -29,35 +29,37 @@ inline Value operator+(Value a, Value b) { return if_both(a, b, a.number + b.num
 inline Value operator-(Value a, Value b) { return if_both(a, b, a.number - b.number); }
 inline Value operator*(Value a, Value b) { return if_both(a, b, a.number * b.number); }
 
-/// A part of nothing is zero: a kernel may well have no stall and no misprediction.
+/// Division by zero gives zero, since a kernel may well have no stalls or no mispredictions.
 inline Value operator/(Value a, Value b) {
   return if_both(a, b, ratio_or_zero(a.number, b.number));
 }
 
 inline Value at_least_zero(Value a) { return a.number < 0 ? Value{0} : a; }
 
-/// `a > b ? if_so : if_not`
+/// Returns `a > b ? if_so : if_not`, which is missing if `a` is.
 inline Value if_above(Value a, double b, Value if_so, Value if_not) {
-  return !a.known ? a : a.number > b ? if_so : if_not;
+  if (!a.known) return a;
+  return a.number > b ? if_so : if_not;
 }
 
 struct Event {
   enum class Use {
     always,
-    with_smt,   ///< only where cores run two threads
-    as_metric,  ///< a field of Intel's PERF_METRICS, which takes no counter and no `rdpmc`
+    with_smt,   ///< Counted only where a core runs two threads.
+    as_metric,  ///< A field of Intel's PERF_METRICS, which takes no counter and no `rdpmc`.
   };
 
-  std::string_view name;  ///< the vendor's
-  std::uint64_t config;   ///< perf's raw encoding
+  std::string_view name;  ///< The vendor's name for the event.
+  std::uint64_t config;   ///< The event's raw encoding for perf.
   Use use = Use::always;
 
   [[nodiscard]] constexpr Event encoded_as(std::uint64_t other) const { return {name, other, use}; }
   [[nodiscard]] std::string count_name() const { return suffixed(pmu_source, ".").append(name); }
 };
 
-/// Each event per tick of the core's clock event, from the group that counted both. So events that
-/// were counted at different times, or in different runs, can meet in one formula.
+/// Gives each event's count per tick of the core's clock event, as counted in the same group.
+/// Events that were counted at different times, or in different runs, can then be used in one
+/// formula.
 class Rates {
  public:
   /// An event that `counts` lacks is taken from `fallback`.
@@ -65,7 +67,7 @@ class Rates {
       : counts_{counts}, fallback_{fallback}, smt_{smt} {}
   Rates(const Counts& counts, bool smt) : Rates{counts, smt, counts} {}
 
-  [[gnu::noinline]] Value operator[](const Event& event) const {
+  Value operator[](const Event& event) const {
     const std::string name = event.count_name();
     for (const Counts* counts : {&counts_, &fallback_}) {
       const double* count = find_count(*counts, name);
@@ -83,7 +85,8 @@ class Rates {
   bool smt_;
 };
 
-/// Shares of all slots. Level 2 has one part of each pair; the other is the parent's remainder.
+/// Shares of all pipeline slots. Level 2 splits each share of level 1 in two; only one part is
+/// stored, and the other is the remainder.
 struct Shares {
   Value retiring;
   Value frontend;
@@ -97,6 +100,7 @@ struct Shares {
   Value memory;
 };
 
+/// A view of an array of events.
 struct Events {
   template <std::size_t count>
   constexpr Events(const std::array<Event, count>& events) : first{events.data()}, size{count} {}
@@ -108,31 +112,33 @@ struct Events {
   std::size_t size;
 };
 
+/// The events and formulas of one microarchitecture.
 struct Core {
-  std::string_view name;  ///< Profiles record it, so it never changes.
-  Event clock;            ///< Leads every group.
+  std::string_view name;  ///< Profiles record this name, so it must never change.
+  Event clock;            ///< The event that leads every group.
   double slots_per_tick;
-  /// Groups are filled in this order, so level 1 comes first, and events that are subtracted or
-  /// divided stand side by side.
+  /// Groups are filled in this order. So level 1 comes first, and events that a formula subtracts
+  /// or divides are adjacent.
   Events events;
   Shares (*shares)(const Rates&);
   bool has_contention = false;
 };
 
-/// As /proc/cpuinfo has them. For Arm: the implementer, the part, and 16 × variant + revision.
+/// A CPU's identity, as /proc/cpuinfo gives it. On Arm, the fields are the implementer, the part,
+/// and 16 × variant + revision.
 struct CpuId {
   std::string_view vendor;
   unsigned family;
   unsigned model;
 };
 
-/// One row of a vendor's table.
+/// One row of a vendor's table: a range of CPU models, and their cores.
 struct Cpu {
   unsigned family;
   unsigned first_model;
   unsigned last_model;
   const Core* core;
-  const Core* efficient_core = nullptr;  ///< of a hybrid part
+  const Core* efficient_core = nullptr;  ///< The second kind of core in a hybrid CPU.
 };
 
 }  // namespace akin::detail::topdown

@@ -1,4 +1,4 @@
-// Intel's cores. The events and formulas are those of github.com/intel/perfmon.
+// The top-down events and formulas of Intel's cores, which are those of github.com/intel/perfmon.
 #pragma once
 
 #include <array>
@@ -39,14 +39,15 @@ inline Value memory_by_ports(const Rates& r, const Shares& s) {
 
 // Broadwell to Cascade Lake
 
-/// The thread's part of its core: all of it while the sibling idles, and else half. Counting for
-/// both threads at once would need privileges.
-inline Value own_part(const Rates& r) {
-  return r.has_smt() ? if_above(r[reference], 0, (1 + r[alone] / r[reference]) / 2, 1) : 1;
+/// Returns the thread's share of its core's slots: all of them while its SMT sibling idles, and
+/// otherwise half. Counting for both threads at once would need privileges.
+inline Value share_of_core(const Rates& r) {
+  if (!r.has_smt()) return 1;
+  return if_above(r[reference], 0, (1 + r[alone] / r[reference]) / 2, 1);
 }
 
 inline Shares four_wide(const Rates& r) {
-  const Value width = 4 * own_part(r);
+  const Value width = 4 * share_of_core(r);
   Shares s;
   s.retiring = r[retired] / width;
   s.frontend = r[undelivered] / width;
@@ -69,14 +70,14 @@ inline Shares broadwell_shares(const Rates& r) {
   const Value unfed = if_above(s.fetch_latency, 0.1, r[nothing_waiting], 0);
   s.memory = s.backend * (r[load_stalls] + r[store_buffer]) /
              (r[stalls] + r[one_executed] - busy - unfed + r[store_buffer]);
-  s.heavy = r[retired] / r[issued] * r[microcode] / (4 * own_part(r));
+  s.heavy = r[retired] / r[issued] * r[microcode] / (4 * share_of_core(r));
   return s;
 }
 
 inline Shares skylake_shares(const Rates& r) {
   Shares s = four_wide(r);
   s.memory = memory_by_ports(r, s);
-  s.heavy = (r[retired] + r[fused] - r[instructions]) / (4 * own_part(r));
+  s.heavy = (r[retired] + r[fused] - r[instructions]) / (4 * share_of_core(r));
   return s;
 }
 
@@ -96,7 +97,7 @@ inline constexpr std::array skylake_events{
 inline constexpr Core broadwell{"Broadwell", cycles, 4, broadwell_events, broadwell_shares};
 inline constexpr Core skylake{"Skylake", cycles, 4, skylake_events, skylake_shares};
 
-// Ice Lake and later, whose hardware sorts the slots
+// Ice Lake and later, whose hardware classifies the slots (PERF_METRICS)
 
 inline constexpr Event slots{"TOPDOWN.SLOTS", 0x0400};
 inline constexpr Event retiring_slots{"topdown-retiring", 0x8000, Use::as_metric};
@@ -109,16 +110,17 @@ inline constexpr Event latency_slots{"topdown-fetch-lat", 0x8600, Use::as_metric
 inline constexpr Event memory_slots{"topdown-mem-bound", 0x8700, Use::as_metric};
 inline constexpr Event dropped{"INT_MISC.UOP_DROPPING", 0x10ad};
 
-/// Each part is rounded to 1/255, so their sum is a better whole than the slots are.
-inline Value sorted_slots(const Rates& r) {
+/// Returns the sum of the four level 1 metrics. Each is rounded to 1/255, so their sum is a better
+/// denominator than the count of slots.
+inline Value metrics_sum(const Rates& r) {
   return r[retiring_slots] + r[bad_slots] + r[frontend_slots] + r[backend_slots];
 }
 
-inline Shares sorted_level_one(const Rates& r, Value less_frontend, Value more_backend) {
+inline Shares metrics_level_one(const Rates& r, Value less_frontend, Value more_backend) {
   Shares s;
-  s.retiring = r[retiring_slots] / sorted_slots(r);
-  s.frontend = r[frontend_slots] / sorted_slots(r) - less_frontend;
-  s.backend = r[backend_slots] / sorted_slots(r) + more_backend;
+  s.retiring = r[retiring_slots] / metrics_sum(r);
+  s.frontend = r[frontend_slots] / metrics_sum(r) - less_frontend;
+  s.backend = r[backend_slots] / metrics_sum(r) + more_backend;
   s.bad_speculation = at_least_zero(1 - s.retiring - s.frontend - s.backend);
   return s;
 }
@@ -130,7 +132,7 @@ inline constexpr Event decoding_cycles{"UOPS_DECODED.DEC0:c=1", 0x1000156};
 inline constexpr Event decoded{"IDQ.MITE_UOPS", 0x0479};
 
 inline Shares ice_lake_shares(const Rates& r) {
-  Shares s = sorted_level_one(r, r[dropped], 5 * r[clears]);
+  Shares s = metrics_level_one(r, r[dropped], 5 * r[clears]);
   s.fetch_latency = 5 * r[starved] - r[dropped];
   s.mispredicts = mispredicts(r, s);
   s.memory = memory_by_ports(r, s);
@@ -139,17 +141,17 @@ inline Shares ice_lake_shares(const Rates& r) {
   return s;
 }
 
-inline Shares sorted_level_two(const Rates& r, Value less_frontend) {
-  Shares s = sorted_level_one(r, less_frontend, 0);
-  s.heavy = r[heavy_slots] / sorted_slots(r);
-  s.fetch_latency = r[latency_slots] / sorted_slots(r) - less_frontend;
-  s.mispredicts = r[mispredict_slots] / sorted_slots(r);
-  s.memory = r[memory_slots] / sorted_slots(r);
+inline Shares metrics_level_two(const Rates& r, Value less_frontend) {
+  Shares s = metrics_level_one(r, less_frontend, 0);
+  s.heavy = r[heavy_slots] / metrics_sum(r);
+  s.fetch_latency = r[latency_slots] / metrics_sum(r) - less_frontend;
+  s.mispredicts = r[mispredict_slots] / metrics_sum(r);
+  s.memory = r[memory_slots] / metrics_sum(r);
   return s;
 }
 
-inline Shares golden_cove_shares(const Rates& r) { return sorted_level_two(r, r[dropped]); }
-inline Shares lion_cove_shares(const Rates& r) { return sorted_level_two(r, 0); }
+inline Shares golden_cove_shares(const Rates& r) { return metrics_level_two(r, r[dropped]); }
+inline Shares lion_cove_shares(const Rates& r) { return metrics_level_two(r, 0); }
 
 // clang-format off
 inline constexpr std::array ice_lake_events{

@@ -1,4 +1,4 @@
-// From a kernel's events to its slots by cause.
+// Turns a kernel's events into its pipeline slots in each top-down category.
 #pragma once
 
 #include <cstddef>
@@ -18,8 +18,9 @@ inline double slots_of(const Counts& counts, const Core& core) {
   return core.slots_per_tick * count_or_zero(counts, core.clock.count_name());
 }
 
-/// The formulas divide once, on the kernel's totals. Each batch then keeps its own distance from
-/// the batches' mean, which gives the spread without moving the result.
+/// Adds the slots of one kind of core to each batch. The formulas are applied to the kernel's
+/// totals, and each batch then gets that result plus its own deviation from the mean of the
+/// batches. So the batches show the spread without changing the result.
 inline void add_slots(Kernel& kernel, const Counts& totals, const Core& core, bool smt) {
   const Counts whole = named_shares(core.shares(Rates{totals, smt}));
   std::vector<Counts> own(kernel.batches.size());
@@ -42,7 +43,8 @@ inline void add_slots(Kernel& kernel, const Counts& totals, const Core& core, bo
   }
 }
 
-/// On a hybrid CPU, a share must stand for this much of a kernel's slots.
+/// On a hybrid CPU, a top-down share is kept only if the cores that measured it had at least this
+/// share of the kernel's slots.
 inline constexpr double least_part = 0.9;
 
 inline void drop_partial_shares(Kernel& kernel, double all_slots) {

@@ -1,5 +1,6 @@
-// What a Caliper attribute measures. Its name is a chain of operations and the measured quantity,
-// as in `sum#inclusive#sum#time.duration`, and the chain depends on the recipe that made the file.
+// Works out what a Caliper attribute measures. Its name is a chain of aggregations and then the
+// measured quantity, as in `sum#inclusive#sum#time.duration`. The chain depends on the Caliper
+// configuration that wrote the file.
 #pragma once
 
 #include <algorithm>
@@ -13,11 +14,11 @@
 
 namespace akin::detail::caliper {
 
-/// The times are in order of preference.
+/// What an attribute measures. The times come first, in order of preference.
 enum class Meaning {
   self_time,
   inclusive_time,
-  mean_self_time,  // over ranks, in files that have no totals
+  mean_self_time,  // the mean over ranks, in files that have no totals
   mean_inclusive_time,
   ranks,
   calls,
@@ -30,7 +31,7 @@ enum class Meaning {
 
 struct Metric {
   Meaning meaning = Meaning::other;
-  double factor = 1;    // to seconds, or to a share
+  double factor = 1;    // converts the value to seconds, or to a share
   std::string feature;  // akin's name for a top-down value
 };
 
@@ -39,9 +40,9 @@ inline bool is_inclusive(Meaning meaning) {
   return meaning == Meaning::inclusive_time || meaning == Meaning::mean_inclusive_time;
 }
 
-/// What is left of `name` once these operations are taken off its front.
-inline std::string_view under(std::initializer_list<std::string_view> operations,
-                              std::string_view name) {
+/// Returns `name` without any of these operations at its front.
+inline std::string_view without_operations(std::initializer_list<std::string_view> operations,
+                                           std::string_view name) {
   for (std::size_t mark = 0; (mark = name.find('#')) != std::string_view::npos;) {
     if (std::count(operations.begin(), operations.end(), name.substr(0, mark)) == 0) break;
     name.remove_prefix(mark + 1);
@@ -50,25 +51,28 @@ inline std::string_view under(std::initializer_list<std::string_view> operations
 }
 
 inline Metric time_metric(std::string_view name, std::string_view unit) {
-  // Under the mean over ranks there is a sum. Without one, it is the mean of single visits.
+  // An average of sums is a mean over ranks. An average without a sum is the mean of single visits,
+  // which is not read.
   const bool mean = starts_with(name, "avg#") && name.find("sum#") != std::string_view::npos;
-  if (mean) name = under({"avg"}, name);
+  if (mean) name = without_operations({"avg"}, name);
   const bool scaled = name.find("scale#") != std::string_view::npos;
   const bool inclusive = name.find("inclusive") != std::string_view::npos ||
                          name.find("iscale#") != std::string_view::npos;
-  name = under({"sum", "avg.sum", "inclusive", "scale", "iscale"}, name);
+  name = without_operations({"sum", "avg.sum", "inclusive", "scale", "iscale"}, name);
   const bool nanoseconds = ends_with(name, ".ns");
   if (nanoseconds) name.remove_suffix(3);
   if (name != "time.duration" && name != "time.inclusive.duration") return {};
   const Meaning total = inclusive ? Meaning::inclusive_time : Meaning::self_time;
   const Meaning per_rank = inclusive ? Meaning::mean_inclusive_time : Meaning::mean_self_time;
-  const double factor = nanoseconds && !scaled ? 1e-9 : unit == "usec" ? 1e-6 : 1;
+  double factor = unit == "usec" ? 1e-6 : 1;
+  if (nanoseconds && !scaled) factor = 1e-9;
   return {mean ? per_rank : total, factor, {}};
 }
 
-/// Caliper's newer top-down services abbreviate the names and give percentages.
+/// Recognises a top-down attribute. Caliper's newer top-down services abbreviate the names and give
+/// percentages.
 inline Metric topdown_metric(std::string_view name, std::string_view unit) {
-  name = under({"any", "avg"}, name);
+  name = without_operations({"any", "avg"}, name);
   constexpr std::string_view prefix = "topdown.";
   if (!starts_with(name, prefix)) return {};
   name.remove_prefix(prefix.size());
@@ -89,9 +93,9 @@ inline Metric metric_of(std::string_view name, std::string_view unit) {
   if (name == "avg.count#inclusive#sum#time.duration") return {Meaning::ranks, 1, {}};
   if (name.find("time.") != std::string_view::npos) return time_metric(name, unit);
   if (name.find("topdown.") != std::string_view::npos) return topdown_metric(name, unit);
-  const std::string_view summed = under({"sum"}, name);
+  const std::string_view summed = without_operations({"sum"}, name);
   if (summed == "region.count" || summed == "rc.count") return {Meaning::calls, 1, {}};
-  name = under({"any", "max"}, name);
+  name = without_operations({"any", "max"}, name);
   if (name == "Reps") return {Meaning::repetitions, 1, {}};
   if (name == "Flops/Rep") return {Meaning::flops_per_repetition, 1, {}};
   if (name == "Bytes/Rep") return {Meaning::bytes_per_repetition, 1, {}};

@@ -1,5 +1,5 @@
-// A Caliper file's context tree. A node gives an attribute a value; attributes are nodes too, whose
-// ancestors hold their properties.
+// A Caliper file's context tree. Each node gives an attribute a value. Attributes are nodes too,
+// and their ancestors hold their properties.
 #pragma once
 
 #include <cstddef>
@@ -17,9 +17,9 @@ struct Node {
   const Node* attribute = nullptr;  // null for the built-in nodes
   const Node* parent = nullptr;
   std::string data;
-  Metric metric;  // of a node that names an attribute
+  Metric metric;  // set in a node that defines an attribute
 
-  // Passed down from the ancestors, so that reading a record never walks up the tree.
+  // These are inherited from the ancestors, so that reading a record never walks up the tree.
   Id properties = 0;
   const Node* unit = nullptr;
   std::size_t region = RegionTree::root;
@@ -35,7 +35,8 @@ class NodeTable {
     for (Id id = 0; id < first_free_id; ++id) nodes_[id] = {};
   }
 
-  /// A node must follow those that it refers to, which rules out cycles.
+  /// Throws if the node is not yet defined. So a node can refer only to earlier ones, which rules
+  /// out cycles.
   [[nodiscard]] const Node& operator[](Id id) const {
     const auto found = nodes_.find(id);
     if (found == nodes_.end()) fail("node {} is used before it is defined", id);

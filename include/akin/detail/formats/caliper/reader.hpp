@@ -1,4 +1,4 @@
-// Reads Caliper's .cali files. `load_any` is the way in.
+// Reads Caliper's .cali files, for `load_any`.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@
 
 namespace akin::detail::caliper {
 
-/// Moves the first of these globals that the run has to a label.
+/// Finds the first of `globals` in the run's metadata, and turns it into the label `label`.
 inline void take_label(Run& run, const char* label, std::initializer_list<const char*> globals) {
   for (const char* global : globals) {
     auto entry = run.origin.metadata.extract(global);
@@ -32,9 +32,11 @@ inline void take_label(Run& run, const char* label, std::initializer_list<const 
   }
 }
 
-inline void sort_out_globals(Run& run) {
+/// Takes the run's labels, machine and compiler from the file's globals. A file that akin wrote
+/// lists its labels; in any other, well-known globals are used.
+inline void interpret_globals(Run& run) {
   Origin& origin = run.origin;
-  origin.metadata.erase(cores_key);  // the events that it speaks of aren't read
+  origin.metadata.erase(cores_key);  // it describes raw events, which aren't imported
   if (const auto labels = origin.metadata.extract(labels_global)) {
     for (const std::string& key : list_items(labels.mapped()))
       take_label(run, key.c_str(), {key.c_str()});
@@ -71,7 +73,7 @@ class Reader {
     if (!has_ended_) throw Error{"it is truncated: a Caliper file ends with a globals record"};
     run_.kernels = regions_.kernels();
     if (run_.kernels.empty()) throw Error{"it has no regions with times or top-down values"};
-    sort_out_globals(run_);
+    interpret_globals(run_);
     drop_impossible_topdown(run_);
     return std::move(run_);
   }
@@ -89,8 +91,8 @@ class Reader {
       read_snapshot(record);
     } else if (kind == "globals") {
       read_globals(record);
-      // Caliper writes a node just before its first use, so this tells a line that only lost its
-      // line break from one that was cut.
+      // Caliper writes a node just before its first use, so a complete last line refers to the last
+      // node. That tells a line that only lacks its line break from one that was truncated.
       const std::vector<Id> used = record.ids("ref");
       has_ended_ = !is_unfinished || (!used.empty() && used.back() == last_node_);
     } else {
@@ -111,21 +113,22 @@ class Reader {
   void read_snapshot(const Record& record) {
     std::size_t region = RegionTree::root;
     for (const Id id : record.ids("ref")) {
-      if (nodes_[id].in_time_series) return;  // it repeats the regions' time, by iteration
+      // A time series repeats the regions' time, iteration by iteration.
+      if (nodes_[id].in_time_series) return;
       region = regions_.graft(region, nodes_[id].region);
     }
     Reading reading;
-    double to_share = 1;  // one attribute that shows percentages speaks for all of them
+    double to_share = 1;  // if one top-down attribute is a percentage, all of them are
     for_each_value(record, [&](const Node& attribute, const std::string& text) {
       const Metric& metric = attribute.metric;
       if (metric.meaning == Meaning::other) return;
       const auto value = parse_number<double>(trimmed(text));
-      const bool is_sound = value && is_finite(*value) && std::abs(*value) <= largest_value;
+      const bool is_valid = value && is_finite(*value) && std::abs(*value) <= largest_value;
       if (metric.meaning == Meaning::topdown && value) {
-        // A region too short for the counters has "nan".
-        if (is_sound) reading.topdown.emplace(metric.feature, *value);
+        // Caliper writes "nan" for a region that was too short for the counters.
+        if (is_valid) reading.topdown.emplace(metric.feature, *value);
         to_share = std::min(to_share, metric.factor);
-      } else if (is_sound && *value >= 0) {
+      } else if (is_valid && *value >= 0) {
         reading.values.emplace(metric.meaning, metric.factor * *value);
       } else {
         fail("'{}' is no valid value of {}", text.substr(0, 40), attribute.data);
@@ -156,7 +159,7 @@ class Reader {
   NodeTable nodes_;
   RegionTree regions_;
   Run run_;
-  std::set<const Node*> kept_;  // as globals
+  std::set<const Node*> kept_;  // the nodes that have been stored as globals
   Id last_node_ = 0;
   bool has_ended_ = false;
 };

@@ -1,4 +1,4 @@
-// The syntax of a .cali file: a record per line, as `key=value=value,key=value`.
+// Parses the syntax of a .cali file, which has one record per line: `key=value=value,key=value`.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,7 @@ namespace akin::detail::caliper {
 
 using Id = std::uint64_t;
 
-// The globals of a file that akin wrote. The first lists those of the others that are labels.
+// The globals of a file that akin wrote. `akin.labels` lists the globals that are labels.
 inline constexpr const char* labels_global = "akin.labels";
 inline constexpr const char* machine_global = "akin.machine";
 inline constexpr const char* compiler_global = "akin.compiler";
@@ -25,20 +25,24 @@ class Record {
   explicit Record(std::string_view line) {
     std::string* word = &fields_.emplace_back().key;
     for (std::size_t i = 0, words = 0; i < line.size(); ++i) {
-      if (line[i] == ',' || line[i] == '=') limits::cells_in_line.check(++words);
+      if (line[i] == ',' || line[i] == '=') {
+        ++words;
+        limits::cells_in_line.check(words);
+      }
       if (line[i] == ',') {
         word = &fields_.emplace_back().key;
       } else if (line[i] == '=') {
         word = &fields_.back().values.emplace_back();
       } else if (line[i] == '\\' && i + 1 < line.size()) {
-        *word += line[++i] == 'n' ? '\n' : line[i];
+        ++i;
+        *word += line[i] == 'n' ? '\n' : line[i];
       } else {
         *word += line[i];
       }
     }
   }
 
-  /// None if the record lacks the key.
+  /// Returns the values of a key, or an empty list if the record lacks the key.
   [[nodiscard]] const std::vector<std::string>& texts(std::string_view key) const {
     for (const Field& field : fields_) {
       if (field.key == key) return field.values;

@@ -1,4 +1,4 @@
-// The tree of a Caliper file's regions, and how it turns into kernels.
+// Builds the tree of a Caliper file's regions, and turns it into kernels.
 #pragma once
 
 #include <algorithm>
@@ -27,9 +27,10 @@ struct Reading {
 
 class RegionTree {
  public:
-  /// What lies outside all regions.
+  /// The index of the root, which represents everything outside all regions.
   static constexpr std::size_t root = 0;
 
+  /// Returns the index of the region `name` inside `parent`, and creates it if it is new.
   std::size_t child(std::size_t parent, const std::string& name) {
     const auto [place, is_new] = children_.emplace(std::pair{parent, name}, regions_.size());
     if (!is_new) return place->second;
@@ -39,8 +40,8 @@ class RegionTree {
     return place->second;
   }
 
-  /// The region at the path of `inner`, below `outer`. A record has one path for the process's
-  /// regions and one for the thread's.
+  /// Appends the path of `inner` to that of `outer`, and returns the resulting region. A record has
+  /// one path for the process's regions and one for the thread's.
   std::size_t graft(std::size_t outer, std::size_t inner) {
     if (outer == root) return inner;
     std::vector<std::string> names;
@@ -55,7 +56,8 @@ class RegionTree {
     regions_[region].readings.push_back(std::move(reading));
   }
 
-  /// One kernel per name, without the regions that only group others.
+  /// Returns one kernel per name. Regions with almost no self time only group others, and are left
+  /// out.
   [[nodiscard]] std::vector<Kernel> kernels() const {
     constexpr double least_self_share = 0.01;
     const std::vector<Times> times = region_times();
@@ -89,7 +91,8 @@ class RegionTree {
     return is_time(time_) ? reading.value_or(time_, 0) : 0;
   }
 
-  /// One kind of time is read and the other derived, so the two always agree.
+  /// Returns each region's times. Either self or inclusive time is read, and the other is derived
+  /// from it, so the two always agree.
   [[nodiscard]] std::vector<Times> region_times() const {
     std::vector<Times> times(regions_.size());
     for (std::size_t i = regions_.size() - 1; i != root; --i) {  // children follow their parents
@@ -111,7 +114,7 @@ class RegionTree {
   [[nodiscard]] Kernel kernel_of(const Region& region, const Times& times) const {
     Batch batch{0, times.self, {}};
     for (const Reading& reading : region.readings) {
-      constexpr double shortest = 1e-9;  // a region that took no time keeps its values
+      constexpr double shortest = 1e-9;  // so that a region that took no time keeps its values
       const double seconds = times.self * ratio_or_zero(seconds_of(reading), times.recorded);
       add_reading(batch, reading, is_time(time_) ? std::max(seconds, shortest) : 1);
     }
@@ -143,7 +146,7 @@ class RegionTree {
 
   std::vector<Region> regions_{{"", root, 0, {}}};
   std::map<std::pair<std::size_t, std::string>, std::size_t> children_;
-  Meaning time_ = Meaning::other;  // the best kind of time that any record has
+  Meaning time_ = Meaning::other;  // the most preferred kind of time that any record has
 };
 
 }  // namespace akin::detail::caliper

@@ -1,4 +1,4 @@
-// A CSV file whose columns are found by their headings.
+// Reads a CSV file whose columns are found by their headings, such as a table of timings.
 #pragma once
 
 #include <algorithm>
@@ -39,7 +39,8 @@ class Sheet {
   [[nodiscard]] const csv::Row& header() const { return header_; }
   [[nodiscard]] const csv::Row& first_row() const { return rows_.front(); }
 
-  /// Letter case may matter, as between `n1` and `N1`.
+  /// Returns the column with this heading, if there is one. Pass false for `in_any_case` where
+  /// letter case matters, as between `n1` and `N1`.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view heading,
                                                 bool in_any_case = true) const {
     std::optional<std::size_t> found;
@@ -57,7 +58,8 @@ class Sheet {
     fail("line {}: the header has no column '{}'", header_.line, heading);
   }
 
-  /// Calls `visit(row)`, and puts the line into its errors. `numbers` are the columns with those.
+  /// Calls `visit(row)` for each row, and adds the line number to any error. `numbers` lists the
+  /// numeric columns, from which the decimal mark is inferred.
   template <class Visit>
   void for_each_row(const std::vector<std::size_t>& numbers, Visit visit) {
     mark_ = decimal_mark_of(rows_, numbers, separator_);
@@ -70,13 +72,14 @@ class Sheet {
     }
   }
 
-  /// Throws if the cell is empty.
+  /// Returns a cell's text. Throws if the cell is empty.
   [[nodiscard]] std::string text(const csv::Row& row, std::size_t column) const {
     if (row[column].empty()) fail("'{}' is missing", header_[column]);
     return std::string{csv::unguarded(row[column])};
   }
 
-  /// `whose` says in an error what the row is about.
+  /// Returns a cell's number. Throws unless it is positive; `whose` names the row's subject in the
+  /// message.
   [[nodiscard]] double positive(const csv::Row& row, std::size_t column,
                                 std::string_view whose) const {
     const auto value = number_in(row[column], header_[column], mark_);

@@ -1,4 +1,4 @@
-// The syntax of CSV, for every format that is written in it.
+// Parses the syntax of CSV, for every format that is based on it.
 #pragma once
 
 #include <algorithm>
@@ -22,7 +22,7 @@ struct Row {
   bool is_cut = false;  // the text ends inside the quotes of the last cell
   std::size_t line = 0;
 
-  /// Rows may be ragged, so a cell beyond the end is empty.
+  /// Returns a cell. Rows may be ragged, so a cell beyond the end is empty.
   [[nodiscard]] std::string_view operator[](std::size_t column) const {
     return column < cells.size() ? std::string_view{cells[column]} : std::string_view{};
   }
@@ -32,7 +32,8 @@ struct Row {
   }
 };
 
-/// Takes the rest of a quoted cell off `text`, with its closing quote. False if there is none.
+/// Moves the rest of a quoted cell from `text` to `cell`, and consumes the closing quote. Returns
+/// false if there is no closing quote.
 inline bool take_quoted(std::string_view& text, std::string& cell) {
   for (;;) {
     const std::size_t quote = text.find('"');
@@ -45,7 +46,8 @@ inline bool take_quoted(std::string_view& text, std::string& cell) {
   }
 }
 
-/// Takes a row off `text`, and stops at its line break. Blanks outside quotes don't count.
+/// Consumes one row of `text`, up to but not including its line break. Blanks around a cell are
+/// dropped unless they are quoted.
 inline Row take_row(std::string_view& text, char separator) {
   const auto ends_cell = [=](char c) { return c == separator || c == '\r' || c == '\n'; };
   for (Row row;; text.remove_prefix(1)) {
@@ -66,7 +68,7 @@ inline Row take_row(std::string_view& text, char separator) {
 
 inline Row row_of(std::string_view line, char separator) { return take_row(line, separator); }
 
-/// Calls `visit(row)` for each row that isn't blank, and puts the line into its errors.
+/// Calls `visit(row)` for each row that isn't blank, and adds the line number to any error.
 template <class Visit>
 void for_each_row(std::string_view text, char separator, Visit visit) {
   std::size_t rows = 0;
@@ -78,8 +80,10 @@ void for_each_row(std::string_view text, char separator, Visit visit) {
       row.line = line;
       if (row.is_cut) throw Error{"a quote opens here and never closes"};
       if (row.is_blank()) return;
-      limits::rows.check(rows++);  // the header doesn't count
-      limits::cells.check(cells += row.cells.size());
+      limits::rows.check(rows);  // before the increment, since the header doesn't count
+      ++rows;
+      cells += row.cells.size();
+      limits::cells.check(cells);
       visit(std::move(row));
     });
     line += static_cast<std::size_t>(std::count(before.begin(), before.end() - text.size(), '\n'));
@@ -87,7 +91,8 @@ void for_each_row(std::string_view text, char separator, Visit visit) {
   }
 }
 
-/// A heading as it is compared: in lower case, with one blank for any blanks and underscores.
+/// Normalises a heading for comparison: lower case, with one blank for each run of blanks and
+/// underscores.
 inline std::string plain_heading(std::string_view cell) {
   std::string heading = lower_case(without_blanks(cell));
   for (std::size_t at = 0; (at = heading.find("\u00a0", at)) != std::string::npos;)

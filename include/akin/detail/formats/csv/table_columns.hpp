@@ -1,4 +1,4 @@
-// What the columns of a plain CSV file mean.
+// Works out from its heading what each column of a plain CSV file holds.
 #pragma once
 
 #include <algorithm>
@@ -16,23 +16,24 @@ namespace akin::detail::table {
 
 inline constexpr std::string_view label_prefix = "label.";
 
-/// Those from `calls` on hold numbers.
+/// What a column holds. The kinds from `calls` on are numeric.
 enum class Meaning { none, name, run, label, calls, seconds, inclusive_seconds, feature };
 
 struct Column {
   Meaning meaning = Meaning::none;
-  std::string name;   // of the feature or the label
-  double weight = 1;  // that gives the feature's set enough evidence
+  std::string name;   // the name of the feature or the label
+  double weight = 1;  // a denominator that is large enough for the set's `least_evidence`
 };
 
-/// In lower case, with an underscore between words.
+/// Returns the heading in lower case, with an underscore between words.
 inline std::string key_of(std::string_view heading) {
   std::string key = csv::plain_heading(heading);
   std::replace(key.begin(), key.end(), ' ', '_');
   return key;
 }
 
-/// A column that is named like one of akin's features is that feature, if its set is there.
+/// A column with the name of one of akin's features is that feature, provided that the file also
+/// has the first feature of its set. Any other column becomes a feature of the `table` set.
 inline Column feature_column(std::string key, const std::vector<std::string>& keys) {
   const FeatureSet* set = find_builtin_set(set_name(key));
   const bool is_known = set != nullptr && !is_table(*set) && !ends_with(key, weight_suffix);
@@ -59,6 +60,7 @@ inline Column column_for(const std::string& key, const std::vector<std::string>&
   return feature_column(key, keys);
 }
 
+/// Interprets the header. `names` is the index of the column of kernel names.
 inline std::vector<Column> columns_of(const csv::Row& header, std::size_t names) {
   std::vector<std::string> keys;
   keys.reserve(header.cells.size());

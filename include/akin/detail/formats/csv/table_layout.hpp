@@ -1,4 +1,4 @@
-// Finds the table in a plain CSV file: its separator, its header, and its column of names.
+// Finds the table in a plain CSV file: its separator, its header, and its column of kernel names.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ namespace akin::detail::table {
 inline constexpr const char* no_numbers =
     "its table has no column of numbers beside the kernels' names";
 
-/// The ways in which people and programs say that there is no value.
+/// Returns whether the cell is empty, or is one of the usual ways to write a missing value.
 inline bool is_missing(std::string_view cell) {
   if (cell.empty()) return true;
   if (digits.find(cell.back()) != std::string_view::npos) return false;
@@ -30,7 +30,7 @@ inline bool is_missing(std::string_view cell) {
   return false;
 }
 
-/// A cell without its percent sign and a typographer's minus.
+/// A cell's text without its percent sign, and with a hyphen for a Unicode minus sign.
 struct Numeral {
   explicit Numeral(std::string_view cell) {
     constexpr std::string_view minus = "\u2212";
@@ -52,7 +52,7 @@ inline bool is_number(std::string_view cell) {
 
 inline bool is_text(std::string_view cell) { return !is_missing(cell) && !is_number(cell); }
 
-/// Up to its last cell that isn't empty.
+/// Returns the number of cells up to the last one that isn't empty.
 inline std::size_t width_of(const csv::Row& row) {
   std::size_t width = row.cells.size();
   while (width > 0 && row[width - 1].empty()) --width;
@@ -63,21 +63,22 @@ inline bool has_number(const csv::Row& row) {
   return std::any_of(row.cells.begin(), row.cells.end(), is_number);
 }
 
-/// The first column that is headed like names. NumPy puts a `#` before the header.
-inline std::optional<std::size_t> headed_names(const csv::Row& row) {
+/// Returns the first column with a heading such as "kernel" or "name". It ignores the `#` that
+/// NumPy puts before a header.
+inline std::optional<std::size_t> find_name_heading(const csv::Row& row) {
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     if (csv::is_heading_of_names(row[i].substr(starts_with(row[i], "#") ? 1 : 0))) return i;
   }
   return std::nullopt;
 }
 
-/// "#1" is a name.
+/// A row that starts with `#` is a comment, unless it is the header or has a name such as "#1".
 inline bool is_comment(const csv::Row& row) {
-  return starts_with(row[0], "#") && row[0].find_first_of(digits) != 1 && !headed_names(row);
+  return starts_with(row[0], "#") && row[0].find_first_of(digits) != 1 && !find_name_heading(row);
 }
 
-/// The one that gives most of the first rows the same number of cells. Decimal commas do that too,
-/// so the comma loses a tie. None if there is no table.
+/// Returns the separator that gives the same number of cells to most of the first rows, or nothing
+/// if the text is not a table. Decimal commas also give regular rows, so the comma loses a tie.
 inline std::optional<char> separator_of(std::string_view text) {
   constexpr int rows_seen = 100;
   std::optional<char> best;
@@ -87,15 +88,17 @@ inline std::optional<char> separator_of(std::string_view text) {
     std::string_view rest = text;
     for (int i = 0; i < rows_seen && !rest.empty(); ++i, take_line(rest)) {
       const csv::Row row = csv::take_row(rest, separator);
-      if (width_of(row) < 2 || is_comment(row) || ++rows_by_width[row.cells.size()] <= most)
-        continue;
-      most = rows_by_width[row.cells.size()];
+      if (width_of(row) < 2 || is_comment(row)) continue;
+      const int rows_of_this_width = ++rows_by_width[row.cells.size()];
+      if (rows_of_this_width <= most) continue;
+      most = rows_of_this_width;
       best = separator;
     }
   }
   return best;
 }
 
+/// Returns the most common width among the rows, other than 1. In a tie, the larger wins.
 inline std::size_t usual_width(const std::vector<csv::Row>& rows) {
   std::map<std::size_t, std::size_t> rows_by_width;
   for (const csv::Row& row : rows) ++rows_by_width[width_of(row)];
@@ -105,11 +108,12 @@ inline std::size_t usual_width(const std::vector<csv::Row>& rows) {
   return std::max_element(rows_by_width.begin(), rows_by_width.end(), is_rarer)->first;
 }
 
-/// The row that heads a column of names; else the last row of headings above the first numbers.
+/// Returns the index of the header: the row with a heading such as "kernel", or else the last row
+/// of headings above the first numbers.
 inline std::size_t header_among(const std::vector<csv::Row>& rows) {
   const std::size_t usual = usual_width(rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (headed_names(rows[i]) && width_of(rows[i]) >= usual && !has_number(rows[i])) return i;
+    if (find_name_heading(rows[i]) && width_of(rows[i]) >= usual && !has_number(rows[i])) return i;
   }
   std::optional<std::size_t> header;
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -129,16 +133,18 @@ inline std::size_t header_among(const std::vector<csv::Row>& rows) {
   throw Error{rows.size() == 1 ? "its table has a header, but no kernels" : no_numbers};
 }
 
-/// Only such a name says so: any other row without numbers is a kernel whose values are wrong.
+/// Returns whether the row gives the columns' units. That is judged by its name cell, since any
+/// other row without numbers is a kernel with invalid values.
 inline bool holds_units(const csv::Row& row, std::size_t names) {
   const std::string name = lower_case(row[names]);
   return !has_number(row) && (is_missing(name) || name == "unit" || name == "units" ||
                               starts_with(name, "[") || starts_with(name, "("));
 }
 
-/// The one that is headed so; else the first, unless that only counts the rows.
+/// Returns the column of kernel names: the one with a heading such as "kernel", or else the first
+/// that isn't an unheaded column of row numbers.
 inline std::size_t column_of_names(const csv::Row& header, const csv::Row& first) {
-  if (const auto column = headed_names(header)) return *column;
+  if (const auto column = find_name_heading(header)) return *column;
   std::size_t column = 0;
   while (header[column].empty() && column < header.cells.size() && !is_text(first[column]))
     ++column;

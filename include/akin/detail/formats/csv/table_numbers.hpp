@@ -1,4 +1,4 @@
-// The numbers in a table's cells, with the decimal mark that the whole file uses.
+// Parses the numbers in a table's cells, with one decimal mark for the whole file.
 #pragma once
 
 #include <cmath>
@@ -6,8 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
-#include <utility>
 #include <vector>
 
 #include <akin/detail/formats/csv/table_layout.hpp>
@@ -15,7 +13,8 @@
 
 namespace akin::detail::table {
 
-/// From the first number in these columns that can be read only one way.
+/// Returns the decimal mark of the first number in these columns that can be read in only one way.
+/// Throws if there is none, and some number is ambiguous.
 inline char decimal_mark_of(const std::vector<csv::Row>& rows,
                             const std::vector<std::size_t>& columns, char separator) {
   DecimalMark mark;
@@ -25,11 +24,12 @@ inline char decimal_mark_of(const std::vector<csv::Row>& rows,
     for (const std::size_t i : columns) {
       if (mark.get() || !is_number(row[i])) continue;
       mark.observe(Numeral{row[i]}.text);
-      // Programs that write points as thousands also separate with semicolons.
+      // Programs that group thousands with points also separate cells with semicolons.
       const char* marks = separator == ';' ? ",." : ",";
       if (doubtful_row != nullptr || row[i].find_first_of(marks) == std::string_view::npos)
         continue;
-      std::tie(doubtful_row, doubtful) = std::pair{&row, row[i]};
+      doubtful_row = &row;
+      doubtful = row[i];
     }
   }
   if (!mark.get() && doubtful_row != nullptr) {
@@ -41,7 +41,8 @@ inline char decimal_mark_of(const std::vector<csv::Row>& rows,
   return mark.get().value_or('.');
 }
 
-/// Nothing if the cell says that its value is missing.
+/// Returns a cell's number, or nothing if the cell marks a missing value. Throws for any other
+/// text.
 inline std::optional<double> number_in(std::string_view cell, std::string_view heading, char mark) {
   if (is_missing(cell)) return std::nullopt;
   auto value = mark == '.' ? parse_number<double>(cell) : std::nullopt;

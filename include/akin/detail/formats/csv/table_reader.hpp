@@ -1,4 +1,4 @@
-// Reads a plain CSV file, with a row per kernel. `load_any` is the way in.
+// Reads a plain CSV file with one row per kernel, for `load_any`.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,8 @@
 
 namespace akin::detail::table {
 
-/// Names that differ in such bytes would become one in a profile.
+/// Throws unless the name is valid UTF-8. Saving a profile replaces invalid bytes, so names that
+/// differ only in those would become equal.
 inline void require_utf8(const std::string& name) try {
   static_cast<void>(nlohmann::json(name).dump());
 } catch (const nlohmann::json::type_error&) {
@@ -81,7 +82,7 @@ class Reader {
                        [=](const Column& column) { return column.meaning == meaning; });
   }
 
-  /// Notes, and the header of a file that was appended.
+  /// Removes notes, and any repeat of the header where files were concatenated.
   void drop_rows_without_kernels() {
     const auto is_like = [](const std::string& a, const std::string& b) {
       return key_of(a) == key_of(b);
@@ -98,6 +99,8 @@ class Reader {
       warn("ignored_rows", "comments and rows without values are left out", notes_);
   }
 
+  /// Removes a row of units under the header. Throws if it gives a time in a unit other than
+  /// seconds.
   void drop_units() {
     const csv::Row& units = rows_.front();
     if (!holds_units(units, names_)) return;
@@ -154,7 +157,8 @@ class Reader {
     mark_ = decimal_mark_of(rows_, numbers, separator_);
   }
 
-  /// A kernel may be called "sum", so some column must also add up. The others may hold means.
+  /// Removes a last row of totals. A kernel may be called "sum", so the name is not enough: some
+  /// column must hold the sum of the rows above. The other columns may hold means.
   void drop_total() {
     const csv::Row& last = rows_.back();
     const std::string name = lower_case(last[names_].substr(0, last[names_].find(':')));
@@ -197,7 +201,8 @@ class Reader {
     return number_in(row[column], header_[column], mark_);
   }
 
-  /// A size is a number, which the file may have written in groups.
+  /// Returns a label's value. The label `size` is a number, so any digit grouping is removed from
+  /// it.
   [[nodiscard]] std::string label_at(const csv::Row& row, std::size_t column) const {
     const std::string_view cell = csv::unguarded(row[column]);
     const bool is_plain = mark_ == '.' ? parse_number<double>(cell).has_value()
@@ -207,6 +212,7 @@ class Reader {
     return size ? fmt::format("{:.15g}", *size) : std::string{cell};
   }
 
+  /// Returns what identifies the row's run: its labels, and its cell in the column `run`.
   [[nodiscard]] std::pair<Labels, std::string_view> run_of(const csv::Row& row) const {
     std::pair<Labels, std::string_view> run;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
@@ -246,7 +252,8 @@ class Reader {
     return kernel;
   }
 
-  /// As the repeats of any other file are pooled. A set that needs evidence keeps its weight.
+  /// Weights the features by the kernel's time, so that repeats are pooled as those of any other
+  /// format are. A set with a `least_evidence` keeps the weight that satisfies it.
   void weigh_by_time(Batch& batch) const {
     for (const Column& column : columns_) {
       const auto count = batch.counts.find(column.name);
@@ -265,7 +272,7 @@ class Reader {
   char mark_ = '.';
   csv::Row header_;
   std::vector<csv::Row> rows_;
-  std::size_t names_ = 0;
+  std::size_t names_ = 0;  // the index of the column of kernel names
   std::vector<Column> columns_;
   std::vector<std::string> notes_;
   std::vector<Warning> warnings_;

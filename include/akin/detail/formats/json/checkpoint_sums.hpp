@@ -1,4 +1,4 @@
-// A checkpoint has the back ends' own sums, and says how they become counts.
+// Writes and reads the part of a checkpoint that says how the back ends' raw sums become counts.
 #pragma once
 
 #include <cmath>
@@ -52,7 +52,8 @@ inline counting::Recipe read_recipe(const JsonValue& json) {
   return recipe;
 }
 
-/// Does what the program would have done at its end.
+/// Turns a checkpoint's raw sums into counts and features, as the program would have done at its
+/// end.
 inline void finish_checkpoint(Run& run, const JsonValue& json) {
   constexpr std::size_t most_recipes = 8;
   const Finishing finishing{json["events"].items(read_recipe), json["samples"].flag()};

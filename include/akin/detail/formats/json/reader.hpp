@@ -1,4 +1,4 @@
-// From akin's JSON format to runs.
+// Reads runs from akin's JSON format, which docs/file-format.md describes.
 #pragma once
 
 #include <cmath>

@@ -1,3 +1,4 @@
+// Gives type-checked access to a JSON document, with errors that say where the fault is.
 #pragma once
 
 #include <cmath>
@@ -12,7 +13,8 @@
 
 namespace akin::detail {
 
-/// A value in a JSON document, which knows its place for the sake of error messages.
+/// A value in a JSON document, which may be absent. It points to its parent so that an error can
+/// give its path, and so must not outlive that parent.
 class JsonValue {
  public:
   explicit JsonValue(const Json& root) : json_{&root} {}
@@ -42,6 +44,7 @@ class JsonValue {
     return json_->get<double>();
   }
 
+  /// Returns a number that must not be negative.
   [[nodiscard]] double amount() const {
     expect(number() >= 0, "zero or more");
     return number();
@@ -60,7 +63,7 @@ class JsonValue {
     if (!is_absent()) field = (this->*read)();
   }
 
-  /// An absent array is empty.
+  /// Returns `read(item)` for each item of an array. An absent array counts as empty.
   template <class Item>
   std::vector<Item> items(Item (*read)(const JsonValue&), std::size_t most = SIZE_MAX) const {
     std::vector<Item> result;
@@ -82,6 +85,7 @@ class JsonValue {
     }
   }
 
+  /// Throws unless `holds`, with a message that this value must be `what`.
   void expect(bool holds, const char* what) const {
     if (!holds) fail("{} {} {}", place(), is_absent() ? "is missing; it must be" : "must be", what);
   }
@@ -90,7 +94,7 @@ class JsonValue {
   JsonValue(const Json* json, const JsonValue* parent, const char* key, std::size_t index)
       : json_{json}, parent_{parent}, key_{key}, index_{index} {}
 
-  /// As jq writes it: `.runs[0].labels`.
+  /// Returns the value's path as jq writes it, such as `.runs[0].labels`.
   [[nodiscard]] std::string place() const {
     std::string path;
     for (const JsonValue* at = this; at->parent_ != nullptr; at = at->parent_) {

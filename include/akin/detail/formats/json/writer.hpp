@@ -1,4 +1,4 @@
-// From runs to akin's JSON format, which docs/file-format.md describes.
+// Writes runs in akin's JSON format, which docs/file-format.md describes.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -14,7 +14,6 @@ namespace akin::detail {
 inline constexpr const char* profile_format = "akin-profile";
 inline constexpr int profile_version = 1;
 
-// Members are assigned one by one throughout: nested initialiser lists compile far more slowly.
 using Json = nlohmann::json;
 
 template <class Item, class Convert>
@@ -31,7 +30,7 @@ Json object_json(const Map& entries) {
   return json;
 }
 
-/// JSON has no infinity or NaN; a count that is one is missing.
+/// Leaves out counts that are infinite or NaN, since JSON can't represent them.
 inline Json counts_json(const Counts& counts) {
   Json json(Json::value_t::object);
   for (const auto& [name, value] : counts) {
@@ -164,7 +163,7 @@ inline Json run_json(const Run& run) {
   return json;
 }
 
-/// Bytes that aren't UTF-8 become U+FFFD.
+/// Returns the text of a profile file. Bytes that aren't valid UTF-8 become U+FFFD.
 inline std::string profile_json_text(const std::vector<Run>& runs) {
   Json json;
   json["format"] = profile_format;

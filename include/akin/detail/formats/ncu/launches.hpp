@@ -1,4 +1,4 @@
-// Combines the imported launches of each kernel.
+// Combines the launches that were imported from Nsight Compute into kernels.
 #pragma once
 
 #include <cstddef>
@@ -18,12 +18,12 @@ struct Launch {
   double threads;
   gpu::Readings readings;
 
-  /// Zero if the file doesn't say.
+  /// Returns the launch's duration, or zero if the file doesn't give it.
   [[nodiscard]] double seconds() const { return 1e-9 * count_or_zero(readings, gpu::duration); }
 };
 
-/// A launch without a duration is taken to be as long as the others, and stands for
-/// `usual_seconds`.
+/// Returns the counts of one launch. A launch without a duration is given `usual_seconds`, the mean
+/// of the kernel's other launches.
 inline Batch batch_of(const Launch& launch, double usual_seconds) {
   const double seconds = launch.seconds() > 0 ? launch.seconds() : usual_seconds;
   Batch batch{1, seconds,
@@ -61,7 +61,7 @@ inline Kernel kernel_of(const std::vector<const Launch*>& launches) {
   return kernel;
 }
 
-/// In order of first launch.
+/// Returns the kernels in order of their first launch.
 inline std::vector<Kernel> kernels_of(const std::vector<Launch>& launches) {
   Grouped<const Launch*> groups;
   for (const Launch& launch : launches) groups.add(launch.kernel, &launch);

@@ -1,4 +1,4 @@
-// What Nsight Compute calls the metrics that akin uses, and its units.
+// Translates Nsight Compute's metric names, labels and units into those that akin's formulas use.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,8 @@
 
 namespace akin::detail::ncu {
 
-/// Other metrics that give the same value, in order of preference.
+/// Returns, for some metrics, sums of other metrics that give the same value, in order of
+/// preference.
 inline std::vector<std::pair<const char*, gpu::Sum>> equivalents() {
   using namespace gpu;
   constexpr double per_byte = 1.0 / 32;
@@ -34,9 +35,9 @@ inline std::vector<std::pair<const char*, gpu::Sum>> equivalents() {
           {dram_share, {{"dram__throughput.avg.pct_of_peak_sustained_elapsed"}}}};
 }
 
-class Vocabulary {
+class MetricNames {
  public:
-  Vocabulary() {
+  MetricNames() {
     for (const std::string& metric : used_) names_[csv::plain_heading(metric)] = metric;
     for (const auto& entry : equivalents_) {
       for (const gpu::Term& term : entry.second) {
@@ -45,7 +46,8 @@ class Vocabulary {
     }
   }
 
-  /// The metric that a name, a section's label or `label (name)` stands for; empty for all others.
+  /// Returns the metric that `printed` denotes, or an empty string if akin doesn't use it. ncu
+  /// prints a metric's name, its label in a section, or `label (name)`.
   [[nodiscard]] std::string_view find(std::string_view printed, std::string_view section,
                                       std::string_view unit) const {
     std::string name = csv::plain_heading(printed);
@@ -55,13 +57,13 @@ class Vocabulary {
     if (const auto known = names_.find(name); known != names_.end()) return known->second;
     const auto label = labels_.find(name);
     if (label == labels_.end()) return {};
-    // Another section has a "Memory Throughput" too, in bytes per second.
+    // The section matters, since another one also has a "Memory Throughput", in bytes per second.
     const bool is_in_section = lower_case(section).find("speed of light") != std::string::npos;
     const bool fits_unit = (unit == "%") == gpu::is_percentage(label->second);
     return is_in_section || (section.empty() && fits_unit) ? label->second : std::string_view{};
   }
 
-  /// The readings under the names that the formulas have.
+  /// Returns the readings that the formulas use. Missing ones are computed from their equivalents.
   [[nodiscard]] gpu::Readings translated(gpu::Readings readings) const {
     for (const auto& [metric, sum] : equivalents_) {
       if (const auto value = gpu::value_of(sum, readings)) readings.emplace(metric, *value);
@@ -92,7 +94,7 @@ class Vocabulary {
                                                   {"sol fb", gpu::dram_share}};
 };
 
-/// What turns a value in `unit` into CUPTI's unit for the metric.
+/// Returns the factor that converts a value from the `printed` unit to CUPTI's unit for the metric.
 inline double unit_factor(std::string_view metric, std::string_view printed) {
   using Factors = std::map<std::string_view, double>;
   static const Factors prefixes{{"", 1}, {"k", 1e3}, {"m", 1e6}, {"g", 1e9}, {"t", 1e12}};

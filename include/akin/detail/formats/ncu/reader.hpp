@@ -1,4 +1,5 @@
-// Reads what Nsight Compute prints with --csv. `load_any` is the way in.
+// Reads what Nsight Compute prints with --csv, for `load_any`. The long form has a row for each
+// metric of each launch, and the wide form has a row for each launch.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +21,8 @@
 
 namespace akin::detail::ncu {
 
-/// The product of the numbers in "(128, 1, 1)"; zero if there are none.
+/// Returns the product of the three numbers in a cell such as "(128, 1, 1)", or zero for any other
+/// text.
 inline double extent(std::string_view cell) {
   if (!starts_with(cell, "(") || !ends_with(cell, ")")) return 0;
   double product = 1;
@@ -40,33 +42,37 @@ class Reader {
       at_line(cell.line,
               [&] { launches_[cell.launch].readings.emplace(cell.metric, parse(cell)); });
     }
-    for (Launch& launch : launches_) launch.readings = vocabulary_.translated(launch.readings);
+    for (Launch& launch : launches_) launch.readings = metric_names_.translated(launch.readings);
     Run run{{}, origin(), kernels_of(launches_), {}};
-    if (!complaint_.empty()) {
-      run.warnings.push_back({"profiler_error", "Nsight Compute reported: " + complaint_});
+    if (!error_.empty()) {
+      run.warnings.push_back({"profiler_error", "Nsight Compute reported: " + error_});
     }
     return run;
   }
 
  private:
-  /// A value waits for the end of the file, by when the decimal mark is known.
+  /// A value that is parsed only at the end of the file, when the decimal mark is known.
   struct Cell {
     std::size_t line;
     std::size_t launch;
     std::string_view metric;
     std::string text;
     double factor;
-    bool needs_mark;  // the file's separator is one of those that go with decimal commas
+    bool needs_mark;  // whether the file's separator is one that goes with decimal commas
   };
 
   void read_line(std::string_view line) {
     if (is_message(line)) {
       const bool is_error = starts_with(line, "==ERROR==");
       const bool is_cause = is_error || (starts_with(line, "==WARNING==") && !header_);
-      std::string& kept = is_error ? complaint_ : warning_;
+      std::string& kept = is_error ? error_ : warning_;
       if (is_cause && kept.empty()) kept = trimmed(line.substr(line.find("==", 2) + 2, 300));
     } else if (auto row = header_ ? header_->launch_row(line) : std::nullopt) {
-      header_->is_long() ? read_long(*row) : read_wide(*row);
+      if (header_->is_long()) {
+        read_long(*row);
+      } else {
+        read_wide(*row);
+      }
     } else if (auto header = Header::in(line)) {
       begin_table(std::move(*header));
     } else if (header_ && units_.is_blank()) {
@@ -75,14 +81,15 @@ class Reader {
     }
   }
 
-  /// Joined files and parallel ranks repeat the header, and number their launches anew.
+  /// Starts a new table. Concatenated files and parallel ranks repeat the header, and restart the
+  /// numbering of launches.
   void begin_table(Header header) {
     if (header.is_long() && !(header.has(header.unit) && header.has(header.value))) {
       throw Error{"the header has 'Metric Name', but lacks 'Metric Unit' or 'Metric Value'"};
     }
     wide_metrics_.clear();
     for (const std::string& name : header.names.cells) {
-      wide_metrics_.push_back(vocabulary_.find(name, "none", ""));
+      wide_metrics_.push_back(metric_names_.find(name, "none", ""));
     }
     header_ = std::move(header);
     units_ = {};
@@ -91,7 +98,8 @@ class Reader {
 
   void read_long(const csv::Row& row) {
     const Header& at = *header_;
-    const std::string_view metric = vocabulary_.find(row[at.metric], row[at.section], row[at.unit]);
+    const std::string_view metric =
+        metric_names_.find(row[at.metric], row[at.section], row[at.unit]);
     if (row[at.metric] == "device__attribute_display_name") gpu_names_.emplace(row[at.value]);
     keep(launch_of(row), metric, row[at.unit], row[at.value]);
   }
@@ -126,8 +134,10 @@ class Reader {
   void keep(std::size_t launch, std::string_view metric, std::string_view unit,
             std::string_view value) {
     if (metric.empty() && unit != "%") return;
-    value = trimmed(value.substr(0, value.find(" (")));  // the values of single units may follow
-    mark_.observe(value);  // percentages have decimals, so they tell even if akin doesn't use them
+    // The values of the individual hardware units may follow in parentheses.
+    value = trimmed(value.substr(0, value.find(" (")));
+    // Percentages have decimals, so even those that akin doesn't use reveal the decimal mark.
+    mark_.observe(value);
     const std::string word = lower_case(value);
     if (metric.empty() || word.empty() || ends_with(word, "n/a") || ends_with(word, "nan") ||
         word == "no data") {
@@ -146,7 +156,7 @@ class Reader {
     return cell.factor * *value;
   }
 
-  /// For a file in which every number could be read both ways, such as 31.872.
+  /// Guesses the decimal mark in a file where every number can be read in both ways, as 31.872 can.
   [[nodiscard]] char likely_mark(const Cell& cell) const {
     const std::size_t at = cell.text.find_first_of(".,");
     if (mark_.get() || at == std::string::npos) return '.';
@@ -174,19 +184,20 @@ class Reader {
   }
 
   [[noreturn]] void fail_without_launches() const {
-    const std::string& cause = complaint_.empty() ? warning_ : complaint_;
+    const std::string& cause = error_.empty() ? warning_ : error_;
     if (!cause.empty()) fail("it has no launches, and Nsight Compute reported: {}", cause);
     if (header_) throw Error{"its Nsight Compute table has no launches"};
     throw Error{"it has no table, so Nsight Compute ran without --csv or was cut short"};
   }
 
+  /// Identifies a launch by its table, process, ID and kernel name.
   using Key = std::tuple<std::size_t, std::string, std::string, std::string>;
 
-  Vocabulary vocabulary_;
+  MetricNames metric_names_;
   std::size_t line_ = 0;
   std::size_t tables_ = 0;
   std::optional<Header> header_;
-  csv::Row units_;                              // of the wide form
+  csv::Row units_;                              // the wide form's row of units
   std::vector<std::string_view> wide_metrics_;  // by column
   std::map<Key, std::size_t> places_;
   std::vector<Launch> launches_;
@@ -194,7 +205,7 @@ class Reader {
   DecimalMark mark_;
   std::set<std::string> capabilities_;
   std::set<std::string> gpu_names_;
-  std::string complaint_;  // ncu's first error
+  std::string error_;  // ncu's first error
   std::string warning_;
 };
 

@@ -14,12 +14,13 @@
 
 namespace akin::detail::ncu {
 
-/// Columns that a version or a form lacks lie beyond the end of every row.
+/// The header of ncu's table, with the index of each known column. A column that this version or
+/// form of the output lacks has an index beyond the end of every row.
 class Header {
  public:
-  /// None if the line is no header.
+  /// Returns the header in this line, or nothing if the line is not a header.
   static std::optional<Header> in(std::string_view line) {
-    // The program's own output may have left its last line open.
+    // The program's own output may precede the header, if it didn't end with a line break.
     if (const auto start = line.find(R"("ID","Process ID")"); start != std::string_view::npos) {
       line.remove_prefix(start);
     }
@@ -38,7 +39,8 @@ class Header {
   [[nodiscard]] bool has(std::size_t place) const { return place < plain_.size(); }
   [[nodiscard]] bool is_long() const { return has(metric); }
 
-  /// None if the line is the program's output, one of ncu's messages, or empty.
+  /// Returns the line as a row of the table, or nothing if it is the program's output, one of ncu's
+  /// messages, or empty. Throws if the row is truncated.
   [[nodiscard]] std::optional<csv::Row> launch_row(std::string_view line) const {
     csv::Row row = csv::row_of(line, separator);
     const std::size_t whole_cells = row.cells.size() - (row.is_cut ? 1 : 0);
@@ -53,10 +55,12 @@ class Header {
     if (!is_quoted && (whole_cells <= kernel || parse_number<double>(row[kernel]))) {
       return std::nullopt;
     }
-    // A rule's row has no metric, and a spreadsheet may leave out the empty cells at the end.
+    // Two kinds of row may be short: that of an analysis rule, which has no metric, and one from a
+    // spreadsheet, which may leave out the empty cells at the end.
     const bool is_rule = is_long() && whole_cells > metric && row[metric].empty();
-    const bool is_spared = is_rule || (!is_quoted && !row.is_cut);
-    if (whole_cells <= (is_long() ? value : plain_.size() - 1) && !is_spared) {
+    const bool may_be_short = is_rule || (!is_quoted && !row.is_cut);
+    const std::size_t last_needed = is_long() ? value : plain_.size() - 1;
+    if (whole_cells <= last_needed && !may_be_short) {
       fail("the row is cut off after {} of {} cells", whole_cells, plain_.size());
     }
     return row;
@@ -68,7 +72,8 @@ class Header {
  private:
   Header(csv::Row row, char mark) : names{std::move(row)}, separator{mark} {}
 
-  /// A plain table may number and name its kernels under the same headings.
+  /// Tells ncu's header from that of a plain table, which may have the columns "ID" and "Kernel
+  /// Name" too.
   [[nodiscard]] bool is_of_ncu() const {
     const auto is_metric = [](const std::string& name) {
       return name.find("__") != std::string::npos;
@@ -112,7 +117,7 @@ inline bool is_message(std::string_view line) {
          starts_with(line, "==WARNING==");
 }
 
-/// Whether there is a table, or at least a sign that ncu ran.
+/// Returns whether the text has ncu's table, or at least one of its messages.
 inline bool looks_like_ncu(std::string_view text) {
   while (!text.empty()) {
     const std::string_view line = trimmed(take_line(text));

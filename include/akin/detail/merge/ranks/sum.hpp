@@ -1,5 +1,6 @@
-// Some ranks of one run, added up. Its size follows the kernels and not the ranks, and the order of
-// adding changes only the rounding, so a tree of processes gives what a list of files does.
+// The sum of some ranks of one run. Its size grows with the number of kernels, and not with the
+// number of ranks. The order of adding changes only the rounding, so a reduction tree of processes
+// gives the same result as a list of files.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +21,8 @@
 
 namespace akin::detail {
 
-/// A back end that ran in any part ran in the whole, and the whole has the sets of all parts.
+/// Adds the origin of one part of a run to that of the whole. The whole has the feature sets of all
+/// parts, and a back end counts as available if it was in any part.
 inline void add_origin(Origin& sum, const Origin& more) {
   sum.metadata.insert(more.metadata.begin(), more.metadata.end());
   add_definitions(sum.feature_sets, more.feature_sets);
@@ -35,8 +37,9 @@ inline void add_origin(Origin& sum, const Origin& more) {
   }
 }
 
-/// Never empty, so that it can stand for a run's part in a merge.
-inline std::string events_of(const Run& run) {
+/// Returns a key that is the same for two runs if they asked for the same events. It is never
+/// empty.
+inline std::string events_key(const Run& run) {
   std::set<std::string> events;
   for (const Kernel& kernel : run.kernels) {
     for (const Batch& batch : kernel.batches) {
@@ -46,21 +49,24 @@ inline std::string events_of(const Run& run) {
   return "events: " + joined(events);
 }
 
+/// One kernel's sum over some ranks, and how its time and features vary among them.
 struct KernelSum {
   Kernel total;
-  std::pair<std::size_t, std::size_t> first_seen;  // a rank, and a place among its kernels
+  /// The lowest rank that ran the kernel, and the kernel's index in that rank.
+  std::pair<std::size_t, std::size_t> first_seen;
   std::size_t ranks = 0;
   RankValues seconds;
   std::map<std::string, RankValues> features;
 
   static KernelSum of(Kernel kernel, const FeatureSets& sets, std::size_t rank, std::size_t place) {
-    constexpr double firm =
-        4;  // times the least evidence; with less, chance would single ranks out
+    // A rank needs this many times a set's least evidence, or noise would make it an outlier.
+    constexpr double evidence_factor = 4;
     KernelSum sum{{}, {rank, place}, 1, RankValues::of(rank, kernel.seconds), {}};
     const Counts counts = kernel.counts();
     for (const FeatureSet* set : sets) {
       if (set->only_if_named || is_table(*set) || !has_set(counts, *set)) continue;
-      if (denominator(counts, set->features.front()) < firm * set->least_evidence) continue;
+      if (denominator(counts, set->features.front()) < evidence_factor * set->least_evidence)
+        continue;
       for (const Feature& feature : set->features) {
         const auto value = feature_value(counts, feature);
         if (value) sum.features.emplace(feature.name, RankValues::of(rank, *value, 0.25));
@@ -80,20 +86,21 @@ struct KernelSum {
 };
 
 struct RankSum {
-  Run run;  // without its kernels
+  Run run;  // its kernels are kept in `kernels`
   std::string events;
-  RankValues idle;  // a zero for each rank: its time in a kernel that it didn't run
+  RankValues idle;  // a zero for each rank, which is its time in a kernel that it didn't run
   std::map<std::string, KernelSum> kernels;
 
-  /// The run has one kernel of each name, as a profile's runs do.
+  /// Returns the sum of a single rank. The run must have only one kernel of each name, as the runs
+  /// of a `Profile` do.
   static RankSum of(Run run, std::size_t rank) {
-    RankSum sum{{}, events_of(run), RankValues::of(rank, 0), {}};
+    RankSum sum{{}, events_key(run), RankValues::of(rank, 0), {}};
     const FeatureSets sets = sets_known_to(&run.origin);
     for (Kernel& kernel : std::exchange(run.kernels, {})) {
       const std::string name = kernel.name;
       sum.kernels[name] = KernelSum::of(std::move(kernel), sets, rank, sum.kernels.size());
     }
-    erase_warnings(run, missing_ranks_code);  // from an earlier merge of this rank alone
+    erase_warnings(run, missing_ranks_code);  // left by an earlier merge of this rank alone
     sum.run = std::move(run);
     return sum;
   }
@@ -101,7 +108,7 @@ struct RankSum {
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(idle.count); }
   [[nodiscard]] std::size_t lowest_rank() const { return idle.lowest.front().second; }
 
-  /// Whether they could be of one job, and their counts mean the same.
+  /// Returns whether the two sums could be parts of one job, with counts that mean the same.
   [[nodiscard]] bool goes_with(const RankSum& other) const {
     const auto agree_on = [&](const char* key) {
       return entry_in(run, key) == entry_in(other.run, key);
@@ -126,7 +133,7 @@ struct RankSum {
         kernel.seconds.add(more.idle);
       }
     }
-    for (auto& fresh : more.kernels) fresh.second.seconds.add(idle);
+    for (auto& added : more.kernels) added.second.seconds.add(idle);
     kernels.merge(more.kernels);
     idle.add(more.idle);
   }

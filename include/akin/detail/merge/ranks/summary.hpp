@@ -1,4 +1,4 @@
-// Turns the sum of a run's ranks into that run, with its imbalance and the ranks that stand out.
+// Turns the sum of a job's ranks into a run, with its load imbalance and its outlying ranks.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,8 @@
 
 namespace akin::detail {
 
+/// Appends the ranks whose time in the kernel is an outlier, and differs from the median by at
+/// least `least_seconds` and by a factor of 1.25.
 inline void find_unlike_times(const KernelSum& kernel, double least_seconds,
                               std::vector<UnlikeRank>& found) {
   constexpr double least_factor = 1.25;
@@ -29,7 +31,8 @@ inline void find_unlike_times(const KernelSum& kernel, double least_seconds,
         {one.rank, kernel.total.name, seconds_measure, one.value, one.usual, one.among});
 }
 
-/// Names one feature for a rank: the one that lies furthest out.
+/// Appends the ranks whose features in the kernel are outliers. For each rank it names only the
+/// feature that lies furthest from the median.
 inline void find_unlike_features(const KernelSum& kernel, const FeatureSets& sets,
                                  std::vector<UnlikeRank>& found) {
   constexpr double least_distance = 0.15;
@@ -46,7 +49,8 @@ inline void find_unlike_features(const KernelSum& kernel, const FeatureSets& set
         return distance(value, usual) >= least_distance;
       };
       for (const auto& [rank, value, usual, among] : values->second.outliers(matters)) {
-        if (distance(value, usual) <= furthest[rank].first + 1e-9) continue;  // or rounding picks
+        // The margin keeps rounding from deciding between features that lie equally far out.
+        if (distance(value, usual) <= furthest[rank].first + 1e-9) continue;
         furthest[rank] = {distance(value, usual),
                           {rank, kernel.total.name, values->first, value, usual, among, label}};
       }
@@ -57,7 +61,7 @@ inline void find_unlike_features(const KernelSum& kernel, const FeatureSets& set
 
 inline Ranks summary_of(const std::vector<KernelSum*>& kernels, const FeatureSets& sets,
                         std::size_t size) {
-  constexpr double least_share = 0.02;  // of a rank's time
+  constexpr double least_share = 0.02;  // of a rank's mean total time
   double least_seconds = 0;
   for (const KernelSum* kernel : kernels) least_seconds += least_share * kernel->seconds.mean();
   Ranks ranks{size, {}, {}};
@@ -74,7 +78,8 @@ inline Ranks summary_of(const std::vector<KernelSum*>& kernels, const FeatureSet
   return ranks;
 }
 
-/// `started` is the number of ranks that there are known to have been.
+/// Makes a run of the sum. `started` is the number of ranks that the job is known to have had; if
+/// the sum has fewer, the run gets a warning.
 inline Run run_of(RankSum sum, std::size_t started) {
   std::vector<KernelSum*> kernels;
   kernels.reserve(sum.kernels.size());

@@ -1,5 +1,5 @@
-// A number from each rank, in a bounded space. Two of these add up to what one of all ranks would
-// be.
+// Summarises one number from each rank in bounded space, as a histogram and the most extreme ranks.
+// Adding two summaries gives the summary of all their ranks.
 #pragma once
 
 #include <algorithm>
@@ -17,8 +17,8 @@ namespace akin::detail {
 struct Outlier {
   std::size_t rank;
   double value;
-  double usual;       // the median
-  std::size_t among;  // the outliers on its side, named or not
+  double usual;       // the median over all ranks
+  std::size_t among;  // the number of outliers on this side of the median, listed or not
 };
 
 struct RankValues {
@@ -28,10 +28,12 @@ struct RankValues {
 
   double count = 0;
   std::map<long, Bucket> buckets;
-  std::vector<Entry> lowest;  // the most extreme first, and of equal ones the lowest rank
+  // In both lists the most extreme value comes first, and among equal values the lowest rank.
+  std::vector<Entry> lowest;
   std::vector<Entry> highest;
 
-  /// A bucket is 4% wide, and near zero 4% of `small`.
+  /// Returns the summary of one rank. A bucket's width is 4% of its value, and near zero 4% of
+  /// `small`.
   static RankValues of(std::size_t rank, double value, double small = 1e-6) {
     const long bucket = std::lround(25 * std::asinh(value / small));
     return {1, {{bucket, {1, value}}}, {{value, rank}}, {{value, rank}}};
@@ -53,27 +55,31 @@ struct RankValues {
     return ratio_or_zero(sum, count);
   }
 
-  /// The ranks that lie five deviations from the median, if `matters(value, median)`. The deviation
-  /// is a median too, so that outliers can't hide one another.
+  /// Returns the ranks that lie over five standard deviations from the median, and for which
+  /// `matters(value, median)` holds. The deviation is estimated by the median absolute deviation,
+  /// so that outliers can't hide one another.
   template <class Matters>
   [[nodiscard]] std::vector<Outlier> outliers(Matters matters) const {
-    constexpr double deviations =
-        5 * 1.4826;  // which makes it a standard deviation, for normal noise
+    // For normal noise, a standard deviation is 1.4826 median absolute deviations.
+    constexpr double deviations = 5 * 1.4826;
     const double usual = median_of([](double value) { return value; });
     const double limit =
         deviations * median_of([&](double value) { return std::abs(value - usual); });
     std::vector<Outlier> found;
     for (const auto* end : {&lowest, &highest}) {
       const auto is_out = [&](double value) {
-        return (end == &lowest ? usual - value : value - usual) > limit && matters(value, usual);
+        const double excess = end == &lowest ? usual - value : value - usual;
+        return excess > limit && matters(value, usual);
       };
       const auto named = std::count_if(end->begin(), end->end(),
                                        [&](const Entry& entry) { return is_out(entry.first); });
       double all = 0;
-      for (const auto& entry : buckets)
-        all += is_out(mean_of(entry.second)) ? entry.second.first : 0;
-      const auto among = static_cast<std::size_t>(
-          named == most_named ? std::max<double>(all, most_named) : static_cast<double>(named));
+      for (const auto& entry : buckets) {
+        if (is_out(mean_of(entry.second))) all += entry.second.first;
+      }
+      // If the list is full of outliers, the histogram tells how many there are in all.
+      auto among = static_cast<std::size_t>(named);
+      if (among == most_named) among = std::max(among, static_cast<std::size_t>(all));
       for (const auto& [value, rank] : *end) {
         if (is_out(value)) found.push_back({rank, value, usual, among});
       }
@@ -84,6 +90,7 @@ struct RankValues {
  private:
   static double mean_of(const Bucket& bucket) { return ratio_or_zero(bucket.second, bucket.first); }
 
+  /// Merges `more` into `kept`. `sign` is 1 to keep the lowest values, and -1 to keep the highest.
   static void keep_extremes(std::vector<Entry>& kept, const std::vector<Entry>& more, double sign) {
     const auto is_further = [=](const Entry& a, const Entry& b) {
       return Entry{sign * a.first, a.second} < Entry{sign * b.first, b.second};
@@ -94,13 +101,18 @@ struct RankValues {
     }
   }
 
+  /// Returns the median of `measure(value)` over the ranks. Each bucket's mean stands for its
+  /// values.
   template <class Measure>
   [[nodiscard]] double median_of(Measure measure) const {
     std::map<double, double> counts;
     for (const auto& entry : buckets) counts[measure(mean_of(entry.second))] += entry.second.first;
     auto middle = counts.begin();
     double passed = middle->second;
-    while (passed < count / 2) passed += (++middle)->second;
+    while (passed < count / 2) {
+      ++middle;
+      passed += middle->second;
+    }
     return passed > count / 2 ? middle->first : (middle->first + std::next(middle)->first) / 2;
   }
 };
