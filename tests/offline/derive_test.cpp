@@ -99,8 +99,7 @@ akin::Kernel with_counts_of(akin::Kernel kernel, const akin::Kernel& other) {
   return kernel;
 }
 
-TEST_CASE("Top-down stands alone, counters join samples, and roofline waits to be named",
-          "[derive]") {
+TEST_CASE("Top-down is used alone, counters with samples, and roofline only by name", "[derive]") {
   const akin::Kernel counted = derived({generic_batch(2000, 10)});
   const akin::Kernel sampled = sampled_kernel("k", 0.5);
   const akin::Kernel declared = kernel_of("k", {{1, 1, {{"work.flops", 2}, {"work.bytes", 24}}}});

@@ -296,8 +296,8 @@ TEST_CASE("Each core counts what its formulas need, and each event once", "[form
       const bool has_level_two =
           core->clock.name != intel::atom_cycles.name && core->clock.name != arm::cycles.name;
       CHECK(has_level_one(shares));
-      for (const topdown::Branch& branch : topdown::branches) {
-        CHECK((shares.*branch.part).known == has_level_two);
+      for (const topdown::Category& category : topdown::categories) {
+        CHECK((shares.*category.part).known == has_level_two);
       }
     }
   });

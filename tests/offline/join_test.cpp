@@ -74,7 +74,7 @@ TEST_CASE("One kernel on the GPU doesn't push the CPU's others out of an analysi
   CHECK_THAT(few.warnings.front().message, Says("topdown,gpu_sol"));
 }
 
-TEST_CASE("Features that speak for little of a kernel's time carry a warning", "[join]") {
+TEST_CASE("Features that cover little of a kernel's time carry a warning", "[join]") {
   akin::Kernel kernel = gpu_kernel("graphs", 0.1);
   kernel.batches.front().counts["gpu.covered_seconds"] = 0.2;
   const auto warnings = akin::explain(kernel, gpu_kernel("b", 0.1)).warnings;

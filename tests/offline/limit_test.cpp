@@ -95,7 +95,7 @@ TEST_CASE("A fast stream from memory is bound by bandwidth, however few its stal
   CHECK(limit_at(0.95, 3.2, 0.7) == "instructions");
 }
 
-TEST_CASE("No limit is a fallback", "[limit]") {
+TEST_CASE("Without evidence, the limit is unknown", "[limit]") {
   CHECK(limit_of({{"retiring", 0.2}, {"issue_slots", 0.2}, {"core_bound", 0.8}}) == "unknown");
   CHECK(akin::limit(fast("no rate", 0)).name == "unknown");
   CHECK(akin::limit(timed_kernel("timed")).name == "unknown");

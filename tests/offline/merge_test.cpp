@@ -92,7 +92,7 @@ TEST_CASE("Passes that did different work are merged with a warning", "[merge]")
   CHECK(codes(merged({counted_run(cycles), longer}).warnings()) == Names{"unlike_passes"});
 }
 
-TEST_CASE("Top-down passes meet in one formula, each by its own cycles", "[merge]") {
+TEST_CASE("Top-down events from several passes are each scaled by their own cycles", "[merge]") {
   const auto pass = [](double own_cycles, akin::Counts events) {
     events["pmu.CPU_CLK_UNHALTED.CORE_P"] = own_cycles;
     akin::Run run = run_of({kernel_of("k", {events_batch(events, own_cycles)})});

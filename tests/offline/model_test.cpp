@@ -89,7 +89,7 @@ TEST_CASE("A batch that lacks an imported ratio doesn't dilute it", "[model]") {
   CHECK(akin::features(kernel).at("topdown.retiring") == Approx(0.5));
 }
 
-TEST_CASE("An unknown kernel name gets the close ones", "[model]") {
+TEST_CASE("An unknown kernel name is answered with similar ones", "[model]") {
   const akin::Profile profile =
       profile_of({timed_kernel("ltimes"), timed_kernel("Stream_TRIAD"), timed_kernel("sweep")});
   CHECK(profile.contains("ltimes"));

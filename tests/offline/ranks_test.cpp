@@ -116,7 +116,7 @@ TEST_CASE("Files in any order and messages in a tree give one profile", "[merge]
   CHECK(profile_json_text(akin::load(scratch.write("merged", expected)).runs()) == expected);
 }
 
-TEST_CASE("A message doesn't grow with the ranks behind it", "[merge]") {
+TEST_CASE("A message doesn't grow with the number of ranks that it sums", "[merge]") {
   const auto size_after = [](std::size_t ranks) {
     akin::detail::Subtree tree;
     for (std::size_t rank = 0; rank < ranks; ++rank)
