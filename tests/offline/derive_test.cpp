@@ -1,4 +1,4 @@
-// From events to features, and which sets an analysis then picks.
+// Tests how events become features, and which sets an analysis then picks.
 #include <akin/analysis/match.hpp>
 #include <akin/analysis/similarity.hpp>
 #include <akin/detail/features/derive.hpp>
@@ -11,7 +11,7 @@ namespace deriving {
 
 using namespace made_up;
 
-/// On Gracemont, whose formulas are the simplest: five slots a cycle.
+/// Uses the events of Gracemont, whose formulas are the simplest: five slots a cycle.
 akin::Batch atom_batch(double cycles, double retiring, double frontend, double backend) {
   return events_batch({{"pmu.CPU_CLK_UNHALTED.CORE_P", cycles},
                        {"pmu.TOPDOWN_RETIRING.ALL", 5 * cycles * retiring},
@@ -99,8 +99,7 @@ akin::Kernel with_counts_of(akin::Kernel kernel, const akin::Kernel& other) {
   return kernel;
 }
 
-TEST_CASE("Top-down stands alone, counters join samples, and roofline waits to be named",
-          "[derive]") {
+TEST_CASE("Top-down is used alone, counters with samples, and roofline only by name", "[derive]") {
   const akin::Kernel counted = derived({generic_batch(2000, 10)});
   const akin::Kernel sampled = sampled_kernel("k", 0.5);
   const akin::Kernel declared = kernel_of("k", {{1, 1, {{"work.flops", 2}, {"work.bytes", 24}}}});
@@ -133,7 +132,7 @@ TEST_CASE("Roofline shares need a calibration, and intensity doesn't", "[derive]
   CHECK(shares_with(2, "2").at("roofline.intensity") == Approx(1.0 / 12));
   CHECK(shares_with(2, "2").at("roofline.bandwidth_share") == Approx(0.4));
   CHECK(shares_with(2, "2").at("roofline.peak_share") == Approx(0.02));
-  // Two threads ran it side by side.
+  // Two threads ran the kernel in parallel.
   CHECK(shares_with(1, "2").at("roofline.bandwidth_share") == Approx(0.8));
   CHECK(shares_with(1, "1").at("roofline.bandwidth_share") == Approx(0.4));
 }

@@ -1,4 +1,4 @@
-// Limits, and what the analyses and reports make of the estimates.
+// Tests how a kernel's limit is found, and how analyses and reports use the sampler's estimates.
 #include <akin/analysis/cluster.hpp>
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
@@ -25,7 +25,8 @@ using namespace made_up;
 
 namespace {
 
-/// A copy loop of one second, with these estimated shares. An IPC of zero stands for no rate.
+/// Returns a copy loop of one second with these estimated shares. An IPC of zero means that its
+/// instructions could not be counted.
 akin::Kernel estimated_kernel(std::string name, const akin::Counts& shares, double ipc = 1) {
   akin::Batch batch = sampled_kernel("", 0).batches.at(0);
   akin::Counts& counts = batch.counts;
@@ -89,12 +90,12 @@ TEST_CASE("A fast stream from memory is bound by bandwidth, however few its stal
   CHECK(limit_at(0.6, 2) == "instructions");
   CHECK(limit_at(0.95, 4.5) == "instructions");
   CHECK(limit_at(0.95, 2, 0.25) == "instructions");
-  // Both retire alike, so the first has lost cycles to a neighbour.
+  // Both kernels have the same retiring share, so the first has lost cycles to other load.
   CHECK(limit_at(0.95, 2, 0.7) == "memory_bandwidth");
   CHECK(limit_at(0.95, 3.2, 0.7) == "instructions");
 }
 
-TEST_CASE("No limit is a fallback", "[limit]") {
+TEST_CASE("Without evidence, the limit is unknown", "[limit]") {
   CHECK(limit_of({{"retiring", 0.2}, {"issue_slots", 0.2}, {"core_bound", 0.8}}) == "unknown");
   CHECK(akin::limit(fast("no rate", 0)).name == "unknown");
   CHECK(akin::limit(timed_kernel("timed")).name == "unknown");
