@@ -1,6 +1,6 @@
-// Including this in one file of a program turns its scopes on. It also declares the calls that most
-// programs need: those of <akin/similarity.hpp>, and `match`, `cluster`, `save`, `load` and
-// `doctor`.
+// Turns a program's scopes on, when it is included in one of the program's source files. It also
+// declares the calls that most programs need: those of <akin/similarity.hpp>, and `match`,
+// `cluster`, `save`, `load` and `doctor`.
 #pragma once
 
 #include <akin/analysis/cluster.hpp>
@@ -13,10 +13,11 @@
 
 namespace akin::detail {
 
-/// Does nothing if the process has a collector already.
+/// Installs the collector, unless the process has one already.
 AKIN_API void start_collector() noexcept;
 
-/// Runs before static constructors, so their scopes count, and those of their destructors too.
+/// Starts the collector before static constructors run, so that scopes in them and in the matching
+/// destructors are recorded.
 [[gnu::constructor(102)]] static void start_collector_at_load() noexcept { start_collector(); }
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): it is weak

@@ -1,5 +1,5 @@
-// Marks kernels. This header is all that a kernel's source file needs; the scopes do nothing
-// unless one file of the program includes <akin/akin.hpp>.
+// Marks the kernels of a program with scopes. This header is all that a kernel's source file needs;
+// the scopes do nothing unless one file of the program includes <akin/akin.hpp>.
 #pragma once
 
 #include <cstddef>
@@ -7,22 +7,28 @@
 #include <cstdio>
 #include <cstdlib>
 
+/// The first number of akin's version.
 #define AKIN_VERSION_MAJOR 0
+/// The second number of akin's version.
 #define AKIN_VERSION_MINOR 1
+/// The third number of akin's version.
 #define AKIN_VERSION_PATCH 0
 
 namespace akin {
 
-/// What one call of a kernel does, by its author's count.
+/// The work of one call of a kernel, as its author counts it.
 struct Work {
+  /// No work.
   Work() = default;
 
-  /// Takes integers too, which braces would otherwise refuse to narrow.
+  /// Takes numbers of any type, since braces would refuse to narrow an integer to `double`.
   template <class Flops, class Bytes = double>
   constexpr Work(Flops flop_count, Bytes byte_count = 0) noexcept
       : flops{static_cast<double>(flop_count)}, bytes{static_cast<double>(byte_count)} {}
 
+  /// Floating-point operations.
   double flops = 0;
+  /// Bytes that are read or written.
   double bytes = 0;
 };
 
@@ -43,20 +49,23 @@ struct Name {
 /// Identifies one open scope. Zero stands for a scope that is not being recorded.
 using Ticket = std::uint64_t;
 
+/// The functions that begin and end scopes.
 struct Hooks {
-  Ticket (*begin)(Name, const Work*) noexcept;  // null where none is declared
+  Ticket (*begin)(Name, const Work*) noexcept;  // the work is null if none is declared
   void (*end)(Ticket) noexcept;                 // ignores zero
   void (*end_named)(Name) noexcept;
 };
 
 class Service;
 
-/// The compilers of the files that have kernels. These are copies, since a plugin may be unloaded.
+/// The names of the compilers that built the files with scopes. They are copies, since a plugin may
+/// be unloaded.
 struct CompilerNames {
   std::size_t size;
   char text[1024];  // NOLINT(modernize-avoid-c-arrays): each name ends with a null
 };
 
+/// What scopes and `measure` know of the collector.
 struct Link {
   const Hooks* hooks;  // null when scopes are off
   Service* service;    // null without a collector
@@ -71,8 +80,8 @@ inline constexpr Hooks hooks_without_collector{begin_without_collector, end_with
                                                [](Name) noexcept {}};
 
 extern "C" {
-// What a program and its libraries share. Its name changes with the layout of anything that it
-// leads to.
+// The one symbol that a program and its libraries share. Its name changes with the layout of
+// anything that it points to.
 __attribute__((visibility("default"))) inline Link akin_link_v1{
     &hooks_without_collector, nullptr, {}, nullptr};
 
@@ -92,7 +101,8 @@ inline Service* current_service() noexcept {
   return __atomic_load_n(&akin_link_v1.service, __ATOMIC_ACQUIRE);
 }
 
-/// Only for static constructors, which the loader runs one at a time.
+/// Adds a name to the list. It takes no lock, so it is only for static constructors, which the
+/// loader runs one at a time.
 inline void add_compiler(Name name) noexcept {
   CompilerNames& names = akin_link_v1.compilers;
   for (std::size_t at = 0; at < names.size; at += __builtin_strlen(names.text + at) + 1) {
@@ -107,9 +117,9 @@ inline void add_compiler(Name name) noexcept {
 template <class Unused>
 inline constexpr int first_priority = 101;
 
-/// A file that instantiates this runs it when it is loaded, before the collector starts. Whatever
-/// marks a kernel is a template that mentions it, so other files don't count and scopes pay
-/// nothing.
+/// Records the compiler and the OpenMP runtime of a source file when that is loaded, before the
+/// collector starts. Every function that marks a kernel is a template that instantiates this one,
+/// so files without scopes are left out, and a scope pays nothing at run time.
 template <class Unused>
 #if defined(__clang__) || defined(__EDG__)
 [[gnu::constructor(101)]]
@@ -147,7 +157,7 @@ inline Ticket begin_without_collector(Name name, const Work* work) noexcept {
     return hooks != nullptr ? hooks->begin(name, work) : 0;
   }
   const char* output = std::getenv("AKIN_OUTPUT");
-  // The complaint waits for the end, since a library loaded later may bring a collector.
+  // The warning waits until exit, since a library that is loaded later may bring a collector.
   if (output != nullptr && *output != '\0') std::atexit(complain_without_collector);
   return 0;
 }
@@ -159,10 +169,11 @@ inline void end_without_collector(Ticket ticket) noexcept {
 
 }  // namespace detail
 
-/// Charges what its thread does, from construction to destruction, to the named kernel. The name
-/// is a C string, `std::string` or `std::string_view`, and is copied on first sight.
+/// Charges what its thread does, from construction to destruction, to the named kernel. The name is
+/// a C string, `std::string` or `std::string_view`, and is copied when it is first seen.
 class [[nodiscard]] Scope {
  public:
+  /// Begins a call of the kernel `name`.
   template <class Unused = void>
   [[nodiscard, gnu::always_inline]] explicit Scope(detail::Name name) noexcept
       : hooks_{detail::current_hooks()},
@@ -170,6 +181,7 @@ class [[nodiscard]] Scope {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
+  /// Begins a call of the kernel `name`, which does `work`.
   template <class Unused = void>
   [[nodiscard, gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
       : hooks_{detail::current_hooks()},
@@ -177,15 +189,20 @@ class [[nodiscard]] Scope {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
-  // This repeats the constructor's test, which gives the body one straight path from begin to end.
-  // With a test of the ticket, GCC at -O2 moves a pure function's call past the end.
+  /// Ends the scope. It repeats the constructor's test of `hooks_`, which gives the body one
+  /// straight path from begin to end. With a test of the ticket, GCC at -O2 moves a pure function's
+  /// call past the end.
   [[gnu::always_inline]] ~Scope() {
     if (hooks_ != nullptr) hooks_->end(ticket_);
   }
 
+  /// A scope can't be copied or moved.
   Scope(const Scope&) = delete;
+  /// A scope can't be assigned.
   Scope& operator=(const Scope&) = delete;
+  /// A scope can't be on the heap, since scopes must end in the reverse order of their beginnings.
   static void* operator new(std::size_t) = delete;
+  /// Nor can an array of scopes.
   static void* operator new[](std::size_t) = delete;
 
  private:
@@ -193,19 +210,23 @@ class [[nodiscard]] Scope {
   detail::Ticket ticket_;
 };
 
-/// For where RAII doesn't fit. `end_scope` with the same name closes it, on the same thread.
+/// Begins a scope where a `Scope` object doesn't fit. `end_scope` with the same name ends it, on
+/// the same thread.
 template <class Unused = void>
 inline void begin_scope(detail::Name name) noexcept {
   static_cast<void>(&detail::announce_this_file<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, nullptr);
 }
 
+/// Like the other `begin_scope`, for a call that does `work`.
 template <class Unused = void>
 inline void begin_scope(detail::Name name, const Work& work) noexcept {
   static_cast<void>(&detail::announce_this_file<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, &work);
 }
 
+/// Ends the calling thread's innermost scope of this name. If other scopes are open inside it, they
+/// end too. That, or an end without a scope, gives the profile a warning.
 inline void end_scope(detail::Name name) noexcept {
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->end_named(name);
 }
@@ -228,9 +249,13 @@ inline void end_scope(detail::Name name) noexcept {
 #else
 #define AKIN_DETAIL_NEW_LOCAL AKIN_DETAIL_LOCAL(__COUNTER__)
 #endif
-// Not const, since GCC would then keep the object in memory.
+// The object is not const, since GCC would then keep it in memory.
+/// Begins a scope that lasts until the end of the block: `AKIN_SCOPE(name)` or `AKIN_SCOPE(name,
+/// work)`. With AKIN_DISABLE defined, it does nothing and evaluates no argument.
 #define AKIN_SCOPE(...) \
   ::akin::Scope AKIN_DETAIL_NEW_LOCAL { __VA_ARGS__ }
+/// Calls `akin::begin_scope`, unless AKIN_DISABLE is defined.
 #define AKIN_BEGIN(...) ::akin::begin_scope(__VA_ARGS__)
+/// Calls `akin::end_scope`, unless AKIN_DISABLE is defined.
 #define AKIN_END(name) ::akin::end_scope(name)
 #endif

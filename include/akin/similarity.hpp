@@ -1,5 +1,5 @@
-// `measure`, `snapshot` and `similarity` for test files, at a small cost in compile time. One file
-// of the program includes <akin/akin.hpp>.
+// Declares `measure`, `snapshot` and `similarity` for test files, at a small cost in compile time.
+// One file of the program has to include <akin/akin.hpp>.
 #pragma once
 
 #include <akin/analysis/similarity.hpp>

@@ -1,10 +1,10 @@
-// The cupti back end on a made-up GPU that refuses.
+// The cupti back end on a simulated GPU that refuses.
 #include <chrono>
 #include <cmath>
 #include <cstring>
 #include <thread>
 
-#include <akin/detail/gpu/books.hpp>
+#include <akin/detail/gpu/launch_accumulator.hpp>
 #include <akin/model/origin.hpp>
 
 #include "on_fake_gpu.hpp"
@@ -230,7 +230,7 @@ TEST_CASE("Records that CUPTI drops or omits, or that come far too late, are rep
                     Says("some launches are missing").match(status_of("cupti").reason);
            }) == 0;
   };
-  constexpr int most = akin::detail::cupti::Books::most_launches_in_flight;
+  constexpr int most = akin::detail::cupti::LaunchAccumulator::most_launches_in_flight;
   CHECK(is_reported(most + 5, most));
   setup.omits_records = true;
   CHECK(is_reported(2, 0));

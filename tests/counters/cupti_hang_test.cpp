@@ -1,4 +1,4 @@
-// Programs whose kernels wait for the host or for each other, on the made-up GPU. A hang fails a
+// Programs whose kernels wait for the host or for each other, on the simulated GPU. A hang fails a
 // test within seconds.
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-// The cupti back end on a made-up GPU that works.
+// The cupti back end on a simulated GPU that works.
 #include <chrono>
 #include <future>
 #include <thread>
@@ -105,10 +105,12 @@ TEST_CASE("Once counting has taken long, only kernels without features are count
   CHECK(intensity("b") == Approx(40.5));
   CHECK(count("b", "gpu.covered_seconds") == Approx(0.06));
 
-  using akin::detail::cupti::Need;
-  CHECK_FALSE(akin::detail::cupti::read_settings().can_afford(Need::first_count, 20, 100));
-  setenv("AKIN_GPU_LAUNCHES", "1", 1);
-  CHECK(akin::detail::cupti::read_settings().can_afford(Need::first_count, 20, 100));
+  using akin::detail::cupti::CountReason;
+  using akin::detail::cupti::policy_from;
+  akin::detail::Settings settings;
+  CHECK_FALSE(policy_from(settings).can_afford(CountReason::first_count, 20, 100));
+  settings.gpu_launches = "1";
+  CHECK(policy_from(settings).can_afford(CountReason::first_count, 20, 100));
 }
 
 TEST_CASE("Threads have their own scopes, or work for the one that is open", "[cupti]") {

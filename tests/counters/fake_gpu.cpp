@@ -1,3 +1,4 @@
+// A simulated GPU behind the functions of the CUDA driver and CUPTI; see fake_gpu.hpp.
 #include "fake_gpu.hpp"
 
 #include <cupti_profiler_host.h>
@@ -138,7 +139,7 @@ bool end_work(Device& device, std::uint64_t serial = UINT64_MAX) {
   return device.running.empty() || device.running.front().serial > serial;
 }
 
-/// For ever, if need be.
+/// Waits without a time limit.
 void wait_until_idle(Device& device) {
   while (!end_work(device)) std::this_thread::sleep_for(std::chrono::microseconds{100});
   const Guard guard{gpu.lock};

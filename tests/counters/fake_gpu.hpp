@@ -41,7 +41,7 @@ struct Setup {
 };
 extern Setup setup;
 
-/// What akin has called since the last look, and the program's "launch", "replayed launch" and
+/// What akin has called since the last call, and the program's "launch", "replayed launch" and
 /// "copy".
 std::vector<std::string> take_calls();
 

@@ -1,4 +1,4 @@
-// A made-up Linux with a PMU. Time passes only in `run`, and a little in each reading. An event
+// A simulated Linux with a PMU. Time passes only in `run`, and a little in each reading. An event
 // counts the one thread that it was opened on.
 #pragma once
 
@@ -41,7 +41,7 @@ class FakePmu final : public akin::detail::perf::System {
 
   void run(double seconds) { run(seconds, rates); }
 
-  /// The calling thread runs the code at `address`. Groups take turns every millisecond.
+  /// The calling thread runs the code at `address`. Groups are multiplexed every millisecond.
   void run(double seconds, const Rates& load, std::uint64_t address = 1) {
     const Guard guard{lock_};
     const pid_t thread = akin::detail::this_thread_id();

@@ -1,3 +1,4 @@
+// Installs a new collector that has only the back ends of a test.
 #pragma once
 
 #include <memory>

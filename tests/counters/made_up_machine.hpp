@@ -50,12 +50,11 @@ class Machine {
 
   /// What `doctor` would say.
   [[nodiscard]] std::string verdict() const {
-    akin::Counters counters;
-    try {
-      return TopdownBackend{pmu}.start(counters);
-    } catch (const akin::Error& error) {
-      return std::string{"declines: "} + error.what();
-    }
+    akin::detail::BackendSet set{akin::detail::Purpose::trial};
+    set.add(std::make_unique<TopdownBackend>(pmu));
+    set.start();
+    const akin::BackendStatus status = set.statuses().front();
+    return status.available ? status.reason : "declines: " + status.reason;
   }
 
   void run(const char* kernel, double seconds = 0.1) {

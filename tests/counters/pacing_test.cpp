@@ -1,4 +1,4 @@
-// Which calls are read, on a made-up clock whose ticks are nanoseconds.
+// Which calls are read, on a simulated clock whose ticks are nanoseconds.
 #include <akin/detail/counters/counting_probe.hpp>
 #include <akin/detail/features/events/totals.hpp>
 
@@ -14,12 +14,12 @@ constexpr double read_nanoseconds = 500;
 class Thread {
  public:
   explicit Thread(std::size_t groups = 1)
-      : books_{{"test.",
-                {layout_.begin(), layout_.begin() + static_cast<long>(groups)},
-                true,
-                false,
-                {}},
-               counters_} {}
+      : accumulator_{{"test.",
+                      {layout_.begin(), layout_.begin() + static_cast<long>(groups)},
+                      true,
+                      false,
+                      {}},
+                     counters_} {}
 
   void call(std::size_t kernel, std::uint64_t nanoseconds, std::uint64_t events) {
     const akin::Account account{&ledgers_.at(kernel), 0};
@@ -35,7 +35,7 @@ class Thread {
     for (std::size_t i = 0; i < counters_.names().size(); ++i) {
       if (ledgers_.at(kernel).has(i)) counts[counters_.names()[i]] = ledgers_.at(kernel).sum(i, 0);
     }
-    const counting::Recipe recipe = books_.recipe();
+    const counting::Recipe recipe = accumulator_.recipe();
     counting::EventTotals{recipe}.finish(sums);
     return counts.at(event);
   }
@@ -48,12 +48,12 @@ class Thread {
   struct FakeMeter final : counting::Meter {
     explicit FakeMeter(Thread& owner) : thread{owner} {}
 
-    void read(counting::Lap& lap, double wall_seconds) override {
+    void read(counting::CounterDelta& delta, double wall_seconds) override {
       ++thread.reads_;
-      for (counting::GroupLap& group : lap) group = {wall_seconds, 0, {0}};
-      lap[turn % lap.size()] = {wall_seconds, wall_seconds, {std::exchange(thread.events_, 0)}};
+      for (counting::GroupDelta& group : delta) group = {wall_seconds, 0, {0}};
+      delta[turn % delta.size()] = {wall_seconds, wall_seconds, {std::exchange(thread.events_, 0)}};
     }
-    void take_turn(std::uint64_t next) override { turn = next; }
+    void select_group(std::uint64_t next) override { turn = next; }
 
     Thread& thread;
     std::uint64_t turn = 0;
@@ -65,10 +65,10 @@ class Thread {
   double reads_ = 0;
   counting::Layout layout_{{{"a"}}, {{"b"}}, {{"c"}}};
   akin::Counters counters_;
-  counting::Books books_;
+  counting::EventAccumulator accumulator_;
   std::array<akin::detail::Ledger, 2> ledgers_{
       {{1, counters_.names().size()}, {2, counters_.names().size()}}};
-  counting::CountingProbe probe_{std::make_unique<FakeMeter>(*this), books_, read_nanoseconds,
+  counting::CountingProbe probe_{std::make_unique<FakeMeter>(*this), accumulator_, read_nanoseconds,
                                  1e-9};
 };
 

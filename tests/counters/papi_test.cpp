@@ -145,14 +145,14 @@ TEST_CASE("PAPI's sets take turns between calls", "[papi]") {
   akin::detail::papi::SetPool pool;
   const akin::detail::counting::Layout layout{{{"perf::TASK-CLOCK"}}, {{faults_event}}};
   akin::detail::papi::PapiMeter meter{pool, layout};
-  akin::detail::counting::Lap lap = empty_lap(layout);
+  akin::detail::counting::CounterDelta delta = empty_delta(layout);
   for (std::uint64_t turn = 0; turn < 4; ++turn) {
-    meter.take_turn(turn);
+    meter.select_group(turn);
     loads::touch_pages(1000);
-    meter.read(lap, 1);
-    CHECK(lap[turn % 2].counted_seconds == 1);
-    CHECK(lap[1 - turn % 2].counted_seconds == 0);
-    if (turn % 2 == 1) CHECK(static_cast<double>(lap[1].counts[0]) == about(1000));
+    meter.read(delta, 1);
+    CHECK(delta[turn % 2].counted_seconds == 1);
+    CHECK(delta[1 - turn % 2].counted_seconds == 0);
+    if (turn % 2 == 1) CHECK(static_cast<double>(delta[1].counts[0]) == about(1000));
   }
 }
 

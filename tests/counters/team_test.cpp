@@ -140,7 +140,7 @@ TEST_CASE_METHOD(TeamMachine, "A part of a large team stands for the whole in sh
   CHECK(seconds("short") == about(41 * calls * 1e-3));
 }
 
-/// Returns whether Linux allows them.
+/// Starts counting, and returns whether Linux allows the events.
 bool count_software_events() {
   setenv("AKIN_PERF_EVENTS", "task-clock,page-faults", 1);
   using namespace akin::detail::perf;

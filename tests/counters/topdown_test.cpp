@@ -1,4 +1,4 @@
-// The topdown back end on made-up machines.
+// The topdown back end on simulated machines.
 #include <thread>
 
 #include <akin/analysis/cluster.hpp>

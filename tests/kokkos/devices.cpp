@@ -1,4 +1,4 @@
-// Stands for a Kokkos that has every kind of device. It loads the tool that its first argument
+// Imitates a Kokkos that has every kind of device. It loads the tool that its first argument
 // names, and prints what fences that asks for. The second is the shift of a device's type.
 #include <dlfcn.h>
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <akin/collect/backend.hpp>
+#include <akin/detail/collect/builtin_backend.hpp>
 #include <akin/detail/support/format.hpp>
 #include <akin/io/json_profile.hpp>
 
@@ -235,4 +236,29 @@ TEST_CASE("A faulty set or a later failure costs one back end, and says why", "[
   CHECK_THROWS_WITH(distance_by("late", profile), Says("scripted to fail at flush"));
   CHECK_THROWS_WITH(akin::distance(profile["small"], profile["without work"], {"sound"}),
                     Says("it has no work.bytes"));
+}
+
+TEST_CASE("A back end's variables are read at the first scope, and not again", "[backend]") {
+  struct Configured final : akin::detail::BuiltinBackend {
+    using BuiltinBackend::settings;
+    [[nodiscard]] std::string name() const override { return "configured"; }
+    std::string start(akin::Counters& /*counters*/) override { return settings().gpu_wait; }
+    std::unique_ptr<akin::Probe> attach() override { return nullptr; }
+  };
+  auto added = std::make_unique<Configured>();
+  const Configured& backend = *added;
+  akin::add_backend(std::move(added));
+  akin::select_backends("configured");
+  setenv("AKIN_GPU_WAIT", "before", 1);
+  { AKIN_SCOPE("first"); }
+  CHECK(status_of("configured").reason == "before");
+
+  setenv("AKIN_GPU_WAIT", "after", 1);
+  const auto keeps_value = [&] {
+    { AKIN_SCOPE("later"); }
+    return backend.settings().gpu_wait == "before";
+  };
+  CHECK(outcome_in_child(keeps_value) == 0);
+  std::thread{keeps_value}.join();
+  CHECK(keeps_value());
 }

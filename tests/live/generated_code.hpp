@@ -1,3 +1,4 @@
+// Machine code that a test generates while it runs.
 #pragma once
 
 #include <sys/mman.h>

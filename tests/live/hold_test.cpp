@@ -37,7 +37,7 @@ struct Held {
 TEST_CASE_METHOD(Held, "A held thread wakes the sampler, and waits until it is let go", "[hold]") {
   std::atomic<bool> was_walked{false};
   std::thread sampler{[&] {
-    engine_handle.bell.wait_until(std::chrono::steady_clock::now() + std::chrono::hours{1});
+    engine_handle.wake_event.wait_until(std::chrono::steady_clock::now() + std::chrono::hours{1});
     was_walked = true;
     hold.release();
   }};

@@ -23,7 +23,7 @@
 
 using Names = std::vector<std::string>;
 
-/// The last word on a back end, in this process.
+/// A back end's current status in this process.
 inline akin::BackendStatus status_of(const std::string& backend) {
   const akin::Profile profile = akin::snapshot();
   for (const akin::BackendStatus& status : profile.runs().front().origin.backends) {

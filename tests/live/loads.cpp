@@ -1,3 +1,4 @@
+// Defines the workloads of loads.hpp.
 #include "loads.hpp"
 
 #include <sys/mman.h>

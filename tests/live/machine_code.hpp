@@ -1,3 +1,4 @@
+// Helpers for the tests that walk known machine code.
 #pragma once
 
 #include <akin/detail/system/memory.hpp>

@@ -11,7 +11,7 @@
 
 #include <akin/analysis/similarity.hpp>
 #include <akin/collect/measure.hpp>
-#include <akin/detail/collect/openmp/census.hpp>
+#include <akin/detail/collect/openmp/worker_finder.hpp>
 #include <akin/detail/features/sample_split.hpp>
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/model/kernel.hpp>
@@ -295,7 +295,7 @@ TEST_CASE("A scope around a parallel loop has the instructions of the whole team
   CHECK(on_demand == Approx(serial).epsilon(0.02));
 }
 
-TEST_CASE("A thread that was too young for the census gets another look soon", "[openmp]") {
+TEST_CASE("A thread that was too new to be examined is tried again soon", "[openmp]") {
   std::promise<void> started;
   std::promise<void> done;
   const std::future<void> has_started = started.get_future();
@@ -305,12 +305,12 @@ TEST_CASE("A thread that was too young for the census gets another look soon", "
     end.wait();
   }};
   has_started.wait();
-  akin::detail::Census census;
-  CHECK(census.may_be_outdated());
-  census.take();
-  CHECK(census.may_be_outdated());
+  akin::detail::WorkerFinder finder;
+  CHECK(finder.may_be_outdated());
+  finder.take();
+  CHECK(finder.may_be_outdated());
   int listings = 0;
-  for (int look = 0; look < 160; ++look) listings += census.may_be_outdated() ? 1 : 0;
+  for (int look = 0; look < 160; ++look) listings += finder.may_be_outdated() ? 1 : 0;
   CHECK(listings < 32);  // a thread may never register a list
   done.set_value();
   newborn.join();

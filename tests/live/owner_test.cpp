@@ -14,7 +14,7 @@
 #include <akin/detail/features/features.hpp>
 #include <akin/detail/features/sample_split.hpp>
 #include <akin/detail/system/checkers.hpp>
-#include <akin/detail/system/doorbell.hpp>
+#include <akin/detail/system/futex.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/kernel.hpp>
 #include <akin/model/profile.hpp>
@@ -47,22 +47,22 @@ class Pool {
 
   void run(void (*job)()) {
     job_ = job;
-    wake_.ring();
+    wake_.notify();
   }
 
-  void wait() { done_.wait_until(akin::detail::Doorbell::Time::max()); }
+  void wait() { done_.wait_until(akin::detail::WakeEvent::Time::max()); }
 
  private:
   void serve() {
-    while (wake_.wait_until(akin::detail::Doorbell::Time::max()) && job_ != nullptr) {
+    while (wake_.wait_until(akin::detail::WakeEvent::Time::max()) && job_ != nullptr) {
       job_();
-      done_.ring();
+      done_.notify();
     }
   }
 
   void (*job_)() = nullptr;
-  akin::detail::Doorbell wake_;
-  akin::detail::Doorbell done_;
+  akin::detail::WakeEvent wake_;
+  akin::detail::WakeEvent done_;
   std::thread thread_{[this] { serve(); }};
 };
 

@@ -1,4 +1,4 @@
-// What the check of pairs concludes from a made-up thread, whose data the tests rewrite.
+// What the check of pairs concludes from a simulated thread, whose data the tests rewrite.
 #include <algorithm>
 #include <cstring>
 #include <random>

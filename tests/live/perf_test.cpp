@@ -17,7 +17,7 @@
 
 namespace real_perf {
 
-/// Returns whether Linux allows them.
+/// Starts counting, and returns whether Linux allows the events.
 bool count_events(const char* events, const char* backends = "perf") {
   setenv("AKIN_PERF_EVENTS", events, 1);
   akin::select_backends(backends);

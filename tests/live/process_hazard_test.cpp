@@ -1,4 +1,4 @@
-// A host that forks, spawns, unloads code or runs confined. CTest runs each case with both sources.
+// Programs that fork, spawn, unload code or run confined. CTest runs each case with both sources.
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -142,7 +142,7 @@ TEST_CASE("A thread that is slow to end isn't taken for a new one", "[hazard]") 
   const auto before = resources_in_use();
   static pthread_key_t key;
   static std::array<long, 3> while_ending;
-  // The destructor asks for a second turn, which comes after that of akin's own.
+  // The destructor asks to run again, which comes after that of akin's own.
   pthread_key_create(&key, [](void* value) {
     if (value == &key) {
       pthread_setspecific(key, &while_ending);

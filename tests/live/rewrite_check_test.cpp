@@ -1,4 +1,4 @@
-// What the check of rewritten data concludes from made-up walks.
+// What the check of rewritten data concludes from simulated walks.
 #include <akin/detail/sampler/estimates/rewrite_check.hpp>
 
 #include "support/catch.hpp"

@@ -1,3 +1,4 @@
+// Installs seccomp filters, as a container would.
 #pragma once
 
 #include <linux/filter.h>

@@ -1,4 +1,4 @@
-// The sampler's arithmetic, on made-up sums.
+// The sampler's arithmetic, on simulated sums.
 #include <initializer_list>
 
 #include <akin/detail/features/estimates/estimates.hpp>

@@ -1,4 +1,4 @@
-// A host that has its own use for signals and stacks. CTest runs each case with both sources.
+// A program with its own use for signals and stacks. CTest runs each case with both sources.
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -32,7 +32,7 @@ void count_signals(int signal) {
   handle(signal, [](int) { signals_seen = signals_seen + 1; });
 }
 
-/// Takes turns between `step` and the divide load, in a scope that must get its features.
+/// Alternates between `step` and the divide load, in a scope that must get its features.
 template <class Step>
 void while_sampled(Step step) {
   {

@@ -1,5 +1,6 @@
 // What the environment says: switches, and the name of each rank's file.
 #include <akin/detail/collect/launcher.hpp>
+#include <akin/detail/collect/settings.hpp>
 
 #include "support/catch.hpp"
 
@@ -33,8 +34,7 @@ TEST_CASE("A doubled percent sign is no field", "[launcher]") {
 
 TEST_CASE("A switch takes the usual words, and any other leaves it as it is", "[launcher]") {
   const auto is_on = [](const char* value, bool by_default) {
-    setenv("AKIN_TEST_SWITCH", value, 1);
-    return akin::detail::is_switched_on("AKIN_TEST_SWITCH", by_default);
+    return akin::detail::parse_switch("AKIN_TEST_SWITCH", value, by_default);
   };
   for (const char* word : {"1", "ON", "true", " yes"}) CHECK(is_on(word, false));
   for (const char* word : {"0", "off", "False", "no"}) CHECK_FALSE(is_on(word, true));

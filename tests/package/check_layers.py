@@ -148,10 +148,26 @@ def set_faults(files):
                 yield f"{path.relative_to(ROOT)}:{number} knows a particular set: {code.strip()}"
 
 
+def settings_faults(files):
+    """One header reads akin's variables, and one function those of other tools."""
+    own_variable = re.compile(r'"AKIN_[A-Z_]*"')
+    # scope.hpp checks AKIN_OUTPUT in a program that has no collector.
+    may_name = {"akin/detail/collect/settings.hpp", "akin/scope.hpp"}
+    may_call_getenv = {"akin/detail/system/environment_variable.hpp", "akin/scope.hpp"}
+    for file in files:
+        for number, line in enumerate((HEADERS / file).read_text().splitlines(), 1):
+            code = line.split("//")[0]
+            if file not in may_name and own_variable.search(code):
+                yield f"{file}:{number} reads an AKIN_ variable; add it to collect/settings.hpp"
+            if file not in may_call_getenv and re.search(r"getenv\b|\benviron\b", code):
+                yield f"{file}:{number} reads the environment; call detail::environment"
+
+
 files = sorted(str(path.relative_to(HEADERS)) for path in HEADERS.rglob("*.[hi]pp"))
 found = [fault for file in files for fault in layer_faults(file)]
 found += [fault for file in filter(is_public, files) for fault in cycle_faults(file, [], set())]
 found += definition_faults(files)
 found += set_faults(files)
+found += settings_faults(files)
 print(*found, f"{len(files)} headers, {len(found)} faults", sep="\n")
 sys.exit(bool(found) or not files)

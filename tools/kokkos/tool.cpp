@@ -63,10 +63,11 @@ void kokkosp_begin_deep_copy(SpaceHandle, const char*, const void*, SpaceHandle,
 
 void kokkosp_end_deep_copy() { kokkos::end_deep_copy(); }
 
-/// Whoever loads the tool wants a profile, even without AKIN_OUTPUT.
+/// Whoever loads the tool wants a profile, so it writes one under a default name if AKIN_OUTPUT is
+/// not set.
 void kokkosp_init_library(int, uint64_t, uint32_t, void*) try {
   using namespace akin::detail;
-  if (!environment("AKIN_OUTPUT").empty()) return;
+  if (!Collector::installed().settings().output.empty()) return;
   const std::string program = program_invocation_short_name;
   OutputAtExit::arrange(program + (mpi_rank().empty() ? "-%p.akin.json" : "-%r-%p.akin.json"));
 } catch (const std::exception& error) {

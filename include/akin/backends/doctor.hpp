@@ -1,3 +1,4 @@
+// Reports which back ends can run on this machine, as `akin doctor` does.
 #pragma once
 
 #include <vector>
@@ -7,7 +8,8 @@
 
 namespace akin {
 
-/// Tries each of akin's own back ends on this machine, and says how it runs or why it can't.
+/// Tries each of akin's own back ends on this machine, with the AKIN_ variables as they are now.
+/// Returns a status for each, which says how it would measure, or why it can't run.
 [[nodiscard]] AKIN_API std::vector<BackendStatus> doctor();
 
 }  // namespace akin

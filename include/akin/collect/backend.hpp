@@ -1,4 +1,6 @@
-// What a source of counts implements. examples/page_faults.cpp is a whole example.
+// The interface of a back end, which is a source of counts such as hardware events. To add one,
+// derive from `Backend` and `Probe`, and call `add_backend`. examples/page_faults.cpp is a whole
+// example.
 #pragma once
 
 #include <cstddef>
@@ -9,68 +11,53 @@
 #include <vector>
 
 #include <akin/collect/measure.hpp>
-#include <akin/detail/collect/tables/ledger.hpp>
+#include <akin/detail/collect/backend_internals.hpp>
 #include <akin/model/error.hpp>
 #include <akin/model/feature_set.hpp>
 
 namespace akin {
 
-class Account;
-struct Origin;
-
-namespace detail {
-class BackendSet;
-class BackendSlot;
-struct Bypass;
-struct Finishing;
-class ProbeSet;
-inline Ledger* ledger_of(const Account& account) noexcept;
-inline std::size_t batch_of(const Account& account) noexcept;
-
-/// What decides whether `auto` runs a back end.
-struct Needs {
-  const char* why_only_on_request = nullptr;
-  bool whole_pmu = false;     // `auto` runs one such back end, at most
-  bool is_asked_for = false;  // by a variable of its own, which is as good as naming it
-};
-}  // namespace detail
-
-/// Stands for the name of a count, so that adding to it needs no look-up.
+/// A handle for the name of a count, from `Counters::declare`. Adding to it needs no look-up.
 enum class Counter : std::size_t {};
 
 /// Where a back end declares the counts that it will record, and the features that they give.
 class Counters {
  public:
-  /// Names a count. By convention the name has the form `SET.WORD`.
+  /// Declares a count, and returns the handle for `Account::add`. By convention the name has the
+  /// form `SET.WORD`.
   Counter declare(std::string name) {
     names_.push_back(std::move(name));
     return Counter{names_.size() - 1};
   }
 
-  /// Has kernels compared by this set too. It is checked when `Backend::start` returns: a set that
-  /// is not valid switches the back end off, with the cause on stderr.
+  /// Adds a feature set, by which kernels are then compared too. It is checked when
+  /// `Backend::start` returns: a set that is not valid switches the back end off, with the cause on
+  /// stderr.
   void define(FeatureSet set) { new_sets_.push_back(std::move(set)); }
 
-  /// The counts that all back ends have declared so far.
+  /// The names of the counts that all back ends have declared so far.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
  private:
   friend class detail::BackendSlot;
 
   std::vector<std::string> names_;
-  std::vector<FeatureSet> new_sets_;  // those of the back end that is starting
+  std::vector<FeatureSet> new_sets_;  // defined by the back end that is starting
 };
 
-/// Where the counts of one call of a kernel go. It stays valid for the life of the process and
+/// Receives the counts of one call of a kernel. It stays valid for the life of the process and
 /// works from any thread, so a back end can keep it for results that arrive late.
 class Account {
  public:
   /// The account of the time outside all scopes, which drops what is added to it.
   Account() = default;
+  /// The collector constructs the account of a call with this; a back end gets it from an `Edge`.
   Account(detail::Ledger* ledger, std::size_t batch) : ledger_{ledger}, batch_{batch} {}
 
+  /// Whether this is a kernel's account, and not that of the time outside all scopes.
   explicit operator bool() const noexcept { return ledger_ != nullptr; }
 
+  /// Adds `amount` to one of the kernel's counts. It takes no lock.
   void add(Counter counter, double amount) const noexcept {
     if (ledger_ != nullptr) ledger_->add(static_cast<std::size_t>(counter), batch_, amount);
   }
@@ -83,7 +70,7 @@ class Account {
   std::size_t batch_ = 0;
 };
 
-/// The moment at which a thread's innermost scope changes.
+/// The moment at which a thread's innermost scope changes, because a scope begins or ends.
 struct Edge {
   Account from;         ///< The kernel that ran since the last edge.
   Account to;           ///< The kernel that runs from now on.
@@ -91,28 +78,34 @@ struct Edge {
   std::uint64_t ticks;  ///< The time, on a steady clock of no fixed unit.
 };
 
-/// A back end's state for one thread. It is made, called and destroyed on that thread.
+/// A back end's state for one thread. It is created, called and destroyed on that thread.
 class Probe {
  public:
+  /// Runs when the probe's thread ends.
   virtual ~Probe() = default;
+  /// Called whenever a scope begins or ends on the thread. It usually adds what has happened since
+  /// the last edge to `edge.from`.
   virtual void on_edge(const Edge& edge) = 0;
 
  private:
   friend class detail::ProbeSet;
-  // For akin's own probes.
-  virtual detail::Bypass* bypass() { return nullptr; }
+
+  /// For akin's own probes: offers a way to skip `on_edge` while there is nothing to do.
+  virtual detail::ProbeBypass* bypass() { return nullptr; }
+  /// For akin's own probes: asks to see a kernel's first call from its start.
   virtual detail::CallWatch* watch_first_call(const detail::Ledger& /*kernel*/) noexcept {
     return nullptr;
   }
 };
 
-/// An exception from any of these functions, or from a probe, switches the back end off and costs
-/// the program one line on stderr.
+/// A source of counts. An exception from any of its functions, or from one of its probes, switches
+/// it off and prints one line on stderr. The program runs on.
 class Backend {
  public:
+  /// A back end that was added is never destroyed, since scopes may still be open at exit.
   virtual ~Backend() = default;
 
-  /// The name in `AKIN_BACKEND` and in profiles.
+  /// The back end's name, as `AKIN_BACKEND` and profiles have it.
   [[nodiscard]] virtual std::string name() const = 0;
 
   /// Called once, before the first scope. Declares the counts, defines any feature sets, and
@@ -120,40 +113,56 @@ class Backend {
   /// that gives the cause and the cure.
   virtual std::string start(Counters& counters) = 0;
 
-  /// Called at each thread's first scope, on that thread. Null leaves the thread out.
+  /// Returns the calling thread's probe, or null to leave the thread out. It is called at each
+  /// thread's first scope.
   virtual std::unique_ptr<Probe> attach() = 0;
 
-  /// Adds the results that are still on their way. Called before the counts are read or cleared.
+  /// Adds to their accounts the results that have yet to arrive. It is called before the counts are
+  /// read or cleared.
   virtual void flush() {}
 
-  /// Called when `measure` begins and ends: in between, detail matters more than overhead.
+  /// Called with true when `measure` begins to measure, and with false when it ends. In between,
+  /// accuracy matters more than overhead.
   virtual void focus(bool /*measuring*/) {}
 
-  /// Called in a forked child before it attaches its thread anew. The parent's probes are
-  /// abandoned there without being destroyed, as their descriptors act on the parent.
+  /// Called in a forked child, before `attach` is called again for the child's thread. The parent's
+  /// probes are abandoned there without being destroyed, as their file descriptors act on the
+  /// parent.
   virtual void forked() {}
 
  private:
-  // For akin's own back ends: say when to run, start for `doctor` alone, say how sums become
-  // counts, describe the run, and add what is at hand for a checkpoint, on a background thread.
+  // The rest is for akin's own back ends.
   friend class detail::BackendSet;
   friend class detail::BackendSlot;
-  [[nodiscard]] virtual detail::Needs needs() const { return {}; }
-  virtual std::string try_out(Counters& counters) { return start(counters); }
+
+  /// Hands over the settings, before the back end starts.
+  virtual void configure(const detail::Settings& /*settings*/) {}
+  /// Says when `auto` may run the back end.
+  [[nodiscard]] virtual detail::Requirements requirements() const { return {}; }
+  /// Takes the place of `start` for `doctor`, after which no scope follows.
+  virtual std::string start_trial(Counters& counters) { return start(counters); }
+  /// Says how the recorded sums are turned into counts.
   virtual void describe_sums(detail::Finishing& /*finishing*/) const {}
+  /// Adds facts about the run to its origin.
   virtual void annotate(Origin& /*origin*/) const {}
-  virtual void hand_in() noexcept {}
+  /// Like `flush`, but adds only what is at hand. It is called on the checkpoints' background
+  /// thread.
+  virtual void flush_for_checkpoint() noexcept {}
 };
 
-/// Adds a back end, which `auto` then includes. Call it before the first scope.
+/// Adds a back end, which `AKIN_BACKEND=auto` then includes. Throws `Error` if it is called after
+/// the first scope, if the pointer is null, if the name is taken, or if the program has no
+/// collector.
 inline void add_backend(std::unique_ptr<Backend> backend) {
   detail::service().add_backend(std::move(backend));
 }
 
+/// Gives akin's own back ends the sums behind an account.
 inline detail::Ledger* detail::ledger_of(const Account& account) noexcept {
   return account.ledger_;
 }
 
+/// Gives akin's own back ends the batch that an account adds to.
 inline std::size_t detail::batch_of(const Account& account) noexcept { return account.batch_; }
 
 }  // namespace akin

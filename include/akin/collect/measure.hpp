@@ -1,72 +1,26 @@
-// The calls that reach the process's one collector. They go through an interface, so a file that
-// makes them compiles none of the collector, and every shared library gets the same one.
+// Measures a piece of code, and reads or clears what the program's scopes have recorded. Each call
+// throws `Error` unless one source file of the program includes <akin/akin.hpp>.
 #pragma once
 
-#include <cstddef>
-#include <memory>
 #include <string_view>
-#include <type_traits>
 
+#include <akin/detail/collect/service.hpp>
 #include <akin/model/error.hpp>
 #include <akin/model/profile.hpp>
 #include <akin/scope.hpp>
 
 namespace akin {
 
-class Backend;
-
-namespace detail {
-
-/// A callable of any type.
-struct Body {
-  void* callable;
-  void (*repeat)(void* callable, std::size_t times);
-  const Body* reset = nullptr;  // to be called before each call of this one
-};
-
-class Service {
- public:
-  virtual ~Service() = default;
-  virtual Profile snapshot() = 0;
-  virtual void reset() = 0;
-  virtual Kernel measure(std::string_view name, Body body) = 0;
-  virtual void add_backend(std::unique_ptr<Backend> backend) = 0;
-  virtual void select_backends(std::string_view list) = 0;
-  /// Whether the calling thread's innermost scope has this ticket and this name.
-  virtual bool is_innermost(Ticket ticket, std::string_view name) noexcept = 0;
-};
-
-inline Service& service() {
-  if (Service* found = current_service()) return *found;
-  throw Error{"this program has no collector; include <akin/akin.hpp> in one of its source files"};
-}
-
-/// The barriers keep the compiler from merging the calls or dropping what they compute.
-template <class Callable>
-void repeat_call(void* erased, std::size_t times) {
-  Callable& callable = *static_cast<Callable*>(erased);
-  for (std::size_t i = 0; i < times; ++i) {
-    if constexpr (std::is_void_v<decltype(callable())>) {
-      callable();
-      asm volatile("" : : : "memory");
-    } else {
-      const auto& result = callable();
-      asm volatile("" : : "r"(std::addressof(result)) : "memory");
-    }
-  }
-}
-
-}  // namespace detail
-
-/// The calls that have ended so far, on all threads, as a profile of one run.
+/// Returns a profile of one run, with the calls that have ended so far on all threads.
 [[nodiscard]] inline Profile snapshot() { return detail::service().snapshot(); }
 
-/// Discards what was collected.
+/// Discards what has been recorded so far, on all threads.
 inline void reset() { detail::service().reset(); }
 
-/// Warms `body` up and repeats it until its features are stable. The result holds all that the body
-/// did, inner scopes included, and none of it shows in `snapshot()`. A value that the body returns
-/// is kept from being optimised away.
+/// Warms `body` up, repeats it until its features are stable, and returns it as a kernel called
+/// `name`. The result holds all that the body did, inner scopes included, and none of it shows in
+/// `snapshot()`. A value that the body returns is kept from being optimised away. Throws `Error` if
+/// it is called inside a measured body.
 template <class Callable>
 [[nodiscard]] Kernel measure(std::string_view name, Callable&& body) {
   static_cast<void>(&detail::announce_this_file<Callable>);
@@ -74,7 +28,7 @@ template <class Callable>
   return detail::service().measure(name, {&call, detail::repeat_call<decltype(call)>});
 }
 
-/// For a body that changes its own input, as a sort does. `reset` runs before each call, and
+/// Measures a body that changes its own input, as a sort does. `reset` runs before each call, and
 /// nothing that it does is timed, sampled or counted. Each call is timed alone, so its time
 /// includes about half the cost of a scope.
 template <class Callable, class Reset>
@@ -86,8 +40,9 @@ template <class Callable, class Reset>
   return detail::service().measure(name, {&call, detail::repeat_call<decltype(call)>, &erased});
 }
 
-/// Chooses back ends as `AKIN_BACKEND` does, unless that is set: whoever runs the program has the
-/// last word. Call it before the first scope.
+/// Chooses back ends from a list such as "sampler,perf", as `AKIN_BACKEND` does. If that variable
+/// is set, this does nothing: whoever runs the program has the last word. Otherwise it throws
+/// `Error` if it is called after the first scope.
 inline void select_backends(std::string_view list) { detail::service().select_backends(list); }
 
 }  // namespace akin

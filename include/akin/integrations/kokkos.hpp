@@ -1,36 +1,12 @@
-// Including this in one file of a program makes a scope of each Kokkos kernel and region.
+// Records each Kokkos kernel, profiling region and deep copy as a scope, when it is included in one
+// source file of a program. It declares nothing to call.
+//
+// It registers callbacks with Kokkos Tools before `main`. It also includes <akin/akin.hpp>, except
+// under a CUDA or HIP compiler, where another source file has to include that.
 #pragma once
 
-#include <Kokkos_Core.hpp>
-#include <cstdint>
+#include <akin/detail/kokkos/connect.hpp>
 
-#include <akin/detail/kokkos/callbacks.hpp>
-
-#if !defined(__CUDACC__) && !defined(__HIPCC__)  // there, another file brings the collector
+#if !defined(__CUDACC__) && !defined(__HIPCC__)
 #include <akin/akin.hpp>
 #endif
-
-namespace akin::detail::kokkos {
-
-/// Runs before `Kokkos::initialize`, so a tool that the user names takes the place of these.
-[[gnu::constructor(103)]] static void connect() noexcept {
-  static_cast<void>(&announce_this_file<void>);
-  namespace tools = Kokkos::Tools::Experimental;
-  using Space = Kokkos::Tools::SpaceHandle;
-  tools::EventSet events = tools::get_callbacks();
-  events.begin_parallel_for = events.begin_parallel_reduce = events.begin_parallel_scan =
-      begin_kernel;
-  events.end_parallel_for = events.end_parallel_reduce = events.end_parallel_scan = end_kernel;
-  events.push_region = push_region;
-  events.pop_region = pop_region;
-  events.begin_deep_copy = [](Space, const char*, const void*, Space, const char*, const void*,
-                              std::uint64_t) { begin_deep_copy(); };
-  events.end_deep_copy = end_deep_copy;
-  events.request_tool_settings = [](std::uint32_t, tools::ToolSettings* settings) {
-    settings->requires_global_fencing = false;
-  };
-  tools::set_callbacks(events);
-  fence = [](std::uint32_t) { Kokkos::fence(); };
-}
-
-}  // namespace akin::detail::kokkos

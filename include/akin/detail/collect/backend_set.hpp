@@ -1,3 +1,4 @@
+// Selects and starts the back ends.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include <akin/detail/collect/backend_slot.hpp>
+#include <akin/detail/collect/settings.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/detail/system/log.hpp>
@@ -19,7 +21,7 @@
 
 namespace akin::detail {
 
-/// Chooses and starts back ends. Once started, the set itself no longer changes.
+/// All back ends of a collector. Once `start` has run, none can be added or selected.
 class BackendSet {
  public:
   explicit BackendSet(Purpose purpose = Purpose::collection) : purpose_{purpose} {}
@@ -40,10 +42,14 @@ class BackendSet {
 
   [[nodiscard]] bool off() const { return is_named("off"); }
 
-  /// From now on, a named back end that can't run ends the program. akin's own are tried at once;
-  /// other names wait for the first scope, since the program may yet add them.
-  void be_strict() {
-    strict_ = true;
+  /// Takes the collector's settings, and selects the back ends that they name. Under AKIN_STRICT, a
+  /// named back end that can't run ends the program. akin's own are then started at once; other
+  /// names wait for the first scope, since the program may yet add them.
+  void apply(const Settings& settings) {
+    settings_ = settings;
+    select(settings.backends);
+    if (!settings.is_strict) return;
+    configure_backends();
     for (const std::string& name : named_) {
       if (find(name) != nullptr) start_named(name);
     }
@@ -51,6 +57,7 @@ class BackendSet {
 
   void start() {
     if (started_) return;
+    configure_backends();
     for (BackendSlot& slot : slots_) {
       if (is_asked_for(slot)) start_if_selected(slot);
     }
@@ -74,8 +81,8 @@ class BackendSet {
     for_each_running([&](const Backend& backend) { backend.describe_sums(finishing); });
   }
 
-  void hand_in() noexcept {
-    for_each_running([](Backend& backend) { backend.hand_in(); });
+  void flush_for_checkpoint() noexcept {
+    for_each_running([](Backend& backend) { backend.flush_for_checkpoint(); });
   }
 
   void annotate(Origin& origin) {
@@ -86,10 +93,12 @@ class BackendSet {
 
   [[nodiscard]] const std::vector<std::string>& counter_names() const { return counters_.names(); }
 
-  /// The set of a back end that has failed stays, so that naming it gives the cause of the failure.
+  /// The feature sets that back ends have defined. The set of a back end that has failed stays, so
+  /// that a user who names it is told the cause of the failure.
   [[nodiscard]] const std::vector<FeatureSet>& feature_sets() const { return feature_sets_; }
 
-  /// A part of the counts of a back end that has stopped would mislead.
+  /// Whether the counter's back end still runs. The partial counts of one that has stopped would
+  /// mislead.
   [[nodiscard]] bool is_live(std::size_t counter) const {
     const auto has_it = [&](const BackendSlot& slot) { return slot.has_live_counter(counter); };
     return std::any_of(slots_.begin(), slots_.end(), has_it);
@@ -102,27 +111,34 @@ class BackendSet {
   }
 
  private:
+  void configure_backends() {
+    const Settings settings = with_backend_settings(settings_);
+    for (BackendSlot& slot : slots_) slot.configure(settings);
+  }
+
   [[nodiscard]] bool is_asked_for(const BackendSlot& slot) const {
-    return is_named(slot.name()) || slot.needs().is_asked_for;
+    return is_named(slot.name()) || slot.requirements().is_asked_for;
   }
 
   [[nodiscard]] const BackendSlot* pmu_holder() const {
     for (const BackendSlot& slot : slots_) {
-      if (slot.running() && slot.needs().whole_pmu) return &slot;
+      if (slot.running() && slot.requirements().whole_pmu) return &slot;
     }
     return nullptr;
   }
 
   void start_if_selected(BackendSlot& slot) {
     const std::string& name = slot.name();
-    const Needs needs = is_asked_for(slot) ? Needs{} : slot.needs();
+    const Requirements requirements = is_asked_for(slot) ? Requirements{} : slot.requirements();
     if (off() || (!is_named(name) && !is_named("auto"))) {
       slot.decline(fmt::format("not selected (the selection is '{}')", joined(named_, ",")));
-    } else if (needs.why_only_on_request != nullptr) {
-      slot.decline(fmt::format("{}; set AKIN_BACKEND=auto,{}", needs.why_only_on_request, name));
-    } else if (const BackendSlot* rival = pmu_holder(); needs.whole_pmu && rival != nullptr) {
+    } else if (requirements.why_only_on_request != nullptr) {
       slot.decline(
-          fmt::format("{} has the counters; name {} in AKIN_BACKEND", rival->name(), name));
+          fmt::format("{}; set AKIN_BACKEND=auto,{}", requirements.why_only_on_request, name));
+    } else if (const BackendSlot* holder = pmu_holder();
+               requirements.whole_pmu && holder != nullptr) {
+      slot.decline(
+          fmt::format("{} has the counters; name {} in AKIN_BACKEND", holder->name(), name));
     }
     slot.start(counters_, feature_sets_, purpose_);
   }
@@ -154,8 +170,8 @@ class BackendSet {
       reason = "this program has none of that name; the choices are " + known;
     }
     log_line(fmt::format("the {} back end can't run: {}", name, reason));
-    if (!strict_) return;
-    // Not exit(): its handlers would come back into the collector, whose lock is held.
+    if (!settings_.is_strict) return;
+    // `exit` would run handlers that call the collector, whose lock is held.
     std::fflush(nullptr);
     std::_Exit(2);
   }
@@ -165,7 +181,7 @@ class BackendSet {
   std::vector<std::string> named_{"auto"};
   Counters counters_;
   std::vector<FeatureSet> feature_sets_;
-  bool strict_ = false;
+  Settings settings_;
   std::atomic<bool> started_{false};
 };
 

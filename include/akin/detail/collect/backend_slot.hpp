@@ -1,3 +1,4 @@
+// Holds one back end, and keeps its failures from reaching the program.
 #pragma once
 
 #include <atomic>
@@ -16,17 +17,23 @@
 
 namespace akin::detail {
 
+/// Whether back ends start in order to record scopes, or only for `doctor`.
 enum class Purpose { collection, trial };
 
-/// One back end and what became of it.
+/// Owns one back end, and records whether it is running, has declined to start, or has failed.
 class BackendSlot {
  public:
   explicit BackendSlot(std::unique_ptr<Backend> backend)
       : backend_{std::move(backend)}, name_{backend_->name()} {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] Needs needs() const { return backend_->needs(); }
+  [[nodiscard]] Requirements requirements() const { return backend_->requirements(); }
   [[nodiscard]] bool running() const { return state_.load() == State::running; }
+
+  /// Hands the settings to a back end that has yet to be started.
+  void configure(const Settings& settings) {
+    if (state_.load() == State::untried) backend_->configure(settings);
+  }
 
   /// Starts the back end, unless that was tried before, and adds the sets that it defines to
   /// `sets`.
@@ -34,7 +41,8 @@ class BackendSlot {
     if (state_.load() != State::untried) return;
     first_counter_ = counters.names().size();
     try {
-      note_ = purpose == Purpose::trial ? backend_->try_out(counters) : backend_->start(counters);
+      note_ =
+          purpose == Purpose::trial ? backend_->start_trial(counters) : backend_->start(counters);
       state_.store(State::running);
     } catch (const std::exception& error) {
       decline(error.what());
@@ -61,9 +69,9 @@ class BackendSlot {
     try {
       step(*backend_);
     } catch (const std::exception& error) {
-      break_down(error.what());
+      switch_off(error.what());
     } catch (...) {
-      break_down(unknown_exception);
+      switch_off(unknown_exception);
     }
   }
 
@@ -80,7 +88,8 @@ class BackendSlot {
   enum class State { untried, declined, running, breaking, broken };
   static constexpr const char* unknown_exception = "it threw something that is no std::exception";
 
-  /// Throws if a new set is not valid, or has the name of an earlier one.
+  /// Returns `sets` with this back end's new sets added. Throws if a new set is not valid, or has
+  /// the name of an earlier one.
   [[nodiscard]] std::vector<FeatureSet> with_own_sets(std::vector<FeatureSet> sets,
                                                       const std::vector<FeatureSet>& new_sets,
                                                       const Counters& counters) const {
@@ -93,7 +102,7 @@ class BackendSlot {
     return sets;
   }
 
-  __attribute__((cold)) void break_down(const char* reason) noexcept {
+  __attribute__((cold)) void switch_off(const char* reason) noexcept {
     State expected = State::running;
     if (!state_.compare_exchange_strong(expected, State::breaking)) return;
     try {

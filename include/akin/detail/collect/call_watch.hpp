@@ -13,14 +13,15 @@ namespace akin::detail {
 class CallWatch {
  public:
   struct Call {
-    std::size_t repeats;       // of the body, in a scope of `measure`
-    bool holds_inner_scopes;   // their work is this kernel's too
-    std::uint64_t number = 0;  // of this kernel's calls that have ended on this thread
+    std::size_t repeats;       // calls of the body in one scope of `measure`; else 1
+    bool holds_inner_scopes;   // whether the work of inner scopes counts as this kernel's
+    std::uint64_t number = 0;  // how many calls of this kernel have ended on this thread
   };
 
   virtual ~CallWatch() = default;
 
-  /// Asked at each of the kernel's calls, until it says yes.
+  /// Whether to watch the call that is about to begin. It is asked at each of the kernel's calls,
+  /// until it returns true.
   virtual bool takes_call() noexcept = 0;
 
   /// Called on the kernel's thread, before the call's time starts. Like `fork`, it returns twice:

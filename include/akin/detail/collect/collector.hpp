@@ -1,4 +1,4 @@
-// The process's one collector: follows the environment, and turns the threads' tables into
+// The process's one collector. It applies the settings, and turns the threads' tables into
 // profiles.
 #pragma once
 
@@ -11,11 +11,11 @@
 
 #include <akin/collect/measure.hpp>
 #include <akin/detail/collect/empty_scopes.hpp>
-#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/collect/hooks.hpp>
 #include <akin/detail/collect/measure/measurement.hpp>
 #include <akin/detail/collect/openmp/queries.hpp>
 #include <akin/detail/collect/read_out.hpp>
+#include <akin/detail/collect/settings.hpp>
 #include <akin/detail/features/derive.hpp>
 
 namespace akin::detail {
@@ -27,17 +27,20 @@ class Collector final : public Service {
     const InsideAkin inside;
     auto* collector = new Collector;
     for (auto& backend : backends) collector->registry_.backends.add(std::move(backend));
-    collector->read_environment();
+    collector->apply_settings();
     akin_link_v1.note_openmp = OpenMpQueries::take_from;
     __atomic_store_n(&akin_link_v1.service, collector, __ATOMIC_RELEASE);
     collector->publish_hooks();
   }
 
-  /// The one that is installed, whichever library has brought it.
+  /// The process's collector, whichever library installed it.
   static Collector& installed() { return static_cast<Collector&>(service()); }
 
   Registry& registry() { return registry_; }
   [[nodiscard]] const Labels& labels() const { return labels_; }
+
+  /// The settings that were read when the collector was loaded.
+  [[nodiscard]] const Settings& settings() const { return settings_; }
 
   Profile snapshot() override { return Profile{{read(OpenCalls::left_out)}}; }
 
@@ -60,7 +63,7 @@ class Collector final : public Service {
 
   void reset() override {
     const InsideAkin inside;
-    Registry::settle_open_scope();
+    Registry::flush_open_scope();
     registry_.flush();
     const std::lock_guard guard{registry_.shared.lock};
     registry_.discard();
@@ -79,7 +82,7 @@ class Collector final : public Service {
   void select_backends(std::string_view list) override {
     const InsideAkin inside;
     const std::lock_guard guard{registry_.shared.lock};
-    if (selected_by_environment_) return;
+    if (!trimmed(settings_.backends).empty()) return;
     registry_.backends.select(list);
     publish_hooks();
   }
@@ -90,16 +93,13 @@ class Collector final : public Service {
   }
 
  private:
-  void read_environment() {
-    const std::string selection = environment("AKIN_BACKEND");
-    selected_by_environment_ = !trimmed(selection).empty();
-    registry_.backends.select(selection);
+  void apply_settings() {
     try {
-      labels_ = parse_labels(environment("AKIN_LABELS"));
+      labels_ = parse_labels(settings_.labels);
     } catch (const Error& error) {
       log_line(fmt::format("AKIN_LABELS is ignored: {}", error.what()));
     }
-    if (is_switched_on("AKIN_STRICT")) registry_.backends.be_strict();
+    registry_.backends.apply(settings_);
   }
 
   void publish_hooks() const {
@@ -108,8 +108,8 @@ class Collector final : public Service {
   }
 
   Registry& registry_ = Registry::create();
+  const Settings settings_ = read_collector_settings();
   Labels labels_;
-  bool selected_by_environment_ = false;
 };
 
 }  // namespace akin::detail

@@ -1,5 +1,6 @@
-// Finds scopes whose work the compiler has moved elsewhere. No barrier binds a call that touches no
-// memory, so a compiler may sink it to the use of its result, or hoist it out of a loop.
+// Warns of scopes whose work the compiler has moved elsewhere. A memory barrier doesn't hold back a
+// call that touches no memory, so a compiler may sink it to the use of its result, or hoist it out
+// of a loop.
 #pragma once
 
 #include <algorithm>
@@ -26,7 +27,7 @@ inline bool is_as_fast_as_empty_scope(const Kernel& kernel) {
   constexpr double cold_seconds = 2e-6;
   constexpr double cold_calls = 3;
   if (kernel.call_times.empty()) return false;
-  // This leaves room for interrupts, but not for a scope that works only now and then.
+  // This limit allows for interrupts, but not for a scope that does work only now and then.
   const double most_seconds = 3 * warm_seconds * kernel.calls + 10e-6 * std::min(kernel.calls, 5.0);
   if (kernel.seconds > most_seconds) return false;
   const double cold_share = std::min(cold_calls / kernel.calls, 1.0);
@@ -42,8 +43,8 @@ inline bool holds_no_work(const Kernel& kernel) {
          count_or_zero(counts, estimated_instructions) <= instructions_per_call * kernel.calls;
 }
 
-/// The process's CPU time, or zero if other threads spent much of it: a team's time would pass for
-/// time outside all kernels.
+/// The process's CPU time, or zero if other threads spent much of it. The time of an OpenMP team
+/// would otherwise be taken for time outside all kernels.
 inline double cpu_seconds_if_serial() {
   const double all = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
   return cpu_seconds(CLOCK_THREAD_CPUTIME_ID) > 0.8 * all ? all : 0;
@@ -55,7 +56,8 @@ inline std::optional<Warning> empty_scopes_warning(const Run& run,
                                                    double run_seconds = cpu_seconds_if_serial()) {
   constexpr double least_seconds_around = 0.05;
   constexpr double least_ratio = 50;
-  // Kernels that only a tool reports have no scope in the source, which work could have left.
+  // Without a compiler, all kernels were reported by a tool, so there is no scope in the source
+  // that work could have been moved out of.
   if (run.origin.compiler.empty()) return std::nullopt;
   std::map<std::string_view, double> self_seconds;
   std::set<std::string_view> parents;

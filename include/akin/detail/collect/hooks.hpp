@@ -1,4 +1,5 @@
-// What a scope calls once there is a collector.
+// The functions that a scope calls once there is a collector. Each tries the fast path of the
+// thread's table first.
 #pragma once
 
 #include <string_view>
@@ -9,7 +10,7 @@
 
 namespace akin::detail {
 
-[[gnu::noinline]] inline Ticket begin_in_any_case(Name name, const Work* work) noexcept {
+[[gnu::noinline]] inline Ticket begin_slow_path(Name name, const Work* work) noexcept {
   ThreadState& state = ThreadState::here();
   if (__builtin_expect(state.is_inside_akin, false)) return 0;
   const InsideAkin inside{state};
@@ -18,7 +19,7 @@ namespace akin::detail {
 }
 
 template <class TicketOrName>
-[[gnu::noinline]] void end_in_any_case(TicketOrName scope) noexcept {
+[[gnu::noinline]] void end_slow_path(TicketOrName scope) noexcept {
   ThreadState& state = ThreadState::here();
   if (__builtin_expect(state.is_inside_akin, false)) return;
   const InsideAkin inside{state};
@@ -32,7 +33,7 @@ inline Ticket begin_hook(Name name, const Work* work) noexcept {
     const InsideAkin inside{state};
     if (const Ticket ticket = table->try_begin({name.data, name.size}, work)) return ticket;
   }
-  return begin_in_any_case(name, work);
+  return begin_slow_path(name, work);
 }
 
 inline void end_hook(Ticket ticket) noexcept {
@@ -41,11 +42,11 @@ inline void end_hook(Ticket ticket) noexcept {
     const InsideAkin inside{state};
     if (table->try_end(ticket)) return;
   }
-  end_in_any_case(ticket);
+  end_slow_path(ticket);
 }
 
 inline void end_named_hook(Name name) noexcept {
-  end_in_any_case(std::string_view{name.data, name.size});
+  end_slow_path(std::string_view{name.data, name.size});
 }
 
 inline constexpr Hooks collecting_hooks{begin_hook, end_hook, end_named_hook};

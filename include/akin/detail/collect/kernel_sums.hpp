@@ -1,4 +1,5 @@
-// Adds up the records of a kernel. It needs none of the host's heap, so a checkpoint can use it.
+// Adds up the threads' records of one kernel. It doesn't use the program's heap, so a checkpoint
+// can use it.
 #pragma once
 
 #include <algorithm>
@@ -31,7 +32,8 @@ class KernelSums {
         sums_(backends.counter_count() * batch_count),
         used_(backends.counter_count()) {}
 
-  /// Times count only if they are of this epoch.
+  /// Adds one thread's record. Its calls and times are left out unless they are of this epoch, that
+  /// is, unless they came after the last reset.
   void add(const Record& record, std::uint32_t epoch) {
     add_counts(record.ledger);
     for (const Record* parent : record.parents) parents[parent->name] = true;
@@ -48,7 +50,7 @@ class KernelSums {
     add_durations(record.durations);
   }
 
-  /// For a call that is still open on the thread whose record was added last.
+  /// Adds a call that is still open, on the thread whose record was added last.
   void add_open_call(std::size_t batch, Ticks self, Ticks inclusive) {
     add_time(batch, 1, seconds_of(self));
     inclusive_seconds_ += seconds_of(inclusive);
@@ -65,7 +67,8 @@ class KernelSums {
     return all;
   }
 
-  /// The inner calls of a recursion that is still open have self time but no inclusive time yet.
+  /// It is at least the self time, since the inner calls of a recursion that is still open have
+  /// self time but no inclusive time yet.
   [[nodiscard]] double inclusive_seconds() const {
     return std::max(total().seconds, inclusive_seconds_);
   }
@@ -93,7 +96,7 @@ class KernelSums {
     use(unfinished_seconds, unfinished_.seconds);
   }
 
-  /// It has yet to be finished.
+  /// Returns the kernel with raw sums, which `Finishing::apply` has yet to turn into counts.
   [[nodiscard]] Kernel to_kernel() const {
     Kernel kernel;
     kernel.name = name;
@@ -113,7 +116,7 @@ class KernelSums {
   std::string_view name;
   std::array<Totals, batch_count> batches;
   own::Map<std::string_view, bool> parents;
-  // These three are those of `CallTimes`.
+  // These three become the fields of `CallTimes`.
   double shortest = 0;
   double longest = 0;
   own::Map<int, double> buckets;
@@ -123,12 +126,13 @@ class KernelSums {
     return static_cast<double>(ticks) * seconds_per_tick_;
   }
 
-  /// It leaves room for adding up ranks.
+  /// Whether a sum is finite, and small enough for many ranks to be added up.
   static bool is_sane_count(double sum) {
     return is_finite(sum) && std::abs(sum) < largest_count / 1e9;
   }
 
-  /// Such a count leaves all batches, since what remained of it would mislead.
+  /// Whether any batch has an impossible sum. The count is then dropped from all batches, since the
+  /// rest of it would mislead.
   [[nodiscard]] bool is_absurd(std::size_t counter) const {
     const double* first = &sums_[counter * batch_count];
     return !std::all_of(first, first + batch_count, is_sane_count);

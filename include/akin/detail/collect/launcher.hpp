@@ -1,4 +1,5 @@
-// What a parallel launcher says in the environment, so that no MPI library is needed.
+// Reads the rank and the job's size from a parallel launcher's variables, so that no MPI library is
+// needed, and expands `%p` and `%r` in the output's name.
 #pragma once
 
 #include <unistd.h>
@@ -9,7 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/support/text.hpp>
+#include <akin/detail/system/environment_variable.hpp>
 
 namespace akin::detail {
 
@@ -20,13 +22,15 @@ inline std::string first_set_of(std::initializer_list<const char*> variables) {
   return {};
 }
 
-/// Empty without a launcher. Slurm comes last, as the others may run inside its jobs.
+/// This process's rank, or an empty string without a launcher. Slurm's variable comes last, as the
+/// other launchers may run inside its jobs.
 inline std::string mpi_rank() {
   return first_set_of({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "MV2_COMM_WORLD_RANK",
                        "FLUX_TASK_RANK", "PALS_RANKID", "SLURM_PROCID"});
 }
 
-/// Empty if the launcher doesn't tell. Slurm's batch script is rank 0 too, but of no step.
+/// The number of ranks, or an empty string if the launcher doesn't give it. For Slurm it is the
+/// size of the step, since a batch script is rank 0 too, but belongs to no step.
 inline std::string job_size() {
   return first_set_of({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE",
                        "SLURM_STEP_NUM_TASKS"});
@@ -38,15 +42,18 @@ inline bool has_other_ranks() {
   return !rank.empty() && (rank != "0" || (!size.empty() && size != "1"));
 }
 
+/// Whether the pattern has `%` followed by `letter`.
 inline bool has_field(std::string_view pattern, char letter) {
   for (std::size_t i = 0; i + 1 < pattern.size(); ++i) {
-    if (pattern[i] == '%' && pattern[++i] == letter) return true;
+    if (pattern[i] != '%') continue;
+    ++i;  // so that the second sign of `%%` begins no field
+    if (pattern[i] == letter) return true;
   }
   return false;
 }
 
-/// So that ranks never overwrite one another, `app.json` becomes `app.%r.json`. Nodes may give out
-/// the same process id, so `%p` is not enough.
+/// Turns `app.json` into `app.%r.json` in a job of several ranks, so that they never overwrite one
+/// another. `%p` is not enough, since two nodes may give out the same process id.
 inline std::string with_rank(std::string pattern) {
   if (!has_other_ranks() || has_field(pattern, 'r')) return pattern;
   if (starts_with(pattern, "/dev/") && !starts_with(pattern, "/dev/shm/")) return pattern;
@@ -54,6 +61,7 @@ inline std::string with_rank(std::string pattern) {
   return pattern.insert(std::min(pattern.find('.', name + 1), pattern.size()), ".%r");
 }
 
+/// Expands `%p`, `%r` and `%%` in the name of an output.
 inline std::string output_path(const std::string& wanted) {
   const std::string whole = with_rank(wanted);
   std::string path;

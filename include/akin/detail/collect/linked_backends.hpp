@@ -1,4 +1,5 @@
-// Back ends that need a library of their own define these functions. Each is null without it.
+// The factories of the back ends that need a library of their own. They are weak symbols, so each
+// is null unless the program includes that back end.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Passes a thread's scope edges to the back ends.
 #pragma once
 
 #include <memory>
@@ -5,12 +6,12 @@
 #include <vector>
 
 #include <akin/detail/collect/backend_set.hpp>
-#include <akin/detail/collect/bypass.hpp>
+#include <akin/detail/collect/probe_bypass.hpp>
 #include <akin/detail/collect/tables/frame.hpp>
 
 namespace akin::detail {
 
-/// One thread's probes.
+/// The probes that the back ends have attached to one thread.
 class ProbeSet {
  public:
   void attach(BackendSet& backends) {
@@ -21,25 +22,27 @@ class ProbeSet {
     }
     if (probes_.empty()) return;
     own_bypass_.close();
-    Bypass* offered = probes_.size() == 1 ? probes_.front().second->bypass() : nullptr;
+    ProbeBypass* offered = probes_.size() == 1 ? probes_.front().second->bypass() : nullptr;
     if (offered != nullptr) bypass_ = offered;
   }
 
   void clear() noexcept {
     bypass_ = &own_bypass_;
-    own_bypass_.watched = &Bypass::zero;
+    own_bypass_.watched = &ProbeBypass::zero;
     probes_.clear();
   }
 
-  /// For a forked child, where a probe's descriptors would act on the parent.
+  /// Drops the probes without destroying them. This is for a forked child, where their file
+  /// descriptors would act on the parent.
   void abandon() noexcept {
     for (auto& probe : probes_) static_cast<void>(probe.second.release());
     clear();
   }
 
-  /// Passes an edge without calling a probe, if that will do; else `notify` has to follow.
+  /// Handles an edge without calling a probe, if the bypass is open. If it returns false, the
+  /// caller must call `notify`.
   [[gnu::always_inline]] bool bypassed(const Account& to) noexcept {
-    Bypass& bypass = *bypass_;
+    ProbeBypass& bypass = *bypass_;
     if (__builtin_expect(!bypass.is_open(), false)) return false;
     bypass.running.store(ledger_of(to), std::memory_order_release);
     return true;
@@ -53,7 +56,7 @@ class ProbeSet {
     }
   }
 
-  /// Null unless some probe wants to see the first call of a kernel.
+  /// Returns a probe's request to see the first call of a kernel, or null if none has one.
   [[gnu::cold]] CallWatch* watch_first_call(const Ledger& kernel) noexcept {
     for (auto& [slot, probe] : probes_) {
       if (CallWatch* watch = slot->running() ? probe->watch_first_call(kernel) : nullptr)
@@ -63,8 +66,8 @@ class ProbeSet {
   }
 
  private:
-  Bypass own_bypass_;  // open without probes, and otherwise closed
-  Bypass* bypass_ = &own_bypass_;
+  ProbeBypass own_bypass_;  // open without probes, and otherwise closed
+  ProbeBypass* bypass_ = &own_bypass_;
   std::vector<std::pair<BackendSlot*, std::unique_ptr<Probe>>> probes_;
 };
 

@@ -1,5 +1,5 @@
-// Reads the threads' tables while they run on. It needs the collector's lock, and none of the
-// host's heap.
+// Reads the threads' tables while those threads keep running. It needs the collector's lock, and
+// doesn't use the program's heap.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,7 @@ class ReadOut {
     kernels.erase(std::remove_if(kernels.begin(), kernels.end(), has_no_call), kernels.end());
   }
 
-  /// In order of first sight.
+  /// The kernels, in the order in which they were first seen.
   own::Vector<KernelSums> kernels;
 
  private:
@@ -42,7 +42,8 @@ class ReadOut {
     }
   }
 
-  /// A call that isn't in the `later` frames has ended meanwhile, and may be in the record.
+  /// Adds the record's open calls. `later` is a second copy of the frames: a call that is missing
+  /// from it has ended meanwhile, and may be in the record already.
   static void add_open_calls(KernelSums& kernel, const Record& record,
                              const own::Vector<Frame>& frames, const own::Vector<Frame>& later,
                              Ticks now) {
@@ -55,7 +56,8 @@ class ReadOut {
       const Ticks end = i + 1 < frames.size() ? std::min(frames[i + 1].start, now) : now;
       const Ticks self = end - std::min(end, frame.start + frame.children);
       const Ticks inclusive = now - std::min(now, frame.start);
-      kernel.add_open_call(frame.batch, self, std::exchange(is_outermost, false) ? inclusive : 0);
+      kernel.add_open_call(frame.batch, self, is_outermost ? inclusive : 0);
+      is_outermost = false;
     }
   }
 
@@ -64,9 +66,10 @@ class ReadOut {
   own::Map<std::string_view, std::size_t> places_;
 };
 
-/// Calls `use(code, message)`. The messages have nothing that JSON would have to escape.
+/// Calls `use(code, message)` for each of the collector's warnings. The messages have nothing that
+/// JSON would have to escape.
 template <class Use>
-void for_each_warning(const Shared& shared, Use use) {
+void for_each_warning(const CollectorState& shared, Use use) {
   own::String message;
   if (const auto ends = shared.misplaced_ends.load()) {
     own::append(message, ends,

@@ -1,3 +1,4 @@
+// Keeps a thread's scopes from re-entering akin while it is inside akin already.
 #pragma once
 
 #include <atomic>
@@ -6,21 +7,22 @@ namespace akin::detail {
 
 class ThreadTable;
 
-/// One object, since finding a thread-local variable takes a call in a shared library.
+/// The thread-local state of a scope's path. It is one object, since each access to a thread-local
+/// variable takes a function call in a shared library.
 struct ThreadState {
   static ThreadState& here() noexcept {
     static thread_local ThreadState state;
     ThreadState* address = &state;
-    asm("" : "+r"(address));  // or the compiler would find it anew for each use
+    asm("" : "+r"(address));  // or the compiler would look it up again for each use
     return *address;
   }
 
   bool is_inside_akin = false;
-  ThreadTable* ready_table = nullptr;  // once its probes are attached
+  ThreadTable* ready_table = nullptr;  // null until the thread's probes are attached
 };
 
-/// While one of these lives, its thread's scopes are ignored. A host may have scopes in its
-/// allocator or in a signal handler, and those must not come back into akin's own work.
+/// While one of these lives, its thread's scopes are ignored. A program may have scopes in its
+/// allocator or in a signal handler, and those must not re-enter akin.
 class InsideAkin {
  public:
   explicit InsideAkin(ThreadState& state = ThreadState::here()) noexcept : state_{state} {

@@ -1,3 +1,4 @@
+// What the `topdown`, `perf` and `papi` back ends have in common.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +12,7 @@
 #include <string_view>
 #include <utility>
 
-#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/collect/builtin_backend.hpp>
 #include <akin/detail/collect/openmp/queries.hpp>
 #include <akin/detail/counters/counting_probe.hpp>
 #include <akin/detail/features/finishing.hpp>
@@ -20,31 +21,32 @@
 
 namespace akin::detail::counting {
 
-/// A back end that counts events. What derives from it chooses them and opens the meters.
-class CountingBackend : public Backend, private Instruments {
+/// The base of the back ends that count events. A derived class chooses the events and opens the
+/// meters.
+class CountingBackend : public BuiltinBackend, private MeterFactory {
  public:
   std::unique_ptr<Probe> attach() final {
     std::unique_ptr<Meter> meter;
     try {
       meter = open_meter();
     } catch (const Error& error) {
-      meter = std::make_unique<BlindMeter>(
-          goes_by_cpu_time() ? std::optional{CLOCK_THREAD_CPUTIME_ID} : std::nullopt);
-      if (!has_complained_.exchange(true)) {
+      meter = std::make_unique<TimeOnlyMeter>(
+          uses_cpu_time() ? std::optional{CLOCK_THREAD_CPUTIME_ID} : std::nullopt);
+      if (!has_warned_.exchange(true)) {
         log_line(fmt::format("some threads get no {} counts: {}", name(), error.what()));
       }
     }
     const double read_ticks = reads_every_call_ ? 0 : cost_of_reading(*meter);
-    auto probe = std::make_unique<CountingProbe>(std::move(meter), *books_, read_ticks,
+    auto probe = std::make_unique<CountingProbe>(std::move(meter), *accumulator_, read_ticks,
                                                  clock_->seconds_per_tick());
     if (!has_openmp()) return probe;
-    Directory& directory = directory_.get([] { return std::make_unique<Directory>(); });
+    WorkerDirectory& directory = directory_.get([] { return std::make_unique<WorkerDirectory>(); });
     if (is_openmp_worker()) {
-      probe->show_to_leader(directory);
+      probe->publish_to_leader(directory);
     } else {
-      Instruments& instruments = *this;
-      probe->lead(
-          std::make_unique<Team>(instruments, directory, *books_, *clock_, reads_every_call_));
+      MeterFactory& factory = *this;
+      probe->lead(std::make_unique<TeamReader>(factory, directory, *accumulator_, *clock_,
+                                               reads_every_call_));
     }
     return probe;
   }
@@ -52,39 +54,43 @@ class CountingBackend : public Backend, private Instruments {
   void forked() override { directory_.forget(); }
 
  protected:
-  /// For `start` to call. Returns a few words on the layout.
-  std::string open_books(std::string_view source, const Layout& layout, bool scales,
-                         Counters& counters) {
+  /// Declares the sums for the events of `layout`; `start` must call it. Returns a few words on the
+  /// layout.
+  std::string declare_events(std::string_view source, const Layout& layout, bool scales,
+                             Counters& counters) {
     clock_.emplace();
-    books_.emplace(Recipe{suffixed(source, "."), layout, scales, tells_waiting(), {}}, counters);
-    reads_every_call_ = is_switched_on("AKIN_EVERY_CALL");
+    accumulator_.emplace(Recipe{suffixed(source, "."), layout, scales, excludes_waiting(), {}},
+                         counters);
+    reads_every_call_ = settings().reads_every_call();
     return layout.size() == 1 ? "in one group"
                               : fmt::format("in {} groups that take turns", layout.size());
   }
 
-  [[nodiscard]] const Layout& layout() const { return books_->layout(); }
+  [[nodiscard]] const Layout& layout() const { return accumulator_->layout(); }
 
   virtual std::unique_ptr<Meter> open_meter() = 0;
 
-  /// Whether a lap's seconds are the thread's CPU time, or else elapsed time.
-  [[nodiscard]] virtual bool goes_by_cpu_time() const = 0;
+  /// Whether a delta's seconds are the thread's CPU time, and not elapsed time.
+  [[nodiscard]] virtual bool uses_cpu_time() const = 0;
 
-  /// Whether waiting in OpenMP's runtime is left out. Totals that a user has named stay whole.
-  [[nodiscard]] virtual bool tells_waiting() const { return true; }
+  /// Whether waiting in OpenMP's runtime is left out of the counts. Events that a user has named
+  /// keep their whole totals.
+  [[nodiscard]] virtual bool excludes_waiting() const { return true; }
 
  private:
   void describe_sums(Finishing& finishing) const final {
-    finishing.events.push_back(books_->recipe());
+    finishing.events.push_back(accumulator_->recipe());
   }
 
-  /// The median of a few, with the change of groups that a reading may bring.
+  /// The ticks that one reading takes, with the switch of groups that may follow it. It is the
+  /// median of a few.
   double cost_of_reading(Meter& meter) const {
-    Lap lap = empty_lap(layout());
+    CounterDelta delta = empty_delta(layout());
     std::array<Ticks, 5> costs{};
     for (std::size_t i = 0; i < costs.size(); ++i) {
       const Ticks start = clock_->now();
-      meter.read(lap, 0);
-      meter.take_turn(i);
+      meter.read(delta, 0);
+      meter.select_group(i);
       costs[i] = clock_->now() - start;
     }
     std::partial_sort(costs.begin(), costs.begin() + 3, costs.end());
@@ -92,10 +98,10 @@ class CountingBackend : public Backend, private Instruments {
   }
 
   std::optional<Clock> clock_;
-  std::optional<Books> books_;
-  PerProcess<Directory> directory_;
+  std::optional<EventAccumulator> accumulator_;
+  PerProcess<WorkerDirectory> directory_;
   bool reads_every_call_ = false;
-  std::atomic<bool> has_complained_{false};
+  std::atomic<bool> has_warned_{false};
 };
 
 }  // namespace akin::detail::counting

@@ -13,47 +13,47 @@
 
 namespace akin::detail::counting {
 
-/// What the samples of a lap found.
+/// What the instruction-pointer samples found between two readings.
 struct Activity {
   double working_seconds = 0;
   double waiting_seconds = 0;
   double working_samples = 0;
-  bool is_watched = false;
+  bool is_sampled = false;
 
-  /// Whether the samples show that the whole lap was spent waiting.
-  [[nodiscard]] bool is_all_waiting(const Lap& lap) const {
+  /// Whether the samples show that the thread only waited.
+  [[nodiscard]] bool is_all_waiting(const CounterDelta& delta) const {
     constexpr double shortest_seconds = 0.003;
     return working_samples == 0 && waiting_seconds >= shortest_seconds &&
-           waiting_seconds >= lap.front().seconds / 2;
+           waiting_seconds >= delta.front().seconds / 2;
   }
 };
 
-/// Samples where one thread is.
-class Watch {
+/// Samples whether one thread is in OpenMP's runtime, and so waits.
+class WaitSampler {
  public:
-  virtual ~Watch() = default;
+  virtual ~WaitSampler() = default;
 
-  /// Since the last call.
+  /// Returns what the samples have found since the last call.
   virtual Activity take(const OpenMpRuntime& runtime) = 0;
 };
 
-/// What waiting looks like to the counters, learnt from laps that held nothing else.
-class SpinLoop {
+/// The event rates of a thread that spins, learnt from deltas in which a worker only waited.
+class SpinRates {
  public:
-  explicit SpinLoop(const Layout& layout) {
+  explicit SpinRates(const Layout& layout) {
     for (const GroupLayout& group : layout) sums_.emplace_back(group.events.size());
   }
 
-  void learn(const Lap& lap) noexcept {
-    for (std::size_t group = 0; group < lap.size(); ++group) {
-      const auto& counts = lap[group].counts;
-      if (lap[group].counted_seconds == 0) continue;
+  void learn(const CounterDelta& delta) noexcept {
+    for (std::size_t group = 0; group < delta.size(); ++group) {
+      const auto& counts = delta[group].counts;
+      if (delta[group].counted_seconds == 0) continue;
       if (std::any_of(counts.begin(), counts.end(), is_impossible)) continue;
       for (std::size_t i = 0; i < counts.size(); ++i) sums_[group][i] += counts[i];
     }
   }
 
-  /// As `Recipe::spin_rates` has them.
+  /// Each event's count relative to its group's first event, as in `Recipe::spin_rates`.
   [[nodiscard]] std::vector<std::vector<double>> rates() const {
     std::vector<std::vector<double>> all(sums_.size());
     for (std::size_t group = 0; group < sums_.size(); ++group) {

@@ -1,3 +1,4 @@
+// The state of a launch for which the GPU's counters are read.
 #pragma once
 
 #include <atomic>
@@ -6,8 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include <akin/detail/gpu/context_fence.hpp>
 #include <akin/detail/gpu/driver_calls.hpp>
-#include <akin/detail/gpu/marker.hpp>
 
 namespace akin::detail::cupti {
 
@@ -21,11 +22,11 @@ struct CountedLaunch {
   std::shared_ptr<Context> context;
   std::uint32_t id;
   Shape shape;
-  Marker start;
-  std::optional<Marker> end;
-  std::atomic<bool> is_spoiled{false};  ///< Other work has been let into its range.
-  bool is_booked = false;               ///< The books need nothing more from its range.
-  double seconds = 0;                   ///< of its kernel, once the range is read
+  ContextFence start;
+  std::optional<ContextFence> end;
+  std::atomic<bool> is_contaminated{false};  ///< Other work has been let into its range.
+  bool is_recorded = false;                  ///< Nothing more is needed from its range.
+  double seconds = 0;                        ///< The kernel's duration, once the range is read.
 };
 
 }  // namespace akin::detail::cupti

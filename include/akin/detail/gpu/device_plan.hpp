@@ -12,9 +12,9 @@
 #include <string>
 #include <utility>
 
+#include <akin/detail/gpu/counting_policy.hpp>
 #include <akin/detail/gpu/driver.hpp>
 #include <akin/detail/gpu/metric_plan.hpp>
-#include <akin/detail/gpu/settings.hpp>
 
 namespace akin::detail::cupti {
 
@@ -30,7 +30,7 @@ struct Device {
     return fmt::format("{}.{}", capability / 10, capability % 10);
   }
 
-  /// Under MPS, tracing one can hang a GPU before Hopper.
+  /// Under MPS, tracing a cooperative launch can hang a GPU before Hopper.
   [[nodiscard]] bool can_trace_cooperative_launch() const { return !has_mps || capability >= 90; }
 
   CUdevice number;
@@ -45,7 +45,8 @@ inline bool can_count_green_contexts() {
   return version >= 130300;
 }
 
-/// CUPTI 13.3 has a level past the end of earlier headers' type, for a GPU that lacks some metrics.
+/// CUPTI 13.3 adds a level, for a GPU that lacks some metrics, which is out of range for the enum
+/// of earlier headers.
 inline bool is_supported(const CUpti_Profiler_Support_Level& level) {
   constexpr int limited_support = 4;
   int value = 0;
@@ -54,7 +55,7 @@ inline bool is_supported(const CUpti_Profiler_Support_Level& level) {
 }
 
 inline void require_support(const Device& device) {
-  // CUPTI's own answer covers neither of these.
+  // cuptiProfilerDeviceSupported checks neither of these.
   if (device.capability < 75) {
     fail("counters need compute capability 7.5 or later, and this GPU has {}",
          device.capability_text());
@@ -85,7 +86,7 @@ inline Image counter_availability(CUcontext context) {
   constexpr const char* name = "cuptiProfilerGetCounterAvailability";
   auto call = AKIN_DETAIL_CUPTI_PARAMETERS(Profiler_GetCounterAvailability);
   call.ctx = context;
-  check(cuptiProfilerGetCounterAvailability(&call), name);  // for the size
+  check(cuptiProfilerGetCounterAvailability(&call), name);  // gives only the size
   Image image(call.counterAvailabilityImageSize);
   call.pCounterAvailabilityImage = image.data();
   check(cuptiProfilerGetCounterAvailability(&call), name);
@@ -116,13 +117,13 @@ class Profiler {
   Profiler& operator=(const Profiler&) = delete;
 
   [[nodiscard]] MetricPlan plan_for(const Device& device, CUcontext context,
-                                    const Settings& settings) const {
+                                    const CountingPolicy& policy) const {
     require_support(device);
     auto chip = AKIN_DETAIL_CUPTI_PARAMETERS(Device_GetChipName);
     chip.deviceIndex = static_cast<std::size_t>(device.number);
     check(cuptiDeviceGetChipName(&chip), "cuptiDeviceGetChipName");
-    MetricPlan plan{chip.pChipName, counter_availability(context), settings.sets};
-    if (plan.replays() && !settings.may_replay()) {
+    MetricPlan plan{chip.pChipName, counter_availability(context), policy.sets};
+    if (plan.replays() && !policy.may_replay()) {
       fail("gpu_traffic takes {} passes on this {}; to allow replay, set AKIN_GPU_FEATURES=gpu_sol",
            plan.passes(), chip.pChipName);
     }

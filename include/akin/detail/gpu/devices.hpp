@@ -1,4 +1,4 @@
-// The GPUs and contexts that scopes have launched on.
+// The GPUs and CUDA contexts that scopes have launched on.
 #pragma once
 
 #include <algorithm>
@@ -27,13 +27,13 @@ class Gpu {
   [[nodiscard]] bool may_count() const { return age_.seconds() >= next_try_; }
   void give_up() { next_try_ = std::numeric_limits<double>::max(); }
 
-  /// Each pause is `growth` times the one before it.
+  /// Pauses counting on this GPU. Each pause is `growth` times the one before it.
   void back_off(double least_seconds, double growth) {
     pause_ = std::max(least_seconds, growth * pause_);
     next_try_ = std::max(next_try_.load(), age_.seconds() + pause_);
   }
 
-  /// The one whose range is open.
+  /// The launch whose range is open, or null.
   [[nodiscard]] std::shared_ptr<CountedLaunch> counted_launch() const {
     if (!has_counted_launch_) return nullptr;
     const std::lock_guard<std::mutex> guard{lock_};
@@ -48,9 +48,9 @@ class Gpu {
 
   Device device;
   std::atomic<double> delay{0};  // this GPU's part of the time that counting took
-  std::atomic<int> copies{0};    // that have passed the gate, and may not have reached the GPU
+  std::atomic<int> copies{0};    // that have passed the launch lock, but may not be on the GPU yet
 
-  // These change only while the gate is held whole.
+  // These change only while the launch lock is held exclusively.
   std::optional<MetricPlan> plan;  // made for the first launch that is counted
   std::optional<Range> range;
 
@@ -67,8 +67,8 @@ class Devices {
  public:
   explicit Devices(const Driver& driver) : driver_{driver} {}
 
-  /// The driver is called without the lock, since it may hold a lock of its own when it reports a
-  /// context's end.
+  /// Returns the context, and adds it if it is new. The driver is called without `lock_`, since it
+  /// may hold a lock of its own when it reports a context's end.
   std::shared_ptr<Context> context_of(CUcontext handle) {
     if (auto known = find(handle)) return known;
     const Device device = driver_.outside_callback(handle, [&] {

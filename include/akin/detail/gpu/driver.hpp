@@ -13,14 +13,15 @@
 #include <akin/detail/support/fail.hpp>
 #include <akin/model/error.hpp>
 
-/// The header turns the name of a call into that of its latest version, which is the one to look
-/// up.
+/// The name to look up for a driver function. cuda.h defines the plain name as a macro for its
+/// latest version.
 #define AKIN_DETAIL_CUDA_NAME(function) AKIN_DETAIL_CUDA_QUOTED(function)
 #define AKIN_DETAIL_CUDA_QUOTED(function) #function
 
 namespace akin::detail::cupti {
 
-/// The driver is loaded by name, since a program that linked it couldn't start where there is none.
+/// The driver is loaded with `dlopen`, since a program that linked it couldn't start on a machine
+/// without one.
 class Driver {
  public:
   /// CUPTI must not be called unless this succeeds: that of CUDA 13.2 crashes without a driver.
@@ -35,10 +36,11 @@ class Driver {
          version_ / 1000, CUDA_VERSION / 1000);
   }
 
-  /// As CUDA_VERSION has it.
+  /// The driver's CUDA version, encoded like CUDA_VERSION.
   [[nodiscard]] int version() const { return version_; }
 
-  /// Starts CUDA, after which the process can't fork a child that uses it.
+  /// Initialises CUDA and returns device 0. Afterwards, the process can't fork a child that uses
+  /// CUDA.
   [[nodiscard]] CUdevice first_device() const {
     const CUresult result = find<decltype(cuInit)>("cuInit")(0);
     if (result == CUDA_ERROR_NO_DEVICE) {
@@ -81,13 +83,14 @@ class Driver {
     return ask(stream, &status) != CUDA_SUCCESS || status != CU_STREAM_CAPTURE_STATUS_NONE;
   }
 
-  /// Takes the step on another thread, on which `context` is current. In a callback, CUPTI supports
-  /// no call to the driver but those that synchronise, and these have no time limit.
+  /// Runs `step` on another thread, on which `context` is current, and waits for it. Inside a
+  /// callback, CUPTI supports no driver calls but those that synchronise, and these have no time
+  /// limit.
   template <class Step>
   auto outside_callback(CUcontext context, Step step) const {
     const auto on_its_thread = [&] {
       const InsideAkin inside;
-      // Otherwise even a query would ruin a capture on any other thread.
+      // Otherwise even a query would invalidate a stream capture on any other thread.
       CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
       call<decltype(cuThreadExchangeStreamCaptureMode)>("cuThreadExchangeStreamCaptureMode", &mode);
       const Current current{*this, context};
@@ -150,7 +153,7 @@ class Driver {
          name != nullptr ? name : "unknown", static_cast<int>(result));
   }
 
-  void* library_ = dlopen("libcuda.so.1", RTLD_LAZY);  // for good: it starts threads of its own
+  void* library_ = dlopen("libcuda.so.1", RTLD_LAZY);  // never closed: it starts threads
   int version_ = 0;
 };
 

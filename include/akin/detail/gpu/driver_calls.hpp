@@ -1,4 +1,4 @@
-// What the program's calls to the CUDA driver mean to akin. The runtime's calls end up as these.
+// Classifies the program's calls to the CUDA driver. Calls to the CUDA runtime end up as these.
 #pragma once
 
 #include <cupti.h>
@@ -11,14 +11,15 @@
 
 namespace akin::detail::cupti {
 
+/// What a driver call does, as far as it matters to akin.
 enum class Role : std::uint8_t {
   none,
   launch,
-  graph_launch,  // and any other that may start several kernels
+  graph_launch,  // or any other call that may start several kernels
   wait,
   copy,         // or fill
   allocate,     // or free
-  hold_stream,  // until an event, a value in memory or a function on the host lets it go on
+  hold_stream,  // until an event, a value in memory or a host function releases it
   end_context,
   begin_capture,
   end_capture,
@@ -28,7 +29,7 @@ inline bool gives_work(Role role) {
   return role == Role::launch || role == Role::graph_launch || role == Role::copy;
 }
 
-/// By name, since each toolkit adds versions of its calls.
+/// Classifies a call by its name, since each toolkit adds new versions of the calls.
 inline Role role_of(std::string_view name) {
   const std::string_view call = name.substr(0, name.find('_'));
   if (call == "cuLaunchKernel" || call == "cuLaunchKernelEx" ||
@@ -50,13 +51,14 @@ inline Role role_of(std::string_view name) {
   return ends_with(call, "Synchronize") || ends_with(call, "Query") ? Role::wait : Role::none;
 }
 
+/// The size of a launch.
 struct Shape {
   double blocks = 0;
   double threads_per_block = 0;
 };
 
 struct Launch {
-  CUfunction function = nullptr;  // null for a version of the call that came after this code
+  CUfunction function = nullptr;  // null for a version of the call that akin doesn't know
   CUstream stream = nullptr;
   Shape shape;
   bool is_cooperative = false;
@@ -110,13 +112,15 @@ inline Launch launch_of(CUpti_CallbackId call, const void* parameters) {
   }
 }
 
-/// Such a kernel waits for its peers, so it can neither run alone nor twice.
+/// Whether a kernel is one of NCCL or NVSHMEM. It waits for its peers, so it can neither run alone
+/// nor be replayed.
 inline bool is_collective(const char* symbol) {
   const std::string_view name = symbol != nullptr ? symbol : "";
   return name.find("nccl") != name.npos || name.find("nvshmem") != name.npos;
 }
 
-/// A capture ends even if it has failed, but not if the call was at fault.
+/// Whether cuStreamEndCapture has ended the capture. It does so even if the capture failed, but not
+/// if the call itself was invalid.
 inline bool has_ended_capture(CUresult result) {
   return result == CUDA_SUCCESS || result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
          result == CUDA_ERROR_STREAM_CAPTURE_UNJOINED;

@@ -15,7 +15,7 @@ inline constexpr auto mig_not_supported = static_cast<CUptiResult>(43);
 inline constexpr auto sli_not_supported = static_cast<CUptiResult>(44);
 inline constexpr auto wsl_not_supported = static_cast<CUptiResult>(45);
 
-/// Empty for an error of no known cause.
+/// Returns an empty string for an error of no known cause.
 inline std::string cause_of(CUptiResult result) {
   switch (static_cast<int>(result)) {
     case CUPTI_ERROR_INSUFFICIENT_PRIVILEGES:
@@ -48,7 +48,7 @@ inline std::string cause_of(CUptiResult result) {
   }
 }
 
-/// The one refusal that may pass.
+/// Another process holds the counters. It is the only refusal that may be temporary.
 struct CountersBusy : Error {
   using Error::Error;
 };

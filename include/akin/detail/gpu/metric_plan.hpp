@@ -1,4 +1,4 @@
-// CUPTI's host API, which needs no GPU: schedules metrics into passes, and evaluates them.
+// Schedules metrics into passes and evaluates them, with CUPTI's host API, which needs no GPU.
 #pragma once
 
 #include <cupti_profiler_host.h>
@@ -35,7 +35,7 @@ class MetricPlan {
         return metric == gpu::dram_sectors || metric == gpu::dram_share;
       };
       metrics_.erase(std::remove_if(metrics_.begin(), metrics_.end(), is_of_dram), metrics_.end());
-      make_host(chip, availability);  // since a refused name spoils one
+      make_host(chip, availability);  // a refused name leaves the host object unusable
       result = add_metrics();
     }
     check(result, "cuptiProfilerHostConfigAddMetrics");
@@ -53,7 +53,8 @@ class MetricPlan {
     return names;
   }
 
-  /// Those of the first range. CUPTI gives NaN for a metric that it couldn't read.
+  /// Returns the metrics of the first range. It leaves out those for which CUPTI gives NaN, as it
+  /// couldn't read them.
   [[nodiscard]] gpu::Readings evaluate(const Image& counter_data) const {
     std::vector<const char*> metrics = names();
     std::vector<double> values(metrics.size());
@@ -106,7 +107,7 @@ class MetricPlan {
     return cuptiProfilerHostGetMetricProperties(&call) == CUPTI_SUCCESS;
   }
 
-  /// In one call, as each call takes passes of its own.
+  /// Adds all metrics in one call, as each call would take passes of its own.
   CUptiResult add_metrics() {
     std::vector<const char*> metrics = names();
     auto add = AKIN_DETAIL_CUPTI_PARAMETERS(Profiler_Host_ConfigAddMetrics);

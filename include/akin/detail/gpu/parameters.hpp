@@ -1,10 +1,12 @@
+// Initialises the parameter structures of CUPTI's profiler.
 #pragma once
 
 #include <cstddef>
 
 namespace akin::detail::cupti {
 
-/// The profiler's calls each take a structure that states its size, and is otherwise zero.
+/// Returns the parameters of a profiler call: a structure that states its own size, and is
+/// otherwise zero.
 template <class Parameters>
 Parameters sized(std::size_t size) {
   Parameters parameters{};

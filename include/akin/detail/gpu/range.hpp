@@ -11,10 +11,12 @@
 
 namespace akin::detail::cupti {
 
-/// It holds the GPU's counters for as long as it lives. Starting and stopping wait for the GPU.
+/// A range holds the GPU's counters for as long as it lives. Starting and stopping it wait for the
+/// GPU.
 ///
-/// An automatic range would hold the launch call until the kernel has ended, so that a kernel that
-/// waits for the host never ends. Only replay needs one.
+/// akin pushes and pops the range itself, unless replay needs an automatic one. An automatic range
+/// blocks the launch call until the kernel has ended, so a kernel that waits for the host would
+/// never end.
 class Range {
  public:
   Range(CUcontext context, const MetricPlan& plan) : plan_{plan} {
@@ -51,10 +53,11 @@ class Range {
     return call.isAllPassSubmitted != 0;
   }
 
-  /// For a context that has ended while its kernel ran.
+  /// Gives the range up without a call to CUPTI, for a context that was destroyed while its kernel
+  /// ran.
   void abandon() { static_cast<void>(profiler_.release()); }
 
-  /// Once it is stopped.
+  /// Returns the metrics. The range must have been stopped.
   [[nodiscard]] gpu::Readings read() {
     auto decode = AKIN_DETAIL_CUPTI_PARAMETERS(RangeProfiler_DecodeData);
     decode.pRangeProfilerObject = profiler_.get();

@@ -1,4 +1,5 @@
-// CUPTI's Callback and Activity APIs: what the program calls, and when its kernels ran.
+// Subscribes to CUPTI's Callback and Activity APIs, which report the program's driver calls and
+// when its kernels ran.
 #pragma once
 
 #include <cupti.h>
@@ -11,36 +12,37 @@
 #include <memory>
 #include <optional>
 
-#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/collect/reentry.hpp>
 #include <akin/detail/gpu/driver.hpp>
 #include <akin/detail/gpu/driver_calls.hpp>
 #include <akin/detail/gpu/errors.hpp>
+#include <akin/detail/system/environment_variable.hpp>
 
 namespace akin::detail::cupti {
 
-/// The plain kind of kernel record would make kernels run one at a time.
+/// Records of CUPTI_ACTIVITY_KIND_KERNEL would make kernels run one at a time.
 inline constexpr CUpti_ActivityKind kernel_records = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
 inline constexpr std::array record_kinds{kernel_records, CUPTI_ACTIVITY_KIND_MEMSET,
                                          CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2};
 
-/// When a kernel, a copy or a fill ran.
-struct Record {
+/// When a kernel, a copy or a fill ran, in nanoseconds.
+struct ActivityRecord {
   std::uint32_t id;  // CUPTI's correlation id, which is that of the program's call
   std::uint64_t start;
   std::uint64_t end;
-  std::optional<Shape> shape;  // of a kernel
+  std::optional<Shape> shape;  // only for a kernel
 };
 
-/// Later versions of these records only add to their ends.
-inline std::optional<Record> record_of(const CUpti_Activity& activity) {
+/// Reads one of CUPTI's records. Their later versions only add fields at the end, so these casts
+/// stay valid.
+inline std::optional<ActivityRecord> record_of(const CUpti_Activity& activity) {
   const auto timed = [](const auto& any) {
-    return Record{any.correlationId, any.start, any.end, {}};
+    return ActivityRecord{any.correlationId, any.start, any.end, {}};
   };
   switch (activity.kind) {
     case kernel_records: {
       const auto& kernel = reinterpret_cast<const CUpti_ActivityKernel9&>(activity);
-      Record record = timed(kernel);
+      ActivityRecord record = timed(kernel);
       record.shape = {1.0 * kernel.gridX * kernel.gridY * kernel.gridZ,
                       1.0 * kernel.blockX * kernel.blockY * kernel.blockZ};
       return record;
@@ -56,9 +58,9 @@ inline std::optional<Record> record_of(const CUpti_Activity& activity) {
   }
 }
 
-/// Tracing adds instructions to a kernel, which its counters would count. Before CUDA 13.0 Update
-/// 1, turning it off can deadlock, so that is done outside the callback and with the gate held
-/// whole.
+/// Turns kernel tracing off while it lives, since tracing adds instructions that the counters would
+/// count. Before CUDA 13.0 Update 1, turning it off can deadlock, so that is done outside the
+/// callback and with the launch lock held exclusively.
 class PausedTracing {
  public:
   PausedTracing(const Driver& driver, CUcontext context) {
@@ -71,20 +73,20 @@ class PausedTracing {
   PausedTracing& operator=(const PausedTracing&) = delete;
 };
 
-/// Records come late and on any thread.
+/// Receives what CUPTI reports. Activity records come late, and on any thread.
 class Listener {
  public:
   virtual ~Listener() = default;
   virtual void on_call(Role /*role*/, CUpti_CallbackId /*call*/,
                        const CUpti_CallbackData& /*data*/) noexcept {}
   virtual void on_context_end(CUcontext /*context*/) noexcept {}
-  virtual void on_record(const Record& /*record*/) noexcept {}
+  virtual void on_record(const ActivityRecord& /*record*/) noexcept {}
   virtual void on_lost_records() noexcept {}
 };
 
-/// NVIDIA's tools subscribe only when CUDA starts, which may be after akin's first scope. They
-/// would then be the ones to be refused.
-inline void give_way_to_other_tools() {
+/// Throws if the program runs under one of NVIDIA's tools. They subscribe only when CUDA starts,
+/// which may be after akin's first scope, and CUPTI would then refuse them.
+inline void require_no_other_tool() {
   for (const char* variable : {"NV_NSIGHT_INJECTION_TRANSPORT_TYPE", "NSYS_PROFILING_SESSION_ID",
                                "CUDA_INJECTION64_PATH"}) {
     if (environment(variable).empty()) continue;
@@ -92,16 +94,16 @@ inline void give_way_to_other_tools() {
   }
 }
 
-/// A process has one at most.
+/// A process has at most one subscription.
 class Subscription {
  public:
   explicit Subscription(Listener& listener) : listener_{listener} {
-    give_way_to_other_tools();
+    require_no_other_tool();
     CUpti_SubscriberHandle handle = nullptr;
     check(cuptiSubscribe(&handle, pass_on_call, this), "cuptiSubscribe");
     subscriber_.reset(handle);
     current = this;
-    check(cuptiActivityRegisterCallbacks(lend_buffer, take_buffer),
+    check(cuptiActivityRegisterCallbacks(provide_buffer, take_buffer),
           "cuptiActivityRegisterCallbacks");
     for (const CUpti_ActivityKind kind : record_kinds) {
       check(cuptiActivityEnable(kind), "cuptiActivityEnable");
@@ -118,7 +120,7 @@ class Subscription {
 
   static bool exists() { return current != nullptr; }
 
-  /// Delivers the buffers in which every kernel has ended, or by force all buffers.
+  /// Delivers the buffers in which every kernel has ended or, if forced, all buffers.
   static void flush(bool by_force) {
     check(cuptiActivityFlushAll(by_force ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0),
           "cuptiActivityFlushAll");
@@ -151,8 +153,8 @@ class Subscription {
     }
   }
 
-  static void lend_buffer(std::uint8_t** buffer, std::size_t* size,
-                          std::size_t* most_records) noexcept {
+  static void provide_buffer(std::uint8_t** buffer, std::size_t* size,
+                             std::size_t* most_records) noexcept {
     constexpr std::size_t buffer_size = std::size_t{1} << 20U;
     const InsideAkin inside;
     *buffer = static_cast<std::uint8_t*>(std::malloc(buffer_size));
@@ -175,7 +177,7 @@ class Subscription {
     std::free(buffer);
   }
 
-  static inline std::atomic<const Subscription*> current{nullptr};  // buffers come without a hint
+  static inline std::atomic<const Subscription*> current{nullptr};  // for the buffers' callbacks
 
   Listener& listener_;
   std::array<Role, CUPTI_DRIVER_TRACE_CBID_SIZE> roles_{};

@@ -1,4 +1,4 @@
-// Follows the program's calls to the driver, and has the launches counted that are due.
+// Follows the program's calls to the driver, and has those launches counted that are due.
 #pragma once
 
 #include <algorithm>
@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include <akin/detail/gpu/counting.hpp>
-#include <akin/detail/gpu/owners.hpp>
+#include <akin/detail/gpu/launch_attribution.hpp>
+#include <akin/detail/gpu/launch_counter.hpp>
 #include <akin/detail/system/keep_errno.hpp>
 #include <akin/detail/system/stopwatch.hpp>
 
@@ -22,10 +22,14 @@ namespace akin::detail::cupti {
 
 class Tracer final : public Listener {
  public:
-  Tracer(const Driver& driver, Settings settings, Counters& counters)
-      : driver_{driver}, settings_{std::move(settings)}, books_{settings_, counters} {}
+  /// `has_output` says whether a profile is written at exit, which then waits for the GPU.
+  Tracer(const Driver& driver, CountingPolicy policy, Counters& counters, bool has_output)
+      : has_output_{has_output},
+        driver_{driver},
+        policy_{std::move(policy)},
+        accumulator_{policy_, counters} {}
 
-  std::unique_ptr<Probe> attach() { return owners_.attach(); }
+  std::unique_ptr<Probe> attach() { return attribution_.attach(); }
 
   /// Waits for the kernels that scopes have launched, and takes in their records.
   void flush() noexcept {
@@ -34,36 +38,36 @@ class Tracer final : public Listener {
       const std::uint64_t calls_before = calls_begun_;
       const bool is_quiet = calls_before == calls_ended_;
       const bool is_idle = wait_for_all();
-      const Gate::Share no_pause_of_tracing = settle_all();
-      // Force would lose the records of kernels that are still to end.
+      const LaunchLock::Shared no_pause_of_tracing = collect_all();
+      // A forced flush would lose the records of kernels that have not ended.
       const bool has_all = is_idle && is_quiet && calls_begun_ == calls_before;
       Subscription::flush(has_all);
-      if (has_all && books_.stop_expecting_records()) on_lost_records();
+      if (has_all && accumulator_.stop_expecting_records()) on_lost_records();
     });
   }
 
-  /// No call to CUDA follows, as is due in a forked child and at exit.
+  /// Stops all further calls to CUDA, as a forked child and an exiting process must.
   void close() noexcept { is_closed_ = true; }
 
   void annotate(Origin& origin, std::string& status) const {
     devices_.annotate(origin);
-    remarks_.append_to(status);
+    warnings_.append_to(status);
   }
 
  private:
   /// One call of the program to the driver, from its entry to its exit.
   struct Call {
     CUpti_CallbackId kind;
-    Owner owner;
-    const std::atomic<double>* delay;  // that can hold this call up
+    LaunchOwner owner;
+    const std::atomic<double>* delay;  // the total of the counting that can hold this call up
     double delay_before = *delay;
     Stopwatch stopwatch{};
-    Gate::Share share{};
-    Gate::Whole whole{};
+    LaunchLock::Shared shared{};
+    LaunchLock::Exclusive exclusive{};
     Gpu* copies_on = nullptr;
     bool has_announced_capture = false;
     std::optional<PausedTracing> paused_tracing{};
-    std::optional<Owners::PausedProbes> paused_probes{};
+    std::optional<LaunchAttribution::PausedProbes> paused_probes{};
     std::unique_ptr<CountingCall> counting{};
   };
 
@@ -74,7 +78,7 @@ class Tracer final : public Listener {
     try {
       step();
     } catch (const std::exception& error) {
-      remarks_.add(error.what());
+      warnings_.add(error.what());
     }
   }
 
@@ -85,7 +89,8 @@ class Tracer final : public Listener {
       guarded([&] {
         if (gives_work(role)) ++calls_begun_;
         const auto awaited = role == Role::wait ? devices_.find(data.context) : nullptr;
-        enter(open(kind, awaited != nullptr ? awaited->gpu.delay : counting_.delay), role, data);
+        enter(open(kind, awaited != nullptr ? awaited->gpu.delay : launch_counter_.delay), role,
+              data);
       });
     } else if (!is_entry && open_call != nullptr && open_call->kind == kind) {
       guarded([&] {
@@ -100,27 +105,27 @@ class Tracer final : public Listener {
     if (!is_closed_) guarded([&] { devices_.forget(context); });
   }
 
-  void on_record(const Record& record) noexcept override {
-    if (!is_closed_ && !books_.add_record(record)) on_lost_records();
+  void on_record(const ActivityRecord& record) noexcept override {
+    if (!is_closed_ && !accumulator_.add_record(record)) on_lost_records();
   }
 
   void on_lost_records() noexcept override {
-    if (!is_closed_) remarks_.add("some launches are missing, as CUPTI didn't time them");
+    if (!is_closed_) warnings_.add("some launches are missing, as CUPTI didn't time them");
   }
 
   Call& open(CUpti_CallbackId kind, const std::atomic<double>& delay) {
-    open_call = new Call{kind, owners_.of_this_thread(), &delay};
+    open_call = new Call{kind, attribution_.of_this_thread(), &delay};
     return *open_call;
   }
 
   void enter(Call& call, Role role, const CUpti_CallbackData& data) {
     if (role == Role::wait || role == Role::end_capture) return;
     if (role == Role::end_context) return enter_end_of_context(call);
-    const bool is_booked = gives_work(role) && call.owner.account && data.context != nullptr;
+    const bool is_recorded = gives_work(role) && call.owner.account && data.context != nullptr;
     const auto context =
-        is_booked ? devices_.context_of(data.context) : devices_.find(data.context);
-    call.share = counting_.admit(context != nullptr ? &context->gpu : nullptr);
-    if (is_booked && !has_begun_ && !has_begun_.exchange(true)) arrange_exit();
+        is_recorded ? devices_.context_of(data.context) : devices_.find(data.context);
+    call.shared = launch_counter_.admit(context != nullptr ? &context->gpu : nullptr);
+    if (is_recorded && !has_begun_ && !has_begun_.exchange(true)) arrange_exit();
     if (role == Role::launch || role == Role::graph_launch)
       return enter_launch(call, context, data);
     if (role == Role::hold_stream) return;
@@ -129,18 +134,18 @@ class Tracer final : public Listener {
       ++call.copies_on->copies;
     }
     call.has_announced_capture = role == Role::begin_capture;
-    if (call.has_announced_capture) ++counting_.captures;
+    if (call.has_announced_capture) ++launch_counter_.captures;
     // A copy may be long, and needn't keep other GPUs from counting.
-    call.share.unlock();
-    if (is_booked) books_.note_launch(data.correlationId, call.owner.account, nullptr);
-    // This lets those finish that are placing a marker, and haven't seen the capture.
-    if (role == Role::begin_capture) static_cast<void>(counting_.gate.whole());
+    call.shared.unlock();
+    if (is_recorded) accumulator_.note_launch(data.correlationId, call.owner.account, nullptr);
+    // Waits for threads that are creating a fence, and have not seen that a capture begins.
+    if (role == Role::begin_capture) static_cast<void>(launch_counter_.launch_lock.exclusive());
   }
 
   void enter_launch(Call& call, const std::shared_ptr<Context>& context,
                     const CUpti_CallbackData& data) {
     if (call.owner.is_ambiguous) {
-      remarks_.add(
+      warnings_.add(
           "some launches are missing, as their thread had no scope while several others had one "
           "open; put a scope around the launch");
     }
@@ -151,119 +156,123 @@ class Tracer final : public Listener {
       return leave_untraced(call, data.context);
     }
     if (!call.owner.account) return;
-    const Need need = books_.note_launch(data.correlationId, call.owner.account, launch.function);
-    if (need == Need::none || settings_.sets.empty() || !counting_.may_count(need, context->gpu))
+    const CountReason reason =
+        accumulator_.note_launch(data.correlationId, call.owner.account, launch.function);
+    if (reason == CountReason::none || policy_.sets.empty() ||
+        !launch_counter_.may_count(reason, context->gpu))
       return;
     if (is_collective(data.symbolName)) return;
     call.paused_probes.emplace();
-    call.counting = counting_.begin(call.share, context, data.correlationId, launch);
+    call.counting = launch_counter_.begin(call.shared, context, data.correlationId, launch);
   }
 
   void leave_untraced(Call& call, CUcontext context) {
-    remarks_.add("cooperative launches are missing, as tracing them under MPS can hang this GPU");
-    call.share.unlock();
-    call.whole = counting_.gate.whole();
+    warnings_.add("cooperative launches are missing, as tracing them under MPS can hang this GPU");
+    call.shared.unlock();
+    call.exclusive = launch_counter_.launch_lock.exclusive();
     call.paused_tracing.emplace(driver_, context);
   }
 
-  /// The end of a context takes its records and its open range with it.
+  /// Collects records and open ranges first, since destroying a context loses them.
   void enter_end_of_context(Call& call) {
     const auto contexts = devices_.contexts();
-    for (const auto& context : contexts) static_cast<void>(counting_.admit(&context->gpu));
-    call.whole = counting_.gate.whole();
+    for (const auto& context : contexts) static_cast<void>(launch_counter_.admit(&context->gpu));
+    call.exclusive = launch_counter_.launch_lock.exclusive();
     for (const auto& context : contexts) {
-      if (call.whole) counting_.settle(context->gpu);
+      if (call.exclusive) launch_counter_.collect(context->gpu);
     }
     if (has_begun_) Subscription::flush(false);
   }
 
   void leave(Call& call, Role role, const CUpti_CallbackData& data) {
     const CUresult result = *static_cast<const CUresult*>(data.functionReturnValue);
-    std::atomic<int>& captures = counting_.captures;
+    std::atomic<int>& captures = launch_counter_.captures;
     if (call.has_announced_capture && result != CUDA_SUCCESS) --captures;
     if (call.copies_on != nullptr) --call.copies_on->copies;
     if (role == Role::end_capture && has_ended_capture(result)) {
-      // One that began before the subscription may have taken any launch since.
-      if (captures == 0) books_.stop_expecting_records();
+      // A capture that began before the subscription may have swallowed any launch since.
+      if (captures == 0) accumulator_.stop_expecting_records();
       if (captures > 0) --captures;
     }
-    if (call.counting != nullptr) counting_.end(*call.counting, result == CUDA_SUCCESS);
+    if (call.counting != nullptr) launch_counter_.end(*call.counting, result == CUDA_SUCCESS);
     if (!call.owner.account) return;
     if (role == Role::launch && (result != CUDA_SUCCESS || captures > 0)) {
-      books_.expect_no_record(data.correlationId);
+      accumulator_.expect_no_record(data.correlationId);
     }
     const double seconds = call.stopwatch.seconds();
     const double delay = std::min(seconds, *call.delay - call.delay_before);
-    if (delay > 0) call.owner.thread->note_delay(delay, counting_.delay);
-    if (call.owner.is_own_scope) books_.add_host_time(call.owner.account, seconds - delay);
+    if (delay > 0) call.owner.thread->note_delay(delay, launch_counter_.delay);
+    if (call.owner.is_own_scope) accumulator_.add_host_time(call.owner.account, seconds - delay);
   }
 
-  /// Returns a share of the gate.
-  Gate::Share settle_all() {
-    if (const Gate::Whole whole = counting_.gate.whole()) {
-      for (const auto& context : devices_.contexts()) counting_.settle(context->gpu);
+  /// Records the counted launches that have ended, and returns the launch lock in shared mode.
+  LaunchLock::Shared collect_all() {
+    if (const LaunchLock::Exclusive exclusive = launch_counter_.launch_lock.exclusive()) {
+      for (const auto& context : devices_.contexts()) launch_counter_.collect(context->gpu);
     }
-    return counting_.gate.share();
+    return launch_counter_.launch_lock.shared();
   }
 
-  /// Returns whether all work has ended. It has far more patience than a launch, but only once.
+  /// Waits for all GPUs, and returns whether their work has ended. Its time limit is far longer
+  /// than a launch's, unless the last such wait timed out.
   bool wait_for_all() {
-    std::list<Marker> markers;
+    std::list<ContextFence> fences;
     std::vector<std::shared_ptr<CountedLaunch>> counted;
     {
-      const Gate::Share no_new_capture = counting_.gate.share();
-      if (counting_.captures > 0) return false;
+      const LaunchLock::Shared no_new_capture = launch_counter_.launch_lock.shared();
+      if (launch_counter_.captures > 0) return false;
       for (const auto& context : devices_.contexts()) {
-        markers.emplace_back(driver_, context);
+        fences.emplace_back(driver_, context);
         if (auto launch = context->gpu.counted_launch()) counted.push_back(std::move(launch));
       }
     }
-    const double patience = settings_.patience_seconds * (was_left_running_ ? 1 : 15);
+    const double timeout = policy_.timeout_seconds * (was_left_running_ ? 1 : 15);
     const Stopwatch stopwatch;
     Progress worst = Progress::done;
-    for (const Marker& marker : markers) {
-      worst = std::max(worst, marker.wait(patience - stopwatch.seconds()));
+    for (const ContextFence& fence : fences) {
+      worst = std::max(worst, fence.wait(timeout - stopwatch.seconds()));
     }
-    // A marker that is a waiting thread may wake later than a newer one.
+    // A fence that uses a waiting thread may complete later than a newer one.
     for (const auto& launch : counted) {
-      if (worst == Progress::done) worst = launch->end->wait(patience - stopwatch.seconds());
+      if (worst == Progress::done) worst = launch->end->wait(timeout - stopwatch.seconds());
     }
     was_left_running_ = worst == Progress::running;
-    if (worst == Progress::failed) remarks_.add(work_has_failed);
+    if (worst == Progress::failed) warnings_.add(work_has_failed);
     if (worst == Progress::running) {
-      remarks_.add(
+      warnings_.add(
           "a snapshot lacks the latest launches, as the GPU stayed busy; wait for it first, or "
           "raise AKIN_GPU_WAIT");
     }
     return worst == Progress::done;
   }
 
-  /// CUDA has arranged its own end by the first launch, so this comes before it. A program whose
-  /// kernels never end can still exit, unless it asks for a profile.
+  /// Registers the exit handler. CUDA has registered its own by the first launch, so this one runs
+  /// before it. A program whose kernels never end can still exit, unless it asks for a profile.
   void arrange_exit() {
     static Tracer* tracer = nullptr;
     tracer = this;
     std::atexit([] {
-      if (!environment("AKIN_OUTPUT").empty()) tracer->flush();
+      if (tracer->has_output_) tracer->flush();
       if (!tracer->is_closed_) tracer->guarded([] { Subscription::flush(false); });
       tracer->close();
     });
   }
 
-  static inline thread_local Call* open_call = nullptr;  // calls within it are the driver's own
+  static inline thread_local Call* open_call = nullptr;  // calls inside it are the driver's own
 
+  bool has_output_;
   Driver driver_;
-  Settings settings_;
-  Books books_;
-  Owners owners_;
+  CountingPolicy policy_;
+  LaunchAccumulator accumulator_;
+  LaunchAttribution attribution_;
   Devices devices_{driver_};
-  Remarks remarks_;
-  std::atomic<bool> has_begun_{false};  // with the first launch in a scope
+  WarningLog warnings_;
+  std::atomic<bool> has_begun_{false};  // set by the first launch in a scope
   std::atomic<bool> is_closed_{false};
-  std::atomic<std::uint64_t> calls_begun_{0};  // that give the GPU work
+  std::atomic<std::uint64_t> calls_begun_{0};  // of those that give the GPU work
   std::atomic<std::uint64_t> calls_ended_{0};
   std::atomic<bool> was_left_running_{false};
-  Counting counting_{driver_, settings_, books_, remarks_};
+  LaunchCounter launch_counter_{driver_, policy_, accumulator_, warnings_};
 
   Subscription subscription_{*this};  // last, since calls may come at once
 };

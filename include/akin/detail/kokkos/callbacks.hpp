@@ -18,14 +18,15 @@ namespace akin::detail::kokkos {
 
 inline void (*fence)(std::uint32_t device) = nullptr;
 
-/// Unlike `begin_scope`, this doesn't count the tool's compiler among those of the kernels.
+/// Begins a scope. Unlike `begin_scope`, this doesn't count the tool's compiler among those of the
+/// kernels.
 inline Ticket open_scope(std::string_view name) noexcept {
   const Hooks* hooks = current_hooks();
   return hooks != nullptr ? hooks->begin(name, nullptr) : 0;
 }
 
-/// Kokkos names nothing when a region ends. This has no destructor, since static destructors may
-/// still use Kokkos.
+/// The scopes that Kokkos has open on one thread. They are kept since Kokkos passes no name when a
+/// region ends. The class has no destructor, since static destructors may still use Kokkos.
 class OpenScopes {
  public:
   static OpenScopes& here() noexcept {
@@ -35,12 +36,12 @@ class OpenScopes {
 
   void begin_region(std::string_view name) noexcept { push({begin(name), 0, Kind::region, false}); }
 
-  /// Returns its level.
+  /// Begins a kernel's scope, and returns its level of nesting.
   std::size_t begin_kernel(std::string_view name, std::uint32_t device) noexcept {
     Open* region = innermost_region_named(name);
     if (region == nullptr) return push({begin(name), device, Kind::kernel, false});
-    // The two are one kernel, with a call for each launch. The first launch goes on in the region's
-    // scope, and each further one puts a new scope in its place.
+    // A region and a kernel of the same name count as one kernel, with a call for each launch. The
+    // first launch continues the region's scope, and each further one replaces it with a new scope.
     if (std::exchange(region->has_own_launch, true)) {
       if (const Hooks* hooks = current_hooks()) hooks->end(region->ticket);
       region->ticket = begin(name);
@@ -58,7 +59,7 @@ class OpenScopes {
     hooks->end(open.ticket);
   }
 
-  /// A kernel that threw has had no end.
+  /// Ends the innermost region, even if a kernel inside it threw and so never ended.
   void end_region() noexcept {
     for (std::size_t level = depth_; level-- > 0;) {
       if (level >= open_.size() || open_[level].kind == Kind::region) return end(level);
@@ -73,7 +74,7 @@ class OpenScopes {
     Ticket ticket;
     std::uint32_t device;
     Kind kind;
-    bool has_own_launch;  // of a kernel with the region's label
+    bool has_own_launch;  // whether a kernel with the region's label has run
   };
 
   [[nodiscard]] Ticket begin(std::string_view name) const noexcept {
@@ -85,7 +86,8 @@ class OpenScopes {
     return depth_++;
   }
 
-  /// Null unless the thread's innermost scope, the program's own included, is such a region.
+  /// Returns the thread's innermost scope if it is a region of this name, and otherwise null. The
+  /// program's own scopes count as inner ones.
   Open* innermost_region_named(std::string_view name) noexcept {
     if (depth_ == 0 || depth_ >= open_.size()) return nullptr;
     Open& top = open_[depth_ - 1];

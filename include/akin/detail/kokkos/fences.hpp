@@ -5,11 +5,11 @@
 #include <cstdint>
 
 #include <akin/collect/measure.hpp>
-#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/collect/settings.hpp>
 
 namespace akin::detail::kokkos {
 
-/// As `Kokkos::Tools::Experimental::DeviceType` has it.
+/// The values are those of `Kokkos::Tools::Experimental::DeviceType`.
 enum class DeviceType : std::uint8_t { serial = 0, openmp = 1, cuda = 2, threads = 6 };
 
 /// The type is the top byte of a device's number, but Kokkos 3.6.00 shifts it by only 17 bits.
@@ -27,15 +27,15 @@ inline bool is_cupti_running() {
   });
 }
 
-/// A host's kernels have ended when Kokkos says so, and `cupti` follows launches by itself. For
-/// all others, the timer would see only the launch.
+/// Whether to wait for a device after its kernel; without that, the scope would time only the
+/// launch. Kernels on the CPU have ended when Kokkos says so, and `cupti` follows CUDA's launches
+/// by itself.
 inline bool needs_fence(std::uint32_t device) {
   const DeviceType type = type_of(device);
   if (type == DeviceType::serial || type == DeviceType::openmp || type == DeviceType::threads) {
     return false;
   }
-  static const bool is_allowed = is_switched_on("AKIN_KOKKOS_FENCE", true);
-  if (!is_allowed) return false;
+  if (!allows_kokkos_fence()) return false;
   if (type != DeviceType::cuda) return true;
   static const bool is_followed = is_cupti_running();
   return !is_followed;

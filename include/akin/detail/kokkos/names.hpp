@@ -1,4 +1,4 @@
-// The name under which a Kokkos kernel is recorded.
+// Chooses the name under which a Kokkos kernel is recorded.
 #pragma once
 
 #include <cxxabi.h>
@@ -16,7 +16,8 @@
 
 namespace akin::detail::kokkos {
 
-/// The labels "f", "2mm" and "3DFT" are mangled types too, so this wants a likely class.
+/// Whether a name looks like the mangled name of a class. Trying to demangle it is not enough,
+/// since the labels "f", "2mm" and "3DFT" are valid mangled types too.
 inline bool may_be_functor(std::string_view name) {
   if (name.size() < 3 || name.find(' ') != std::string_view::npos) return false;
   const auto is_in = [](char c, char first, char last) { return c >= first && c <= last; };
@@ -32,7 +33,8 @@ inline std::optional<std::string> demangled(std::string_view type) {
   return text != nullptr ? std::optional<std::string>{text.get()} : std::nullopt;
 }
 
-/// Kokkos names a kernel without a label after its functor's type, a slash and its tag's type.
+/// Demangles the name of a kernel without a label. Kokkos makes that of its functor's type, a slash
+/// and its tag's type.
 inline std::optional<std::string> demangled_kernel(std::string_view name) {
   const std::size_t slash = name.find('/');
   auto functor = demangled(name.substr(0, slash));

@@ -1,4 +1,4 @@
-// What one rank sends to the next in the tree.
+// Encodes the sums that a rank sends to its parent in the reduction tree.
 #pragma once
 
 #include <algorithm>
@@ -51,7 +51,7 @@ inline RankSum read_rank_sum(const Json& json) {
   return sum;
 }
 
-/// The ranks of a subtree: one sum, unless they differ in labels or events.
+/// The sums of the ranks of a subtree. There is one, unless the ranks differ in labels or events.
 struct Subtree {
   std::vector<RankSum> sums;
 
@@ -65,7 +65,7 @@ struct Subtree {
     }
   }
 
-  /// CBOR keeps a name's bytes, even those that aren't UTF-8.
+  /// Encodes the sums as CBOR, which keeps a name's bytes even if they aren't UTF-8.
   [[nodiscard]] std::string message() const {
     std::string bytes;
     Json::to_cbor(array_json(sums, rank_sum_json), bytes);

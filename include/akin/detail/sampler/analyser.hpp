@@ -49,7 +49,7 @@ class Analyser {
     // history, since none of them gets enough samples.
     const bool is_short_lived = stream.has_scopes && stream.samples_early;
     History& history = histories_[{&ledger, is_short_lived ? nullptr : &stream}];
-    if (history.team == nullptr || history.clearings != ledger.clearings())
+    if (history.team == nullptr || history.clear_count != ledger.clear_count())
       start_history(history, ledger);
     const Account account{&ledger, history.walks % batch_count};
     const double period = stream.pace.seconds + stream.dropped_seconds;
@@ -140,7 +140,7 @@ class Analyser {
 
   /// The state of one kernel on one thread.
   struct History {
-    unsigned clearings = 0;
+    unsigned clear_count = 0;
     std::uint64_t samples = 0;
     std::uint64_t walks = 0;
     std::uint64_t waiting = 0;  // samples since the last walk
@@ -219,7 +219,7 @@ class Analyser {
       team = {team.generation + 1, 0, {}, {}, {}};
     ++team.threads;
     history = {};
-    history.clearings = ledger.clearings();
+    history.clear_count = ledger.clear_count();
     history.team = &team;
     history.team_generation = team.generation;
   }

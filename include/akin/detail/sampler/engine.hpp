@@ -54,7 +54,7 @@ class Engine {
   void note_new_kernel() noexcept {
     if (!wants_new_kernels_.exchange(false)) return;
     has_new_kernel_ = true;
-    analyser_.engine_handle().bell.ring();
+    analyser_.engine_handle().wake_event.notify();
   }
 
   void flush() {
@@ -64,7 +64,7 @@ class Engine {
   }
 
   /// Drains the rings without running a whole round, so that the timing of the rounds is unchanged.
-  void hand_in() noexcept {
+  void flush_for_checkpoint() noexcept {
     const std::lock_guard guard{lock_};
     if (failure_ == nullptr) attempt([&] { drain_all(); });
   }
@@ -79,7 +79,7 @@ class Engine {
     threads_.set_period(pace_.period());
     analyser_.set_pace(pace_, measuring);
     // Wake the thread, as the rings would overflow during the rest of a long sleep.
-    analyser_.engine_handle().bell.ring();
+    analyser_.engine_handle().wake_event.notify();
   }
 
  private:
@@ -90,7 +90,7 @@ class Engine {
     std::unique_lock guard{engine.lock_};
     while (engine.is_needed()) {
       engine.pause(guard);
-      engine.attempt([&] { engine.thread_.follow_host_ids(); });
+      engine.attempt([&] { engine.thread_.follow_program_ids(); });
       engine.catch_up();
     }
     engine.analyser_.engine_handle().state = EngineHandle::State::absent;
@@ -101,12 +101,12 @@ class Engine {
   void pause(std::unique_lock<BackgroundLock>& guard) {
     EngineHandle& engine_handle = analyser_.engine_handle();
     engine_handle.state = EngineHandle::State::idle;
-    const Doorbell::Time start = std::chrono::steady_clock::now();
+    const WakeEvent::Time start = std::chrono::steady_clock::now();
     const auto end = [&] { return start + pause_factor_ * pace_.between_drains(); };
     while (!has_new_kernel_ && std::chrono::steady_clock::now() < end()) {
-      const Doorbell::Time deadline = std::min<Doorbell::Time>(end(), finder_.next_poll());
+      const WakeEvent::Time deadline = std::min<WakeEvent::Time>(end(), finder_.next_poll());
       guard.unlock();
-      engine_handle.bell.wait_until(deadline);
+      engine_handle.wake_event.wait_until(deadline);
       guard.lock();
       attempt([&] { analyser_.serve_holds(); });
       attempt([&] { finder_.poll_if_due(); });

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <akin/collect/backend.hpp>
+#include <akin/detail/collect/builtin_backend.hpp>
 #include <akin/detail/collect/tables/thread_table.hpp>
 #include <akin/detail/features/finishing.hpp>
 #include <akin/detail/sampler/engine.hpp>
@@ -19,15 +20,15 @@
 
 namespace akin::detail::sampler {
 
-class SamplerBackend final : public Backend {
+class SamplerBackend final : public BuiltinBackend {
  public:
   [[nodiscard]] std::string name() const override { return "sampler"; }
 
   /// Chooses the source of samples. Leaves no trace in the process, so `doctor` can call it too.
   std::string start(Counters& counters) override {
     require_readable_memory();
-    pace_ = parse_pace(environment("AKIN_SAMPLER_HZ"));
-    std::string note = choose_source(environment("AKIN_SAMPLER"));
+    pace_ = parse_pace(settings().sampler_hz);
+    std::string note = choose_source(settings().sampler_source);
     counters_.emplace(counters);
     width_ = issue_width();
     return note;
@@ -55,8 +56,8 @@ class SamplerBackend final : public Backend {
     if (const Refusal refusal = refusal_) origin.metadata[unsampled_threads_key] = refusal;
   }
 
-  void hand_in() noexcept override {
-    if (Engine* engine = engine_.if_made()) engine->hand_in();
+  void flush_for_checkpoint() noexcept override {
+    if (Engine* engine = engine_.if_made()) engine->flush_for_checkpoint();
   }
 
   class StreamProbe final : public Probe {
@@ -88,7 +89,7 @@ class SamplerBackend final : public Backend {
       });
     }
 
-    Bypass* bypass() override { return &stream_.bypass; }
+    ProbeBypass* bypass() override { return &stream_.bypass; }
     CallWatch* watch_first_call(const Ledger& kernel) noexcept override {
       engine_.note_new_kernel();
       return stream_.first_calls.offer(kernel);

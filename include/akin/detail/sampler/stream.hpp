@@ -14,8 +14,8 @@
 #include <utility>
 
 #include <akin/collect/backend.hpp>
-#include <akin/detail/collect/bypass.hpp>
 #include <akin/detail/collect/openmp/queries.hpp>
+#include <akin/detail/collect/probe_bypass.hpp>
 #include <akin/detail/sampler/attribution/helper_evidence.hpp>
 #include <akin/detail/sampler/attribution/kernel_markers.hpp>
 #include <akin/detail/sampler/estimates/first_calls.hpp>
@@ -76,7 +76,7 @@ struct Stream {
   /// bypasses `on_edge`, as for a leader.
   void set_client(bool has_helpers) noexcept {
     if (is_client.exchange(has_helpers) == has_helpers) return;
-    bypass.watched = has_helpers || leads ? &Bypass::never_seen : ring.head_word();
+    bypass.watched = has_helpers || leads ? &ProbeBypass::never_seen : ring.head_word();
     Ledger* running = has_helpers ? bypass.running.load() : nullptr;
     if (group_root == this || running != nullptr) group_root.load()->running_for_group_ = running;
   }
@@ -190,7 +190,7 @@ struct Stream {
   std::atomic<bool> leads{false};
   std::atomic<bool> is_client{false};
   std::atomic<bool> helps{false};  // whether it may be working for another thread's scopes
-  Bypass bypass;
+  ProbeBypass bypass;
   CodeCopies copies;
   FirstCalls first_calls;
   std::atomic<std::uint64_t> marked_for_team{0};

@@ -27,7 +27,7 @@ inline constexpr const char* why_no_sampler =
     "it reads x86-64 code only, and this program is built for another CPU";
 #endif
 
-/// Stands for a back end that this build lacks, so that profiles and `doctor` can say why.
+/// Takes the place of a back end that this build lacks, so that profiles and `doctor` can say why.
 class AbsentBackend final : public Backend {
  public:
   AbsentBackend(const char* name, const char* reason) : name_{name}, reason_{reason} {}
@@ -63,7 +63,7 @@ inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
   return backends;
 }
 
-/// Starts each as far as it goes without a scope, and says how that went.
+/// Starts each back end as far as it can go without a scope, and returns their statuses.
 inline std::vector<BackendStatus> try_out(std::vector<std::unique_ptr<Backend>> backends) {
   BackendSet set{Purpose::trial};
   for (auto& backend : backends) set.add(std::move(backend));

@@ -1,3 +1,4 @@
+// Defines `akin::doctor`.
 #pragma once
 
 #include <vector>

@@ -23,13 +23,14 @@ inline void keep_this_library_loaded() {
 
 AKIN_API void start_collector() noexcept {
   if (current_service() != nullptr) return;
-  // A scope in the host's `operator new` must not begin a second start.
+  // Scopes are off meanwhile, so that one in the program's `operator new` doesn't start a second
+  // collector.
   __atomic_store_n(&akin_link_v1.hooks, nullptr, __ATOMIC_RELEASE);
   try {
     const KeepErrno keep_errno;
     keep_this_library_loaded();
     Collector::install(builtin_backends());
-    OutputAtExit::arrange();
+    OutputAtExit::arrange(Collector::installed().settings().output);
   } catch (const std::exception& error) {
     log_line(error.what());
   }

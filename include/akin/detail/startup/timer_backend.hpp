@@ -1,3 +1,4 @@
+// The `timer` back end, which records no counts.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,5 @@
-// Files through system calls alone: no heap, no cancellation point and no preloaded wrapper. So
-// scopes and background threads may use them.
+// Reads and writes files by system calls alone, without the program's heap, a cancellation point or
+// a preloaded wrapper. So scopes and background threads may use it.
 #pragma once
 
 #include <fcntl.h>
@@ -29,7 +29,7 @@ class BareFile {
   [[nodiscard]] bool is_open() const noexcept { return descriptor_ >= 0; }
   [[nodiscard]] int descriptor() const noexcept { return descriptor_; }
 
-  /// Empty if the file can't be read.
+  /// Returns the file's contents, or an empty string if it can't be read.
   [[nodiscard]] own::String read_all() const {
     constexpr std::size_t piece = 4000;
     own::String text;
@@ -55,7 +55,8 @@ class BareFile {
   int descriptor_;
 };
 
-/// For the small files of /proc and /sys. A file that can't be read has no lines.
+/// Calls `use(line)` for each line of a small file, as in /proc and /sys. A file that can't be read
+/// has no lines.
 template <class Use>
 void for_each_line(const char* path, Use use) {
   const own::String text = BareFile{path}.read_all();
@@ -66,7 +67,8 @@ void for_each_line(const char* path, Use use) {
   }
 }
 
-/// From the text of a file such as /proc/self/status; empty if it has no such field.
+/// Returns a field's value from the text of a file such as /proc/self/status, or an empty string if
+/// there is no such field.
 inline std::string_view status_field(std::string_view text, std::string_view name) {
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));

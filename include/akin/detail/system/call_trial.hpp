@@ -1,5 +1,6 @@
-// A seccomp filter may answer a system call by killing the process. So where there is one, akin's
-// unusual calls are first made by a child that shares the memory and exists for nothing else.
+// Tests whether a system call is safe to make. A seccomp filter may answer one by killing the
+// process. So under a filter, each of akin's unusual calls is first made by a short-lived child
+// that shares the process's memory.
 #pragma once
 
 #include <sched.h>
@@ -49,10 +50,11 @@ inline bool core_dumps_kill_sharers() noexcept {
   return major < 5 || (major == 5 && std::strtol(dot + 1, nullptr, 10) < 16);
 }
 
-/// The call's number, and arguments with which it changes nothing.
+/// A system call's number, and arguments with which it changes nothing.
 using HarmlessCall = std::array<long, 4>;
 
-/// The child has no exit signal, so the host's `wait` and SIGCHLD handler never hear of it.
+/// Whether the call leaves its process alive. The child has no exit signal, so the program's `wait`
+/// and its SIGCHLD handler never see it.
 inline bool is_survivable(HarmlessCall call) {
   if (prctl(PR_GET_SECCOMP) == 0 || &bare_clone == nullptr) return true;
   const auto make_call = [](void* erased) __attribute__((no_sanitize("address", "thread"))) {

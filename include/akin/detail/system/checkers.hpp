@@ -1,8 +1,9 @@
-// Whether a tool checks the process, and so has to see its threads and its memory.
+// Detects sanitizers and valgrind, which have to see all of a process's threads and memory.
 #pragma once
 
-#include <cstdlib>
-#include <cstring>
+#include <string_view>
+
+#include <akin/detail/system/environment_variable.hpp>
 
 namespace akin::detail {
 
@@ -13,8 +14,7 @@ static void weak_sanitizer_function(const char*)
 inline bool has_sanitizer() noexcept { return &weak_sanitizer_function != nullptr; }
 
 inline bool is_under_valgrind() noexcept {
-  const char* preloaded = std::getenv("LD_PRELOAD");
-  return preloaded != nullptr && std::strstr(preloaded, "vgpreload") != nullptr;
+  return environment_view("LD_PRELOAD").find("vgpreload") != std::string_view::npos;
 }
 
 }  // namespace akin::detail

@@ -1,3 +1,4 @@
+// The cheapest steady clock, by which scopes are timed.
 #pragma once
 
 #include <chrono>
@@ -11,16 +12,15 @@ namespace akin::detail {
 
 using Ticks = std::uint64_t;
 
-/// The cheapest steady clock: the time-stamp counter where its rate is constant. The rate is found
-/// by comparing it with the system's clock over the collector's life, so start-up waits for
-/// nothing.
+/// It is the time-stamp counter where that has a constant rate. The rate is found by comparing it
+/// with the system's clock over the collector's life, so start-up needs no calibration.
 class Clock {
  public:
   [[nodiscard, gnu::always_inline]] Ticks now() const noexcept {
     return __builtin_expect(is_inline(), true) ? inline_now() : nanoseconds();
   }
 
-  /// Whether `inline_now`, which calls no function, can stand for `now`.
+  /// Whether `inline_now`, which calls no function, may be used in place of `now`.
   [[nodiscard, gnu::always_inline]] bool is_inline() const noexcept { return use_tsc_; }
 
   [[gnu::always_inline]] static Ticks inline_now() noexcept {
@@ -62,7 +62,8 @@ class Clock {
 #endif
   }
 
-  /// The tightest of a few tries, since an interrupt between the two clocks would skew the rate.
+  /// Reads both clocks. It keeps the tightest of a few tries, since an interrupt between the two
+  /// would skew the rate.
   [[nodiscard]] Reading read_both() const noexcept {
     Reading best{};
     Ticks best_gap = ~Ticks{0};

@@ -1,10 +1,12 @@
+// Keeps akin's calls from changing the program's `errno`.
 #pragma once
 
 #include <cerrno>
 
 namespace akin::detail {
 
-/// A scope may close between a host's failed call and its look at errno.
+/// Restores `errno` when it is destroyed. A scope may end between a call that fails and the
+/// program's test of `errno`.
 class KeepErrno {
  public:
   KeepErrno() = default;

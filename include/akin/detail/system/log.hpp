@@ -1,3 +1,4 @@
+// Prints akin's warnings.
 #pragma once
 
 #include <cstdio>
@@ -7,7 +8,7 @@
 
 namespace akin::detail {
 
-/// The only way in which the library speaks unasked.
+/// Prints one line on stderr. The library prints nothing by any other way unless it is asked to.
 inline void log_line(const std::string& message) noexcept {
   const NoCancellation no_cancellation;
   std::fprintf(stderr, "akin: %s\n", message.c_str());

@@ -1,4 +1,4 @@
-// Reads the host's memory without the risk of a fault: an address from a sample may be stale.
+// Reads the program's memory without the risk of a fault: an address from a sample may be stale.
 #pragma once
 
 #include <sys/syscall.h>
@@ -15,8 +15,8 @@ inline iovec piece_at(Address start, std::size_t size) noexcept {
   return {reinterpret_cast<void*>(start), size};  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// Returns the number of bytes. `reader` is the calling thread's id; the process's id would stop
-/// working once the main thread has left.
+/// Returns the number of bytes that were read. `reader` is the calling thread's id; the process's
+/// id would stop working once the main thread has ended.
 inline std::size_t read_memory(pid_t reader, Address from, void* to, std::size_t size) noexcept {
   const iovec source = piece_at(from, size);
   const iovec room{to, size};

@@ -1,11 +1,12 @@
+// Disables thread cancellation while akin calls the C library.
 #pragma once
 
 #include <pthread.h>
 
 namespace akin::detail {
 
-/// A scope is no cancellation point. A pending `pthread_cancel` would otherwise strike at one of
-/// akin's calls to the C library, and abort the program at the first `noexcept`.
+/// A scope must not be a cancellation point. A pending `pthread_cancel` would otherwise act at one
+/// of akin's calls to the C library, and abort the program at the first `noexcept`.
 class NoCancellation {
  public:
   NoCancellation() noexcept { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before_); }

@@ -1,5 +1,6 @@
-// Memory for background threads. They can't use the host's heap: it has no locks while the host
-// has one thread, and a signal may have stopped the host in the middle of changing it.
+// A heap and containers for background threads. They can't use the program's heap: it has no locks
+// while the program has one thread, and a signal may have stopped the program in the middle of
+// changing it.
 #pragma once
 
 #include <sys/mman.h>
@@ -20,39 +21,42 @@
 #include <vector>
 
 #include <akin/detail/system/checkers.hpp>
-#include <akin/detail/system/doorbell.hpp>
+#include <akin/detail/system/futex.hpp>
 
 namespace akin::detail::own {
 
-/// There are four sizes to each doubling. A block that is given back waits for the next request of
-/// its size.
+/// An allocator with four size classes per doubling. A freed block is kept for the next request of
+/// its class.
 class Heap {
  public:
-  /// A sanitizer checks only its own blocks, and its allocator is safe on any thread.
-  [[gnu::noinline]] static void* take(std::size_t bytes) {
+  /// Under a sanitizer this uses `new`, since a sanitizer checks only its own blocks, and its
+  /// allocator is safe on any thread.
+  [[gnu::noinline]] static void* allocate(std::size_t bytes) {
     if (has_sanitizer()) return ::operator new(bytes);
     const std::lock_guard<BackgroundLock> guard{lock};
-    Spare*& spare = spares_for(bytes);
-    return spare != nullptr ? std::exchange(spare, spare->next) : take_new(rounded(bytes));
+    FreeBlock*& free_list = free_list_for(bytes);
+    return free_list != nullptr ? std::exchange(free_list, free_list->next)
+                                : allocate_new(rounded(bytes));
   }
 
-  [[gnu::noinline]] static void give_back(void* block, std::size_t bytes) noexcept {
+  [[gnu::noinline]] static void deallocate(void* block, std::size_t bytes) noexcept {
     if (has_sanitizer()) return ::operator delete(block);
     const std::lock_guard<BackgroundLock> guard{lock};
-    Spare*& spare = spares_for(bytes);
-    spare = new (block) Spare{spare};
+    FreeBlock*& free_list = free_list_for(bytes);
+    free_list = new (block) FreeBlock{free_list};
   }
 
-  /// For a forked child, where a thread that is gone may have been changing the lists.
+  /// Empties the free lists. This is for a forked child, where a thread of the parent may have been
+  /// changing them.
   static void start_afresh() noexcept {
     new (&lock) BackgroundLock;
-    spares = {};
+    free_lists = {};
     room = 0;
   }
 
  private:
-  struct Spare {
-    Spare* next;
+  struct FreeBlock {
+    FreeBlock* next;
   };
 
   static std::size_t doublings_in(std::size_t bytes) noexcept {
@@ -66,12 +70,12 @@ class Heap {
     return (bytes + step - 1) / step * step;
   }
 
-  static Spare*& spares_for(std::size_t bytes) noexcept {
+  static FreeBlock*& free_list_for(std::size_t bytes) noexcept {
     const std::size_t size = rounded(bytes);
-    return spares[4 * doublings_in(size) + (size >> (doublings_in(size) - 2)) % 4];
+    return free_lists[4 * doublings_in(size) + (size >> (doublings_in(size) - 2)) % 4];
   }
 
-  static void* take_new(std::size_t bytes) {
+  static void* allocate_new(std::size_t bytes) {
     constexpr std::size_t chunk = std::size_t{1} << 18U;
     if (bytes >= chunk / 4) return map(bytes);
     if (room < bytes) {
@@ -86,14 +90,17 @@ class Heap {
     void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages != MAP_FAILED) return static_cast<char*>(pages);
     if (bytes > reserve.size() - reserve_used) throw std::bad_alloc{};
-    return &reserve[std::exchange(reserve_used, reserve_used + bytes)];
+    char* block = &reserve[reserve_used];
+    reserve_used += bytes;
+    return block;
   }
 
   static inline BackgroundLock lock;
-  static inline std::array<Spare*, 256> spares{};
+  static inline std::array<FreeBlock*, 256> free_lists{};
   static inline char* start_of_room = nullptr;
   static inline std::size_t room = 0;
-  /// A host that uses up its address space is about to die, and then needs its checkpoints most.
+  /// Memory for when `mmap` fails. A program that uses up its address space is about to die, and
+  /// then needs its checkpoints most.
   alignas(std::max_align_t) static inline std::array<char, std::size_t{2} << 20U> reserve;
   static inline std::size_t reserve_used = 0;
 };
@@ -107,9 +114,9 @@ struct Allocator {
   Allocator(const Allocator<Other>& /*other*/) noexcept {}
 
   // NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers
-  T* allocate(std::size_t count) { return static_cast<T*>(Heap::take(count * sizeof(T))); }
+  T* allocate(std::size_t count) { return static_cast<T*>(Heap::allocate(count * sizeof(T))); }
   void deallocate(T* items, std::size_t count) noexcept {
-    Heap::give_back(static_cast<void*>(items), count * sizeof(T));
+    Heap::deallocate(static_cast<void*>(items), count * sizeof(T));
   }
   // NOLINTEND(bugprone-sizeof-expression)
 
@@ -117,7 +124,7 @@ struct Allocator {
   bool operator!=(const Allocator& /*other*/) const noexcept { return false; }
 };
 
-struct Disposal {
+struct Deleter {
   template <class T>
   void operator()(T* object) const noexcept {
     object->~T();
@@ -126,7 +133,7 @@ struct Disposal {
 };
 
 template <class T>
-using Box = std::unique_ptr<T, Disposal>;
+using Box = std::unique_ptr<T, Deleter>;
 
 template <class T>
 Box<T> make_box(const T& value) {

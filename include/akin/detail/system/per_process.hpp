@@ -1,3 +1,4 @@
+// Objects that a forked child must replace with its own.
 #pragma once
 
 #include <atomic>
@@ -7,7 +8,8 @@
 
 namespace akin::detail {
 
-/// For what a forked child can neither use nor free. Holding on to it keeps leak checkers quiet.
+/// Keeps a pointer to an object that a forked child can neither use nor free, so that leak checkers
+/// don't report it.
 inline void abandon(const void* inherited) {
   struct Abandoned {
     const void* object;
@@ -29,10 +31,11 @@ class PerProcess {
     return *object_;
   }
 
-  /// It takes no lock.
+  /// Returns the object, or null if it has not been made. It takes no lock.
   [[nodiscard]] T* if_made() const noexcept { return made_; }
 
-  /// For a forked child, where a thread that is gone may hold the lock.
+  /// Abandons the parent's object in a forked child, where a thread of the parent may have held the
+  /// lock.
   void forget() {
     new (&lock_) std::mutex;
     made_ = nullptr;

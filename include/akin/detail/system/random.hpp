@@ -1,10 +1,12 @@
+// A small generator of pseudo-random numbers.
 #pragma once
 
 #include <cstdint>
 
 namespace akin::detail {
 
-/// Knuth's linear congruential generator, as <random> is slow to compile.
+/// Knuth's linear congruential generator. <random> would slow the compilation of every file that
+/// includes <akin/akin.hpp>.
 class Random {
  public:
   Random() = default;
@@ -15,7 +17,7 @@ class Random {
     return (state_ >> 24U) % limit;
   }
 
-  /// From 0 up to 1.
+  /// Returns a number that is at least 0 and less than 1.
   double fraction() {
     constexpr std::uint64_t steps = std::uint64_t{1} << 40U;
     return static_cast<double>(below(steps)) / steps;

@@ -1,3 +1,4 @@
+// Allocates a stack for a thread or a signal handler.
 #pragma once
 
 #include <sys/mman.h>
@@ -6,8 +7,8 @@
 
 namespace akin::detail {
 
-/// Returns the lowest address of a stack that has a guard below it, or null. Only the pages that
-/// get used take memory.
+/// Maps a stack with guard pages below it, and returns its lowest address, or null. Only the pages
+/// that get used take memory.
 inline char* map_stack(std::size_t size) noexcept {
   constexpr std::size_t guard_size = std::size_t{1} << 16U;
   void* pages = mmap(nullptr, guard_size + size, PROT_READ | PROT_WRITE,

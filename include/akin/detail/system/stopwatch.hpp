@@ -1,3 +1,4 @@
+// Measures elapsed time and CPU time, in seconds.
 #pragma once
 
 #include <chrono>

@@ -20,6 +20,7 @@ namespace akin::detail {
 
 using Address = std::uint64_t;
 
+/// A range of addresses, without its end.
 struct Span {
   Address begin = 0;
   Address end = 0;
@@ -38,7 +39,8 @@ inline Span this_thread_stack() {
 
 inline pid_t this_thread_id() noexcept { return static_cast<pid_t>(syscall(SYS_gettid)); }
 
-/// As pthread_getcpuclockid makes it, which needs a handle that akin doesn't have.
+/// A thread's CPU-time clock, encoded as `pthread_getcpuclockid` does it. That function needs a
+/// `pthread_t`, which akin doesn't have.
 inline clockid_t cpu_clock_of(pid_t thread) noexcept {
   constexpr unsigned scheduler_time_of_thread = 6;
   return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3U | scheduler_time_of_thread);
@@ -48,7 +50,7 @@ inline bool contains(const std::vector<pid_t>& threads, pid_t thread) {
   return std::find(threads.begin(), threads.end(), thread) != threads.end();
 }
 
-/// Empty where /proc can't be read.
+/// The ids of the process's threads; none where /proc can't be read.
 inline std::vector<pid_t> list_threads() {
   const NoCancellation no_cancellation;
   std::vector<pid_t> threads;

@@ -1,5 +1,6 @@
-// Starts a thread that glibc doesn't know of. After the first `pthread_create`, `malloc`, stdio and
-// `shared_ptr` lock for good, which makes them several times as slow in a host with one thread.
+// Starts an unlisted thread, which is one that glibc doesn't know of. After the first
+// `pthread_create`, `malloc`, stdio and `shared_ptr` take locks for the rest of the run, which
+// makes them several times as slow in a program with one thread.
 #pragma once
 
 #include <dlfcn.h>
@@ -20,10 +21,11 @@ namespace akin::detail {
 // linked program doesn't come to depend on glibc's private symbols.
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] char* _dl_allocate_tls(void*);
 
-/// What glibc keeps for a thread: its variables, such as `errno`, and its descriptor.
+/// glibc's storage for a thread: its thread-local variables, such as `errno`, and its descriptor.
 class ThreadStorage {
  public:
-  /// Null on a CPU whose layout of this storage is unknown.
+  /// The calling thread's thread pointer. It is null on a CPU whose layout of this storage is
+  /// unknown.
   static char* here() noexcept {
     char* pointer = nullptr;
 #if defined(__x86_64__)
@@ -34,7 +36,7 @@ class ThreadStorage {
     return pointer;
   }
 
-  /// Storage for a new thread. Null where glibc doesn't offer any.
+  /// Allocates the storage for a new thread. Returns null where glibc doesn't offer that.
   static char* make() noexcept {
     auto* allocate = reinterpret_cast<char* (*)(void*)>(dlsym(RTLD_DEFAULT, "_dl_allocate_tls"));
     if (allocate == nullptr) {
@@ -52,8 +54,8 @@ class ThreadStorage {
     return storage;
   }
 
-  /// Where a thread's id lies, from its thread pointer on; zero if that isn't found. Recursive
-  /// locks, such as the dynamic linker's, know their owner by it.
+  /// The offset of a thread's id from its thread pointer, or zero if it isn't found. Recursive
+  /// locks, such as the dynamic linker's, identify their owner by that id.
   static std::ptrdiff_t place_of_id() noexcept {
     constexpr std::size_t words_to_search = 256;
     const auto* descriptor = reinterpret_cast<const pid_t*>(pthread_self());  // NOLINT(*-to-ptr)
@@ -64,19 +66,20 @@ class ThreadStorage {
     return 0;
   }
 
-  // These places in glibc's `tcbhead_t` are fixed, as compilers and debuggers use them.
+  // These offsets in glibc's `tcbhead_t` are fixed, as compilers and debuggers use them.
   static constexpr std::size_t own_address = 0x10;
   static constexpr std::size_t multiple_threads = 0x18;
-  static constexpr std::size_t guards = 0x28;  // of the stack, and of saved pointers
+  static constexpr std::size_t guards = 0x28;  // the stack canary and the pointer guard
 };
 
 // glibc has it from version 2.32 on.
 static char weak_single_threaded __attribute__((weakref("__libc_single_threaded")));
 
-/// Is made on one of the host's threads, and then tells any whether the host has ever had a second.
-class HostThreads {
+/// Tells whether the program has ever had a second thread. It must be constructed on one of the
+/// program's threads, and can then be asked on any.
+class ProgramThreads {
  public:
-  /// From then on the host's heap has locks, and an unlisted thread may use it too.
+  /// Once this is true, the program's heap has locks, and an unlisted thread may use it too.
   [[nodiscard]] __attribute__((no_sanitize("thread"))) bool are_several() const noexcept {
     const volatile char* is_single = &weak_single_threaded;
     if (is_single != nullptr) return *is_single == 0;
@@ -91,7 +94,7 @@ class HostThreads {
   [[maybe_unused]] const volatile char* storage_ = ThreadStorage::here();
 };
 
-/// Returns whether it has started. The thread blocks all signals, and ends with the process.
+/// Returns whether the thread has started. It blocks all signals, and ends with the process.
 inline bool start_unlisted_thread(int (*run)(void*), void* argument) noexcept {
   constexpr std::size_t stack_size = std::size_t{1} << 21U;
   constexpr int as_a_thread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |

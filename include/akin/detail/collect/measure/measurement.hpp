@@ -1,4 +1,4 @@
-// One call of `measure`.
+// Carries out one call of `akin::measure`.
 #pragma once
 
 #include <chrono>
@@ -13,7 +13,7 @@
 
 #include <akin/collect/measure.hpp>
 #include <akin/detail/collect/kernel_sums.hpp>
-#include <akin/detail/collect/measure/drift.hpp>
+#include <akin/detail/collect/measure/first_call_check.hpp>
 #include <akin/detail/collect/measure/repetition.hpp>
 #include <akin/detail/collect/reentry.hpp>
 #include <akin/detail/collect/tables/registry.hpp>
@@ -28,7 +28,8 @@ class Measurement {
     if (this_thread_measures) throw Error{"akin::measure can't be called inside a measured body"};
     const InsideAkin inside;
     if (Registry::table() == nullptr) throw Error{"akin::measure has no memory for its records"};
-    // Measurements take turns. A mutex would stay locked in a child that another thread forks.
+    // Only one measurement runs at a time. This polls, since a mutex would stay locked in a child
+    // that another thread forks.
     while (!try_to_begin()) std::this_thread::sleep_for(std::chrono::milliseconds{10});
     this_thread_measures = true;
   }
@@ -44,38 +45,39 @@ class Measurement {
   Measurement& operator=(const Measurement&) = delete;
 
   Kernel run(std::string_view name, Body body) {
-    DriftWatch drift_watch;
+    FirstCallCheck first_call_check;
     std::size_t repeats = 1;
     if (body.reset != nullptr) {
       for (const Stopwatch total; total.seconds() < warm_up_seconds;) run_round(body, 1);
     } else {
       const MeasuredScope scope{1};
-      repeats = warm_up(body, drift_watch);
+      repeats = warm_up(body, first_call_check);
     }
     restart();
     const Stopwatch stopwatch;
-    const WaitWatch wait_watch;
-    for (double look = first_look_seconds;; look = stopwatch.seconds() + seconds_between_looks) {
-      drift_watch.begin_late_rounds();
+    const WaitDetector wait_detector;
+    for (double next_check = first_check_seconds;;
+         next_check = stopwatch.seconds() + seconds_between_checks) {
+      first_call_check.begin_late_rounds();
       bool is_late = false;
       double now = stopwatch.seconds();
       do {
-        if (!is_late && now >= look - seconds_between_looks) {
+        if (!is_late && now >= next_check - seconds_between_checks) {
           is_late = true;
-          drift_watch.begin_late_rounds();
+          first_call_check.begin_late_rounds();
         }
         run_round(body, repeats);
         const double start = std::exchange(now, stopwatch.seconds());
-        drift_watch.note_round(now - start, repeats);
-      } while (now < look);
-      drift_watch.end_late_rounds();
+        first_call_check.note_round(now - start, repeats);
+      } while (now < next_check);
+      first_call_check.end_late_rounds();
       Kernel kernel = read(name, repeats);
       if (!measured_enough(kernel, stopwatch.seconds())) continue;
       const bool is_sampled = count_or_zero(kernel.counts(), sampled_seconds) > kernel.seconds / 4;
-      if (threads_counted_ <= 1 && !is_sampled && wait_watch.saw_work_elsewhere())
+      if (threads_counted_ <= 1 && !is_sampled && wait_detector.saw_work_elsewhere())
         warn_of_unseen_work(name);
       if (kernel.seconds < emptiest_call_seconds * kernel.calls) warn_of_empty_body(name);
-      if (body.reset == nullptr) warn_of_any_drift(kernel, body, drift_watch);
+      if (body.reset == nullptr) warn_of_unlike_first_call(kernel, body, first_call_check);
       return kernel;
     }
   }
@@ -87,7 +89,7 @@ class Measurement {
       const InsideAkin inside;
       ticket_ = Registry::table()->begin_measured(repeats);
     }
-    /// It goes through the hook, since that is how the sampler knows the end of a call.
+    /// Ends the scope through the hook, since that is how the sampler recognises the end of a call.
     ~MeasuredScope() {
       if (const Hooks* hooks = current_hooks()) {
         hooks->end(ticket_);
@@ -103,33 +105,33 @@ class Measurement {
     Ticket ticket_ = 0;
   };
 
-  /// While it lives, the measurement's threads open no scopes, and a scope around `measure` is
-  /// charged neither time nor counts.
-  class Intermission {
+  /// Covers the call of a body's `reset`. While it lives, the measurement's threads open no scopes,
+  /// and a scope around `measure` is charged neither time nor counts.
+  class ResetPause {
    public:
-    explicit Intermission(Shared& shared) noexcept : shared_{shared} {
+    explicit ResetPause(CollectorState& shared) noexcept : shared_{shared} {
       const InsideAkin inside;
       shared_.is_resetting_body = true;
       Registry::table()->join_measurement();
       Registry::table()->pause_probes();
     }
-    ~Intermission() {
+    ~ResetPause() {
       const InsideAkin inside;
       Registry::table()->leave_out_since(start_);
       Registry::table()->resume_probes();
       shared_.is_resetting_body = false;
     }
-    Intermission(const Intermission&) = delete;
-    Intermission& operator=(const Intermission&) = delete;
+    ResetPause(const ResetPause&) = delete;
+    ResetPause& operator=(const ResetPause&) = delete;
 
    private:
-    Shared& shared_;
+    CollectorState& shared_;
     Ticks start_ = shared_.clock.now();
   };
 
   void run_round(Body body, std::size_t repeats) {
     if (body.reset != nullptr) {
-      const Intermission intermission{registry_.shared};
+      const ResetPause pause{registry_.shared};
       body.reset->repeat(body.reset->callable, 1);
     }
     const MeasuredScope scope{repeats};
@@ -137,7 +139,7 @@ class Measurement {
   }
 
   bool try_to_begin() {
-    Shared& shared = registry_.shared;
+    CollectorState& shared = registry_.shared;
     const std::lock_guard guard{shared.lock};
     if (shared.measurement != 0) return false;
     shared.threads_before_measurement = list_threads();
@@ -150,7 +152,7 @@ class Measurement {
     registry_.backends.for_each_running([&](Backend& backend) { backend.focus(measuring); });
   }
 
-  /// Forgets the warm-up.
+  /// Discards what the warm-up recorded.
   void restart() {
     const InsideAkin inside;
     focus(true);
@@ -194,21 +196,23 @@ class Measurement {
         name));
   }
 
-  static void warn_of_any_drift(const Kernel& kernel, Body body, const DriftWatch& drift_watch) {
+  static void warn_of_unlike_first_call(const Kernel& kernel, Body body,
+                                        const FirstCallCheck& first_call_check) {
     const auto warn = [&](const std::string& difference) {
       log_line(fmt::format(
           "the first call of measure(\"{}\") is unlike the rest, which the result describes: {}; "
           "if the body changes its input, restore that in the reset of measure(name, body, reset)",
           kernel.name, difference));
     };
-    if (drift_watch.saw_values_decay(kernel)) return warn("only they work on subnormal numbers");
-    const auto drift = drift_watch.find(kernel.seconds / kernel.calls, [&] {
+    if (first_call_check.saw_values_decay(kernel))
+      return warn("only they work on subnormal numbers");
+    const auto times = first_call_check.find(kernel.seconds / kernel.calls, [&] {
       const MeasuredScope scope{1};  // keeps this call out of `snapshot()`
       return cpu_seconds_of_cold_call(body);
     });
-    if (!drift) return;
-    warn(fmt::format("it took {:.3g} ms, and they take {:.3g} ms", 1e3 * drift->first_seconds,
-                     1e3 * drift->later_seconds));
+    if (!times) return;
+    warn(fmt::format("it took {:.3g} ms, and they take {:.3g} ms", 1e3 * times->first_seconds,
+                     1e3 * times->later_seconds));
   }
 
   static constexpr double emptiest_call_seconds = 3e-9;  // an empty loop takes a cycle or two

@@ -1,4 +1,4 @@
-// Asks OpenMP's runtime, if there is one, where the calling thread stands.
+// Asks the OpenMP runtime, if there is one, whether the calling thread is in a parallel region.
 #pragma once
 
 #include <dlfcn.h>
@@ -16,9 +16,11 @@ namespace akin::detail {
 [[maybe_unused]] static int weak_omp_get_team_size(int level)
     __attribute__((weakref("omp_get_team_size")));
 
-/// They are those that the program was linked with, or else those of a plugin's runtime.
+/// The runtime's functions. They are those that the program was linked with, or else those of a
+/// plugin's runtime.
 struct OpenMpQueries {
-  /// Keeps that runtime loaded for good.
+  /// Takes the functions from a plugin's runtime if there are none yet, and keeps that runtime
+  /// loaded.
   static void take_from(int (*plugins_level)()) noexcept {
     Dl_info library{};
     if (level != nullptr || dladdr(reinterpret_cast<void*>(plugins_level), &library) == 0) return;
@@ -38,7 +40,7 @@ inline bool in_parallel_region() noexcept {
   return has_openmp() && OpenMpQueries::level.load()() > 0;
 }
 
-/// As against a team's leader, which is one of the program's own threads.
+/// False for a team's leader, which is one of the program's own threads.
 inline bool is_openmp_worker() noexcept {
   return OpenMpQueries::ancestor != nullptr && OpenMpQueries::ancestor.load()(1) > 0;
 }

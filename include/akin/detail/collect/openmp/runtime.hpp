@@ -12,7 +12,8 @@
 #include <string_view>
 #include <vector>
 
-#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/support/text.hpp>
+#include <akin/detail/system/bare_file.hpp>
 #include <akin/detail/system/memory.hpp>
 #include <akin/detail/system/threads.hpp>
 
@@ -23,7 +24,8 @@ static void weak_gomp_team_start() __attribute__((weakref("gomp_team_start")));
 
 class OpenMpRuntime {
  public:
-  /// Reads /proc, since a fork during dl_iterate_phdr would leave the loader locked in the child.
+  /// Finds the runtime's code. It reads /proc, since a fork during dl_iterate_phdr would leave the
+  /// loader locked in the child.
   void locate() {
     code_.clear();
     if (&weak_gomp_team_start != nullptr) {
@@ -47,11 +49,13 @@ class OpenMpRuntime {
     return std::any_of(code_.begin(), code_.end(), [&](Span span) { return span.holds(code); });
   }
 
-  /// libgomp starts a worker with an argument that lies on the stack of the team's leader.
+  /// Whether a worker's start argument identifies its leader. With libgomp, it points into the
+  /// leader's stack.
   [[nodiscard]] bool argument_names_leader() const { return is_gnu_; }
 
-  /// The start argument of a thread that the runtime started. A thread's list of robust mutexes
-  /// lies in glibc's descriptor of it, which further on has its start routine and that argument.
+  /// Returns the start argument of a thread that the runtime started, and nothing for any other
+  /// thread. glibc's thread descriptor holds the start routine and its argument, a little after
+  /// `descriptor`.
   [[nodiscard]] std::optional<Address> worker_argument(Address descriptor) const {
     std::array<Address, 160> words{};
     read_memory(this_thread_id(), descriptor, words.data(), sizeof words);
@@ -61,7 +65,8 @@ class OpenMpRuntime {
     return std::nullopt;
   }
 
-  /// Zero for a thread that is too young to have registered it.
+  /// Returns an address inside glibc's descriptor of a thread: that of its list of robust mutexes.
+  /// It is zero if the thread has only just started, and has not registered the list yet.
   static Address descriptor_of(pid_t thread) {
     Address list = 0;
     std::size_t size = 0;

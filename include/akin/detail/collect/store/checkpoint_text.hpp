@@ -1,5 +1,5 @@
-// The profile so far, as JSON. nlohmann/json would need the host's heap, so it only spells the
-// names beforehand, on the host's threads.
+// Writes the profile so far as JSON, for a checkpoint. nlohmann/json would need the program's heap,
+// so it is used only beforehand, on the program's threads, to escape names and to write the origin.
 #pragma once
 
 #include <cstddef>
@@ -20,12 +20,14 @@ class CheckpointText {
  public:
   explicit CheckpointText(Collector& collector) : collector_{collector} {}
 
-  /// Needs the heap, and the collector's lock.
+  /// Prepares the JSON string of a name. It uses the program's heap, and needs the collector's
+  /// lock.
   void note_name(std::string_view name) {
-    if (spellings_.count(name) == 0) spellings_.emplace(name, lasting_text_of(std::string{name}));
+    if (json_names_.count(name) == 0) json_names_.emplace(name, lasting_text_of(std::string{name}));
   }
 
-  /// Needs the heap, and back ends that have started.
+  /// Prepares the text that comes before the kernels. It uses the program's heap, and the back ends
+  /// must have started.
   void note_origin(const std::string& family) {
     const std::lock_guard guard{registry_.shared.lock};
     for (const std::string& name : registry_.backends.counter_names()) note_name(name);
@@ -38,13 +40,13 @@ class CheckpointText {
                 R"(":)", lasting_text_of(finishing_json(registry_.finishing())));
   }
 
-  /// Empty if there is no call yet.
+  /// Returns the checkpoint's text, which is empty if there has been no call yet.
   own::String make(bool has_separate_workers) {
-    registry_.backends.hand_in();
+    registry_.backends.flush_for_checkpoint();
     std::unique_lock guard{registry_.shared.lock};
     const ReadOut read_out{registry_, OpenCalls::counted};
     if (read_out.kernels.empty()) return {};
-    const Spellings spellings = spellings_;
+    const JsonNames json_names = json_names_;
     own::String text = head_;
     guard.unlock();
 
@@ -58,42 +60,42 @@ class CheckpointText {
     if (has_separate_workers) warn(separate_workers_code, separate_workers_message);
     for_each_warning(registry_.shared, warn);
     close_list(text, R"(],"kernels":[)");
-    for (const KernelSums& kernel : read_out.kernels) write_kernel(text, kernel, spellings);
+    for (const KernelSums& kernel : read_out.kernels) write_kernel(text, kernel, json_names);
     close_list(text, "]}]}\n");
     return text;
   }
 
  private:
-  using Spellings = own::Map<std::string_view, std::string_view>;
+  using JsonNames = own::Map<std::string_view, std::string_view>;
 
-  /// What it returns is never freed, as a checkpoint may be reading it.
+  /// Returns the text of a value. It is never freed, as a checkpoint may be reading it.
   std::string_view lasting_text_of(const Json& json) {
     const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
     return texts_.emplace(std::string_view{text}, true).first->first;
   }
 
-  /// Each item is written with a comma, which the last must not have.
+  /// Removes the comma after a list's last item, and appends `ending`.
   static void close_list(own::String& text, const char* ending) {
     if (text.back() == ',') text.pop_back();
     text += ending;
   }
 
-  /// The names that have no spelling are akin's own, and need no escapes.
-  static void write_name(own::String& text, std::string_view name, const Spellings& spellings) {
-    const auto spelling = spellings.find(name);
-    if (spelling == spellings.end()) return own::append(text, '"', name, '"');
-    text += spelling->second;
+  /// A name that `note_name` has not seen is one of akin's own, and needs no escapes.
+  static void write_name(own::String& text, std::string_view name, const JsonNames& json_names) {
+    const auto json_name = json_names.find(name);
+    if (json_name == json_names.end()) return own::append(text, '"', name, '"');
+    text += json_name->second;
   }
 
   static void write_kernel(own::String& text, const KernelSums& kernel,
-                           const Spellings& spellings) {
+                           const JsonNames& json_names) {
     text += "\n{\"name\":";
-    write_name(text, kernel.name, spellings);
+    write_name(text, kernel.name, json_names);
     own::append(text, R"(,"calls":)", kernel.total().calls, R"(,"seconds":)",
                 kernel.total().seconds, R"(,"inclusive_seconds":)", kernel.inclusive_seconds(),
                 R"(,"parents":[)");
     for (const auto& parent : kernel.parents) {
-      write_name(text, parent.first, spellings);
+      write_name(text, parent.first, json_names);
       text += ',';
     }
     close_list(text, "],");
@@ -108,7 +110,7 @@ class CheckpointText {
       own::Map<std::string_view, double> counts;
       kernel.for_each_count(i, [&](std::string_view name, double value) { counts[name] += value; });
       for (const auto& [name, value] : counts) {
-        write_name(text, name, spellings);
+        write_name(text, name, json_names);
         own::append(text, ":", value, ",");
       }
       close_list(text, "}},");
@@ -120,7 +122,7 @@ class CheckpointText {
   Registry& registry_ = collector_.registry();
   // These three change under the collector's lock.
   own::Map<own::String, bool> texts_;
-  Spellings spellings_;
+  JsonNames json_names_;
   own::String head_;
 };
 

@@ -1,4 +1,4 @@
-// When checkpoints are due.
+// Decides when checkpoints are due.
 #pragma once
 
 #include <algorithm>
@@ -8,13 +8,14 @@
 
 namespace akin::detail {
 
-/// The gaps grow with the run, so that most of it is kept for a few dozen files. They are drawn by
-/// chance, and are longer in a large job, so that its ranks don't write at once.
+/// The gaps between checkpoints grow with the run, so that a few dozen writes keep most of it. They
+/// are random, and are longer in a large job, so that its ranks don't all write at once.
 class CheckpointTimes {
  public:
-  static constexpr double usual_most_lost = 60;
+  static constexpr double default_most_lost_seconds = 60;
 
-  /// A forked worker begins sooner, as many live for moments and end by `_exit`.
+  /// A forked worker writes its first checkpoint sooner, as many live only briefly and end by
+  /// `_exit`.
   CheckpointTimes(double most_lost_seconds, double ranks, std::uint64_t seed,
                   bool is_worker = false)
       : longest_gap_{0.8 * most_lost_seconds},  // the rest is for the writing
@@ -22,10 +23,10 @@ class CheckpointTimes {
             std::min(std::clamp(0.002 * ranks, is_worker ? 0.002 : 0.02, 0.8), longest_gap_)},
         random_{seed} {}
 
-  /// All times are seconds since the first scope.
+  /// The time of the first checkpoint. All times are seconds since the first scope.
   double first() { return shortest_gap_ * (0.1 + 0.9 * random_.fraction()); }
 
-  /// For a checkpoint that was made at `last`, and took `cost`.
+  /// The time of the next checkpoint, if the last was made at `last` and took `cost` seconds.
   double after(double last, double cost) {
     const double wanted = std::max({shortest_gap_, (last < 2 ? 0.2 : 0.6) * last, 10 * cost});
     return last + std::min(wanted, longest_gap_) * (0.5 + 0.5 * random_.fraction());

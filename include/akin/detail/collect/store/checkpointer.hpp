@@ -19,7 +19,7 @@
 
 namespace akin::detail {
 
-/// Never destroyed: its thread may outlive static destructors.
+/// It is never destroyed, since its thread may outlive static destructors.
 class Checkpointer {
  public:
   Checkpointer(const Registry& registry, CheckpointText& text, const OutputNames& names,
@@ -41,25 +41,28 @@ class Checkpointer {
     thread_.start();
   }
 
-  /// For a thread that can't use the heap or akin's locks, as it may have been interrupted while it
-  /// held them. The background thread could wait for these too, so this gives up after a while.
+  /// Has the background thread write a final checkpoint. This is for a caller that can't use the
+  /// heap or akin's locks, as it may have been interrupted while it held them. The background
+  /// thread could block on these too, so the wait has a time limit.
   void write_last() noexcept {
-    constexpr std::chrono::seconds patience{2};
+    constexpr std::chrono::seconds timeout{2};
     if (!is_running_) return;
     wants_last_ = true;
-    bell_.ring();
-    is_done_.wait_until(std::chrono::steady_clock::now() + patience);
+    wake_event_.notify();
+    is_done_.wait_until(std::chrono::steady_clock::now() + timeout);
   }
 
-  /// Leaves the file to the caller.
+  /// Stops the checkpoints, and returns the file for the caller to write.
   OutputFile& stop() {
-    // Only the background thread may still have the right to hand the file over.
+    // If the program has changed its user, only the background thread may still have the right to
+    // change the file's owner.
     if (geteuid() != first_user_ && !file_.is_stream()) write_last();
     stop_writing();
     return file_;
   }
 
-  /// For whoever has the file.
+  /// Counts this process among the workers that have a file. Only the thread that may write the
+  /// file calls it.
   void note_written() {
     count_worker();
     if (is_worker_ && !std::exchange(has_file_, true)) ++workers_.with_files;
@@ -75,25 +78,26 @@ class Checkpointer {
     is_stopped_ = true;
   }
 
-  void follow_host_ids() {
+  void follow_program_ids() {
     const std::lock_guard guard{file_lock_};
-    thread_.follow_host_ids(!is_stopped_ && file_.is_claimed() ? file_.path().c_str() : nullptr);
+    thread_.follow_program_ids(!is_stopped_ && file_.is_claimed() ? file_.path().c_str() : nullptr);
   }
 
   void run() {
-    // It must not keep a process alive whose own threads have all left.
+    // The thread wakes this often so as not to keep a process alive whose own threads have all
+    // ended.
     constexpr double longest_pause = 0.25;
     for (;;) {
       const std::chrono::duration<double> pause{
           std::min(due_ - stopwatch_.seconds(), longest_pause)};
-      bell_.wait_until(std::chrono::steady_clock::now() +
-                       std::chrono::ceil<std::chrono::nanoseconds>(pause));
+      wake_event_.wait_until(std::chrono::steady_clock::now() +
+                             std::chrono::ceil<std::chrono::nanoseconds>(pause));
       const bool is_last = wants_last_;
-      follow_host_ids();
+      follow_program_ids();
       if (is_last) {
         write();
         stop_writing();
-        return is_done_.ring();
+        return is_done_.notify();
       }
       const bool is_needed = has_new_thread_.exchange(false) || registry_.threads_with_scopes() > 0;
       if (!is_needed || stopwatch_.seconds() >= due_) write_next();
@@ -106,7 +110,7 @@ class Checkpointer {
   void write_next() {
     const double start = stopwatch_.seconds();
     if (!file_.is_stream()) {
-      if (host_threads_.are_several()) text_.note_origin(family_);
+      if (program_threads_.are_several()) text_.note_origin(family_);
       write();
     }
     due_ = times_.after(start, stopwatch_.seconds() - start);
@@ -139,7 +143,7 @@ class Checkpointer {
   uid_t first_user_ = geteuid();
   std::atomic<bool> has_scopes_{false};
   bool has_file_ = false;
-  HostThreads host_threads_;
+  ProgramThreads program_threads_;
   Stopwatch stopwatch_;
   double due_ = times_.first();
   std::size_t last_hash_ = 0;
@@ -148,8 +152,8 @@ class Checkpointer {
   std::atomic<bool> is_running_{false};
   std::atomic<bool> has_new_thread_{false};
   std::atomic<bool> wants_last_{false};
-  Doorbell bell_;
-  Doorbell is_done_;
+  WakeEvent wake_event_;
+  WakeEvent is_done_;
   BackgroundThread thread_{checkpoint_thread_name, run_thread, this};
 };
 

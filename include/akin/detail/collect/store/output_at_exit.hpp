@@ -25,10 +25,11 @@ namespace akin::detail {
 
 class OutputAtExit final : public Store {
  public:
-  static void arrange(const std::string& pattern = environment("AKIN_OUTPUT")) {
+  /// Has the profile written to the file that `pattern` names, unless that is empty.
+  static void arrange(const std::string& pattern) {
     if (pattern.empty()) return;
     const InsideAkin inside;
-    instance = new OutputAtExit{pattern};  // never destroyed, so it needs no static to be alive
+    instance = new OutputAtExit{pattern};  // never destroyed, so it outlives all statics
     std::atexit([] { instance->finish(); });
     std::at_quick_exit([] { instance->finish(); });
   }
@@ -46,25 +47,27 @@ class OutputAtExit final : public Store {
     if (registry_.threads_with_scopes() > 0) note_thread();
   }
 
-  /// The program may yet make the folder, so it runs on.
+  /// Reports an output that can't be written. Unless AKIN_STRICT is on, the program runs on, since
+  /// it may yet create the folder.
   void check_output() {
     try {
       require_writable(names_.wanted());
     } catch (const Error& error) {
-      log_line(known_fault_ = error.what());
-      if (is_switched_on("AKIN_STRICT")) std::_Exit(2);
+      known_fault_ = error.what();
+      log_line(known_fault_);
+      if (collector_.settings().is_strict) std::_Exit(2);
     }
   }
 
-  static double most_lost_seconds() {
-    const std::string setting = environment("AKIN_CHECKPOINT_SECONDS");
+  static double parse_checkpoint_seconds(const std::string& setting) {
     const double seconds = parse_number<double>(trimmed(setting)).value_or(0);
     if (is_finite(seconds) && seconds >= 0.01) return seconds;
     if (!setting.empty()) log_line("AKIN_CHECKPOINT_SECONDS is ignored: it must be 0.01 or more");
-    return CheckpointTimes::usual_most_lost;
+    return CheckpointTimes::default_most_lost_seconds;
   }
 
-  /// Each process has its own. Of two that are made at once, the first is kept.
+  /// Returns this process's checkpointer, which is created on first use. If two threads create one
+  /// at once, the first is kept.
   Checkpointer& checkpointer() {
     Checkpointer* known = checkpointer_;
     if (known != nullptr) return *known;
@@ -74,7 +77,8 @@ class OutputAtExit final : public Store {
         registry_, text_, names_,
         CheckpointTimes{most_lost_seconds_, ranks, seed_of_process(), names_.is_worker()},
         workers_);
-    return checkpointer_.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
+    const bool is_first = checkpointer_.compare_exchange_strong(known, made.get());
+    return is_first ? *made.release() : *known;
   }
 
   void note_name(std::string_view name) override { text_.note_name(name); }
@@ -88,9 +92,9 @@ class OutputAtExit final : public Store {
     }
   }
 
-  /// Unwinding the stack tells whether a signal handler has called `exit`. That fails in a shared
-  /// library's own `atexit` functions, whose caller has no unwind tables. This one is registered
-  /// for no library, so `exit` calls it directly, and earlier.
+  /// Records whether a signal handler has called `exit`, by unwinding the stack. Unwinding fails in
+  /// a shared library's own `atexit` functions, whose caller has no unwind tables. So this function
+  /// is registered for no library, which makes `exit` call it directly, and earlier.
   static void note_exit(void* /*argument*/) noexcept {
     instance->exits_from_handler_ = is_in_signal_handler();
   }
@@ -134,7 +138,8 @@ class OutputAtExit final : public Store {
     for (const Warning& warning : profile.warnings()) log_line(warning.message);
   }
 
-  /// Returns the files that it has added. A worker that still runs keeps its own.
+  /// Adds the profiles of forked workers to `run`, and returns the files that it has added. A
+  /// worker that still runs keeps its own file.
   std::vector<std::string> add_workers(Run& run, const OutputFile& own) const {
     std::vector<std::string> added;
     if (!has_forked_ || !names_.adds_workers()) return added;
@@ -191,8 +196,8 @@ class OutputAtExit final : public Store {
   OutputNames names_;
   WorkerCount& workers_ = WorkerCount::make();
   CheckpointText text_{collector_};
-  bool is_asked_for_ = !environment("AKIN_OUTPUT").empty();
-  double most_lost_seconds_ = most_lost_seconds();
+  bool is_asked_for_ = !collector_.settings().output.empty();
+  double most_lost_seconds_ = parse_checkpoint_seconds(collector_.settings().checkpoint_seconds);
   std::string known_fault_;
   std::atomic<bool> watches_exit_{false};
   std::atomic<bool> exits_from_handler_{false};

@@ -1,4 +1,5 @@
-// The names of the files that a process, and the workers that it forks, write.
+// Names the files that a process and its forked workers write. Together, these processes are a
+// family.
 #pragma once
 
 #include <unistd.h>
@@ -20,16 +21,18 @@
 
 namespace akin::detail {
 
-/// It differs between the processes of a job, even if they start at once on nodes that are alike.
+/// A seed that differs between the processes of a job, even if they start at once on identical
+/// nodes.
 inline std::uint64_t seed_of_process() {
   const std::string text = fmt::format("{} {} {}", getpid(), mpi_rank(),
                                        std::chrono::system_clock::now().time_since_epoch().count());
   return std::hash<std::string>{}(text);
 }
 
-/// Unlike `seed_of_process`, it stays the same through an `exec`.
+/// A hash of the process's id and start time. Unlike `seed_of_process`, it stays the same through
+/// an `exec`.
 inline std::size_t identity_of_process() {
-  constexpr int fields_before_start = 20;  // from the process's name on
+  constexpr int fields_before_start = 20;  // counted from the end of the process's name
   const own::String status = BareFile{"/proc/self/stat"}.read_all();
   std::istringstream fields{std::string{std::string_view{status}.substr(status.rfind(')') + 1)}};
   std::string start;
@@ -47,14 +50,15 @@ class OutputNames {
   [[nodiscard]] bool adds_rank() const { return with_rank(pattern_) != pattern_; }
   [[nodiscard]] std::string wanted() const { return folder_ / output_path(pattern_); }
 
-  /// Whether all processes of the family want the same file, so that the first has to add them up.
+  /// Whether all processes of the family want the same file, so that the first has to add up their
+  /// profiles.
   [[nodiscard]] bool shares_name() const { return !has_field(pattern_, 'p') && !is_stream_; }
   [[nodiscard]] bool adds_workers() const { return shares_name() && !is_worker(); }
 
-  /// A file that has this process's id is of a program that it was before an `exec`, or of another
-  /// machine, and is never replaced.
+  /// Returns this process's file. An existing file with this process's id in its name is never
+  /// replaced: it comes from before an `exec`, or from another machine.
   [[nodiscard]] OutputFile file() const {
-    const auto [stem, ending] = halves();
+    const auto [stem, ending] = spare_name_parts();
     const std::string own = fmt::format("{}{}{}", stem, getpid(), ending);
     // An earlier worker may have had the same id.
     const std::string second =
@@ -64,7 +68,7 @@ class OutputNames {
   }
 
   [[nodiscard]] std::vector<std::string> files_of_workers() const {
-    const std::string stem = halves().first;
+    const std::string stem = spare_name_parts().first;
     std::vector<std::string> files;
     std::error_code no_files;
     for (const auto& entry : std::filesystem::directory_iterator{folder_of(stem), no_files}) {
@@ -75,7 +79,8 @@ class OutputNames {
   }
 
  private:
-  /// The wanted file may be this process's own checkpoint, from before an `exec`.
+  /// The version of the wanted file, if an earlier run left it. It is empty if the file is this
+  /// process's own checkpoint from before an `exec`.
   [[nodiscard]] FileVersion version_of_earlier_run() const {
     constexpr std::size_t size_of_head = 16'384;
     if (is_stream_) return std::nullopt;
@@ -86,8 +91,8 @@ class OutputNames {
     return is_own ? std::nullopt : version_of(wanted().c_str());
   }
 
-  /// Of the name that a process takes for itself. Its id goes between them.
-  [[nodiscard]] std::pair<std::string, std::string> halves() const {
+  /// The two parts of a process's spare name, between which its id goes.
+  [[nodiscard]] std::pair<std::string, std::string> spare_name_parts() const {
     const std::string path = wanted();
     const std::size_t dot = std::min(path.find('.', path.rfind('/') + 2), path.size());
     return {fmt::format("{}.{}-", path.substr(0, dot), family_), path.substr(dot)};

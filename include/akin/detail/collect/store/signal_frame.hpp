@@ -1,10 +1,12 @@
+// Detects that a signal handler is running, by unwinding the stack.
 #pragma once
 
 #include <unwind.h>
 
 namespace akin::detail {
 
-/// A handler may have interrupted `malloc` or stdio, and many call `exit` all the same.
+/// Whether a signal handler is on the calling thread's stack. A handler may have interrupted
+/// `malloc` or stdio, and many call `exit` all the same.
 inline bool is_in_signal_handler() noexcept {
   const auto look_at = [](_Unwind_Context* frame, void* found) {
     int was_interrupted = 0;

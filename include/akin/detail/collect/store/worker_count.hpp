@@ -1,4 +1,4 @@
-// Counts a process's forked workers, so that none can vanish without a word.
+// Counts a process's forked workers, so that a worker that leaves no profile is reported.
 #pragma once
 
 #include <sys/mman.h>
@@ -12,7 +12,7 @@ inline constexpr const char* separate_workers_message =
     "some forked workers had not ended when this file was written, or it is a checkpoint; they "
     "have files of their own beside it, which `akin merge` adds";
 
-/// All descendants share the memory of it.
+/// It lies in shared memory, so all of the process's descendants update the same counts.
 struct WorkerCount {
   static WorkerCount& make() {
     void* page = mmap(nullptr, sizeof(WorkerCount), PROT_READ | PROT_WRITE,

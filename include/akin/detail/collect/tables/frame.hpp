@@ -1,3 +1,4 @@
+// One open scope on a thread's stack of scopes.
 #pragma once
 
 #include <cstddef>
@@ -7,15 +8,15 @@
 
 namespace akin::detail {
 
-/// An open scope. One without records stands for the time outside all scopes.
+/// A frame without records represents the time outside all scopes.
 struct Frame {
   Ticket ticket = ~Ticket{0};
   Record* named = nullptr;
-  Record* charged = nullptr;  // differs from `named` for a scope inside `measure`, left untimed
+  Record* charged = nullptr;  // gets the counts; inside `measure`, it is not `named`
   std::size_t batch = 0;
   Ticks start = 0;
   Ticks children = 0;
-  bool is_plain = true;  // neither part of a measurement, nor watched, nor with declared work
+  bool is_plain = true;  // not part of a measurement, not watched, and without declared work
   // These two are set only in a frame that isn't plain.
   Work work;
   CallWatch* watch = nullptr;

@@ -21,12 +21,12 @@ class FrameStack {
 
   [[nodiscard, gnu::always_inline]] const Frame& top() const noexcept { return *top_; }
   [[nodiscard, gnu::always_inline]] const Frame& parent() const noexcept { return top_[-1]; }
-  /// Stands for the time outside all scopes.
+  /// The bottom frame, which represents the time outside all scopes.
   [[nodiscard]] const Frame& outside() const noexcept { return frames_.front(); }
   [[nodiscard]] bool is_empty() const noexcept { return top_ == frames_.data(); }
   [[nodiscard, gnu::always_inline]] bool is_full() const noexcept { return top_ == last_; }
 
-  /// The stack must have room. The caller sets the frame's start, as late as it can.
+  /// Opens a scope. The stack must have room. The caller sets the frame's start, as late as it can.
   [[gnu::always_inline]] Frame& push(Ticket ticket, Record& named, Record& charged,
                                      bool is_measured, const Work* work,
                                      CallWatch* watch) noexcept {
@@ -45,10 +45,10 @@ class FrameStack {
     return *frame;
   }
 
-  /// Leaves the scope's time to its parent.
+  /// Closes the innermost scope without counting a call, so its time stays with its parent.
   [[gnu::always_inline]] void pop() noexcept { --top_; }
 
-  /// Counts the scope as a call that ends `now`.
+  /// Closes the innermost scope, and counts it as a call that ends `now`.
   [[gnu::always_inline]] void pop_call(Ticks now) noexcept {
     const Frame& frame = *top_--;
     // After a move to another core, the clock may be a little behind.
@@ -66,7 +66,7 @@ class FrameStack {
     return nullptr;
   }
 
-  /// Takes time off the open scopes, up to `last`.
+  /// Subtracts `ticks` from the times of the open scopes, from the outermost to `last`.
   void leave_out(Ticks ticks, const Frame& last) noexcept {
     for (Frame* frame = frames_.data(); frame <= &last; ++frame) frame->start += ticks;
   }
@@ -78,7 +78,7 @@ class FrameStack {
     }
   }
 
-  /// Doubles a full stack, unless it is at the limit. `lock` keeps off the threads that copy it.
+  /// Doubles a full stack, unless it is at the limit. `lock` excludes the threads that copy it.
   template <class Lock>
   void grow(Lock& lock) {
     const std::size_t depth = frames_.size() - 1;
@@ -89,8 +89,9 @@ class FrameStack {
     last_ = &frames_.back();
   }
 
-  /// For any thread that holds that lock. The stack's own thread goes on meanwhile, so the copy of
-  /// a frame may be torn, unless a later copy has the same ticket in its place.
+  /// Copies the open frames, for any thread that holds the lock that `grow` takes. The stack's own
+  /// thread keeps running, so the copy of a frame may be torn, unless a later copy has the same
+  /// ticket in its place.
   [[nodiscard]] __attribute__((no_sanitize("thread"))) own::Vector<Frame> copy() const {
     const volatile Frame* const top = *static_cast<Frame* const volatile*>(&top_);
     own::Vector<Frame> copies;

@@ -1,3 +1,4 @@
+// The ledger, which holds the sums that an `Account` adds to.
 #pragma once
 
 #include <atomic>
@@ -10,16 +11,17 @@
 
 namespace akin::detail {
 
-/// The back ends' sums for one kernel on one thread. Any thread may add at any time.
+/// The back ends' sums for one kernel on one thread, by counter and batch. Any thread may add at
+/// any time.
 class Ledger {
  public:
   Ledger(std::size_t number, std::size_t counters, std::size_t name_hash = 0)
       : number_{number}, sums_(counters * batch_count), used_(counters), name_hash_{name_hash} {}
 
-  /// Its place among its thread's ledgers, for a probe to keep state by.
+  /// Its index among its thread's ledgers, by which a probe can keep state for each kernel.
   [[nodiscard]] std::size_t number() const noexcept { return number_; }
 
-  /// The same for all threads' ledgers of one kernel.
+  /// A hash of the kernel's name, which is the same in all threads' ledgers of one kernel.
   [[nodiscard]] std::size_t name_hash() const noexcept { return name_hash_; }
 
   void add(std::size_t counter, std::size_t batch, double amount) noexcept {
@@ -31,7 +33,7 @@ class Ledger {
     }
   }
 
-  /// Tells a counter that nobody added to, which is missing, from one whose sum is zero.
+  /// Whether anything was added to the counter. This tells a missing count from a sum of zero.
   [[nodiscard]] bool has(std::size_t counter) const noexcept {
     return used_[counter].load(std::memory_order_relaxed);
   }
@@ -44,34 +46,37 @@ class Ledger {
     for (auto& sum : sums_) sum.store(0, std::memory_order_relaxed);
     for (auto& used : used_) used.store(false, std::memory_order_relaxed);
     is_interleaved = has_forked = false;
-    ++clearings_;
+    ++clear_count_;
   }
 
-  /// Lets a back end know that what it remembers about this ledger's past is void.
-  [[nodiscard]] unsigned clearings() const noexcept { return clearings_; }
+  /// How often the ledger has been cleared. When this changes, a back end must discard what it
+  /// remembers about the kernel.
+  [[nodiscard]] unsigned clear_count() const noexcept { return clear_count_; }
 
   static Ledger* team_of(const Ledger* ledger) noexcept {
     return ledger != nullptr ? ledger->team.load() : nullptr;
   }
 
-  /// The kernel that the thread's OpenMP workers run meanwhile: this one, unless its scope was last
-  /// seen to open inside a parallel region.
+  /// The kernel that is charged for the thread's OpenMP workers while this one runs. It is this
+  /// one, unless its scope last opened inside a parallel region.
   std::atomic<Ledger*> team{this};
 
-  /// Whether its scope took turns with other work on its thread, as those of fibers do. Then nobody
-  /// knows whose the counts are.
+  /// Whether its scope interleaved with other work on its thread, as those of fibers do. The counts
+  /// may then belong to either.
   std::atomic<bool> is_interleaved{false};
 
   std::atomic<bool> has_forked{false};
 
-  /// Where its scope last opened, if that has always been on a fiber's stack; else zero.
+  /// The stack address at which its scope last opened, if that has always been on a fiber's stack;
+  /// else zero.
   std::atomic<std::uint64_t> place_on_fiber{0};
 
-  /// A coming call of the kernel takes the watch away, and reports to it.
+  /// A back end's request to see a coming call of the kernel. That call removes the request, and
+  /// reports to it.
   std::atomic<CallWatch*>& call_watch() noexcept { return call_watch_; }
 
  private:
-  std::atomic<unsigned> clearings_{0};
+  std::atomic<unsigned> clear_count_{0};
   std::size_t number_;
   std::vector<std::atomic<double>> sums_;
   std::vector<std::atomic<bool>> used_;

@@ -1,3 +1,4 @@
+// Limits the number of kernel names.
 #pragma once
 
 #include <atomic>
@@ -12,12 +13,13 @@ class NameLimit {
  public:
   static constexpr std::size_t most = 16'384;
 
-  /// Needs no lock, as the names don't change once they are full.
+  /// Whether the name is new and there is no room for it. It needs no lock, as the set doesn't
+  /// change once it is full.
   [[nodiscard]] bool refuses(std::string_view name) const noexcept {
     return is_full_.load(std::memory_order_acquire) && names_.count(name) == 0;
   }
 
-  /// Needs the lock, and a name that stays where it is.
+  /// Adds a name, whose text must stay at its address. The caller holds the collector's lock.
   void note(std::string_view name) {
     if (is_full_.load(std::memory_order_relaxed)) return;
     names_.insert(name);

@@ -1,3 +1,4 @@
+// The calls and times of one kernel on one thread.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +19,7 @@ namespace akin::detail {
 
 /// A number that one thread writes and any may read, at the cost of plain loads and stores.
 template <class T>
-class Published {
+class SingleWriter {
  public:
   [[nodiscard]] T get() const noexcept { return value_.load(std::memory_order_relaxed); }
   void set(T value) noexcept { value_.store(value, std::memory_order_relaxed); }
@@ -28,12 +29,12 @@ class Published {
   std::atomic<T> value_{};
 };
 
-/// Durations in eight buckets per doubling, indexed like a floating-point number's leading bits.
-/// It is cleared before its first use.
+/// A histogram of durations with eight buckets per doubling, indexed like a floating-point number's
+/// leading bits. It must be cleared before its first use.
 class TickHistogram {
  public:
-  /// The latest entry gets its bucket only at the next call. The clock's next reading would
-  /// otherwise wait for that arithmetic, which is a tenth of a scope's cost.
+  /// Adds a duration, but finds its bucket only at the next call. The next reading of the clock
+  /// would otherwise wait for that arithmetic, which is a tenth of a scope's cost.
   [[gnu::always_inline]] void add(Ticks ticks) noexcept {
     if (__builtin_expect(latest_.get() != none, true)) buckets_[bucket_of(latest_.get())].add(1);
     latest_.set(ticks);
@@ -77,13 +78,14 @@ class TickHistogram {
     return std::ldexp(static_cast<double>(bucket - shift * steps) + 0.5, static_cast<int>(shift));
   }
 
-  Published<Ticks> latest_;
-  Published<Ticks> longest_;
-  Published<Ticks> shortest_;
-  std::array<Published<std::uint64_t>, steps * doublings> buckets_;
+  SingleWriter<Ticks> latest_;
+  SingleWriter<Ticks> longest_;
+  SingleWriter<Ticks> shortest_;
+  std::array<SingleWriter<std::uint64_t>, steps * doublings> buckets_;
 };
 
-/// The text is empty, or at least one word long; its last word may overlap the one before.
+/// Compares two texts of one length, `word` bytes at a time. They must be empty, or at least one
+/// word long; the last word may overlap the one before.
 template <std::size_t word>
 [[gnu::always_inline]] inline bool same_words(std::string_view text, const char* other) noexcept {
   const auto same_at = [&](std::size_t at) {
@@ -95,13 +97,14 @@ template <std::size_t word>
   return text.empty() || same_at(text.size() - word);
 }
 
-/// What one thread has recorded for one kernel. Only that thread writes, the ledger aside.
+/// What one thread has recorded for one kernel. Only that thread writes to it, except to the
+/// ledger.
 struct Record {
   struct BatchTotals {
-    Published<std::uint64_t> calls;
-    Published<Ticks> ticks;
-    Published<double> flops;
-    Published<double> bytes;
+    SingleWriter<std::uint64_t> calls;
+    SingleWriter<Ticks> ticks;
+    SingleWriter<double> flops;
+    SingleWriter<double> bytes;
   };
 
   Record(std::string_view kernel_name, std::size_t number, std::size_t counters)
@@ -109,7 +112,7 @@ struct Record {
     parents.reserve(8);
   }
 
-  /// Word by word, since a call to memcmp would be a tenth of a scope's cost.
+  /// Compares word by word, since a call to memcmp would be a tenth of a scope's cost.
   [[nodiscard, gnu::always_inline]] bool is_named(std::string_view other) const noexcept {
     if (other.size() != name.size()) return false;
     if (__builtin_expect(other.size() >= 8, true)) return same_words<8>(other, name.data());
@@ -123,7 +126,7 @@ struct Record {
     return calls;
   }
 
-  /// Returns the call's batch.
+  /// Begins a call, and returns the batch that it goes to. Calls go to the batches in rotation.
   std::size_t open_call() noexcept {
     ++open_calls;
     last_batch = last_batch + 1 == batch_count ? 0 : last_batch + 1;
@@ -145,7 +148,7 @@ struct Record {
     batches[batch].bytes.add(work.bytes);
   }
 
-  /// Starts afresh if there was a reset since the last call. Readers pass over a record of an
+  /// Clears the record if there was a reset since the last call. Readers skip a record of an
   /// earlier epoch, so a reset never has to write to another thread's numbers.
   [[gnu::always_inline]] void enter_epoch(std::uint32_t current) noexcept {
     if (epoch.load(std::memory_order_relaxed) != current) start_afresh(current);
@@ -170,12 +173,12 @@ struct Record {
   std::uint32_t open_calls = 0;
   std::size_t last_batch = batch_count - 1;
   const Record* last_parent = nullptr;
-  Published<bool> declared_work;
-  Published<Ticks> inclusive;
+  SingleWriter<bool> declared_work;
+  SingleWriter<Ticks> inclusive;
   std::array<BatchTotals, batch_count> batches;
   TickHistogram durations;
   bool was_on_thread_stack = false;
-  bool was_overtaken = false;          // a scope of it ended out of order
+  bool ended_out_of_order = false;     // a scope of it ended out of order
   std::vector<const Record*> parents;  // sorted; changed under the collector's lock
 };
 

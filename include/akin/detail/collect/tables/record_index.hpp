@@ -1,3 +1,4 @@
+// Finds one thread's records by kernel name.
 #pragma once
 
 #include <array>
@@ -12,10 +13,11 @@
 
 namespace akin::detail {
 
-/// One thread's records by kernel name. Records never move or go, so accounts can point at them.
+/// Records are never moved or freed, so accounts can point at them.
 class RecordIndex {
  public:
-  /// Most names are literals, so the name's address is tried as a hint before its text is hashed.
+  /// Looks the name up by its address, which is cheaper than hashing its text and works for the
+  /// usual string literal. Returns null if that fails.
   [[gnu::always_inline]] Record* hinted(std::string_view name) noexcept {
     Record* record = hint_for(name);
     return record != nullptr && record->is_named(name) ? record : nullptr;
@@ -24,7 +26,9 @@ class RecordIndex {
   Record* find(std::string_view name) noexcept {
     if (Record* record = hinted(name)) return record;
     const auto found = by_name_.find(name);
-    return hint_for(name) = found != by_name_.end() ? found->second : nullptr;
+    Record* record = found != by_name_.end() ? found->second : nullptr;
+    hint_for(name) = record;
+    return record;
   }
 
   Record& add(std::string_view name, std::size_t counters) {

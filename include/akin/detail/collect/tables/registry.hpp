@@ -1,4 +1,5 @@
-// Hands a table to each thread, and keeps the tables right across thread exit and fork.
+// Gives a table to each thread, and keeps the tables consistent when threads end and the process
+// forks.
 #pragma once
 
 #include <pthread.h>
@@ -12,6 +13,7 @@
 
 #include <akin/detail/collect/backend_set.hpp>
 #include <akin/detail/collect/compilers.hpp>
+#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/collect/launcher.hpp>
 #include <akin/detail/collect/reentry.hpp>
 #include <akin/detail/collect/tables/thread_table.hpp>
@@ -23,15 +25,15 @@ namespace akin::detail {
 
 inline thread_local bool this_thread_measures = false;
 
-/// There is one, and it is never destroyed: scopes may be open in other threads or in static
-/// destructors when the program ends.
+/// A process has one registry, which is never destroyed: scopes may be open in other threads or in
+/// static destructors when the program ends.
 class Registry {
  public:
   static Registry& create() {
     instance = new Registry;
     pthread_key_create(&instance->exit_key_, [](void*) { instance->release_table(); });
-    pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->stay_parent(); },
-                   [] { instance->become_child(); });
+    pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->after_fork_in_parent(); },
+                   [] { instance->after_fork_in_child(); });
     return *instance;
   }
 
@@ -41,29 +43,29 @@ class Registry {
     return ready != nullptr ? ready : instance->attach();
   }
 
-  /// Those of the calling thread.
+  /// Closes the calling thread's open scopes.
   static void close_open_scopes() noexcept {
     if (owned_table == nullptr || ThreadState::here().is_inside_akin) return;
     const InsideAkin inside;
     owned_table->close_all();
   }
 
-  /// Has the calling thread's probes hand in what its innermost scope has counted so far.
-  static void settle_open_scope() noexcept {
+  /// Makes the calling thread's probes record what its innermost scope has counted so far.
+  static void flush_open_scope() noexcept {
     ThreadTable* ready = ThreadState::here().ready_table;
     if (ready == nullptr) return;
     ready->pause_probes();
     ready->resume_probes();
   }
 
-  /// Has the back ends add what is still on its way.
+  /// Makes the back ends add the results that have yet to arrive.
   void flush() noexcept {
     if (!backends.started()) return;
     const NoCancellation no_cancellation;
     backends.for_each_running([](Backend& backend) { backend.flush(); });
   }
 
-  // The next three need the lock, as does `discard`.
+  // The next three functions need the collector's lock, as does `discard`.
 
   [[nodiscard]] const std::vector<std::unique_ptr<ThreadTable>>& tables() const { return tables_; }
 
@@ -97,7 +99,7 @@ class Registry {
     if (owned_table != nullptr) owned_table->restart_open_scopes();
   }
 
-  Shared shared;
+  CollectorState shared;
   BackendSet backends;
 
  private:
@@ -142,15 +144,15 @@ class Registry {
     ThreadState::here().ready_table = owned_table = nullptr;
   }
 
-  void stay_parent() noexcept {
+  void after_fork_in_parent() noexcept {
     shared.lock.unlock();
     if (owned_table != nullptr) owned_table->note_fork();
     if (Store* store = shared.store) store->note_fork(false);
   }
 
-  /// The child starts with nothing recorded. The tables of the parent's other threads may be in
-  /// the middle of a change, so they are never used again.
-  void become_child() noexcept {
+  /// Runs in a forked child, which starts with nothing recorded. The tables of the parent's other
+  /// threads may be in the middle of a change, so they are never used again.
+  void after_fork_in_child() noexcept {
     const InsideAkin inside;
     const KeepErrno keep_errno;
     own::Heap::start_afresh();

@@ -1,5 +1,6 @@
-// The scopes and records of one thread: the path that every scope takes. A host's large file uses
-// up the compiler's budget for inlining, so the usual way through is inlined by force.
+// The open scopes and the records of one thread; every scope passes through this code. A large
+// source file of the program can use up the compiler's budget for inlining, so the fast path is
+// inlined by force.
 #pragma once
 
 #include <sys/types.h>
@@ -12,10 +13,10 @@
 #include <mutex>
 #include <string_view>
 
+#include <akin/detail/collect/collector_state.hpp>
 #include <akin/detail/collect/openmp/queries.hpp>
 #include <akin/detail/collect/probe_set.hpp>
-#include <akin/detail/collect/shared.hpp>
-#include <akin/detail/collect/tables/fiber_watch.hpp>
+#include <akin/detail/collect/tables/fiber_detector.hpp>
 #include <akin/detail/collect/tables/frame_stack.hpp>
 #include <akin/detail/collect/tables/record_index.hpp>
 #include <akin/detail/system/clock.hpp>
@@ -29,7 +30,7 @@ namespace akin::detail {
 /// that live at once.
 class ThreadTable {
  public:
-  ThreadTable(Shared& shared, std::size_t number, std::size_t counters)
+  ThreadTable(CollectorState& shared, std::size_t number, std::size_t counters)
       : shared_{shared},
         clock_{shared.clock},
         counters_{counters},
@@ -37,7 +38,7 @@ class ThreadTable {
         measured_{"", 0, counters} {}
 
   void attach(BackendSet& backends) {
-    fibers_ = FiberWatch{this_thread_stack()};
+    fibers_ = FiberDetector{this_thread_stack()};
     probes_.attach(backends);
     last_measurement_seen_ = 0;
     resume_probes();
@@ -56,7 +57,7 @@ class ThreadTable {
 
   void close_all() noexcept { close_down_to(frames_.outside()); }
 
-  /// To the probes, the thread is outside all scopes until they are resumed.
+  /// Tells the probes that the thread is outside all scopes, until `resume_probes`.
   void pause_probes() noexcept {
     if (!frames_.is_empty()) pass_edge(frames_.top(), frames_.outside(), false, clock_.now());
   }
@@ -65,7 +66,7 @@ class ThreadTable {
     if (!frames_.is_empty()) pass_edge(frames_.outside(), frames_.top(), true, clock_.now());
   }
 
-  /// For a probe at an edge: takes time off the scopes that were open before it.
+  /// Subtracts time from the scopes that were open before `edge`. A probe calls it at that edge.
   [[gnu::cold]] void leave_out(double seconds, const Edge& edge) noexcept {
     const Frame& last = edge.opening ? frames_.parent() : frames_.top();
     const Ticks self = edge.ticks - std::min(edge.ticks, last.start + last.children);
@@ -73,7 +74,7 @@ class ThreadTable {
     frames_.leave_out(ticks, last);
   }
 
-  /// For a probe that has spent `ticks` at `edge`, which no scope that runs on should be charged.
+  /// Subtracts the `ticks` that a probe has spent at `edge` from the scopes that are open after it.
   void leave_out_probe(Ticks ticks, const Edge& edge) noexcept {
     frames_.leave_out(ticks, edge.opening ? frames_.top() : frames_.parent());
   }
@@ -85,7 +86,7 @@ class ThreadTable {
     leave_out_probe(std::max(start, clock_.now()) - start, edge);
   }
 
-  /// Takes the time since `start` off the open scopes.
+  /// Subtracts the time since `start` from the open scopes.
   void leave_out_since(Ticks start) noexcept {
     frames_.leave_out(std::max(start, clock_.now()) - start, frames_.top());
   }
@@ -93,14 +94,14 @@ class ThreadTable {
   void restart_open_scopes() noexcept { frames_.restart(clock_.now()); }
 
   [[gnu::always_inline]] Ticket begin(std::string_view name, const Work* work) noexcept {
-    Record* record = record_as_before(name);
-    return record != nullptr ? open(*record, false, work) : begin_anew(name, work);
+    Record* record = fast_path_record(name);
+    return record != nullptr ? open(*record, false, work) : begin_slow_path(name, work);
   }
 
-  // These two take the usual way, or else do nothing and fail. They call no function, so
-  // that their callers needn't save registers.
+  // These two are the fast path. If it doesn't apply, they do nothing and return zero or false.
+  // They call no function, so that their callers needn't save registers.
   [[gnu::always_inline]] Ticket try_begin(std::string_view name, const Work* work) noexcept {
-    Record* record = record_as_before(name);
+    Record* record = fast_path_record(name);
     if (__builtin_expect(
             record == nullptr || !clock_.is_inline() || !probes_.bypassed({&record->ledger, 0}),
             false))
@@ -120,7 +121,8 @@ class ThreadTable {
     return true;
   }
 
-  /// Opens the scope of `measure` itself, which also claims this thread's inner scopes for it.
+  /// Opens the scope of `measure` itself. This thread's inner scopes then belong to the
+  /// measurement.
   Ticket begin_measured(std::size_t repeats) noexcept {
     if (frames_.is_full() && make_room({}, &measured_) == nullptr) return 0;
     join_measurement();
@@ -135,7 +137,8 @@ class ThreadTable {
   [[gnu::always_inline]] void end(Ticket ticket) noexcept {
     if (__builtin_expect(ticket == 0, false)) return;
     if (end_first([=](const Frame& frame) { return frame.ticket == ticket; })) return;
-    if (ticket >> thread_bits == last_ticket_ >> thread_bits) FiberWatch::note_late_end(records_);
+    if (ticket >> thread_bits == last_ticket_ >> thread_bits)
+      FiberDetector::note_late_end(records_);
   }
 
   void end(std::string_view name) noexcept {
@@ -146,12 +149,12 @@ class ThreadTable {
     return frames_.top().ticket == ticket && frames_.top().named->is_named(name);
   }
 
-  /// For any thread that holds the lock.
+  /// Copies the open scopes. Any thread that holds the collector's lock may call it.
   [[nodiscard]] own::Vector<Frame> open_frames() const {
     return is_orphaned ? own::Vector<Frame>{} : frames_.copy();
   }
 
-  /// Its thread was left behind by a fork.
+  /// Whether this is a forked child, and the table's thread exists only in the parent.
   bool is_orphaned = false;
 
   [[nodiscard]] const RecordIndex& records() const { return records_; }
@@ -165,18 +168,19 @@ class ThreadTable {
     if (!probes_.bypassed(to.account())) probes_.notify(from, to, opening, now);
   }
 
-  /// Null unless the scope is like the last of its name.
-  [[gnu::always_inline]] Record* record_as_before(std::string_view name) noexcept {
+  /// Returns the name's record if the fast path applies: the parent is that of the last call, the
+  /// stack has room, and no measurement or watch is pending. Otherwise it returns null.
+  [[gnu::always_inline]] Record* fast_path_record(std::string_view name) noexcept {
     Record* record = records_.hinted(name);
-    const bool is_as_before =
+    const bool is_fast_path =
         record != nullptr && record->last_parent == frames_.top().named && !frames_.is_full() &&
         shared_.measurement.load() == 0 &&
         record->ledger.call_watch().load(std::memory_order_relaxed) == nullptr;
-    return __builtin_expect(is_as_before, true) ? record : nullptr;
+    return __builtin_expect(is_fast_path, true) ? record : nullptr;
   }
 
-  [[gnu::noinline]] Ticket begin_anew(std::string_view name, const Work* work) noexcept {
-    if (runs_reset()) return 0;
+  [[gnu::noinline]] Ticket begin_slow_path(std::string_view name, const Work* work) noexcept {
+    if (is_in_body_reset()) return 0;
     const std::uint32_t measurement = shared_.measurement.load();
     Record* record = records_.find(name);
     const bool is_first_call = record == nullptr;
@@ -187,7 +191,7 @@ class ThreadTable {
       return open(*record, true, work);
     }
     note_parent(*record, frames_.top().named);
-    // Only this path looks at the stack, so a fiber's scopes keep coming by it.
+    // Only this slow path checks the stack, so a false parent keeps a fiber's scopes on it.
     if (fibers_.note_begin(*record, frames_.top().named)) record->last_parent = &on_a_fiber_;
     const bool is_within_team = in_parallel_region();
     Ledger* outer = ledger_of(frames_.top().account());
@@ -205,7 +209,7 @@ class ThreadTable {
       request = watch->next;
       call.number = record.ended_calls();
       const Ticks start = clock_.now();
-      // The copy of the thread goes straight on to the kernel, with any ticket but zero.
+      // The copy of the thread returns straight to the kernel, with any ticket but zero.
       if (watch->copy_thread(call)) return 1;
       leave_out_since(start);
     }
@@ -247,7 +251,7 @@ class ThreadTable {
     frames_.pop_call(now);
   }
 
-  /// Returns whether the scope was open.
+  /// Ends the innermost scope that matches, and returns whether one was open.
   template <class Matches>
   [[gnu::always_inline]] bool end_first(Matches matches) noexcept {
     if (__builtin_expect(!matches(frames_.top()), false)) return end_out_of_order(matches);
@@ -255,16 +259,16 @@ class ThreadTable {
     return true;
   }
 
-  /// A longjmp, a fiber or a forgotten end left scopes open above this one, or it isn't open at
-  /// all.
+  /// Ends a scope that is not the innermost. Either a `longjmp`, a fiber or a forgotten end has
+  /// left scopes open inside it, or it isn't open at all.
   template <class Matches>
   [[gnu::cold, gnu::noinline]] bool end_out_of_order(Matches matches) noexcept {
-    if (runs_reset()) return true;
+    if (is_in_body_reset()) return true;
     ++shared_.misplaced_ends;
     const Frame* frame = frames_.find(matches);
     if (frame == nullptr) return false;
     for (const Frame* above = frame; above <= &frames_.top(); ++above)
-      above->named->was_overtaken = true;
+      above->named->ended_out_of_order = true;
     close_down_to(frame[-1]);
     return true;
   }
@@ -273,7 +277,8 @@ class ThreadTable {
     while (&frames_.top() != &kept) close_top();
   }
 
-  /// Returns the record, after making it and its frame; null at a limit or without memory.
+  /// Makes room for a frame, creates the record if it is null, and returns it. Returns null at a
+  /// limit or without memory.
   __attribute__((cold, noinline)) Record* make_room(std::string_view name,
                                                     Record* record) noexcept {
     const KeepErrno keep_errno;
@@ -312,12 +317,14 @@ class ThreadTable {
     }
   }
 
-  [[gnu::noinline]] bool runs_reset() noexcept {
+  /// Whether this thread works for a `measure` that is running its body's `reset`.
+  [[gnu::noinline]] bool is_in_body_reset() noexcept {
     const std::uint32_t measurement = shared_.measurement.load();
     return measurement != 0 && shared_.is_resetting_body && works_for_measurement(measurement);
   }
 
-  /// The measured body is taken to own OpenMP's workers, and threads that were born while it ran.
+  /// Whether this thread's scopes belong to the measurement. OpenMP's workers, and threads that
+  /// started during it, are assumed to work for the measured body.
   __attribute__((noinline)) bool works_for_measurement(std::uint32_t measurement) noexcept {
     if (last_measurement_seen_ != measurement) {
       const std::lock_guard guard{shared_.lock};
@@ -329,7 +336,7 @@ class ThreadTable {
            (frames_.is_empty() ? is_openmp_worker() : frames_.top().named != frames_.top().charged);
   }
 
-  Shared& shared_;
+  CollectorState& shared_;
   Clock clock_;
   std::size_t counters_;
   Ticket last_ticket_;  // its high bits tell threads apart
@@ -339,8 +346,8 @@ class ThreadTable {
   std::uint32_t last_measurement_seen_ = 0;
   bool part_of_measurement_ = false;
   RecordIndex records_;
-  FiberWatch fibers_;
-  const Record on_a_fiber_{"", 0, 0};  // is no scope's parent
+  FiberDetector fibers_;
+  const Record on_a_fiber_{"", 0, 0};  // the false parent of scopes on a fiber
 };
 
 }  // namespace akin::detail

@@ -1,4 +1,4 @@
-// PAPI's state for the process, which akin shares with an application that uses PAPI itself.
+// PAPI's state for the process, which akin shares with a program that uses PAPI itself.
 #pragma once
 
 #include <papi.h>
@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <akin/detail/support/fail.hpp>
-#include <akin/detail/system/quiet_thread.hpp>
+#include <akin/detail/system/signal_free_thread.hpp>
 #include <akin/model/error.hpp>
 
 namespace akin::detail::papi {
@@ -26,8 +26,8 @@ inline void check(int code, const char* call) {
   if (code != PAPI_OK) fail("{} failed: {}", call, error_text(code));
 }
 
-/// Empty event sets that a thread can run beside the application's. PAPI runs one set for each
-/// thread that *made* sets, so these are made on a thread of their own.
+/// Creates empty event sets that a thread can run beside the program's own. PAPI runs one set for
+/// each thread that *created* sets, so these are created on a short-lived thread.
 inline std::vector<int> make_event_sets(std::size_t count) {
   struct Job {
     std::vector<int> sets;
@@ -40,7 +40,8 @@ inline std::vector<int> make_event_sets(std::size_t count) {
     }
     return nullptr;
   };
-  // The stack is never given back, so no later thread gets this one's id, by which PAPI knows it.
+  // The stack is never freed, so that no later thread gets this one's `pthread_t`, by which PAPI
+  // identifies it.
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   std::size_t size = 0;
@@ -50,7 +51,7 @@ inline std::vector<int> make_event_sets(std::size_t count) {
   pthread_attr_setstack(&attributes, stack, size);
   pthread_t thread{};
   const int error =
-      stack == MAP_FAILED ? ENOMEM : create_quiet_thread(thread, make, &job, &attributes);
+      stack == MAP_FAILED ? ENOMEM : create_signal_free_thread(thread, make, &job, &attributes);
   pthread_attr_destroy(&attributes);
   if (error != 0) fail("a thread can't start: {}", std::strerror(error));
   pthread_join(thread, nullptr);
@@ -58,7 +59,7 @@ inline std::vector<int> make_event_sets(std::size_t count) {
   return job.sets;
 }
 
-/// Starts PAPI, or joins the application's use of it. It is never shut down from here.
+/// Initialises PAPI, or joins the program's use of it. akin never shuts PAPI down.
 class Library {
  public:
   Library() {
@@ -73,13 +74,14 @@ class Library {
     if (version < 0) check(version, "PAPI_library_init");
     check(PAPI_thread_init(pthread_self), "PAPI_thread_init");
     check(PAPI_register_thread(), "PAPI_register_thread");
-    witness_ = make_event_sets(1).front();
+    sentinel_set_ = make_event_sets(1).front();
   }
 
-  /// After the application's PAPI_shutdown, the numbers of akin's sets crash PAPI or come to name
-  /// the application's. The oldest of them stays empty, so as to tell.
+  /// Whether the program has not called PAPI_shutdown. After that call, the handles of akin's event
+  /// sets crash PAPI or refer to the program's new sets. akin's oldest set stays empty, so events
+  /// in it reveal the latter.
   [[nodiscard]] bool is_alive() const {
-    return PAPI_is_initialized() != PAPI_NOT_INITED && PAPI_num_events(witness_) == 0;
+    return PAPI_is_initialized() != PAPI_NOT_INITED && PAPI_num_events(sentinel_set_) == 0;
   }
 
   void require_alive() const {
@@ -92,7 +94,7 @@ class Library {
         "scope has ended"};
   }
 
-  /// Empty if the component for the CPU's counters is on.
+  /// Returns an empty string if PAPI's component for the CPU's counters is on.
   static std::string why_cpu_component_is_off() {
     const PAPI_component_info_t* cpu = PAPI_get_component_info(0);
     if (cpu == nullptr || cpu->disabled == 0) return {};
@@ -101,7 +103,7 @@ class Library {
   }
 
  private:
-  int witness_ = PAPI_NULL;
+  int sentinel_set_ = PAPI_NULL;
 };
 
 }  // namespace akin::detail::papi

@@ -1,3 +1,4 @@
+// Reads one thread's counters through PAPI.
 #pragma once
 
 #include <fcntl.h>
@@ -15,8 +16,8 @@
 
 namespace akin::detail::papi {
 
-/// Hands each thread as many event sets as there are groups. They pass from ended threads to new
-/// ones, since PAPI remembers every thread that made some.
+/// Gives each thread one event set for each group. The sets of ended threads are reused, since PAPI
+/// remembers every thread that created some.
 class SetPool {
  public:
   std::vector<int> take(std::size_t count) {
@@ -43,8 +44,8 @@ class SetPool {
   std::size_t made_ = 0;
 };
 
-/// Runs one group at a time, and changes groups between calls. PAPI's own multiplexing would scale
-/// by the times since the start, and not by a kernel's.
+/// Runs one group at a time, and switches groups between calls. PAPI's own multiplexing would scale
+/// by the times since the start, and not by a kernel's times.
 class PapiMeter final : public counting::Meter {
  public:
   PapiMeter(SetPool& pool, const counting::Layout& layout) : pool_{pool} {
@@ -66,7 +67,7 @@ class PapiMeter final : public counting::Meter {
     fail("PAPI can't start its events: {}", error_text(code));
   }
 
-  /// Its thread is ending.
+  /// Runs when the meter's thread ends.
   ~PapiMeter() override {
     release();
     if (pool_.library.is_alive()) PAPI_unregister_thread();
@@ -75,14 +76,14 @@ class PapiMeter final : public counting::Meter {
   PapiMeter(const PapiMeter&) = delete;
   PapiMeter& operator=(const PapiMeter&) = delete;
 
-  void read(counting::Lap& lap, double wall_seconds) override {
+  void read(counting::CounterDelta& delta, double wall_seconds) override {
     pool_.library.require_alive();
     check(PAPI_read(sets_[running_], now_.data()), "PAPI_read");
-    for (counting::GroupLap& group : lap) {
+    for (counting::GroupDelta& group : delta) {
       group.seconds = wall_seconds;
       group.counted_seconds = 0;
     }
-    counting::GroupLap& group = lap[running_];
+    counting::GroupDelta& group = delta[running_];
     group.counted_seconds = wall_seconds;
     for (std::size_t i = 0; i < group.counts.size(); ++i) {
       group.counts[i] =
@@ -91,7 +92,7 @@ class PapiMeter final : public counting::Meter {
     now_.swap(before_);
   }
 
-  void take_turn(std::uint64_t turn) override {
+  void select_group(std::uint64_t turn) override {
     if (sets_.size() == 1 || turn % sets_.size() == running_) return;
     check(PAPI_stop(sets_[running_], nullptr), "PAPI_stop");
     running_ = turn % sets_.size();
@@ -100,7 +101,8 @@ class PapiMeter final : public counting::Meter {
   }
 
  private:
-  /// PAPI takes one for each event, and the host must keep half.
+  /// PAPI takes a file descriptor for each event, and half of the limit must be left to the
+  /// program.
   static void require_spare_descriptors() {
     rlimit limit{};
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -112,7 +114,7 @@ class PapiMeter final : public counting::Meter {
 
   void release() noexcept {
     if (!pool_.library.is_alive()) return;
-    PAPI_register_thread();  // the application may have unregistered it
+    PAPI_register_thread();  // the program may have unregistered the thread
     PAPI_stop(sets_[running_], nullptr);
     for (const int set : sets_) PAPI_cleanup_eventset(set);
     pool_.give_back(std::move(sets_));

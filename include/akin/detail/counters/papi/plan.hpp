@@ -15,7 +15,7 @@ namespace akin::detail::papi {
 
 using Names = std::vector<std::string>;
 
-/// Returns PAPI's code for the first event that fails.
+/// Adds events to a set. Returns PAPI_OK, or PAPI's code for the first event that fails.
 inline int fill_set(int set, const Names& events) {
   for (const std::string& event : events) {
     if (const int code = PAPI_add_named_event(set, event.c_str()); code != PAPI_OK) return code;
@@ -25,7 +25,8 @@ inline int fill_set(int set, const Names& events) {
 
 class Plan {
  public:
-  /// Of each list of presets, the first that the machine has.
+  /// Adds the default presets. Of each list of alternatives, it takes the first that the machine
+  /// has.
   void add_defaults(unsigned cache_levels) {
     const char* last_level_misses = cache_levels == 2 ? "PAPI_L2_TCM,PAPI_L2_DCM" : "PAPI_L3_TCM";
     const std::array<std::string_view, 6> choices{
@@ -38,7 +39,7 @@ class Plan {
     }
   }
 
-  /// Returns the events that are left out, and why.
+  /// Adds the named events. Returns a text that says which are left out, and why.
   std::string add_named(const Names& events) {
     std::string left_out;
     for (const std::string& event : events) {

@@ -12,12 +12,13 @@
 
 namespace akin::detail::perf {
 
-/// Zero for a text that is no number.
+/// Returns zero for a text that is not a number.
 inline unsigned decimal_or_hex(const std::string& text) {
   return static_cast<unsigned>(std::strtoul(text.c_str(), nullptr, 0));
 }
 
-/// For Arm, the three are the implementer, the part, and 16 × variant + revision.
+/// The CPU's identity. On Arm, `vendor`, `family` and `model` are the implementer, the part, and 16
+/// × variant + revision.
 struct CpuModel {
   explicit CpuModel(System& system) {
     const auto entry = [&](std::string_view key) { return system.entry("/proc/cpuinfo", key); };
@@ -40,7 +41,7 @@ struct CpuModel {
   bool is_arm = false;
 };
 
-/// A number is zero if Linux doesn't give it.
+/// The level and the line size of the last-level cache. Each is zero if Linux doesn't give it.
 struct LastCache {
   explicit LastCache(System& system) {
     for (int index = 0;; ++index) {

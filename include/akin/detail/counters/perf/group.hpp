@@ -19,7 +19,7 @@ struct Request {
   std::string name;
   std::uint32_t type;
   std::uint64_t config;
-  bool is_metric = false;  ///< of Intel's PERF_METRICS, which `read` alone gets right
+  bool is_metric = false;  ///< It is part of Intel's PERF_METRICS, which only `read` gets right.
 };
 using Requests = std::vector<Request>;
 
@@ -40,7 +40,8 @@ class Group {
       const int descriptor =
           system_.open(attributes(request, leads, is_inherited), leads ? -1 : leader(), thread);
       if (descriptor < 0) return -descriptor;
-      // A member's page stands in for its descriptor, of which a host with many threads has few.
+      // A mapped page keeps its event alive, so only the leader's descriptor stays open. A program
+      // with many threads would otherwise run out of them.
       perf_event_mmap_page* page = system_.map(descriptor, 0);
       const bool is_kept = leads || page == nullptr;
       if (!is_kept) system_.close(descriptor);
@@ -51,30 +52,31 @@ class Group {
     return 0;
   }
 
-  /// A reader of the same events for another thread, where `rdpmc` would read that one's core.
+  /// Returns a reader of the same events for another thread. It never uses `rdpmc`, which would
+  /// read the counters of that thread's core.
   [[nodiscard]] Group shared() const {
     Group other = *this;
     other.may_read_directly_ = false;
     return other;
   }
 
-  void read(counting::GroupLap& lap) {
+  void read(counting::GroupDelta& delta) {
     if (!may_read_directly_ || !read_directly()) read_through_linux();
-    // The two ways of reading may disagree on the time by a little.
+    // `rdpmc` and `read` may disagree a little on the time, which must not go backwards.
     const auto seconds = [&](std::size_t time) {
       now_[time] = std::max(now_[time], before_[time]);
       return 1e-9 * static_cast<double>(now_[time] - before_[time]);
     };
-    lap.seconds = seconds(time_enabled);
-    lap.counted_seconds = std::min(seconds(time_running), lap.seconds);
-    for (std::size_t i = 0; i < lap.counts.size(); ++i) {
-      lap.counts[i] = now_[first_value + i] - before_[first_value + i];
+    delta.seconds = seconds(time_enabled);
+    delta.counted_seconds = std::min(seconds(time_running), delta.seconds);
+    for (std::size_t i = 0; i < delta.counts.size(); ++i) {
+      delta.counts[i] = now_[first_value + i] - before_[first_value + i];
     }
     now_.swap(before_);
   }
 
  private:
-  /// The words of a reading.
+  /// The positions of the words that `read` returns.
   enum : std::size_t { event_count, time_enabled, time_running, first_value };
 
   struct Event {
@@ -122,8 +124,8 @@ class Group {
          size < 0 ? std::strerror(static_cast<int>(-size)) : "the reading is not perf's");
   }
 
-  /// By the recipe in <linux/perf_event.h>. It fails while the group is off the PMU, or if Linux
-  /// changes a page meanwhile.
+  /// Reads with `rdpmc`, as <linux/perf_event.h> describes. Returns false while the group is off
+  /// the PMU, or if Linux changes a page meanwhile.
   bool read_directly() {
     const volatile perf_event_mmap_page& first = *events_->all.front().page;
     const std::uint32_t first_version = first.lock;

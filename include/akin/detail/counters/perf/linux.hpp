@@ -1,3 +1,4 @@
+// The real system calls and instructions behind `perf::System`.
 #pragma once
 
 #include <fcntl.h>
@@ -15,14 +16,17 @@
 #include <akin/detail/collect/environment.hpp>
 #include <akin/detail/counters/perf/system.hpp>
 #include <akin/detail/system/call_trial.hpp>
+#include <akin/detail/system/checkers.hpp>
+#include <akin/detail/system/no_cancellation.hpp>
 #include <akin/model/error.hpp>
 
 namespace akin::detail::perf {
 
 class Linux final : public System {
  public:
-  /// Descriptors are moved to high numbers. That leaves the low ones to the host however many
-  /// threads it has; and if it closes them all, its next files don't get numbers that akin reads.
+  /// Moves each descriptor to a high number. That leaves the low numbers to the program, however
+  /// many threads it has. And if the program closes all descriptors, its next files don't get
+  /// numbers that akin reads.
   int open(const perf_event_attr& request, int leader, pid_t thread) override {
     if (!may_open_) may_open_ = is_survivable({SYS_perf_event_open});
     if (!may_open_) return -EPERM;
@@ -52,13 +56,13 @@ class Linux final : public System {
     if (id != 0 && id == id_of(event)) ::close(event);
   }
 
-  /// Not through `read`, where a thread can be cancelled.
+  /// Makes the system call directly, since libc's `read` is a cancellation point.
   long read(int leader, std::uint64_t* words, std::size_t bytes) override {
     const long size = syscall(SYS_read, long{leader}, words, bytes);
     return size < 0 ? -errno : size;
   }
 
-  /// A ring is writable, so that Linux leaves samples alone until they are read.
+  /// A ring is mapped writable, so that Linux doesn't overwrite samples before they are read.
   perf_event_mmap_page* map(int event, std::size_t ring_pages) override {
     const int access = ring_pages > 0 ? PROT_READ | PROT_WRITE : PROT_READ;
     void* page = mmap(nullptr, (1 + ring_pages) * page_size(), access, MAP_SHARED, event, 0);
@@ -70,8 +74,8 @@ class Linux final : public System {
   }
 
 #ifdef __x86_64__
-  /// valgrind doesn't know the instruction, and it faults if the thread has just moved to a kind of
-  /// core with fewer counters.
+  /// valgrind doesn't know `rdpmc`. On a hybrid CPU, the instruction faults if the thread has just
+  /// moved to a core type with fewer counters.
   bool allows_rdpmc() override { return !is_under_valgrind() && !is_hybrid(*this); }
 
   std::uint64_t rdpmc(std::uint32_t counter) override {
@@ -100,14 +104,15 @@ class Linux final : public System {
 
   static std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
-  /// Zero for anything but a perf event.
+  /// The id of a descriptor's perf event, or zero if it is anything else.
   static std::uint64_t id_of(int descriptor) {
     std::uint64_t id = 0;
     ioctl(descriptor, PERF_EVENT_IOC_ID, &id);
     return id;
   }
 
-  /// No lock, which a fork could leave held.
+  /// The id that akin's event had when it got this descriptor. The table has no lock, which a fork
+  /// could leave held.
   static std::atomic<std::uint64_t>& id_at(int descriptor) {
     static std::array<std::atomic<std::uint64_t>, most_descriptors> ids;
     return ids[static_cast<std::size_t>(descriptor)];

@@ -7,7 +7,7 @@
 namespace akin::detail::perf {
 
 /// AMD's cores have no event for misses of their L3, but they count the lines that come from
-/// memory. Arm's have LL_CACHE_MISS_RD, which Linux offers as LLC-load-misses, but not all do.
+/// memory. Most of Arm's have LL_CACHE_MISS_RD, which Linux offers as LLC-load-misses.
 inline Requests last_level_miss_events(System& system) {
   const CpuModel cpu{system};
   if (cpu.vendor == "GenuineIntel") return {*find_event(intel_misses)};

@@ -18,7 +18,8 @@ struct GenericEvent {
   std::uint64_t config;
 };
 
-/// Context switches and migrations happen in kernel mode, so they would always count zero.
+/// Context switches and migrations are left out: they happen in kernel mode, so they would always
+/// count zero.
 inline constexpr std::array<GenericEvent, 15> generic_events{{
     {"cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
     {"instructions", PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
@@ -57,7 +58,7 @@ class NamedEventsBackend final : public PerfBackend {
   [[nodiscard]] std::string name() const override { return "perf"; }
 
   std::string start(Counters& counters) override {
-    std::vector<std::string> names = list_items(environment("AKIN_PERF_EVENTS"));
+    std::vector<std::string> names = list_items(settings().perf_events);
     for (std::string& name : names) {
       if (ends_with(name, ":u")) name.resize(name.size() - 2);  // all count user mode alone
     }
@@ -69,7 +70,7 @@ class NamedEventsBackend final : public PerfBackend {
   }
 
  private:
-  [[nodiscard]] bool tells_waiting() const override { return false; }
+  [[nodiscard]] bool excludes_waiting() const override { return false; }
 
   /// Software events get a group of their own, which never has to wait for the PMU.
   [[nodiscard]] Plan plan_for(const std::vector<std::string>& names) const {

@@ -1,3 +1,4 @@
+// The base of the back ends that use `perf_event_open`.
 #pragma once
 
 #include <cstddef>
@@ -10,13 +11,13 @@
 
 #include <akin/detail/counters/counting_backend.hpp>
 #include <akin/detail/counters/perf/cpu.hpp>
-#include <akin/detail/counters/perf/nursery.hpp>
+#include <akin/detail/counters/perf/new_thread_meter.hpp>
 #include <akin/detail/counters/perf/plan.hpp>
-#include <akin/detail/counters/perf/watch.hpp>
+#include <akin/detail/counters/perf/wait_sampler.hpp>
 
 namespace akin::detail::perf {
 
-/// A back end on `perf_event_open`. What derives from it makes the plan.
+/// A derived class makes the plan of events.
 class PerfBackend : public counting::CountingBackend {
  public:
   explicit PerfBackend(std::shared_ptr<System> system) : system_{std::move(system)} {}
@@ -35,25 +36,26 @@ class PerfBackend : public counting::CountingBackend {
     return perf::pmu_entry(*system_, path);
   }
 
-  /// A hybrid CPU's rests look like turns, but scaling them would invent counts.
+  /// Counts the plan's events from now on, and returns a few words on them. On a hybrid CPU, time
+  /// on the other core type looks like multiplexing, but scaling for it would invent counts.
   std::string adopt(std::string_view source, const Plan& plan, Counters& counters) {
     plan_ = plan;
     cache_.emplace(*system_);
     const bool scales = !is_hybrid(*system_);
-    std::string note = open_books(source, plan.layout(), scales, counters);
+    std::string note = declare_events(source, plan.layout(), scales, counters);
     if (!scales) note = "each event on its own kind of core only";
     if (!plan.left_out.empty()) append_item(note, plan.left_out, "; ");
     return note;
   }
 
  private:
-  /// Linux has the groups take turns, and says for how long each ran.
+  /// Linux multiplexes the groups, and reports how long each ran.
   class PerfMeter final : public counting::Meter {
    public:
     explicit PerfMeter(std::vector<Group> groups) : groups_{std::move(groups)} {}
 
-    void read(counting::Lap& lap, double /*wall_seconds*/) override {
-      for (std::size_t i = 0; i < groups_.size(); ++i) groups_[i].read(lap[i]);
+    void read(counting::CounterDelta& delta, double /*wall_seconds*/) override {
+      for (std::size_t i = 0; i < groups_.size(); ++i) groups_[i].read(delta[i]);
     }
 
     [[nodiscard]] std::unique_ptr<Meter> share() const override {
@@ -83,17 +85,19 @@ class PerfBackend : public counting::CountingBackend {
     try {
       return open_groups(thread);
     } catch (const Error&) {
-      return nullptr;  // the other workers stand in for it, which `counted` shows
+      return nullptr;  // its counts are extrapolated from the others', as `counted` shows
     }
   }
 
-  std::unique_ptr<counting::Meter> open_nursery() final { return Nursery::open(plan_, *system_); }
-
-  std::unique_ptr<counting::Watch> open_watch_on(pid_t thread) final {
-    return tells_waiting() ? std::make_unique<PointerWatch>(*system_, thread) : nullptr;
+  std::unique_ptr<counting::Meter> open_new_thread_meter() final {
+    return NewThreadMeter::open(plan_, *system_);
   }
 
-  [[nodiscard]] bool goes_by_cpu_time() const final { return true; }
+  std::unique_ptr<counting::WaitSampler> open_wait_sampler_on(pid_t thread) final {
+    return excludes_waiting() ? std::make_unique<PerfWaitSampler>(*system_, thread) : nullptr;
+  }
+
+  [[nodiscard]] bool uses_cpu_time() const final { return true; }
 
   std::shared_ptr<System> system_;
   Plan plan_;

@@ -1,5 +1,5 @@
-// Puts events into groups that this machine really runs. That they open proves little: a group
-// that fits an empty PMU never runs while the NMI watchdog keeps one counter.
+// Puts events into groups that this machine really runs. Opening a group proves little: one that
+// needs every counter never runs while the NMI watchdog keeps one.
 #pragma once
 
 #include <cstddef>
@@ -12,18 +12,18 @@
 namespace akin::detail::perf {
 
 struct Trial {
-  std::string failure;  ///< empty if the group counted, or may only be resting
-  counting::GroupLap lap;
+  std::string failure;  ///< Empty if the group counted, or may be for the other core type.
+  counting::GroupDelta delta;
 };
 
-/// Enough work for its counts to outweigh those of the readings around it.
+/// Does enough work for its counts to outweigh those of the readings around it.
 inline void spin() {
   for (volatile unsigned turn = 0; turn < 20'000;) turn = turn + 1;
 }
 
 inline Trial try_group(const Requests& requests, System& system) {
-  // Long enough for another program's groups to have their turn and give way.
-  constexpr double patience_seconds = 0.012;
+  // This is long enough for Linux to multiplex another program's groups off the PMU.
+  constexpr double timeout_seconds = 0.012;
   constexpr int most_rounds = 5000;
   Trial trial;
   Group group{system};
@@ -31,14 +31,14 @@ inline Trial try_group(const Requests& requests, System& system) {
     trial.failure = "perf_event_open failed: " + why_refused(error, system);
     return trial;
   }
-  trial.lap.counts.resize(requests.size());
-  group.read(trial.lap);
+  trial.delta.counts.resize(requests.size());
+  group.read(trial.delta);
   double waited = 0;
-  for (int round = 0; round < most_rounds && waited < patience_seconds; ++round) {
+  for (int round = 0; round < most_rounds && waited < timeout_seconds; ++round) {
     spin();
-    group.read(trial.lap);
-    if (trial.lap.counted_seconds > 0) return trial;
-    waited += trial.lap.seconds;
+    group.read(trial.delta);
+    if (trial.delta.counted_seconds > 0) return trial;
+    waited += trial.delta.seconds;
   }
   if (is_hybrid(system)) return trial;
   trial.failure = "it never gets a turn on the PMU; stop the program that holds the counters";
@@ -48,12 +48,12 @@ inline Trial try_group(const Requests& requests, System& system) {
 struct PlannedGroup {
   Requests requests;
   bool first_is_clock;
-  counting::GroupLap trial;
+  counting::GroupDelta trial;
 };
 
 struct Plan {
   std::vector<PlannedGroup> groups;
-  std::string left_out;  ///< the events that can't count, and why
+  std::string left_out;  ///< The events that can't be counted, and why.
 
   /// Fills groups in the order of the events. Each group is led by `clock`, if there is one.
   void add(const Requests& events, const Request* clock, System& system) {
@@ -65,7 +65,7 @@ struct Plan {
       requests.push_back(event);
       const Trial trial = try_group(requests, system);
       if (trial.failure.empty()) {
-        groups.push_back({requests, clock != nullptr, trial.lap});
+        groups.push_back({requests, clock != nullptr, trial.delta});
       } else {
         leave_out(event.name, trial.failure);
       }
@@ -90,7 +90,8 @@ struct Plan {
     Requests requests = groups.back().requests;
     requests.push_back(event);
     const Trial trial = try_group(requests, system);
-    if (trial.failure.empty()) groups.back() = {requests, groups.back().first_is_clock, trial.lap};
+    if (trial.failure.empty())
+      groups.back() = {requests, groups.back().first_is_clock, trial.delta};
     return trial.failure.empty();
   }
 };

@@ -1,3 +1,4 @@
+// Explains why Linux refuses a perf event.
 #pragma once
 
 #include <cerrno>

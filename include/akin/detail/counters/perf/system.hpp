@@ -1,4 +1,5 @@
-// All that the perf back ends ask of Linux and the CPU. Tests put a made-up PMU behind it.
+// All that the perf back ends ask of Linux and the CPU. Tests put a simulated PMU behind this
+// interface.
 #pragma once
 
 #include <linux/perf_event.h>
@@ -23,8 +24,8 @@ class System {
   /// Returns the number of bytes, or else `-errno`.
   virtual long read(int leader, std::uint64_t* words, std::size_t bytes) = 0;
 
-  /// Null on failure. The page keeps its event alive once the descriptor is closed. A ring of
-  /// `ring_pages` for samples follows it.
+  /// Maps an event's control page, followed by `ring_pages` for samples. Returns null on failure.
+  /// The mapping keeps the event alive once the descriptor is closed.
   virtual perf_event_mmap_page* map(int event, std::size_t ring_pages) = 0;
   virtual void unmap(perf_event_mmap_page* page, std::size_t ring_pages) = 0;
 
@@ -36,16 +37,17 @@ class System {
   /// What follows `prefix` in a file of /proc or /sys; empty if there is no such line.
   virtual std::string entry(const std::string& path, std::string_view prefix) = 0;
 
-  /// Closes what a forked child has inherited.
+  /// Closes the events that a forked child has inherited.
   virtual void forked() {}
 };
 
-/// Empty if Linux has no such PMU.
+/// Reads a file of a PMU in /sys. Returns an empty string if Linux has no such PMU.
 inline std::string pmu_entry(System& system, const std::string& path) {
   return system.entry("/sys/bus/event_source/devices/" + path, "");
 }
 
-/// There, an event rests while its thread is on the other kind of core.
+/// Whether the CPU has two core types. An event then stops counting while its thread is on the
+/// other type.
 inline bool is_hybrid(System& system) { return !pmu_entry(system, "cpu_atom/type").empty(); }
 
 }  // namespace akin::detail::perf

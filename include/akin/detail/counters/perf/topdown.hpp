@@ -22,7 +22,7 @@ class TopdownBackend final : public PerfBackend {
     const Request cycles = *find_event("cycles");
     const Trial trial = try_group({cycles}, system());
     if (!trial.failure.empty()) throw Error{trial.failure};
-    if (trial.lap.counted_seconds > 0 && trial.lap.counts.front() == 0) {
+    if (trial.delta.counted_seconds > 0 && trial.delta.counts.front() == 0) {
       throw Error{"the PMU counts no cycles; if it is virtual, it doesn't work, so use bare metal"};
     }
     Plan plan;
@@ -43,7 +43,7 @@ class TopdownBackend final : public PerfBackend {
   }
 
  private:
-  [[nodiscard]] Needs needs() const override { return {nullptr, true}; }
+  [[nodiscard]] Requirements requirements() const override { return {nullptr, true}; }
 
   using Use = topdown::Event::Use;
 
@@ -66,7 +66,7 @@ class TopdownBackend final : public PerfBackend {
     has_smt_ = system().entry("/sys/devices/system/cpu/smt/active", "") == "1";
     Plan plan;
     if (!is_hybrid(system())) {
-      // Without their own PMUs, as in a virtual machine, nothing tells the kinds of core apart.
+      // Without a PMU for each core type, as in a virtual machine, nothing tells the types apart.
       const bool has_one_kind = cpu.efficient_core == nullptr ||
                                 !pmu_entry("cpu/events/topdown-heavy-ops").empty() ||
                                 !pmu_entry("cpu_core/type").empty();
@@ -98,8 +98,8 @@ class TopdownBackend final : public PerfBackend {
     return requests;
   }
 
-  /// The core's groups must give sound shares for the trials' own loop: Linux doesn't check what a
-  /// raw code means, and a virtual PMU may count anything.
+  /// Adds a core's events, and throws unless they give possible shares for the trial loop. Linux
+  /// doesn't check what a raw code means, and a virtual PMU may count anything.
   void add_core(Plan& plan, const topdown::Core& core, const std::string& pmu) {
     const Requests requests = requests_of(core, pmu);
     plan.add({requests.begin() + 1, requests.end()}, &requests.front(), system());
@@ -119,8 +119,8 @@ class TopdownBackend final : public PerfBackend {
     append_item(cores_, core.name);
   }
 
-  /// A trial counts only on the right kind of core, and moving the host's thread is out of the
-  /// question. Level 1 and 2 of both kinds need few counters, so their groups go untried.
+  /// Adds a core type's events without a trial. A trial counts only on that core type, and akin
+  /// must not move the program's thread. Levels 1 and 2 need few counters on both types.
   void add_core_of_hybrid(Plan& plan, const topdown::Core& core, const std::string& pmu) {
     const Requests requests = requests_of(core, pmu);
     if (const int error = Group{system()}.open(requests)) {
@@ -130,9 +130,10 @@ class TopdownBackend final : public PerfBackend {
     append_item(cores_, core.name);
   }
 
-  /// For runs that each count one group all the time, and are merged later.
+  /// Keeps only the group that AKIN_TOPDOWN_PASS selects, and returns a few words on it. Each of
+  /// several runs can then count one group without multiplexing, and they are merged later.
   std::string keep_only_the_pass(Plan& plan) const {
-    const std::string setting = environment("AKIN_TOPDOWN_PASS");
+    const std::string& setting = settings().topdown_pass;
     if (setting.empty()) return {};
     if (is_hybrid(system())) throw Error{"a hybrid CPU has no passes; unset AKIN_TOPDOWN_PASS"};
     const std::size_t passes = plan.groups.size();

@@ -12,8 +12,8 @@
 #include <string>
 
 #include <akin/collect/backend.hpp>
+#include <akin/detail/counters/roofline/calibration_threads.hpp>
 #include <akin/detail/counters/roofline/ceilings.hpp>
-#include <akin/detail/counters/roofline/team.hpp>
 #include <akin/detail/features/sets/roofline.hpp>
 #include <akin/detail/system/stopwatch.hpp>
 
@@ -24,7 +24,7 @@ class CalibrationBackend final : public Backend {
   [[nodiscard]] std::string name() const override { return "roofline"; }
 
   std::string start(Counters& /*counters*/) override {
-    Team team;
+    CalibrationThreads team;
     threads_ = team.size();
     bytes_per_second_ = measure_bandwidth(team);
     flops_per_second_ = best_rate(team, [](std::size_t) { return run_multiply_adds(); });
@@ -35,7 +35,9 @@ class CalibrationBackend final : public Backend {
   std::unique_ptr<Probe> attach() override { return nullptr; }
 
  private:
-  [[nodiscard]] Needs needs() const override { return {"it calibrates only on request"}; }
+  [[nodiscard]] Requirements requirements() const override {
+    return {"it calibrates only on request"};
+  }
 
   void annotate(Origin& origin) const override {
     origin.metadata[bandwidth_key] = fmt::format("{:.0f}", bytes_per_second_);
@@ -43,9 +45,10 @@ class CalibrationBackend final : public Backend {
     if (flops_per_second_ > 0) origin.metadata[peak_key] = fmt::format("{:.0f}", flops_per_second_);
   }
 
-  /// The best of a few rounds, since whatever else the machine does can only slow one down.
+  /// Returns the best rate of a few rounds, since other work on the machine can only slow a round
+  /// down.
   template <class Step>
-  static double best_rate(Team& team, Step step) {
+  static double best_rate(CalibrationThreads& team, Step step) {
     constexpr int rounds = 3;
     constexpr double round_seconds = 0.04;
     double best = 0;
@@ -61,7 +64,8 @@ class CalibrationBackend final : public Backend {
     return best;
   }
 
-  /// Well beyond the caches. A CPU with many cores may have a last level for every few of them.
+  /// The memory that each thread streams through, well beyond the caches. A CPU with many cores may
+  /// have a last-level cache for every few of them.
   static std::size_t bytes_per_thread(std::size_t threads) {
     constexpr std::size_t mebibyte = std::size_t{1} << 20U;
     const auto cache = static_cast<std::size_t>(std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 0L));
@@ -69,7 +73,7 @@ class CalibrationBackend final : public Backend {
     return std::max(all / threads / mebibyte, std::size_t{16}) * mebibyte;
   }
 
-  static double measure_bandwidth(Team& team) {
+  static double measure_bandwidth(CalibrationThreads& team) {
     const std::size_t part = bytes_per_thread(team.size());
     const std::size_t size = part * team.size();
     void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -77,7 +81,7 @@ class CalibrationBackend final : public Backend {
     const auto unmap = [size](char* memory) { munmap(memory, size); };
     const std::unique_ptr<char, decltype(unmap)> memory{static_cast<char*>(mapped), unmap};
     const auto part_of = [&](std::size_t member) { return memory.get() + member * part; };
-    // Each member touches its part first, which puts that on its own NUMA node.
+    // Each thread touches its part first, which puts that on the thread's own NUMA node.
     team.run([&](std::size_t member) {
       std::memset(part_of(member), 1, part);
       return 0.0;

@@ -1,5 +1,5 @@
-// One thread's loops for the calibration. They are assembly and calls into libc, so that the host's
-// compiler flags don't decide what its machine can do.
+// The loops that measure one thread's peak and bandwidth. They are assembly and calls into libc, so
+// that the result doesn't depend on the program's compiler flags.
 #pragma once
 
 #include <cstddef>
@@ -52,7 +52,8 @@ inline double run_multiply_adds() {
 #endif
 }
 
-// Some machines read faster than they copy, and others the reverse. Both return the bytes moved.
+// Some machines read faster than they copy, and others the reverse, so there are two tests. Each
+// returns the bytes that it has moved.
 
 inline double copy_half(char* memory, std::size_t size) {
   std::memcpy(memory, memory + size / 2, size / 2);
@@ -60,7 +61,7 @@ inline double copy_half(char* memory, std::size_t size) {
   return static_cast<double>(size);
 }
 
-/// The halves must be equal.
+/// The halves must be equal, or the comparison stops early.
 inline double compare_halves(char* memory, std::size_t size) {
   const int order = std::memcmp(memory, memory + size / 2, size / 2);
   asm volatile("" : : "r"(order) : "memory");

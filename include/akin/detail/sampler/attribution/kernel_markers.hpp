@@ -16,7 +16,7 @@ namespace akin::detail::sampler {
 /// comparison, and can't fill the queue.
 class KernelMarkers {
  public:
-  /// The position of the last marker is kept in `marked_up_to`, where a `Bypass` can read it.
+  /// The position of the last marker is kept in `marked_up_to`, where a `ProbeBypass` can read it.
   explicit KernelMarkers(std::atomic<std::uint64_t>& marked_up_to) : marked_up_to_{marked_up_to} {}
 
   /// Assigns the samples since the last marker to `owner`. Called at an edge.

@@ -24,8 +24,8 @@ class ScopeCode {
       add_function(reader, reinterpret_cast<Address>(hooks->begin));
       add_function(reader, reinterpret_cast<Address>(hooks->end));
       add_function(reader, reinterpret_cast<Address>(hooks->end_named));
-      add_function(reader, reinterpret_cast<Address>(&begin_in_any_case));
-      add_function(reader, reinterpret_cast<Address>(&end_in_any_case<Ticket>));
+      add_function(reader, reinterpret_cast<Address>(&begin_slow_path));
+      add_function(reader, reinterpret_cast<Address>(&end_slow_path<Ticket>));
       add_function(reader, reinterpret_cast<Address>(&Stream::mark_workers));
       add_function(reader, reinterpret_cast<Address>(&Stream::mark_helpers));
     }

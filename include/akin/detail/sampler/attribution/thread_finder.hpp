@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <akin/detail/collect/openmp/census.hpp>
+#include <akin/detail/collect/openmp/worker_finder.hpp>
 #include <akin/detail/profile/counts.hpp>
 #include <akin/detail/sampler/attribution/helper_matcher.hpp>
 #include <akin/detail/sampler/attribution/sampled_threads.hpp>
@@ -27,24 +27,24 @@ class ThreadFinder {
   ThreadFinder(SampledThreads& threads, Counter doubtful)
       : threads_{threads}, matcher_{threads, doubtful} {}
 
-  [[nodiscard]] const OpenMpRuntime& runtime() const { return census_.runtime(); }
+  [[nodiscard]] const OpenMpRuntime& runtime() const { return worker_finder_.runtime(); }
   [[nodiscard]] Time next_poll() const { return next_poll_; }
 
   void remove_this_thread(Stream& stream) {
     stream.note_cpu_time();
     explained_seconds_ += stream.cpu_time();
-    if (host_threads_.are_several()) ending_.push_back(stream.thread);
+    if (program_threads_.are_several()) ending_.push_back(stream.thread);
     threads_.remove_this_thread(stream);
   }
 
   /// Brings the set of sampled threads up to date. Called at the end of each round.
   void update() {
-    if (!host_threads_.are_several()) {
+    if (!program_threads_.are_several()) {
       knows_old_threads_ = true;
       return;
     }
     const bool has_missed_threads = has_unseen_work();
-    if (census_.may_be_outdated() || has_missed_threads) take_census();
+    if (worker_finder_.may_be_outdated() || has_missed_threads) update_thread_list();
     drop_ended();
     review_trials();
     follow_leaders();
@@ -67,7 +67,7 @@ class ThreadFinder {
     next_poll_ = Time::max();
     if (age_.seconds() > eager_until_) return;
     const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
-    take_census();
+    update_thread_list();
     follow_leaders();
     matcher_.poll_helpers();
     const std::chrono::duration<double> cost{cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start};
@@ -109,19 +109,19 @@ class ThreadFinder {
     return knows_old_threads_ && more > least_seconds + least_share * lately;
   }
 
-  void take_census() {
-    for (const Worker& worker : census_.take()) {
+  void update_thread_list() {
+    for (const Worker& worker : worker_finder_.take()) {
       Stream* stream = threads_.find(worker.thread);
       if (stream == nullptr)
         stream = expects_short_lives() ? &start_trial_of_new(worker.thread)
                                        : &threads_.add(worker.thread, false);
       stream->worker_argument = worker.argument;
     }
-    const auto has_ended = [&](pid_t thread) { return census_.has_ended(thread); };
+    const auto has_ended = [&](pid_t thread) { return worker_finder_.has_ended(thread); };
     keep_keys(unsampled_,
               [&](pid_t thread) { return !has_ended(thread) && threads_.find(thread) == nullptr; });
     ending_.erase(std::remove_if(ending_.begin(), ending_.end(), has_ended), ending_.end());
-    for (const pid_t thread : census_.threads()) {
+    for (const pid_t thread : worker_finder_.threads()) {
       if (unsampled_.count(thread) != 0 || threads_.find(thread) != nullptr ||
           contains(ending_, thread))
         continue;
@@ -164,7 +164,7 @@ class ThreadFinder {
   /// Removes the threads without scopes that have ended, once their last samples have been drained.
   void drop_ended() {
     for (Stream* stream : std::vector<Stream*>{threads_.streams()}) {
-      if (stream->has_scopes || !census_.has_ended(stream->thread)) continue;
+      if (stream->has_scopes || !worker_finder_.has_ended(stream->thread)) continue;
       last_end_ = age_.seconds();
       if (stream->ring.unread_samples() == 0) threads_.remove(*stream);
     }
@@ -241,8 +241,8 @@ class ThreadFinder {
 
   SampledThreads& threads_;
   HelperMatcher matcher_;
-  HostThreads host_threads_;
-  Census census_;
+  ProgramThreads program_threads_;
+  WorkerFinder worker_finder_;
   std::map<pid_t, UnsampledThread> unsampled_;
   /// Threads that have removed their streams and are exiting. They would otherwise look like new
   /// ones.

@@ -36,7 +36,7 @@ class CallFollower {
 
   void claim_first_call(FirstCalls& first_calls) {
     if (is_busy()) return;
-    clearings_ = ledger_.clearings();
+    clear_count_ = ledger_.clear_count();
     first_call_ = first_calls.claim(ledger_);
     if (first_call_ != nullptr) watched_ = {&first_call_->start};
   }
@@ -55,7 +55,7 @@ class CallFollower {
     is_hold_reserved_ = may_walk && history_.wants_held_call(steps_while_held_) &&
                         tools_.holds.are_allowed() && holds_.reserve(lacks_check);
     if (history_.rewriting.is_rewritten() && !is_hold_reserved_ && !wants_times) return;
-    clearings_ = ledger_.clearings();
+    clear_count_ = ledger_.clear_count();
     samples_at_request_ = history_.samples;
     seconds_at_request_ = history_.seconds;
     rounds_since_request_ = 0;
@@ -112,7 +112,7 @@ class CallFollower {
 
  private:
   [[nodiscard]] bool is_busy() const { return watched_.start != nullptr || request_.is_open(); }
-  [[nodiscard]] bool was_reset() const { return clearings_ != ledger_.clearings(); }
+  [[nodiscard]] bool was_reset() const { return clear_count_ != ledger_.clear_count(); }
   [[nodiscard]] bool is_running() const { return watched_.start->ticks == 0; }
   [[nodiscard]] double call_seconds() const {
     return static_cast<double>(watched_.start->ticks.load()) * tools_.clock.seconds_per_tick();
@@ -277,7 +277,7 @@ class CallFollower {
   CallRequest request_;
   FirstCalls::Slot* first_call_ = nullptr;
   CallRequest::Choice watched_;
-  unsigned clearings_ = 0;  // the ledger's count of resets when the call was requested
+  unsigned clear_count_ = 0;  // the ledger's count of resets when the call was requested
   std::size_t samples_at_request_ = 0;
   double seconds_at_request_ = 0;
   std::size_t rounds_since_request_ = 0;

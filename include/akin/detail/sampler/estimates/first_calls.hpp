@@ -18,7 +18,7 @@ class FirstCalls {
 
     std::atomic<State> state{free};
     const Ledger* kernel = nullptr;
-    unsigned clearings = 0;
+    unsigned clear_count = 0;
     CallStart start;
 
     bool change(State from, State to) noexcept { return state.compare_exchange_strong(from, to); }
@@ -41,7 +41,7 @@ class FirstCalls {
   Slot* claim(const Ledger& kernel) noexcept {
     for (Slot& slot : slots_) {
       if (!slot.change(Slot::offered, Slot::claimed)) continue;
-      if (slot.kernel == &kernel && slot.clearings == kernel.clearings()) return &slot;
+      if (slot.kernel == &kernel && slot.clear_count == kernel.clear_count()) return &slot;
       slot.state = Slot::offered;
     }
     return nullptr;
@@ -51,7 +51,7 @@ class FirstCalls {
   static CallWatch* fill(Slot& slot, const Ledger& kernel) noexcept {
     slot.start.clear();
     slot.kernel = &kernel;
-    slot.clearings = kernel.clearings();
+    slot.clear_count = kernel.clear_count();
     slot.state = Slot::offered;
     return &slot.start;
   }

@@ -79,8 +79,8 @@ class KernelMeter {
 
  private:
   void forget_if_reset() {
-    const unsigned now = ledger_.clearings();
-    if (std::exchange(clearings_, now) != now) history_ = KernelHistory{findings_};
+    const unsigned now = ledger_.clear_count();
+    if (std::exchange(clear_count_, now) != now) history_ = KernelHistory{findings_};
   }
 
   /// Keeps a random subset of the items by reservoir sampling, so that it covers all the kernel's
@@ -256,7 +256,7 @@ class KernelMeter {
   MeterTools& tools_;
   Ledger& ledger_;
   RewriteFindings& findings_;
-  unsigned clearings_ = ledger_.clearings();
+  unsigned clear_count_ = ledger_.clear_count();
   KernelHistory history_{findings_};
   CallFollower follower_;
 };

@@ -8,7 +8,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include <akin/detail/system/doorbell.hpp>
+#include <akin/detail/system/futex.hpp>
 #include <akin/detail/system/stopwatch.hpp>
 
 namespace akin::detail::sampler {
@@ -24,7 +24,7 @@ struct EngineHandle {
 
   std::atomic<State> state{State::absent};
   pid_t process = getpid();
-  Doorbell bell;
+  WakeEvent wake_event;
 };
 
 class ThreadHold {
@@ -33,11 +33,11 @@ class ThreadHold {
   void prepare(EngineHandle* engine_handle) noexcept {
     engine_handle_ = engine_handle;
     seconds_ = 0;
-    released_.forget_rings();
+    released_.reset();
   }
   [[nodiscard]] bool is_waiting() const noexcept { return is_waiting_; }
   void release() noexcept {
-    if (is_waiting_.exchange(false)) released_.ring();
+    if (is_waiting_.exchange(false)) released_.notify();
   }
   [[nodiscard]] double seconds_waited() const noexcept { return seconds_; }
 
@@ -60,7 +60,7 @@ class ThreadHold {
     announce();
     if (!waits) return;
     const Stopwatch stopwatch;
-    engine_handle_->bell.ring();
+    engine_handle_->wake_event.notify();
     released_.wait_until(std::chrono::steady_clock::now() + longest_wait);
     is_waiting_ = false;
     seconds_ = stopwatch.seconds();
@@ -70,7 +70,7 @@ class ThreadHold {
   EngineHandle* engine_handle_ = nullptr;
   std::atomic<bool> is_waiting_{false};
   std::atomic<double> seconds_{0};
-  Doorbell released_;
+  WakeEvent released_;
 };
 
 }  // namespace akin::detail::sampler

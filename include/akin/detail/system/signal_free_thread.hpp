@@ -1,3 +1,4 @@
+// Starts a thread that receives no signals.
 #pragma once
 
 #include <pthread.h>
@@ -6,10 +7,10 @@
 
 namespace akin::detail {
 
-/// `pthread_create`, for a thread that blocks every signal: none that is meant for the host can
-/// land on it.
-inline int create_quiet_thread(pthread_t& thread, void* (*run)(void*), void* argument,
-                               const pthread_attr_t* attributes = nullptr) {
+/// Like `pthread_create`, but the thread blocks every signal, so that none that is meant for the
+/// program is delivered to it.
+inline int create_signal_free_thread(pthread_t& thread, void* (*run)(void*), void* argument,
+                                     const pthread_attr_t* attributes = nullptr) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);

@@ -1,5 +1,5 @@
-// Tells whether a measured body changes its own input, so that its first call is unlike the rest.
-// Every first call is slow for being cold, and that alone must not count.
+// Detects a measured body that changes its own input, so that its first call is unlike the rest.
+// Every first call is slow because it is cold, and that alone must not count.
 #pragma once
 
 #include <sys/mman.h>
@@ -22,14 +22,16 @@
 
 namespace akin::detail {
 
-/// CPU time, unlike elapsed time, doesn't grow when the thread has to share its core.
+/// The CPU time of one call. Unlike elapsed time, it doesn't grow when the thread has to share its
+/// core.
 inline double cpu_seconds_of_call(Body body) {
   const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
   body.repeat(body.callable, 1);
   return cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
 }
 
-/// Pushes the body's data out of the caches first. Nothing if there is no memory for that.
+/// The CPU time of one call after the caches have been flushed, or nothing if there is no memory to
+/// flush them with.
 inline std::optional<double> cpu_seconds_of_cold_call(Body body) {
   constexpr long mebibyte = 1L << 20U;
   long last_level = 0;
@@ -46,12 +48,12 @@ inline std::optional<double> cpu_seconds_of_cold_call(Body body) {
   return cpu_seconds_of_call(body);
 }
 
-/// What a first call may have to pay for once.
+/// The process's threads, pages and page faults, whose growth shows a first call's one-off costs.
 struct StartUpCounts {
   static StartUpCounts now() {
     StartUpCounts counts;
     counts.threads = list_threads().size();
-    const std::string pages = system_file_entry("/proc/self/statm");  // all, then resident
+    const std::string pages = system_file_entry("/proc/self/statm");  // total, then resident
     char* resident = nullptr;
     static_cast<void>(std::strtol(pages.c_str(), &resident, 10));
     counts.resident_pages = std::strtol(resident, nullptr, 10);
@@ -66,18 +68,18 @@ struct StartUpCounts {
   long faults = 0;
 };
 
-/// Tells whether the calling thread has underflowed since this was made.
-class UnderflowWatch {
+/// Tells whether the calling thread has had a floating-point underflow since this object was made.
+class UnderflowDetector {
  public:
-  UnderflowWatch() noexcept {
+  UnderflowDetector() noexcept {
     std::fegetexceptflag(&saved_, FE_UNDERFLOW);
     std::feclearexcept(FE_UNDERFLOW);
   }
-  ~UnderflowWatch() {
+  ~UnderflowDetector() {
     if (!saw_underflow()) std::fesetexceptflag(&saved_, FE_UNDERFLOW);
   }
-  UnderflowWatch(const UnderflowWatch&) = delete;
-  UnderflowWatch& operator=(const UnderflowWatch&) = delete;
+  UnderflowDetector(const UnderflowDetector&) = delete;
+  UnderflowDetector& operator=(const UnderflowDetector&) = delete;
 
   [[nodiscard]] static bool saw_underflow() noexcept {
     return std::fetestexcept(FE_UNDERFLOW) != 0;
@@ -87,22 +89,24 @@ class UnderflowWatch {
   std::fexcept_t saved_{};
 };
 
-struct Drift {
+/// The times of a body whose first calls are unlike the later ones.
+struct FirstCallDifference {
   double first_seconds;  // per call
   double later_seconds;
 };
 
 /// Compares a body's first calls with its last.
-class DriftWatch {
+class FirstCallCheck {
  public:
-  /// Returns the call's elapsed time, without that of reading the counts around it.
+  /// Makes the first call and returns its elapsed time, without that of reading the counts around
+  /// it.
   double make_first_call(Body body) {
     const StartUpCounts before = StartUpCounts::now();
-    underflow_watch_.emplace();
+    underflow_detector_.emplace();
     const Stopwatch call;
     first_seconds_ = cpu_seconds_of_call(body);
     const double elapsed = call.seconds();
-    first_underflowed_ = UnderflowWatch::saw_underflow();
+    first_underflowed_ = UnderflowDetector::saw_underflow();
     const StartUpCounts after = StartUpCounts::now();
     const long pages =
         std::max(after.faults - before.faults, after.resident_pages - before.resident_pages);
@@ -111,10 +115,10 @@ class DriftWatch {
     return elapsed;
   }
 
-  /// The first call is part of the warm-up.
+  /// Records the mean time of the warm-up's calls, which include the first.
   void note_warm_up(double seconds_per_call) { early_seconds_ = seconds_per_call; }
 
-  /// Forgets the rounds so far.
+  /// Starts a new window of rounds, whose fastest is compared with the warm-up.
   void begin_late_rounds() {
     late_ = {};
     late_.cpu_start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
@@ -130,35 +134,37 @@ class DriftWatch {
     late_.fastest = std::min(late_.fastest, spent / late_.calls);
   }
 
-  /// Values that decay from call to call change the features even where they cost no time.
+  /// Whether values have decayed to subnormal numbers since the first call. That changes the
+  /// features even where it costs no time.
   [[nodiscard]] bool saw_values_decay(const Kernel& kernel) const {
     constexpr double least_subnormals = 0.02;
     const Counts counts = kernel.counts();
-    return !first_underflowed_ && UnderflowWatch::saw_underflow() &&
+    return !first_underflowed_ && UnderflowDetector::saw_underflow() &&
            count_or_zero(counts, "sampled.subnormals") >
                least_subnormals * count_or_zero(counts, work_samples);
   }
 
-  /// `usual_seconds` is the mean of the measured calls. `time_cold_call` is used only if the first
-  /// call was slow.
+  /// Returns the two times if the first calls differ too much from the later ones. `usual_seconds`
+  /// is the mean of the measured calls. `time_cold_call` is called only if the first call was slow.
   template <class TimeColdCall>
-  [[nodiscard]] std::optional<Drift> find(double usual_seconds, TimeColdCall time_cold_call) const {
+  [[nodiscard]] std::optional<FirstCallDifference> find(double usual_seconds,
+                                                        TimeColdCall time_cold_call) const {
     const double slack = has_team() ? team_seconds : 0;
     if (late_.fastest > least_ratio * early_seconds_ + slack) {
-      return Drift{early_seconds_, late_.fastest};
+      return FirstCallDifference{early_seconds_, late_.fastest};
     }
     const double work_seconds = first_seconds_ - start_up_seconds_ - slack;
     if (work_seconds <= least_ratio * usual_seconds) return std::nullopt;
     const std::optional<double> cold_seconds = time_cold_call();
     if (!cold_seconds || work_seconds <= least_ratio * *cold_seconds) return std::nullopt;
-    return Drift{first_seconds_, usual_seconds};
+    return FirstCallDifference{first_seconds_, usual_seconds};
   }
 
  private:
   static constexpr double least_ratio = 3;  // a busy sibling thread can halve a core's speed
   static constexpr double binding_seconds = 250e-6;
   static constexpr double seconds_per_new_page = 20e-6;  // with a hypervisor's own fault
-  static constexpr double team_seconds = 0.03;  // of spinning until every worker has had a core
+  static constexpr double team_seconds = 0.03;  // of spinning until every worker has a core
 
   struct LateRounds {
     double cpu_start = 0;
@@ -175,9 +181,9 @@ class DriftWatch {
   double own_start_ = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
   double all_start_ = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
   double first_seconds_ = 0;
-  double start_up_seconds_ = 0;  // at most so much of `first_seconds_` was paid only once
+  double start_up_seconds_ = 0;  // the most of `first_seconds_` that can be one-off cost
   bool started_threads_ = false;
-  std::optional<UnderflowWatch> underflow_watch_;
+  std::optional<UnderflowDetector> underflow_detector_;
   bool first_underflowed_ = false;
   double early_seconds_ = 0;
   LateRounds late_;

@@ -1,3 +1,4 @@
+// Lets a scope skip the call of its thread's probe.
 #pragma once
 
 #include <atomic>
@@ -7,9 +8,10 @@
 
 namespace akin::detail {
 
-/// Calling a probe is a third of a scope's cost, and a sampler has nothing to do at nearly all
-/// edges. While the watched word is as the probe last saw it, an edge only notes who runs now.
-struct Bypass {
+/// A virtual call of a probe is a third of a scope's cost, and the sampler has nothing to do at
+/// nearly all edges. So the probe names a word in memory that changes when it has work. While that
+/// word equals `seen`, the bypass is open, and an edge only stores the running kernel here.
+struct ProbeBypass {
   static constexpr std::uint64_t zero = 0;
   static constexpr std::uint64_t never_seen = ~zero;
 

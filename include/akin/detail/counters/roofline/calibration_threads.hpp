@@ -1,4 +1,5 @@
-// The threads of a calibration: as many as the program's OpenMP teams have, in their places.
+// The threads of a calibration. There are as many as in the program's OpenMP teams, bound to the
+// same places.
 #pragma once
 
 #include <pthread.h>
@@ -10,7 +11,7 @@
 
 #include <akin/detail/collect/reentry.hpp>
 #include <akin/detail/support/fail.hpp>
-#include <akin/detail/system/quiet_thread.hpp>
+#include <akin/detail/system/signal_free_thread.hpp>
 
 namespace akin::detail::roofline {
 
@@ -20,10 +21,11 @@ static int weak_omp_get_place_num_procs(int) __attribute__((weakref("omp_get_pla
 static void weak_omp_get_place_proc_ids(int, int*)
     __attribute__((weakref("omp_get_place_proc_ids")));
 
-class Team {
+class CalibrationThreads {
  public:
-  /// Where OpenMP binds threads, the caller is bound too, and new threads would share its core.
-  Team() {
+  /// Takes each thread's CPUs from OpenMP's places. Where OpenMP binds threads, the caller is bound
+  /// too, and new threads would otherwise share its core.
+  CalibrationThreads() {
     const int size = &weak_omp_get_max_threads != nullptr ? weak_omp_get_max_threads() : 1;
     const int places = &weak_omp_get_num_places != nullptr ? weak_omp_get_num_places() : 0;
     members_.resize(static_cast<std::size_t>(size));
@@ -38,7 +40,7 @@ class Team {
 
   [[nodiscard]] std::size_t size() const { return members_.size(); }
 
-  /// Calls `work(member's number)` on each member's own thread, and adds up what it returns.
+  /// Calls `work(number)` on each thread, with that thread's number, and adds up the results.
   template <class Work>
   double run(Work work) {
     int error = 0;
@@ -46,7 +48,7 @@ class Team {
     for (Member& member : members_) {
       member.number = started;
       member.work = &work;
-      error = create_quiet_thread(member.thread, run_member<Work>, &member);
+      error = create_signal_free_thread(member.thread, run_member<Work>, &member);
       if (error != 0) break;
       ++started;
     }

@@ -1,10 +1,10 @@
-// Which launches are counted, and for which sets.
+// Decides which launches are counted, and for which feature sets.
 #pragma once
 
 #include <cstdint>
 #include <string>
 
-#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/collect/settings.hpp>
 #include <akin/detail/features/gpu_metrics.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/parse_number.hpp>
@@ -12,26 +12,27 @@
 namespace akin::detail::cupti {
 
 /// Why a launch is due to be counted.
-enum class Need : std::uint8_t { none, first_count, further_count };
+enum class CountReason : std::uint8_t { none, first_count, further_count };
 
-struct Settings {
+struct CountingPolicy {
   gpu::SetNames sets{std::string{gpu_traffic_set_name}};  // empty for times and shapes alone
   std::uint64_t first_launches = 3;
-  bool has_budget = true;       // unless the user has asked for launches or for replay
-  double patience_seconds = 2;  // with a busy GPU, before a counted launch or after it
+  bool has_budget = true;      // unless the user has asked for launches or for replay
+  double timeout_seconds = 2;  // of a wait for a busy GPU, before or after a counted launch
 
   [[nodiscard]] bool may_replay() const {
     return sets.size() > 1 || (!sets.empty() && sets.front() != gpu_traffic_set_name);
   }
 
-  /// A count can take 0.2 s, and a code has hundreds of kernels, so counting has a budget. It grows
-  /// with `age`, the seconds since the first scope.
-  [[nodiscard]] bool can_afford(Need need, double spent_seconds, double age) const {
-    const double budget = need == Need::first_count ? 10 + 0.05 * age : 2 + 0.01 * age;
+  /// Whether the budget allows another counted launch. One can take 0.2 s, and a program may have
+  /// hundreds of kernels. The budget grows with `age`, the seconds since the first scope.
+  [[nodiscard]] bool can_afford(CountReason reason, double spent_seconds, double age) const {
+    const double budget = reason == CountReason::first_count ? 10 + 0.05 * age : 2 + 0.01 * age;
     return !has_budget || spent_seconds < budget;
   }
 
-  /// Without replay, a few later launches are cheap, and show the kernel once it has warmed up.
+  /// Whether this is the 10th launch, the 100th and so on. Without replay these are cheap to count,
+  /// and show the kernel once it has warmed up.
   [[nodiscard]] bool counts_later_launch(std::uint64_t ordinal) const {
     while (ordinal > 10 && ordinal % 10 == 0) ordinal /= 10;
     return ordinal == 10 && !may_replay();
@@ -62,23 +63,21 @@ inline std::uint64_t parse_launches(const std::string& setting) {
   fail("AKIN_GPU_LAUNCHES is '{}', but must be a whole number from 1 to {}", setting, most);
 }
 
-inline double parse_patience(const std::string& setting) {
+inline double parse_timeout(const std::string& setting) {
   const double seconds = parse_number<double>(setting).value_or(0);
   constexpr double most = 86'400;
   if (is_finite(seconds) && seconds > 0 && seconds <= most) return seconds;
   fail("AKIN_GPU_WAIT is '{}', but must be a number of seconds above 0, up to {}", setting, most);
 }
 
-inline Settings read_settings() {
-  Settings settings;
-  const std::string sets = environment("AKIN_GPU_FEATURES");
-  if (!list_items(sets).empty()) settings.sets = parse_sets(sets);
-  const std::string launches = environment("AKIN_GPU_LAUNCHES");
-  if (!launches.empty()) settings.first_launches = parse_launches(launches);
-  settings.has_budget = launches.empty() && !settings.may_replay();
-  const std::string patience = environment("AKIN_GPU_WAIT");
-  if (!patience.empty()) settings.patience_seconds = parse_patience(patience);
-  return settings;
+/// Throws if one of the GPU's settings is not valid.
+inline CountingPolicy policy_from(const Settings& settings) {
+  CountingPolicy policy;
+  if (!list_items(settings.gpu_features).empty()) policy.sets = parse_sets(settings.gpu_features);
+  if (!settings.gpu_launches.empty()) policy.first_launches = parse_launches(settings.gpu_launches);
+  policy.has_budget = settings.gpu_launches.empty() && !policy.may_replay();
+  if (!settings.gpu_wait.empty()) policy.timeout_seconds = parse_timeout(settings.gpu_wait);
+  return policy;
 }
 
 }  // namespace akin::detail::cupti

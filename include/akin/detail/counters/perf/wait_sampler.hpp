@@ -1,4 +1,5 @@
-// Samples a thread's instruction pointer by its CPU time, which takes no counter and no descriptor.
+// Samples a thread's instruction pointer at intervals of its CPU time, which takes no hardware
+// counter and keeps no descriptor open.
 #pragma once
 
 #include <cstddef>
@@ -9,10 +10,10 @@
 
 namespace akin::detail::perf {
 
-/// A perf ring buffer of one thread's instruction pointers. If it doesn't open, it stays empty.
-class PointerRing {
+/// A perf ring buffer of one thread's instruction pointers. If it can't be opened, it stays empty.
+class InstructionPointerRing {
  public:
-  PointerRing(System& system, pid_t thread, std::uint64_t period_nanoseconds)
+  InstructionPointerRing(System& system, pid_t thread, std::uint64_t period_nanoseconds)
       : system_{system}, period_seconds_{1e-9 * static_cast<double>(period_nanoseconds)} {
     perf_event_attr request{};
     request.size = sizeof request;
@@ -28,14 +29,14 @@ class PointerRing {
     system.close(descriptor);
   }
 
-  ~PointerRing() {
+  ~InstructionPointerRing() {
     if (page_ != nullptr) system_.unmap(page_, pages);
   }
 
-  PointerRing(const PointerRing&) = delete;
-  PointerRing& operator=(const PointerRing&) = delete;
+  InstructionPointerRing(const InstructionPointerRing&) = delete;
+  InstructionPointerRing& operator=(const InstructionPointerRing&) = delete;
 
-  /// It then holds only the start of the time since it was emptied.
+  /// A full ring covers only the start of the time since it was last emptied.
   [[nodiscard]] bool is_full() const {
     constexpr std::uint64_t room_for_a_few_samples = 64;
     return page_ != nullptr &&
@@ -45,7 +46,7 @@ class PointerRing {
   counting::Activity take(const OpenMpRuntime& runtime) {
     counting::Activity activity;
     if (page_ == nullptr) return activity;
-    activity.is_watched = true;
+    activity.is_sampled = true;
     const std::uint64_t end = head();
     for (std::uint64_t position = page_->data_tail; position < end;) {
       const auto header = at<perf_event_header>(position);
@@ -80,11 +81,11 @@ class PointerRing {
   perf_event_mmap_page* page_ = nullptr;
 };
 
-/// Nothing empties a ring during a call, and threads wait at a call's end. So a slow ring takes
-/// over for calls of more than a second.
-class PointerWatch final : public counting::Watch {
+/// Nothing empties a ring during a call, and threads mostly wait at a call's end, which a full ring
+/// would miss. So a second, slower ring serves calls of more than a second.
+class PerfWaitSampler final : public counting::WaitSampler {
  public:
-  PointerWatch(System& system, pid_t thread)
+  PerfWaitSampler(System& system, pid_t thread)
       : fast_{system, thread, 1'000'000}, slow_{system, thread, 100'000'000} {}
 
   counting::Activity take(const OpenMpRuntime& runtime) override {
@@ -95,8 +96,8 @@ class PointerWatch final : public counting::Watch {
   }
 
  private:
-  PointerRing fast_;
-  PointerRing slow_;
+  InstructionPointerRing fast_;
+  InstructionPointerRing slow_;
 };
 
 }  // namespace akin::detail::perf

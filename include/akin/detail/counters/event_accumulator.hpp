@@ -1,4 +1,4 @@
-// Books laps to kernels.
+// Adds the deltas that were read from counters to the sums of their kernels.
 #pragma once
 
 #include <cstddef>
@@ -12,43 +12,45 @@
 
 namespace akin::detail::counting {
 
-class Books {
+class EventAccumulator {
  public:
-  Books(Recipe recipe, Counters& counters)
+  EventAccumulator(Recipe recipe, Counters& counters)
       : recipe_{std::move(recipe)},
         own_{declare(Sums::Threads::own, counters)},
         workers_{declare(Sums::Threads::workers, counters)},
-        spin_loop_{recipe_.layout} {}
+        spin_rates_{recipe_.layout} {}
 
-  Books(const Books&) = delete;
-  Books& operator=(const Books&) = delete;
+  EventAccumulator(const EventAccumulator&) = delete;
+  EventAccumulator& operator=(const EventAccumulator&) = delete;
 
   [[nodiscard]] const Layout& layout() const { return recipe_.layout; }
 
   [[nodiscard]] Recipe recipe() const {
     Recipe now = recipe_;
-    now.spin_rates = spin_loop_.rates();
+    now.spin_rates = spin_rates_.rates();
     return now;
   }
 
-  /// The lap stands for `weight` stretches.
-  void book(const Account& account, const Lap& lap, const Activity& activity,
-            double weight) const noexcept {
-    add_lap(own_, account, lap, activity, weight);
+  /// Adds a delta of the thread that has the scope, scaled by the number of intervals that it
+  /// represents.
+  void add_own(const Account& account, const CounterDelta& delta, const Activity& activity,
+               double weight) const noexcept {
+    add_delta(own_, account, delta, activity, weight);
   }
 
-  /// For a worker of the thread that has the scope.
-  void book_worker(const Account& account, const Lap& lap, const Activity& activity,
-                   double weight) noexcept {
-    if (activity.is_all_waiting(lap)) {
-      spin_loop_.learn(lap);
-    } else if (weight > 0 && lap.front().seconds > 0) {
-      add_lap(workers_, account, lap, activity, weight);
+  /// Adds a delta of one of that thread's OpenMP workers. If the worker only waited, the delta goes
+  /// to the spin rates instead.
+  void add_worker(const Account& account, const CounterDelta& delta, const Activity& activity,
+                  double weight) noexcept {
+    if (activity.is_all_waiting(delta)) {
+      spin_rates_.learn(delta);
+    } else if (weight > 0 && delta.front().seconds > 0) {
+      add_delta(workers_, account, delta, activity, weight);
     }
   }
 
  private:
-  /// Returns the first of the counters.
+  /// Declares the sums of one kind of thread, and returns the index of the first counter.
   std::size_t declare(Sums::Threads threads, Counters& counters) const {
     const std::size_t first = counters.names().size();
     const Sums sums{recipe_, threads};
@@ -56,14 +58,15 @@ class Books {
     return first;
   }
 
-  static void add_lap(std::size_t base, const Account& account, const Lap& lap,
-                      const Activity& activity, double weight) noexcept {
+  static void add_delta(std::size_t base, const Account& account, const CounterDelta& delta,
+                        const Activity& activity, double weight) noexcept {
     const auto add = [&](std::size_t sum, double amount) {
       account.add(Counter{base + sum}, amount);
     };
-    for (const GroupLap& group : lap) {
+    for (const GroupDelta& group : delta) {
       add(Sums::seconds, weight * group.seconds);
-      // In the usual case of a whole lap that stands for itself, these two have nothing to add.
+      // These two are zero in the usual case, where the group counted all the time and the weight
+      // is 1.
       const double missed = group.seconds - group.counted_seconds;
       if (missed > 0) add(Sums::seconds_missed, weight * missed);
       if (weight > 1) add(Sums::seconds_inferred, (weight - 1) * group.counted_seconds);
@@ -77,7 +80,7 @@ class Books {
       }
       base += Sums::first_event + 2 * group.counts.size();
     }
-    if (activity.is_watched) add(Sums::watched_seconds, lap.front().seconds);
+    if (activity.is_sampled) add(Sums::watched_seconds, delta.front().seconds);
     if (activity.waiting_seconds > 0) add(Sums::waiting_seconds, weight * activity.waiting_seconds);
     if (activity.working_samples == 0) return;
     add(Sums::working_seconds, weight * activity.working_seconds);
@@ -87,7 +90,7 @@ class Books {
   Recipe recipe_;
   std::size_t own_;  // the first counter of the threads that have the scope
   std::size_t workers_;
-  SpinLoop spin_loop_;
+  SpinRates spin_rates_;
 };
 
 }  // namespace akin::detail::counting

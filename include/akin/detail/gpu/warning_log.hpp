@@ -1,3 +1,4 @@
+// Collects the warnings of the `cupti` back end.
 #pragma once
 
 #include <algorithm>
@@ -14,19 +15,19 @@ namespace akin::detail::cupti {
 inline constexpr const char* work_has_failed =
     "some launches may be missing, as the GPU's work ended with an error";
 
-/// What went wrong since the start. Each is said once on stderr, and kept for the profile.
-class Remarks {
+/// Each warning is printed once on stderr, and kept for the back end's status in the profile.
+class WarningLog {
  public:
-  void add(std::string_view remark) noexcept try {
+  void add(std::string_view warning) noexcept try {
     const std::lock_guard<std::mutex> guard{lock_};
-    if (std::find(all_.begin(), all_.end(), remark) != all_.end()) return;
-    log_line("cupti: " + all_.emplace_back(remark));
-  } catch (...) {  // without memory, there is no way to say it
+    if (std::find(all_.begin(), all_.end(), warning) != all_.end()) return;
+    log_line("cupti: " + all_.emplace_back(warning));
+  } catch (...) {  // without memory, there is no way to report it
   }
 
   void append_to(std::string& status) const {
     const std::lock_guard<std::mutex> guard{lock_};
-    for (const std::string& remark : all_) append_item(status, remark, "; ");
+    for (const std::string& warning : all_) append_item(status, warning, "; ");
   }
 
  private:

@@ -1,5 +1,6 @@
-// Finds the kernels whose scopes take turns on one thread, as those of fibers and coroutines do.
-// akin doesn't see the switches, so it can't say whose the work between two edges was.
+// Finds the kernels whose scopes interleave on one thread, as those of fibers and coroutines do.
+// akin doesn't see the context switches, so it can't say which kernel did the work between two
+// edges.
 #pragma once
 
 #include <akin/detail/collect/tables/record_index.hpp>
@@ -7,12 +8,12 @@
 
 namespace akin::detail {
 
-class FiberWatch {
+class FiberDetector {
  public:
-  FiberWatch() = default;
-  explicit FiberWatch(Span thread_stack) : thread_stack_{thread_stack} {}
+  FiberDetector() = default;
+  explicit FiberDetector(Span thread_stack) : thread_stack_{thread_stack} {}
 
-  /// Returns whether the scope begins on another stack than its thread's.
+  /// Checks the stack on which a scope begins. Returns whether it is another than the thread's own.
   [[gnu::noinline]] bool note_begin(Record& record, Record* parent) const noexcept {
     constexpr Address most_between_nested = 32'768;  // few fibers have smaller stacks
     const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
@@ -31,10 +32,11 @@ class FiberWatch {
     return true;
   }
 
-  /// A scope that an outer end had closed now ends itself, so no `longjmp` had left it behind.
+  /// Called at the end of a scope that the end of an outer scope had closed already. A `longjmp`
+  /// would have skipped this end, so the scopes that ended out of order were interleaved.
   [[gnu::cold, gnu::noinline]] static void note_late_end(const RecordIndex& records) noexcept {
     for (const auto& record : records.all()) {
-      if (record->was_overtaken) record->ledger.is_interleaved = true;
+      if (record->ended_out_of_order) record->ledger.is_interleaved = true;
     }
   }
 

@@ -1,4 +1,4 @@
-// Which scope a launch belongs to.
+// Decides which scope a launch belongs to.
 #pragma once
 
 #include <algorithm>
@@ -16,21 +16,22 @@
 
 namespace akin::detail::cupti {
 
-/// A thread that has scopes, as any thread may see it.
+/// The innermost scope of one thread, which any thread may read.
 class ScopedThread {
  public:
   [[nodiscard]] Account account() const noexcept {
     return {ledger_.load(std::memory_order_acquire), batch_.load(std::memory_order_relaxed)};
   }
 
-  /// The account of the threads that work for this one.
+  /// The account that is charged for the threads that work for this one.
   [[nodiscard]] Account team_account() const noexcept {
     const Account own = account();
     return {is_worker_ ? nullptr : Ledger::team_of(ledger_of(own)), batch_of(own)};
   }
 
-  /// Its open scopes were held up for the last `seconds` of the process's `total` time spent on
-  /// counting. Threads that work for it may each report the same stretch.
+  /// Records that counting held up this thread's open scopes for `seconds`. `total` is the
+  /// process's time spent on counting so far, which keeps a delay from counting twice when several
+  /// threads report it.
   void note_delay(double seconds, double total) {
     const std::lock_guard<std::mutex> guard{lock_};
     delay_ = delay_ + std::clamp(total - noted_until_, 0.0, seconds);
@@ -59,17 +60,18 @@ class ScopedThread {
   bool is_worker_ = is_openmp_worker();
 };
 
-struct Owner {
+/// The scope that a driver call is charged to.
+struct LaunchOwner {
   Account account;  // empty for a launch outside all scopes
   std::shared_ptr<ScopedThread> thread;
   bool is_own_scope = false;
   bool is_ambiguous = false;
 };
 
-class Owners {
+class LaunchAttribution {
  public:
-  /// Keeps akin's own work out of the calling thread's CPU counts. Its scope stays open to the
-  /// threads that launch for it.
+  /// Keeps akin's own work out of the calling thread's CPU counts. Other threads' launches still
+  /// see its scope as open.
   struct PausedProbes {
     PausedProbes() {
       is_paused = true;
@@ -89,16 +91,16 @@ class Owners {
 
   std::unique_ptr<Probe> attach() { return std::make_unique<ScopeProbe>(*this); }
 
-  /// The calling thread's innermost scope. OpenMP's workers, and threads that never had a scope,
-  /// work for the one thread that has a scope open.
-  Owner of_this_thread() {
+  /// Returns the calling thread's innermost scope. An OpenMP worker outside its own scopes, or a
+  /// thread that never had a scope, is taken to work for the one thread that has a scope open.
+  LaunchOwner of_this_thread() {
     if (own_probe != nullptr) {
       const Account own = own_probe->thread->account();
       if (own) return {own, own_probe->thread, true};
       if (!is_openmp_worker()) return {};
     }
     const std::lock_guard<std::mutex> guard{lock_};
-    Owner owner;
+    LaunchOwner owner;
     for (const auto& thread : threads_) {
       const Account account = thread->team_account();
       if (account && owner.account) return {{}, nullptr, false, true};
@@ -109,16 +111,17 @@ class Owners {
 
  private:
   struct ScopeProbe final : Probe {
-    explicit ScopeProbe(Owners& all) : owners{all} {
-      const std::lock_guard<std::mutex> guard{owners.lock_};
-      owners.threads_.push_back(thread);
+    explicit ScopeProbe(LaunchAttribution& all) : attribution{all} {
+      const std::lock_guard<std::mutex> guard{attribution.lock_};
+      attribution.threads_.push_back(thread);
       own_probe = this;
     }
 
     ~ScopeProbe() override {
       own_probe = nullptr;
-      const std::lock_guard<std::mutex> guard{owners.lock_};
-      owners.threads_.erase(std::find(owners.threads_.begin(), owners.threads_.end(), thread));
+      const std::lock_guard<std::mutex> guard{attribution.lock_};
+      attribution.threads_.erase(
+          std::find(attribution.threads_.begin(), attribution.threads_.end(), thread));
     }
 
     ScopeProbe(const ScopeProbe&) = delete;
@@ -128,7 +131,7 @@ class Owners {
       if (!is_paused) thread->on_edge(edge);
     }
 
-    Owners& owners;
+    LaunchAttribution& attribution;
     std::shared_ptr<ScopedThread> thread = std::make_shared<ScopedThread>();
   };
 

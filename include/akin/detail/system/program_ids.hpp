@@ -1,5 +1,6 @@
-// Each thread has user and group ids of its own, and glibc's `setuid` changes only those of the
-// threads that it lists. An unlisted thread must not keep rights that its host has given up.
+// Lets a background thread follow the program's changes of user and group. Each thread has ids of
+// its own, and glibc's `setuid` changes only those of the threads that glibc knows. An unlisted
+// thread must not keep rights that the program has given up.
 #pragma once
 
 #include <sys/syscall.h>
@@ -12,8 +13,8 @@
 
 namespace akin::detail {
 
-/// The ids of the host's main thread.
-class HostIds {
+/// The ids of the program's main thread.
+class ProgramIds {
  public:
   /// Whether the calling thread is able to change its ids at all.
   static bool can_change() noexcept {
@@ -33,12 +34,13 @@ class HostIds {
            (differs("Uid") || differs("Gid") || differs("Groups"));
   }
 
-  /// So that the host can still replace a file that was made before it changed.
+  /// Changes a file's owner to these ids, so that the program can still replace a file that was
+  /// made before it changed its user.
   void give_file(const char* path) const {
     syscall(SYS_fchownat, AT_FDCWD, path, ids("Uid")[1], ids("Gid")[1], AT_SYMLINK_NOFOLLOW);
   }
 
-  /// Makes them the calling thread's.
+  /// Gives the calling thread these ids.
   void take() const {
     const own::Vector<id_t> users = ids("Uid");
     const own::Vector<id_t> groups = ids("Gid");
@@ -50,7 +52,8 @@ class HostIds {
   }
 
  private:
-  /// "Uid" and "Gid" give the real, the effective and the saved one.
+  /// Parses a field of the status file. "Uid" and "Gid" give the real, the effective and the saved
+  /// id.
   [[nodiscard]] own::Vector<id_t> ids(const char* name) const {
     own::Vector<id_t> all;
     const std::string_view text = status_field(status_, name);

@@ -28,11 +28,11 @@ struct Context {
 
 enum class Progress : std::uint8_t { done, running, failed };
 
-/// Stands behind all work that a context has been given so far, on any stream. Placing one ruins a
-/// capture, and waiting for one doesn't.
-class Marker {
+/// Completes when all work that a context had been given so far, on any stream, has ended. Creating
+/// one invalidates a stream capture, but waiting for one doesn't.
+class ContextFence {
  public:
-  Marker(const Driver& driver, std::shared_ptr<Context> context)
+  ContextFence(const Driver& driver, std::shared_ptr<Context> context)
       : driver_{driver}, context_{std::move(context)} {
     CUresult result = CUDA_ERROR_NOT_SUPPORTED;
     if (driver.has("cuCtxRecordEvent")) {
@@ -42,7 +42,7 @@ class Marker {
     if (result == CUDA_ERROR_NOT_SUPPORTED) start_waiter();
   }
 
-  ~Marker() {
+  ~ContextFence() {
     if (event_ == nullptr || context_->has_ended) return;
     try {
       driver_.outside_callback(context_->handle, [&] {
@@ -52,10 +52,11 @@ class Marker {
     }
   }
 
-  Marker(const Marker&) = delete;
-  Marker& operator=(const Marker&) = delete;
+  ContextFence(const ContextFence&) = delete;
+  ContextFence& operator=(const ContextFence&) = delete;
 
-  /// Work that has failed is for the program to find out about.
+  /// Waits for at most this long. If the work has failed, the error is left for the program to
+  /// find.
   [[nodiscard]] Progress wait(double most_seconds) const {
     if (context_->has_ended) return Progress::done;
     if (waiter_.valid()) {
@@ -78,8 +79,8 @@ class Marker {
     });
   }
 
-  /// Once both are done.
-  [[nodiscard]] double seconds_since(const Marker& earlier) const {
+  /// The time between two fences, both of which must be complete.
+  [[nodiscard]] double seconds_since(const ContextFence& earlier) const {
     if (waiter_.valid()) return waiter_.get().seconds;
     float milliseconds = 0;
     driver_.outside_callback(context_->handle, [&] {
@@ -101,8 +102,8 @@ class Marker {
     return driver_.find<decltype(cuCtxRecordEvent)>("cuCtxRecordEvent")(context_->handle, event_);
   }
 
-  /// A driver for CUDA 12.4 or earlier has no such events. There a thread waits, which can be left
-  /// behind.
+  /// A driver for CUDA 12.4 or earlier has no context events. There a detached thread synchronises,
+  /// so that the caller can stop waiting for it.
   void start_waiter() {
     std::packaged_task<Wait()> task{[driver = driver_, handle = context_->handle] {
       const Stopwatch stopwatch;
