@@ -13,6 +13,7 @@
 #include <akin/detail/counters/perf/linux.hpp>
 #include <akin/detail/counters/perf/refusal.hpp>
 #include <akin/detail/sampler/sources/source.hpp>
+#include <akin/detail/support/fail.hpp>
 
 namespace akin::detail::sampler {
 
