@@ -1,6 +1,5 @@
 // Φ on made-up times, and on the public tables.
 #include <akin/analysis/rank_correlation.hpp>
-#include <akin/detail/portability/complexity.hpp>
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_timings.hpp>
 
@@ -79,7 +78,7 @@ TEST_CASE("Sizes are pooled, picked, averaged, or taken at their best or worst",
   CHECK(kokkos(akin::SizeRule::average) == 0.533333);
   CHECK(kokkos(akin::SizeRule::average, akin::AverageOver::efficiency) == 0.681818);
   CHECK_THROWS_WITH(kokkos(akin::SizeRule::all, akin::AverageOver::pp),
-                    Says("only with --size avg"));
+                    Says("only with `SizeRule::average`"));
 }
 
 TEST_CASE("A description with a size of its own is an input", "[portability]") {
@@ -113,7 +112,8 @@ TEST_CASE("A problem goes by its name in any case, or by a unique part", "[porta
   CHECK(problem("ADD") == "Add");
   CHECK(problem("mul") == "VecMul");
   CHECK_THROWS_WITH(problem("vec"), Says("any of these problems: VecAdd, VecMul"));
-  CHECK_THROWS_WITH(problem(""), Says("pick one with -n: Add, VecAdd, VecMul"));
+  CHECK_THROWS_WITH(problem(""),
+                    Says("pick one with `PortabilityOptions::problem`: Add, VecAdd, VecMul"));
   CHECK_THROWS_WITH(problem("sub"), Says("there are Add, VecAdd, VecMul"));
 }
 
@@ -180,9 +180,8 @@ TEST_CASE("Code counts join by problem and paradigm", "[portability]") {
       150);
   CHECK_THROWS_WITH(complexity(code, "Kokkos", false), Says("no row for plain C++"));
   for (const char* name : {"Halstead_Length", "halstead-program length", "LENGTH"})
-    CHECK(akin::detail::p3::complexity_metric_named(name) == Metric::length);
-  CHECK_THROWS_WITH(akin::detail::p3::complexity_metric_named("loc"),
-                    Says("Halstead volume, SLOC"));
+    CHECK(akin::complexity_metric_named(name) == Metric::length);
+  CHECK_THROWS_WITH(akin::complexity_metric_named("loc"), Says("Halstead volume, SLOC"));
 }
 
 TEST_CASE("Spearman's coefficient gives ties their mean rank", "[portability]") {

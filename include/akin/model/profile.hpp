@@ -41,6 +41,9 @@ class Profile {
   /// The runs' own warnings, and one if they come from different machines or builds.
   [[nodiscard]] AKIN_API std::vector<Warning> warnings() const;
 
+  /// Only the runs' own warnings, each once. This suits a use that doesn't pool the runs.
+  [[nodiscard]] AKIN_API std::vector<Warning> warnings_of_runs() const;
+
  private:
   [[nodiscard]] AKIN_API const Kernel* find(std::string_view name) const;
 

@@ -13,12 +13,6 @@
 
 namespace akin::detail {
 
-inline std::map<std::string, Verdict> verdict_names() {
-  return {{"same", Verdict::same},      {"changed", Verdict::changed}, {"slower", Verdict::slower},
-          {"faster", Verdict::faster},  {"unsure", Verdict::unsure},   {"added", Verdict::added},
-          {"removed", Verdict::removed}};
-}
-
 inline std::string name_of(Verdict verdict) { return name_in(verdict_names(), verdict); }
 
 inline std::string ratio_words(double ratio) {
