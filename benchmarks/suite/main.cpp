@@ -1,4 +1,7 @@
 // The `akin-suite` command: its arguments, its output and its exit codes.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <cstdlib>
@@ -6,13 +9,12 @@
 #include <nlohmann/json.hpp>
 
 #include <akin/detail/collect/launcher.hpp>
-#include <akin/detail/render/table.hpp>
-#include <akin/detail/support/file_limits.hpp>
-#include <akin/detail/support/write_file.hpp>
 #include <akin/io/json_profile.hpp>
+#include <akin/io/report_file.hpp>
+#include <akin/report/messages.hpp>
 
+#include "common/progress_line.hpp"
 #include "harness.hpp"
-#include "progress_line.hpp"
 #include "variants.hpp"
 
 namespace {
@@ -42,7 +44,7 @@ void add_options(CLI::App& app, Arguments& arguments) {
       ->type_name("N,")
       ->check(CLI::Range(double{suite::smallest_size}, 2e9, ""));
   app.add_option("--variant", arguments.variant,
-                 "One of " + akin::detail::joined(suite::variant_names()))
+                 fmt::format("One of {}", fmt::join(suite::variant_names(), ", ")))
       ->type_name("NAME")
       ->capture_default_str();
   app.add_option("--seconds", arguments.seconds, "For each kernel at each size")
@@ -112,8 +114,8 @@ class Report {
 };
 
 int run(const Arguments& arguments) {
-  if (!arguments.output.empty()) akin::detail::require_writable(arguments.output);
-  setenv("AKIN_SAMPLER_HZ", "2500", 0);  // a kernel has a third of a second
+  if (!arguments.output.empty()) akin::check_writable(arguments.output);
+  setenv("AKIN_SAMPLER_HZ", "2500", 0);  // Each kernel runs for only a third of a second.
   const suite::Variant variant = suite::start_variant(arguments.variant);
   const auto selections = suite::select(variant, arguments.filters);
   if (arguments.list) {
@@ -161,6 +163,6 @@ int main(int argc, char** argv) try {
     throw akin::Error{"can't write to standard output"};
   return code;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "akin-suite: %s\n", akin::detail::printable(error.what()).c_str());
+  std::fprintf(stderr, "akin-suite: %s\n", akin::to_string(error).c_str());
   return 2;
 }

@@ -20,6 +20,10 @@ if(TARGET akin_command)
   add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/signal_check.py
                                 $<TARGET_FILE:akin_command>)
   set_tests_properties(${name} PROPERTIES LABELS offline_tests TIMEOUT 120)
+
+  set(name "The command uses public calls, and the library names none of its flags")
+  add_test(NAME ${name} COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tests/package/check_command.py)
+  set_tests_properties(${name} PROPERTIES LABELS offline_tests)
 endif()
 if(TARGET akin_command AND TARGET akin_suite)
   add_dependencies(offline_tests akin_suite)

@@ -5,14 +5,22 @@ add_library(akin_known_kernels STATIC check/cpu_kernels.cpp)
 target_link_libraries(akin_known_kernels PRIVATE akin::akin)
 target_compile_options(akin_known_kernels PRIVATE ${akin_warnings} -O2 -fno-sanitize=all)
 
-akin_add_program(akin_command commands.cpp across_machines.cpp doctor.cpp process.cpp main.cpp)
-# The commands share most of their templates, which then compile once.
+set(subcommands
+    agreement.cpp cluster.cpp convert.cpp coverage.cpp diff.cpp distances.cpp doctor.cpp join.cpp
+    match.cpp merge.cpp pca.cpp place.cpp portability.cpp predict.cpp report.cpp run.cpp show.cpp
+    sizes.cpp)
+akin_add_program(akin_command main.cpp ${subcommands} check/self_check.cpp process/supervisor.cpp
+                 run/parts_folder.cpp)
+target_include_directories(akin_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+# CLI11 is slow to compile, so all files that use it are compiled as one. Names in their unnamed
+# namespaces must therefore differ.
 set_target_properties(akin_command PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(commands.cpp across_machines.cpp doctor.cpp PROPERTIES UNITY_GROUP
-                                                                                  commands)
-# -O3 would take half as long again to compile, and parsing arguments needs no speed at all.
+set_source_files_properties(main.cpp ${subcommands} PROPERTIES UNITY_GROUP subcommands)
+set_source_files_properties(check/self_check.cpp process/supervisor.cpp run/parts_folder.cpp
+                            PROPERTIES UNITY_GROUP others)
+# -O3 would take half as long again to compile. -O0 would slow libakin down, since the linker may
+# take templates that both use from here.
 target_compile_options(akin_command PRIVATE $<$<CONFIG:Release>:-O2>)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(akin_command PRIVATE CLI11::CLI11 akin_known_kernels)
 target_compile_definitions(akin_command PRIVATE AKIN_VERSION="${PROJECT_VERSION}")
 set_target_properties(akin_command PROPERTIES OUTPUT_NAME akin INSTALL_RPATH_USE_LINK_PATH ON)

@@ -7,3 +7,4 @@
 #include <akin/detail/formats/load_any.ipp>
 #include <akin/detail/formats/load_timings.ipp>
 #include <akin/detail/formats/merge_files.ipp>
+#include <akin/detail/formats/report_file.ipp>

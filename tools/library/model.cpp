@@ -5,6 +5,7 @@
 #include <akin/detail/merge/merge.ipp>
 #include <akin/detail/profile/call_times.ipp>
 #include <akin/detail/profile/kernel.ipp>
+#include <akin/detail/profile/lookup.ipp>
 #include <akin/detail/profile/profile.ipp>
 #include <akin/detail/profile/subset.ipp>
 #include <akin/detail/profile/timings.ipp>

@@ -1,14 +1,17 @@
 // The part of libakin that holds the reports as text and JSON.
+#include <akin/detail/cluster/report/json.ipp>
 #include <akin/detail/cluster/report/matrix_text.ipp>
 #include <akin/detail/cluster/report/text.ipp>
-#include <akin/detail/compare/report/analysis_json.ipp>
 #include <akin/detail/compare/report/explanation_text.ipp>
+#include <akin/detail/compare/report/names.ipp>
+#include <akin/detail/coverage/report/json.ipp>
 #include <akin/detail/coverage/report/size_text.ipp>
 #include <akin/detail/coverage/report/text.ipp>
 #include <akin/detail/diff/report/json.ipp>
 #include <akin/detail/diff/report/junit.ipp>
 #include <akin/detail/diff/report/markdown.ipp>
 #include <akin/detail/diff/report/text.ipp>
+#include <akin/detail/match/report/json.ipp>
 #include <akin/detail/match/report/text.ipp>
 #include <akin/detail/portability/report/csv.ipp>
 #include <akin/detail/portability/report/json.ipp>
@@ -18,6 +21,7 @@
 #include <akin/detail/predict/report/prediction_json.ipp>
 #include <akin/detail/predict/report/prediction_text.ipp>
 #include <akin/detail/show/json.ipp>
+#include <akin/detail/show/messages.ipp>
 #include <akin/detail/show/profile_text.ipp>
 #include <akin/detail/show/ranks_text.ipp>
 #include <akin/detail/show/text.ipp>

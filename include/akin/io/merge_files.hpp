@@ -1,6 +1,7 @@
-// Merges more files than would fit in memory.
+// Merges more profile files than would fit in memory.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,13 +10,23 @@
 
 namespace akin {
 
-/// The profile of the folder of parts that `akin run` leaves if it is killed. All processes of a
-/// repeat add up. A part that can't be read is left out, with the warning `unreadable_parts`.
+/// Reads the folder of parts that `akin run` leaves if it is killed, in which each process has a
+/// file. The processes of each repeat are added up. A part that can't be read is left out, with
+/// the warning `unreadable_parts`. Throws if this is no such folder, or if no part can be read.
 [[nodiscard]] AKIN_API Profile merge_parts(const std::string& folder);
 
-/// What `merge(load_any(paths))` gives, but it holds one file at a time. A path may also be a
-/// folder for `merge_parts`.
-[[nodiscard]] AKIN_API Profile merge_files(const std::vector<std::string>& paths);
+/// The options of `merge_files`.
+struct MergeFilesOptions {
+  Labels where;  ///< Only the runs that carry all of these labels are merged.
+  /// If set, this is called once for each run that is read, and is told whether it is merged.
+  std::function<void(bool is_merged)> on_run;
+};
+
+/// Gives what `merge(load_any(paths))` gives, but holds only one file in memory at a time. A path
+/// may also be a folder for `merge_parts`. Throws if a file can't be read, or if no run has the
+/// labels of `options.where`.
+[[nodiscard]] AKIN_API Profile merge_files(const std::vector<std::string>& paths,
+                                           const MergeFilesOptions& options = {});
 
 }  // namespace akin
 

@@ -18,6 +18,8 @@
 #include <akin/model/join.hpp>
 #include <akin/model/origin.hpp>
 #include <akin/model/profile.hpp>
+#include <akin/report/diff_json.hpp>
+#include <akin/report/portability_json.hpp>
 
 namespace akin {
 
@@ -51,7 +53,9 @@ namespace akin {
 }  // namespace akin
 
 #ifndef AKIN_COMPILED
-#include <akin/detail/compare/report/analysis_json.ipp>
+#include <akin/detail/cluster/report/json.ipp>
+#include <akin/detail/coverage/report/json.ipp>
+#include <akin/detail/match/report/json.ipp>
 #include <akin/detail/predict/report/placement_json.ipp>
 #include <akin/detail/predict/report/prediction_json.ipp>
 #include <akin/detail/show/json.ipp>

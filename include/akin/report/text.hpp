@@ -19,6 +19,9 @@
 #include <akin/model/origin.hpp>
 #include <akin/model/profile.hpp>
 #include <akin/model/ranks.hpp>
+#include <akin/report/diff_text.hpp>
+#include <akin/report/explanation_text.hpp>
+#include <akin/report/portability_text.hpp>
 
 namespace akin {
 

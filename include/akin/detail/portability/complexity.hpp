@@ -65,8 +65,10 @@ class Complexities {
     if (is_absolute || meant.empty()) return;
     const Complexity plain = first_of({"cpp", "cplusplus", "cpu"});
     if (plain.empty())
-      fail("{} has no row for plain C++, with the framework CPP; give --complexity-metric-absolute",
-           meant.front());
+      fail(
+          "{} has no row for plain C++, with the framework CPP; give "
+          "`PortabilityOptions::complexity_metric_absolute`",
+          meant.front());
     for (auto& paradigm : by_paradigm_) {
       for (auto& [metric, value] : paradigm.second)
         value = 100 * ratio_or_zero(value, plain.at(metric));
@@ -88,17 +90,5 @@ class Complexities {
 
   std::map<std::string, Complexity> by_paradigm_;
 };
-
-/// Such as "sloc", "Halstead_Volume" or "effort". Throws with the choices.
-inline ComplexityMetric complexity_metric_named(std::string_view name) {
-  std::string wanted = bare(name);
-  if (ends_with(wanted, "programlength")) wanted = "length";
-  std::string known;
-  for (const auto& [full, metric] : complexity_names()) {
-    if (bare(full) == wanted || bare(full) == "halstead" + wanted) return metric;
-    append_item(known, full);
-  }
-  fail("no complexity metric is named '{}'; there are {}", name, known);
-}
 
 }  // namespace akin::detail::p3

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,7 @@
 
 #include <akin/detail/portability/complexity.hpp>
 #include <akin/detail/portability/shortfalls.hpp>
+#include <akin/detail/support/close_names.hpp>
 
 namespace akin::detail::p3 {
 
@@ -161,9 +163,40 @@ class Scorer {
 
 namespace akin {
 
+AKIN_API ComplexityMetric complexity_metric_named(std::string_view name) {
+  using namespace detail;
+  using namespace p3;
+  std::string wanted = bare(name);
+  if (ends_with(wanted, "programlength")) wanted = "length";
+  std::string known;
+  for (const auto& [full, metric] : complexity_names()) {
+    if (bare(full) == wanted || bare(full) == "halstead" + wanted) return metric;
+    append_item(known, full);
+  }
+  fail("no complexity metric is named '{}'; there are {}", name, known);
+}
+
+AKIN_API Timings subset(Timings data, const std::vector<std::string>& kernels) {
+  std::vector<std::string_view> known;
+  for (const Timing& timing : data.timings) {
+    if (timing.kernel) known.emplace_back(timing.kernel->name);
+  }
+  for (const std::string& name : kernels) {
+    if (std::count(known.begin(), known.end(), name) == 0)
+      detail::fail("no kernel is named '{}'; {}", name,
+                   detail::suggest(name, detail::distinct(known)));
+  }
+  const auto is_unwanted = [&](const Timing& timing) {
+    return !timing.kernel || std::count(kernels.begin(), kernels.end(), timing.kernel->name) == 0;
+  };
+  data.timings.erase(std::remove_if(data.timings.begin(), data.timings.end(), is_unwanted),
+                     data.timings.end());
+  return data;
+}
+
 AKIN_API Portability portability(const Timings& data, const PortabilityOptions& options) {
   if (options.average_over && options.size_rule != SizeRule::average)
-    throw Error{"--average-over goes only with --size avg"};
+    throw Error{"`PortabilityOptions::average_over` goes only with `SizeRule::average`"};
   if (options.size && options.size_rule != SizeRule::all)
     throw Error{"give one size or a rule for the sizes, but not both"};
   return detail::p3::Scorer{data, options}.run();

@@ -46,7 +46,9 @@ inline std::string problem_named(const std::string& wanted, const std::vector<Ti
   const std::vector<std::string> meant = names_like(wanted, problems);
   if (meant.empty()) fail("no problem is named '{}'; there are {}", wanted, joined(problems));
   if (meant.size() == 1) return meant.front();
-  if (wanted.empty()) fail("there are several problems; pick one with -n: {}", joined(problems));
+  if (wanted.empty())
+    fail("there are several problems; pick one with `PortabilityOptions::problem`: {}",
+         joined(problems));
   fail("'{}' could be any of these problems: {}", wanted, joined(meant));
 }
 
@@ -69,9 +71,9 @@ inline bool descriptions_are_inputs(const Rows& rows, std::vector<Warning>& warn
   if (std::none_of(users.begin(), users.end(), is_common)) return false;
   const bool are_inputs = std::all_of(users.begin(), users.end(), is_common);
   warnings.push_back(
-      {"unclear_descriptions",
-       fmt::format("the descriptions are taken for {}; give --descriptions inputs or variants",
-                   are_inputs ? "inputs" : "variants")});
+      {"unclear_descriptions", fmt::format("the descriptions are taken for {}; give "
+                                           "`PortabilityOptions::descriptions_are_inputs`",
+                                           are_inputs ? "inputs" : "variants")});
   return are_inputs;
 }
 

@@ -81,6 +81,7 @@ AKIN_API Prediction predict(const Profile& application, const Profile& reference
                    [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
   warn_of_labels(application.runs().front().labels, reference.runs().front().labels, result);
   warn_of_strangers(result);
+  if (options.validate) result.validation = validate_prediction(reference, target, options);
   return result;
 }
 

@@ -12,6 +12,7 @@
 
 #include <akin/analysis/place.hpp>
 #include <akin/model/features.hpp>
+#include <akin/model/subset.hpp>
 
 #include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/profile/run_facts.hpp>
@@ -32,7 +33,7 @@ inline std::set<std::string> naming_labels(const Profile& profile) {
   }
   for (const char* key : {"size", "problem"}) {
     if (keys.count(key) != 0)
-      fail("the runs differ in the label '{}'; pick some with --where or Profile::where", key);
+      fail("the runs differ in the label '{}'; pick some with `Profile::where`", key);
   }
   std::set<Labels> kinds;
   std::set<std::string> platforms;
@@ -118,6 +119,22 @@ AKIN_API std::vector<Stage> stages_of(const Profile& profile) {
     }
   }
   return stages;
+}
+
+AKIN_API Placement place_kernels(const Profile& profile, const std::vector<std::string>& kernels,
+                                 const PlaceOptions& options) {
+  std::vector<Stage> stages =
+      kernels.empty() ? stages_of(profile) : stages_of(subset(profile, kernels));
+  if (detail::distinct(kernels) != kernels)
+    throw Error{"a stage may be named only once, as its time is that of all its calls"};
+  const auto position = [&](const Stage& stage) {
+    return std::find(kernels.begin(), kernels.end(), stage.name);
+  };
+  std::stable_sort(stages.begin(), stages.end(),
+                   [&](const Stage& a, const Stage& b) { return position(a) < position(b); });
+  Placement placement = place(stages, options);
+  placement.warnings = profile.warnings_of_runs();
+  return placement;
 }
 
 }  // namespace akin

@@ -1,3 +1,4 @@
+// The members of `Profile`, which pool the kernels of its runs and look them up by name.
 #pragma once
 
 #include <algorithm>
@@ -46,7 +47,7 @@ AKIN_API const std::vector<Kernel>& Profile::kernels() const& {
   if (has_mixed_labels()) {
     detail::fail(
         "runs with different labels are not pooled: one has {}, another {}. Pick some with "
-        "--where KEY=VALUE or Profile::where",
+        "`Profile::where`",
         detail::describe(runs_.front().labels), detail::describe(runs_[alike_runs_].labels));
   }
   return kernels_;
@@ -73,12 +74,18 @@ AKIN_API Profile Profile::where(const Labels& wanted) const {
                detail::listed(detail::distinct(seen), 20));
 }
 
-AKIN_API std::vector<Warning> Profile::warnings() const {
+AKIN_API std::vector<Warning> Profile::warnings_of_runs() const {
   std::vector<Warning> all;
+  for (const Run& run : runs_) detail::add_warnings(all, run.warnings);
+  return all;
+}
+
+AKIN_API std::vector<Warning> Profile::warnings() const {
+  std::vector<Warning> all = warnings_of_runs();
   bool mixed = false;
-  Origin so_far;  // only for its sets, which the first run may lack
+  // This collects the feature sets of the runs seen so far, since the first run may lack some.
+  Origin so_far;
   for (const Run& run : runs_) {
-    detail::add_warnings(all, run.warnings);
     const Origin& first = runs_.front().origin;
     mixed = mixed || run.origin.machine != first.machine || run.origin.compiler != first.compiler ||
             !detail::have_same_definitions(run, runs_.front()) ||

@@ -9,9 +9,7 @@
 #include <akin/model/join.hpp>
 #include <akin/model/limit.hpp>
 #include <akin/model/ranks.hpp>
-#include <akin/report/diff_json.hpp>
 #include <akin/report/json.hpp>
-#include <akin/report/portability_json.hpp>
 
 #include <akin/detail/compare/report/json_parts.hpp>
 #include <akin/detail/show/shown_features.hpp>

@@ -40,7 +40,7 @@ inline std::string evidence_lines(const std::vector<const Kernel*>& kernels) {
   }
   if (lines <= most_lines) return lines > 0 ? table.text() : "";
   return table.text() +
-         fmt::format("--json has the evidence for the other {}\n", lines - most_lines);
+         fmt::format("`akin::json_report` has the evidence for the other {}\n", lines - most_lines);
 }
 
 }  // namespace akin::detail

@@ -101,7 +101,7 @@ inline std::string sampler_note(const ShownKernels& shown) {
                                 ? "~ marks an estimate from samples, and ? one whose count of "
                                   "instructions may be off by over 10%.\n"
                                 : "";
-  return marks + "For the raw features, name them: --features " + hidden + '\n';
+  return marks + "For the raw features, name them: `akin::FeatureNames` " + hidden + '\n';
 }
 
 /// By set: the features that any kernel has, in the set's own order and then by name.

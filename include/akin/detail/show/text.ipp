@@ -5,12 +5,10 @@
 #include <vector>
 
 #include <akin/model/join.hpp>
-#include <akin/report/diff_text.hpp>
-#include <akin/report/explanation_text.hpp>
-#include <akin/report/portability_text.hpp>
 #include <akin/report/text.hpp>
 
-#include <akin/detail/cluster/report/matrix_text.hpp>
+#include <akin/detail/render/table.hpp>
+#include <akin/detail/render/words.hpp>
 
 namespace akin {
 

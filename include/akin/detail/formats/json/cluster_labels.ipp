@@ -17,7 +17,7 @@ AKIN_API std::map<std::string, std::size_t> load_cluster_labels(const std::strin
     detail::check_json_limits(text);
     const auto json = nlohmann::json::parse(text, nullptr, false);
     if (!json.is_object() || !json.contains("labels") || !json["labels"].is_object()) {
-      throw Error{"it is not what `akin cluster --json` prints, which has the object 'labels'"};
+      throw Error{"it is not what `json_report(Clustering)` prints, which has the object 'labels'"};
     }
     std::map<std::string, std::size_t> labels;
     for (const auto& [kernel, label] : json["labels"].items()) {

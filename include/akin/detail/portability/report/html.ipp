@@ -26,7 +26,7 @@ inline std::string obstacle_to(const std::string& chart, const Portability& resu
   const PortabilityOptions& options = result.options;
   const bool compares = chart == "complexity-comparison";
   if ((chart == "navchart" || chart == "combined" || compares) && !p3::has_complexity(result))
-    return "needs the code's counts; give --complexity";
+    return "needs the code's counts; give `Timings::code`";
   if (compares && options.complexity_metric_absolute)
     return "compares percentages of plain C++, and no absolute values";
   if (compares && charts.compare_metric == options.complexity_metric)

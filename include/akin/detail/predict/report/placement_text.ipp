@@ -32,6 +32,7 @@ AKIN_API std::string to_string(const Placement& placement) {
     table.add_row(row);
   }
   add_paragraph(report, table.text());
+  add_paragraph(report, warning_lines(placement.warnings));
   return report;
 }
 

@@ -1,12 +1,36 @@
+// Predictions and their validation as text.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <map>
 #include <string>
 #include <utility>
 
 #include <akin/report/text.hpp>
 
-#include <akin/detail/predict/report/prediction_text.hpp>
+#include <akin/detail/compare/report/basis_text.hpp>
+#include <akin/detail/predict/report/method_name.hpp>
+
+namespace akin::detail {
+
+inline std::string neighbour_words(const PredictedKernel& kernel) {
+  constexpr std::size_t most_named = 3;
+  if (kernel.nearest.empty()) return "the median speed-up, as it has neither features nor work";
+  std::string names;
+  for (std::size_t i = 0; i < std::min(most_named, kernel.nearest.size()); ++i)
+    append_item(names, kernel.nearest[i].name);
+  return kernel.close ? names : "nothing is close; " + names;
+}
+
+/// A kernel without features is still predicted, so it isn't listed as skipped.
+inline std::string prediction_basis(const Basis& basis) {
+  return "neighbours by " + (basis.features.empty()
+                                 ? "their rates alone"
+                                 : basis_phrase(basis) + ", and the rates of any work");
+}
+
+}  // namespace akin::detail
 
 namespace akin {
 
@@ -27,6 +51,7 @@ AKIN_API std::string to_string(const Prediction& prediction) {
   }
   add_paragraph(report, table.text());
   add_paragraph(report, warning_lines(prediction.warnings));
+  if (prediction.validation) add_paragraph(report, to_string(*prediction.validation));
   return report;
 }
 

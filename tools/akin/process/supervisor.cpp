@@ -1,4 +1,5 @@
-#include "process.hpp"
+// Starts a program, waits for it, and passes signals on to it.
+#include "supervisor.hpp"
 
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -11,9 +12,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include <akin/detail/support/fail.hpp>
-#include <akin/model/error.hpp>
-
+#include "common/messages.hpp"
 #include "signal_relay.hpp"
 
 namespace akin::command {
@@ -37,7 +36,7 @@ bool is_about_command(const siginfo_t& signal) {
 }
 
 [[noreturn]] void fail_to_run(const std::string& program, int error) {
-  detail::fail("can't run '{}': {}", program, std::strerror(error));
+  refuse("can't run '{}': {}", program, std::strerror(error));
 }
 
 std::string beside_command(const char* as_installed, const char* as_built) {
@@ -98,7 +97,7 @@ Ending Supervisor::wait_for(pid_t program, SignalRelay& relay) {
   for (;;) {
     int status = 0;
     const pid_t changed = waitpid(program, &status, WNOHANG | WUNTRACED | WCONTINUED);
-    if (changed < 0) detail::fail("can't wait for the program: {}", std::strerror(errno));
+    if (changed < 0) refuse("can't wait for the program: {}", std::strerror(errno));
     if (changed > 0) {
       if (WIFEXITED(status)) return {WEXITSTATUS(status), false};
       if (WIFSIGNALED(status)) return {128 + WTERMSIG(status), true};

@@ -1,0 +1,29 @@
+// `akin show` lists a profile's kernels.
+#include "common/inputs.hpp"
+#include "common/outputs.hpp"
+#include "subcommands.hpp"
+
+namespace akin::command {
+
+namespace {
+
+struct ShowArguments : CommonArguments {
+  Input input;
+  FeatureNames features;
+};
+
+Outcome run_show(const ShowArguments& arguments) {
+  const Profile profile = named_kernels(runs_of(arguments.input), arguments.input);
+  return {with_flags(printed(arguments, profile, arguments.features))};
+}
+
+}  // namespace
+
+void add_show(Command& command) {
+  auto [flags, arguments] =
+      command.add("show", "List kernels with their times, limits and features", run_show);
+  add_files(flags, arguments.input);
+  add_kernels_and_features(flags, arguments.input, arguments.features);
+}
+
+}  // namespace akin::command
