@@ -1,3 +1,4 @@
+// Selects the suite's kernels, and runs each of them in a scope for a set time.
 #include "harness.hpp"
 
 #include <map>
@@ -17,7 +18,8 @@ bool contains(const std::string& name, const std::string& part) {
   return akin::detail::lower_case(name).find(akin::detail::lower_case(part)) != std::string::npos;
 }
 
-/// A program names its kernels as it runs them.
+/// The names of a program's kernels. It names them only as it runs, so it is run at the smallest
+/// size.
 std::vector<std::string> kernels_of(const Variant& variant, Program program) {
   Bench bench{variant, smallest_size};
   program(bench);
@@ -26,7 +28,7 @@ std::vector<std::string> kernels_of(const Variant& variant, Program program) {
   return akin::detail::distinct(names);
 }
 
-/// All the calls of one kernel in its program.
+/// Repeats all the calls that a program makes to one kernel.
 class Repeater {
  public:
   Repeater(const Variant& variant, const Bench& bench, const std::string& kernel)
@@ -36,7 +38,7 @@ class Repeater {
     }
   }
 
-  /// Finds how many calls make the cost of a scope vanish beside them.
+  /// Finds how many calls a scope must hold for its own cost to be negligible.
   Index warm_up() {
     constexpr double shortest_scope_seconds = 50e-6;
     for (;; repeats_ *= 2) {
@@ -75,7 +77,8 @@ class Repeater {
   Index repeats_ = 1;
 };
 
-/// The collector has counted scopes, each of which held this many calls.
+/// Corrects the kernel's number of calls. The collector has counted scopes, each of which held
+/// `repeats` calls.
 void count_calls(akin::Kernel& kernel, Index repeats) {
   if (repeats <= 1) return;
   kernel.calls *= static_cast<double>(repeats);
@@ -110,7 +113,8 @@ std::vector<Selection> select(const Variant& variant, const std::vector<std::str
 
 akin::Run measure(const Variant& variant, const std::vector<Selection>& selections, Index size,
                   double seconds, const std::function<void(const Result&)>& report) {
-  { AKIN_SCOPE("start"); }  // the back ends, which would else take their time from the first kernel
+  // This scope starts the back ends, which would otherwise add their time to the first kernel.
+  { AKIN_SCOPE("start"); }
   akin::reset();
   std::map<std::string, Index> repeats;
   for (const Selection& selection : selections) {

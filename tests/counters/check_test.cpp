@@ -55,7 +55,7 @@ class CheckedMachine : public Machine {
     for (const Trial& trial : cpu_trials()) {
       if (with_sampler && trial.name == "sampler") trials.push_back(trial);
     }
-    const Bench bench{[this] {
+    const TrialSetup bench{[this] {
       auto backends = akin::detail::builtin_backends();
       backends.front() = std::make_unique<TopdownBackend>(pmu);
       return backends;

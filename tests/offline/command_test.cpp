@@ -289,7 +289,7 @@ TEST_CASE_METHOD(Command, "Bad input exits with 2 and names the cause", "[comman
   refuses("match app --kernel ltime", "did you mean ltimes?");
   refuses("match app --features sampled", "no sampled values were recorded");
   refuses("cluster app -k 4", "4 clusters of the 3 kernels");
-  refuses("show sizes", "--where");
+  refuses("show sizes", "Pick some with --where KEY=VALUE");
   refuses("show sizes --where size=1 --where size=2", "can't be both '1' and '2'");
   refuses("match app --against sizes", "--against-where");
   refuses("match app --against app --kernel io", "'io' was skipped: no topdown values");
@@ -353,6 +353,9 @@ TEST_CASE("diff exits with 1 for the verdicts that it is told to", "[command]") 
                               "--kernel lplustimes --kernel new", "--features topdown.retiring"}) {
     CHECK_THAT(command.text(diff + passing), Says("passed: "));
   }
+  // A script's unset variable keeps the default, and doesn't make the limit zero.
+  CHECK(command.run(diff + "--json --least-distance ''").output ==
+        command.run(diff + "--json").output);
   CHECK(command.run(diff + "--fail-on slower --fail-on added").exit_code == 1);
   CHECK_THAT(command.text("diff --baseline sizes --current sizes --where size=1"), Says("passed"));
   command.refuses(diff + "--fail-on slow", "choose from changed, slower");
@@ -436,6 +439,7 @@ TEST_CASE("Every output of portability names its platforms and its choice", "[co
   CHECK(report.at("non_zero_pp") == true);
   command.refuses(score + "-s avg --chart boxplot -o a.svg", "only for all sizes or for one");
   command.refuses(score + "--chart navchart -o a.svg", "give --complexity");
+  command.refuses(score + "--average-over pp", "--average-over goes only with --size avg");
   command.refuses(score + "-o a.svg", "--svg FOLDER");
   command.refuses(score + "-s big", "nor all, avg, best or worst");
   command.refuses(score + "-x '('", "no regular expression");

@@ -93,18 +93,12 @@ void add_diff(Command& command) {
   add_list(
       flags, "--fail-on", arguments.fail_on, "VERDICTS",
       "Which exit with 1: changed (the default), slower, faster, unsure, added, removed or none");
-  flags
-      .add_option("--least-distance", options.least_distance,
-                  "The smallest change of character to report (0.1)")
-      ->type_name("D");
-  flags
-      .add_option("--least-time-change", options.least_time_change,
-                  "The smallest change of time to report (0.1, a tenth)")
-      ->type_name("SHARE");
-  flags
-      .add_option("--spreads", options.spreads,
-                  "How many of its own spreads a kernel must move too (5)")
-      ->type_name("N");
+  add_value(flags, "--least-distance", options.least_distance, "D",
+            "The smallest change of character to report (0.1)");
+  add_value(flags, "--least-time-change", options.least_time_change, "SHARE",
+            "The smallest change of time to report (0.1, a tenth)");
+  add_value(flags, "--spreads", options.spreads, "N",
+            "How many of its own spreads a kernel must move too (5)");
   flags.add_option("--format", arguments.format, "What to print (text)")
       ->check(CLI::IsMember({"text", "markdown", "junit"}))
       ->excludes("--json");

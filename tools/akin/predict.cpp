@@ -46,8 +46,7 @@ void add_predict(Command& command) {
   flags.add_flag("--validate", options.validate,
                  "Hold out each group of benchmarks, and print the error");
   add_count(flags, "--neighbours", options.neighbours, "How many to go by (8)");
-  flags.add_option("--confidence", options.confidence, "Of the intervals (0.8)")
-      ->type_name("SHARE");
+  add_value(flags, "--confidence", options.confidence, "SHARE", "Of the intervals (0.8)");
   add_least_similarity(flags, options.least_similarity, "Under this, nothing is close (0.5)");
 }
 

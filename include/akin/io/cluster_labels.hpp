@@ -1,4 +1,4 @@
-// Reads back the clusters that `akin cluster --json` printed.
+// Reads back the clusters from the JSON report of a clustering.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,8 @@
 
 namespace akin {
 
-/// Each kernel's cluster, from the object `labels` of a JSON file.
+/// The number of each kernel's cluster, from the object `labels` of a JSON file, for `agreement`.
+/// Throws if the file can't be read or has no such object.
 [[nodiscard]] AKIN_API std::map<std::string, std::size_t> load_cluster_labels(
     const std::string& path);
 

@@ -1,4 +1,4 @@
-// akin's own file format.
+// Saves and loads profiles in akin's own file format, which is JSON.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@
 
 namespace akin {
 
-/// Writes all runs of the profile. If that fails it throws, and an existing file is as it was.
+/// Writes all runs of the profile. Throws if that fails, and an existing file is then unchanged.
 AKIN_API void save(const Profile& profile, const std::string& path);
 
-/// Reads a file that `save` wrote. `load_any` reads other tools' files too.
+/// Reads a file that `save` wrote, and throws if it can't. `load_any` reads other tools' files too.
 [[nodiscard]] AKIN_API Profile load(const std::string& path);
 
 }  // namespace akin

@@ -1,4 +1,4 @@
-// The map of names that `join` takes, as a file.
+// Reads the pairs of kernel names that `join` takes from a CSV file.
 #pragma once
 
 #include <string>
@@ -10,6 +10,7 @@
 namespace akin {
 
 /// Reads a CSV file with a CPU name and a GPU name in each row. The header `cpu,gpu` is optional.
+/// Throws if the file can't be read, or if a row lacks a name.
 [[nodiscard]] AKIN_API std::vector<KernelPair> load_kernel_pairs(const std::string& path);
 
 }  // namespace akin

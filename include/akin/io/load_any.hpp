@@ -1,6 +1,8 @@
-// Reads every format that akin knows. A file's content says which it is, not its name.
+// Reads every format that akin knows: its own, Caliper's, Nsight Compute's and CSV tables. The
+// format is recognised from a file's content, whatever its name.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -9,12 +11,14 @@
 
 namespace akin {
 
-/// The runs of all the files, as one profile.
+/// The runs of all the files, as one profile. Throws if a file can't be read, and names it.
 [[nodiscard]] AKIN_API Profile load_any(const std::vector<std::string>& paths);
 
-/// Without this, `{"a", "b"}` could also be a string, made from two iterators.
+/// The same for a list in braces. Without this overload, `{"a", "b"}` would be ambiguous, since it
+/// could also make a string from two iterators.
 [[nodiscard]] AKIN_API Profile load_any(std::initializer_list<std::string> paths);
 
+/// The runs of one file.
 [[nodiscard]] AKIN_API Profile load_any(const std::string& path);
 
 }  // namespace akin

@@ -1,6 +1,7 @@
 // Reads what `portability` takes: profiles, ppbcc's two kinds of CSV, and tables of platforms.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -9,9 +10,11 @@
 
 namespace akin {
 
-/// A file's content says which kind it is. A table of platforms is a problem, named after its file.
+/// Reads all the files, and recognises the kind of each from its content. A table of platforms
+/// counts as one problem, which is named after its file. Throws if a file can't be read.
 [[nodiscard]] AKIN_API Timings load_timings(const std::vector<std::string>& paths);
 
+/// The same for a list in braces.
 [[nodiscard]] AKIN_API Timings load_timings(std::initializer_list<std::string> paths);
 
 }  // namespace akin

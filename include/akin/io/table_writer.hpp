@@ -9,8 +9,8 @@
 
 namespace akin {
 
-/// Writes a row for each kernel of each run, with all its features or the named ones. If that
-/// fails it throws, and an existing file is as it was.
+/// Writes a row for each kernel of each run, with all its features or the named features and sets.
+/// Throws if no kernel has a named one, or if writing fails; an existing file is then unchanged.
 AKIN_API void save_csv(const Profile& profile, const std::string& path,
                        const std::vector<std::string>& features = {});
 

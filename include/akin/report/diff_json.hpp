@@ -8,6 +8,7 @@
 
 namespace akin {
 
+/// The diff as a JSON object, with the verdicts of each kernel. docs/command.md lists the keys.
 [[nodiscard]] AKIN_API std::string json_report(const Diff& diff);
 
 }  // namespace akin

@@ -8,7 +8,8 @@
 
 namespace akin {
 
-/// A kernel with a verdict of `fail_on` fails, and one whose character is `unsure` is skipped.
+/// The diff as a JUnit XML document. A kernel fails if it has a verdict of `DiffOptions::fail_on`,
+/// and is skipped if its character is `unsure`.
 [[nodiscard]] AKIN_API std::string junit_report(const Diff& diff);
 
 }  // namespace akin

@@ -8,7 +8,8 @@
 
 namespace akin {
 
-/// Rows that would take it past GitHub's limit for a comment are only counted.
+/// The diff as Markdown. Rows that would exceed GitHub's size limit for a comment are left out, and
+/// their number is given.
 [[nodiscard]] AKIN_API std::string markdown_report(const Diff& diff);
 
 }  // namespace akin

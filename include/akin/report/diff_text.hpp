@@ -8,6 +8,7 @@
 
 namespace akin {
 
+/// The diff as text: whether it passed, and the verdicts of its kernels.
 [[nodiscard]] AKIN_API std::string to_string(const Diff& diff);
 
 }  // namespace akin

@@ -1,4 +1,5 @@
-// An explanation as text. Test files include this, so it needs no more than `explain` does.
+// An explanation as text. This header is separate from <akin/report/text.hpp> so that a unit test
+// that prints one stays quick to compile.
 #pragma once
 
 #include <string>
@@ -8,6 +9,8 @@
 
 namespace akin {
 
+/// The similarity and the distance, a table of each feature's share in the distance, and the
+/// warnings.
 [[nodiscard]] AKIN_API std::string to_string(const Explanation& explanation);
 
 }  // namespace akin

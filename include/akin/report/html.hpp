@@ -10,14 +10,15 @@
 
 namespace akin {
 
+/// The options of `html_report`. Those of `ClusterOptions` decide how the page groups the kernels.
 struct ReportOptions : ClusterOptions {
-  std::string title = "akin report";
-  const Profile* proxy = nullptr;     ///< Adds its coverage of the profile.
-  const Profile* baseline = nullptr;  ///< Adds what changed since.
+  std::string title = "akin report";  ///< The heading of the page.
+  const Profile* proxy = nullptr;     ///< If set, the page shows what this proxy covers.
+  const Profile* baseline = nullptr;  ///< If set, the page shows what changed since these runs.
 };
 
-/// Has the figures that the profile has the data for. Runs may differ in the label `size`, which
-/// gives one more figure; the others are then for the largest size.
+/// Makes a page with each figure that the profile has the data for. The runs may differ in the
+/// label `size`: that adds a figure, and the others then show the largest size.
 [[nodiscard]] AKIN_API Report html_report(const Profile& profile,
                                           const ReportOptions& options = {});
 

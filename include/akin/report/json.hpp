@@ -1,4 +1,5 @@
-// Results as the command's --json prints them. docs/command.md lists the keys.
+// Every result as JSON, as the akin command prints it. Each call returns one object in ASCII, with
+// a line break at its end. docs/command.md lists the keys.
 #pragma once
 
 #include <string>
@@ -23,31 +24,46 @@
 
 namespace akin {
 
+/// Each kernel's nearest kernels, with their similarities.
 [[nodiscard]] AKIN_API std::string json_report(const Matching& matching);
 
+/// The clusters with their kernels, and the scores of the clustering.
 [[nodiscard]] AKIN_API std::string json_report(const Clustering& clustering);
 
+/// The adjusted Rand index, and the kernels that only one clustering has.
 [[nodiscard]] AKIN_API std::string json_report(const Agreement& agreement);
 
+/// The covered share of the time, each kernel's nearest proxy kernel, and the representatives.
 [[nodiscard]] AKIN_API std::string json_report(const Coverage& coverage);
 
+/// The size from which each kernel is stable.
 [[nodiscard]] AKIN_API std::string json_report(const SizeStability& stability);
 
+/// The matrix of distances between the kernels.
 [[nodiscard]] AKIN_API std::string json_report(const PairwiseDistances& pairwise);
 
+/// The kernels' coordinates on the principal components, and each component's share of the
+/// variance.
 [[nodiscard]] AKIN_API std::string json_report(const Pca& pca);
 
+/// Each stage's device and times, and the gain over the best single device.
 [[nodiscard]] AKIN_API std::string json_report(const Placement& placement);
 
+/// Each kernel's predicted time with its interval, the total, and the validation if there is one.
 [[nodiscard]] AKIN_API std::string json_report(const Prediction& prediction);
 
+/// The errors of the predictions for the benchmarks that were held out.
 [[nodiscard]] AKIN_API std::string json_report(const Validation& validation);
 
+/// The runs, and each kernel's times, limit, counts and features: all of them, or those that
+/// `features` names. Throws if the runs have different labels, or if a name is unknown.
 [[nodiscard]] AKIN_API std::string json_report(const Profile& profile,
                                                const FeatureNames& features = {});
 
+/// The kernels that were paired, and those that stayed unmatched.
 [[nodiscard]] AKIN_API std::string json_report(const Joining& joining);
 
+/// What `doctor` found: whether each back end runs, and how it runs or why it can't.
 [[nodiscard]] AKIN_API std::string json_report(const std::vector<BackendStatus>& backends);
 
 }  // namespace akin

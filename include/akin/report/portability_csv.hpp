@@ -1,4 +1,4 @@
-// Efficiencies and Φ as CSV: for each size, and then as they were chosen.
+// Portability scores and rank correlations as CSV, with a header line.
 #pragma once
 
 #include <string>
@@ -9,10 +9,15 @@
 
 namespace akin {
 
+/// A row for each application, size and platform, with the efficiency. Unless one size was chosen,
+/// further rows hold the efficiencies that the rule for sizes gives.
 [[nodiscard]] AKIN_API std::string efficiency_csv(const Portability& result);
 
+/// A row for each application and size, with Φ. Unless one size was chosen, a further row holds the
+/// Φ that the rule for sizes gives.
 [[nodiscard]] AKIN_API std::string portability_csv(const Portability& result);
 
+/// A row for each pair of problems, with Spearman's coefficient.
 [[nodiscard]] AKIN_API std::string correlation_csv(const RankCorrelation& result);
 
 }  // namespace akin

@@ -12,18 +12,25 @@
 
 namespace akin {
 
+/// The options of a page about portability.
 struct ChartOptions {
-  std::string title = "akin portability";
-  std::vector<std::string> charts;    ///< By name; if empty, all that there is data for.
-  std::optional<double> second_size;  ///< Of `double-heatmap`: else the largest, or the smallest.
-  ComplexityMetric compare_metric = ComplexityMetric::sloc;  ///< Across `complexity-comparison`.
-  bool log_complexity = false;
+  std::string title = "akin portability";  ///< The heading of the page.
+  /// The charts to draw, from cascade, navchart, combined, heatmap, double-heatmap, boxplot,
+  /// time-barplot and complexity-comparison. If it is empty, all that have data are drawn.
+  std::vector<std::string> charts;
+  /// The second size of double-heatmap. By default it is the largest, or the smallest if the first
+  /// size is the largest.
+  std::optional<double> second_size;
+  /// The metric on the horizontal axis of complexity-comparison.
+  ComplexityMetric compare_metric = ComplexityMetric::sloc;
+  bool log_complexity = false;  ///< Draws complexities on logarithmic axes.
 };
 
-/// Throws if a chart that was named can't be drawn.
+/// A page with the scores and their charts. Throws if a chart that was named can't be drawn.
 [[nodiscard]] AKIN_API Report html_report(const Portability& result,
                                           const ChartOptions& options = {});
 
+/// A page with a heat map of the coefficients. Of the options, it uses only the title.
 [[nodiscard]] AKIN_API Report html_report(const RankCorrelation& result,
                                           const ChartOptions& options = {});
 

@@ -9,8 +9,10 @@
 
 namespace akin {
 
+/// Each application's Φ, efficiencies, complexity and shortfalls.
 [[nodiscard]] AKIN_API std::string json_report(const Portability& result);
 
+/// Spearman's coefficient for each pair of problems.
 [[nodiscard]] AKIN_API std::string json_report(const RankCorrelation& result);
 
 }  // namespace akin

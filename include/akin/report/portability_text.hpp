@@ -9,8 +9,10 @@
 
 namespace akin {
 
+/// Each application's Φ, efficiencies, complexity and shortfalls.
 [[nodiscard]] AKIN_API std::string to_string(const Portability& result);
 
+/// Spearman's coefficient for each pair of problems.
 [[nodiscard]] AKIN_API std::string to_string(const RankCorrelation& result);
 
 }  // namespace akin

@@ -1,4 +1,4 @@
-// From readings to the list that `akin doctor --check` prints.
+// Turns the readings of the trials into the list of checks that `akin doctor --check` prints.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,8 @@
 
 namespace akin::check {
 
-/// A check of a `required` back end fails in place of being skipped.
+/// Applies all rules to the readings. A check of a `required` back end fails instead of being
+/// skipped.
 inline std::vector<Check> checks_of(const Readings& readings,
                                     const std::vector<std::string>& required = {}) {
   Judge judge{readings};

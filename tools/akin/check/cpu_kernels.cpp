@@ -1,3 +1,4 @@
+// The CPU kernels whose behaviour is known.
 #include "cpu_kernels.hpp"
 
 #include <sys/mman.h>
@@ -19,7 +20,7 @@ std::vector<std::uint32_t> make_chain() {
 }
 
 void chase(const std::vector<std::uint32_t>& chain, std::size_t steps) {
-  static std::uint32_t place = 0;  // so that no call finds its entries in a cache
+  static std::uint32_t place = 0;  // Each call goes on here, so it finds nothing in a cache.
   std::uint32_t next = place;
   for (std::size_t i = 0; i < steps; ++i) next = chain[next];
   place = next;
@@ -44,12 +45,12 @@ void branch_on(const std::vector<std::uint32_t>& bits) {
   for (const std::uint32_t bit : bits) {
     if (bit == 0) continue;
     ++taken;
-    asm volatile("" : "+r"(taken));  // which keeps it a branch
+    asm volatile("" : "+r"(taken));  // This keeps the compiler from removing the branch.
   }
 }
 
 void copy(const std::vector<double>& from, std::vector<double>& to) {
-  for (std::size_t i = 0; i < from.size(); ++i) to[i] = from[i] + 1;  // not a call of memcpy
+  for (std::size_t i = 0; i < from.size(); ++i) to[i] = from[i] + 1;  // The sum prevents a memcpy.
 }
 
 void touch_new_pages(std::size_t pages) {
@@ -62,7 +63,7 @@ void touch_new_pages(std::size_t pages) {
   munmap(memory, size);
 }
 
-// Four chains of four additions, a subtraction and a branch.
+// Each step has four chains of four additions, a subtraction and a branch.
 void add([[maybe_unused]] std::size_t steps) {
 #if defined(__x86_64__)
   asm volatile(

@@ -1,5 +1,5 @@
-// What the back ends that watch the CPU must say of the known kernels. The bounds are meant to
-// leave room for any sound CPU, but those of the counters have met only a simulated PMU.
+// The rules that the CPU back ends' readings of the known kernels must meet. The bounds are meant
+// to hold on any working CPU, but those for counters have been tried only on a simulated PMU.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,8 @@ inline Verdict at_least(const Evidence& evidence, const char* kernel, const char
   return verdict(value >= least, fmt::format("{} is {:.2f} (at least {})", feature, value, least));
 }
 
-/// The additions have none of the other kernels' limits, which shows that a feature can be low too.
+/// Passes if the feature is high for the kernel and clearly lower for the additions. Nothing stalls
+/// the additions, so they show that the feature can be low too.
 inline Verdict stands_out(const Evidence& evidence, const char* kernel, const char* feature,
                           double least) {
   const double value = evidence.feature(kernel, feature);
@@ -51,7 +52,8 @@ inline void judge_sampler(Judge& judge) {
   });
 }
 
-/// The level 2 share `fine` if this CPU has level 2, and else the back end as a whole.
+/// The name `fine` of a share of top-down level 2 if this CPU has that level, and else the name of
+/// the whole back-end-bound share.
 inline const char* share_of(const Evidence& seen, const char* fine) {
   return seen.has("chase", fine) ? fine : "topdown.backend_bound";
 }
@@ -74,7 +76,7 @@ inline Verdict compare_with_sampler(const Evidence& real, const Evidence& sample
         {"branches", "estimated.branch_bound", "topdown.bad_speculation"}}) {
     const double estimate = sampled.feature(pair.kernel, pair.estimate);
     const double share = real.feature(pair.kernel, pair.share);
-    // Both must tell the kernel from one that nothing holds up.
+    // Both the estimate and the measured share must be higher than for the additions.
     agrees = agrees && estimate > sampled.feature("additions", pair.estimate) &&
              share > real.feature("additions", pair.share);
     detail::append_item(detail,
@@ -89,14 +91,15 @@ inline void judge_topdown(Judge& judge) {
   const auto check = [&](const char* name, auto rule) {
     judge.check("topdown", name, "topdown", rule);
   };
-  // A PMU that fails akin's own trials is turned down, which must not pass for having none.
+  // The back end refuses a PMU whose counts make no sense. That is a failure, and not a missing
+  // PMU.
   const std::string reason = status_in(judge.readings.at(doctor_trial), "topdown").reason;
   if (says(reason, "impossible counts") || says(reason, "counts no cycles")) {
     judge.checks.push_back({"topdown", "the PMU counts sensibly", {Result::failed, reason}});
   }
   check("known instructions come back", [](const Evidence& seen) {
     if (!has_topdown(seen)) return has_known_instructions(seen, "pmu.instructions");
-    // A core may fuse some, and the shares of slots are coarse.
+    // A core may fuse some instructions, and the shares of slots are coarse.
     return has_known_instructions(seen, "topdown.retiring", 0.2, "retired slots");
   });
   check("a chase is memory bound", [](const Evidence& seen) {

@@ -1,4 +1,4 @@
-// The trials of the back ends that watch the CPU.
+// The trials of the CPU back ends. A trial runs known kernels under one back end.
 #pragma once
 
 #include <cstddef>
@@ -16,10 +16,12 @@
 
 namespace akin::check {
 
-/// Runs a kernel inside its scope, and returns the steps of the additions. Tests simulate it.
+/// Runs the named kernel in its scope, and returns the number of steps if it is "additions". Tests
+/// pass one that simulates the kernels.
 using Runner = std::function<double(const std::string& kernel)>;
 
-/// Long enough for 100 samples, and for each group of events to have many turns.
+/// Runs the kernel long enough for 100 samples, and for each multiplexed group of events to be
+/// counted many times.
 inline double run_for_a_while(const std::string& kernel) {
   constexpr double cpu_seconds = 0.5;
   constexpr std::size_t steps = 200'000;

@@ -1,5 +1,5 @@
-// A GPU with three kernels whose nature is known. They are PTX, which any driver compiles, so the
-// command needs no CUDA compiler.
+// A GPU with three kernels whose behaviour is known. They are written in PTX, which any driver
+// compiles, so the command needs no CUDA compiler.
 #pragma once
 
 #include <algorithm>
@@ -63,7 +63,7 @@ again:
 class Gpu {
  public:
   static constexpr unsigned block_size = 256;
-  static constexpr unsigned words = 1U << 26U;  // several times any GPU's cache
+  static constexpr unsigned words = 1U << 26U;  // Several times the size of any GPU's cache.
 
   Gpu() { open(); }
 
@@ -117,7 +117,7 @@ class Gpu {
   void wait(CUstream stream) const { AKIN_CHECK_CALL(cuStreamSynchronize, stream); }
   void wait() const { driver_.call<decltype(cuCtxSynchronize)>("cuCtxSynchronize"); }
 
-  /// By CUDA's events.
+  /// The GPU's time for the work that `submit` adds to the stream, as CUDA's events measure it.
   template <class Submit>
   [[nodiscard]] double seconds_of(CUstream stream, Submit submit) const {
     std::array<CUevent, 2> events{};
@@ -147,6 +147,7 @@ class Gpu {
     AKIN_CHECK_CALL(cuGraphLaunch, graph, stream);
   }
 
+  /// The number of the array's words that differ from `value`.
   [[nodiscard]] double words_unlike(CUdeviceptr array, std::uint32_t value) const {
     wait();
     std::vector<std::uint32_t> copy(words);

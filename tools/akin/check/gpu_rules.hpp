@@ -1,4 +1,4 @@
-// What the cupti back end must say of the known kernels.
+// The rules that the cupti back end's readings of the known kernels must meet.
 #pragma once
 
 #include <string>
@@ -16,8 +16,8 @@ inline double per_counted_launch(const Evidence& seen, const char* kernel, const
          seen.count(kernel, detail::suffixed(count, detail::gpu::launches_suffix));
 }
 
-/// Every launch of "increment" was seen and ran once.
-inline Verdict is_whole(const Evidence& seen) {
+/// Passes if every launch of "increment" was recorded, and ran exactly once.
+inline Verdict lost_nothing(const Evidence& seen) {
   const double launches = seen.count("increment", detail::gpu_launches);
   const std::string status = seen.reason_of("cupti");
   if (says(status, "missing")) return {Result::failed, status};
@@ -26,7 +26,7 @@ inline Verdict is_whole(const Evidence& seen) {
                              seen.known("launches"), seen.known("wrong words")));
 }
 
-/// It reads and writes each word once, and a sector has eight.
+/// The kernel "increment" reads and writes each word once, and a sector holds eight words.
 inline Verdict has_known_sectors(const Evidence& seen, const char* metric, double tolerance) {
   return agreement(per_counted_launch(seen, "increment", metric), 2 * seen.known("words") / 8,
                    tolerance, "sectors");
@@ -35,7 +35,8 @@ inline Verdict has_known_sectors(const Evidence& seen, const char* metric, doubl
 inline void judge_counters(Judge& judge, const std::string& status) {
   const auto check = [&](const char* name, const char* trial, auto rule) {
     judge.check("cupti", name, trial, [&](const Evidence& seen) {
-      // Only a cause that akin knows is an excuse. Any other is in CUPTI's own words.
+      // The check is skipped only if akin knows why there are no counters. For any other cause, the
+      // status quotes CUPTI.
       const bool is_excused = says(status, "only, since") && !says(status, "only, since cupti");
       return is_excused ? Verdict{Result::skipped, status} : rule(seen);
     });
@@ -49,7 +50,7 @@ inline void judge_counters(Judge& judge, const std::string& status) {
     if (!has_dram && seen.has("increment", "gpu_traffic.l2_intensity")) {
       return Verdict{Result::skipped, "this GPU has no DRAM of its own"};
     }
-    return has_known_sectors(seen, detail::gpu::dram_sectors, 0.25);  // some stay in L2
+    return has_known_sectors(seen, detail::gpu::dram_sectors, 0.25);  // Some stay in L2.
   });
   check("tracing adds no instructions", "launches", [](const Evidence& seen) {
     const double each = per_counted_launch(seen, "nothing", detail::gpu::warp_instructions) /
@@ -62,7 +63,7 @@ inline void judge_counters(Judge& judge, const std::string& status) {
                      "s");
   });
   check("replay leaves results unchanged", "replay", [](const Evidence& seen) {
-    Verdict whole = is_whole(seen);
+    Verdict whole = lost_nothing(seen);
     whole.detail +=
         fmt::format("; gpu_sol.memory is {:.2f}", seen.feature("increment", "gpu_sol.memory"));
     return whole;
@@ -80,7 +81,7 @@ inline void judge_counters(Judge& judge, const std::string& status) {
 inline void judge_gpu(Judge& judge) {
   const BackendStatus status = status_in(judge.readings.at(doctor_trial), "cupti");
   if (!status.available) {
-    // A driver that is there and complains may be akin's fault.
+    // An error from a driver that is present may be akin's fault, so it fails the check.
     const bool is_absent =
         says(status.reason, "built without") || says(status.reason, "no such back end") ||
         says(status.reason, "no NVIDIA driver") || says(status.reason, "finds no GPU");
@@ -88,7 +89,7 @@ inline void judge_gpu(Judge& judge) {
         {"cupti", "it starts", {is_absent ? Result::skipped : Result::failed, status.reason}});
     return;
   }
-  judge.check("cupti", "every launch is timed", "launches", is_whole);
+  judge.check("cupti", "every launch is timed", "launches", lost_nothing);
   judge.check("cupti", "times agree with CUDA's events", "launches", [](const Evidence& seen) {
     return agreement(seen.count("increment", detail::gpu_seconds) / seen.known("launches"),
                      seen.known("increment"), 0.1, "s");
@@ -97,12 +98,12 @@ inline void judge_gpu(Judge& judge) {
     return agreement(seen.count("fill", detail::gpu_copy_seconds) / seen.known("launches"),
                      seen.known("fill"), 0.2, "s");
   });
-  judge.check("cupti", "threads and streams lose nothing", "threads", is_whole);
-  judge.check("cupti", "a graph loses nothing", "graph", is_whole);
-  judge.check("cupti", "a reset loses nothing", "reset", is_whole);
+  judge.check("cupti", "threads and streams lose nothing", "threads", lost_nothing);
+  judge.check("cupti", "a graph loses nothing", "graph", lost_nothing);
+  judge.check("cupti", "a reset loses nothing", "reset", lost_nothing);
   judge.check("cupti", "kernels may wait for the host", "waiting", [](const Evidence& seen) {
     if (seen.known("timeouts") > 0) return Verdict{Result::failed, "akin kept the host from them"};
-    Verdict whole = is_whole(seen);
+    Verdict whole = lost_nothing(seen);
     whole.detail += fmt::format("; the persistent one took {:.2f} s",
                                 seen.count("persistent", detail::gpu_seconds));
     return whole;

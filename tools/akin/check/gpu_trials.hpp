@@ -35,7 +35,7 @@ inline Counts launch_plainly() {
   const auto increment = [&] { gpu.increment(array, stream); };
   const auto fill = [&] { gpu.fill(array, stream); };
   const auto seconds_of = [&](auto step) {
-    repeat(10 * times, step);  // for the clocks to come up
+    repeat(10 * times, step);  // This brings the GPU's clocks up.
     return gpu.seconds_of(stream, [&] { repeat(times, step); }) / times;
   };
   Counts known{{"launches", times}, {"words", Gpu::words}};
@@ -81,7 +81,7 @@ inline Counts launch_a_graph() {
   return {{"launches", nodes * times}, {"wrong words", gpu.words_unlike(array, nodes * times)}};
 }
 
-/// Also for the trial of replay.
+/// Launches kernels before and after a reset of the device. The trial of replay uses it too.
 inline Counts launch_around_a_reset() {
   constexpr int times = 2;
   Gpu gpu;
@@ -103,7 +103,8 @@ inline Counts launch_waiting_kernels() {
   CUstream waiting = gpu.new_stream();
   CUstream other = gpu.new_stream();
   const CUdeviceptr array = gpu.new_array();
-  gpu.increment(array, other);  // since loading a kernel at its first launch waits for the GPU
+  // A kernel's first launch loads it, which waits for the GPU. So that happens now.
+  gpu.increment(array, other);
   Counts known;
   for (const bool is_persistent : {false, true}) {
     volatile std::uint32_t* flags = gpu.new_flags();

@@ -1,4 +1,5 @@
-// The means to judge readings. Judging needs nothing but them, so it works on any machine.
+// Applies rules to the readings of trials. That needs only the readings, so it works on any
+// machine.
 #pragma once
 
 #include <cmath>
@@ -34,6 +35,7 @@ inline Verdict verdict(bool holds, std::string detail) {
   return {holds ? Result::passed : Result::failed, std::move(detail)};
 }
 
+/// Passes if the measured value is within `tolerance`, a share, of the expected one.
 inline Verdict agreement(double measured, double expected, double tolerance, const char* unit) {
   const double difference = measured / expected - 1;
   return verdict(std::abs(difference) <= tolerance,
@@ -45,7 +47,7 @@ inline bool says(const std::string& text, const char* part) {
   return text.find(part) != std::string::npos;
 }
 
-/// One trial's results. What is missing from them throws.
+/// One trial's results, for a rule to look up. A look-up throws if the value is missing.
 class Evidence {
  public:
   explicit Evidence(const Reading& reading) : reading_{reading} {}
@@ -104,7 +106,7 @@ class Judge {
     if (!reading.failure.empty()) return {Result::failed, reading.failure};
     const BackendStatus status = status_in(reading, backend);
     if (!status.available) {
-      // One that stopped on the way has kernels to show for it.
+      // A back end that started and then stopped has left kernels, unlike one that never ran.
       const bool has_stopped = !reading.run.kernels.empty();
       return {has_stopped ? Result::failed : Result::skipped, status.reason};
     }

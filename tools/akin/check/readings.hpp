@@ -1,4 +1,4 @@
-// What `akin doctor --check` has seen, before any judgement.
+// The raw results of the trials of `akin doctor --check`, and the file that keeps them.
 #pragma once
 
 #include <map>
@@ -12,14 +12,15 @@
 
 namespace akin::check {
 
-/// One trial's process.
+/// What one trial's process reported.
 struct Reading {
-  std::string failure;  ///< why it came to no end
+  std::string failure;  ///< Why the trial didn't finish, or empty if it did.
   Run run;
-  Counts known;  ///< what the trial knows without akin, such as the times of CUDA's events
+  Counts known;  ///< What the trial knows without akin, such as the times of CUDA's events.
 };
 
-/// By trial. That of `doctor_trial` holds only what `doctor` says of each back end.
+/// The readings by the name of their trial. That of `doctor_trial` holds only what `doctor` says of
+/// each back end.
 using Readings = std::map<std::string, Reading>;
 
 inline constexpr const char* doctor_trial = "doctor";
@@ -37,7 +38,7 @@ inline detail::Json json_of(const Reading& reading) {
           {"profile", detail::Json::parse(detail::profile_json_text({reading.run}))}};
 }
 
-/// Features are derived anew, so an old reading tests today's formulas.
+/// Features are derived again from the counts, so a saved reading tests the current formulas.
 inline Reading reading_of(const detail::Json& json) {
   Reading reading{json.at("failure"), detail::parse_json_profile(json.at("profile").dump()).front(),
                   json.at("known").get<Counts>()};
@@ -45,7 +46,8 @@ inline Reading reading_of(const detail::Json& json) {
   return reading;
 }
 
-/// Only an error's text can name a user or a host, and only in the path of a file.
+/// Removes the folders from the paths in an error's text. Readings are meant to be shared, and only
+/// such a path could name a user or a machine.
 inline std::string without_folders(const std::string& text) {
   static const std::regex folders{R"((^|[ ('"])/(?!proc/|sys/)[^ :]*/)"};
   return std::regex_replace(text, folders, "$1");

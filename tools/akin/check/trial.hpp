@@ -32,17 +32,18 @@ namespace akin::check {
 struct Trial {
   std::string name;
   std::string backend;                           ///< The only one that runs in the trial.
-  std::map<std::string, std::string> variables;  ///< They are set in its environment.
-  std::function<Counts()> body;                  ///< It returns what it knows without akin.
+  std::map<std::string, std::string> variables;  ///< These are set in the trial's environment.
+  std::function<Counts()> body;                  ///< Returns what it knows without akin.
 };
 
-/// What the trials run on. Tests put a simulated PMU behind it.
-struct Bench {
+/// The back ends and the time limit of the trials. Tests give back ends with a simulated PMU.
+struct TrialSetup {
   std::function<std::vector<std::unique_ptr<Backend>>()> backends = detail::builtin_backends;
-  double patience_seconds = 15;  ///< A trial takes a few, and CUDA some more to start.
+  double timeout_seconds = 15;  ///< A trial takes a few seconds, and CUDA is slow to start.
 };
 
-/// The user's settings would change what is measured. Only the sample source is theirs to choose.
+/// Unsets the user's settings, which would change what is measured. Only AKIN_SAMPLER stays, so
+/// that each source of samples can be checked.
 inline void set_variables(const Trial& trial) {
   std::vector<std::string> names;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -55,7 +56,7 @@ inline void set_variables(const Trial& trial) {
   for (const auto& [name, value] : trial.variables) setenv(name.c_str(), value.c_str(), 1);
 }
 
-/// On a hybrid CPU, many events count on those cores alone.
+/// On a hybrid CPU, many events count only on the performance cores.
 inline void stay_on_performance_cores() {
   cpu_set_t cores{};
   detail::perf::Linux system;
@@ -65,19 +66,19 @@ inline void stay_on_performance_cores() {
     const auto last = detail::parse_number<unsigned>(range.substr(range.find('-') + 1)).value_or(0);
     for (unsigned core = first; core <= last; ++core) CPU_SET(core, &cores);
   }
-  sched_setaffinity(0, sizeof cores, &cores);  // which refuses an empty set
+  sched_setaffinity(0, sizeof cores, &cores);  // An empty set is refused, and changes nothing.
 }
 
-inline Reading take_here(const Trial& trial, const Bench& bench) try {
+inline Reading run_in_this_process(const Trial& trial, const TrialSetup& setup) try {
   set_variables(trial);
-  // What akin would print is in the back ends' statuses too.
+  // Standard error is dropped, since the back ends' statuses hold the same messages.
   dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   Reading reading;
   if (trial.name == doctor_trial) {
-    reading.run.origin.backends = detail::try_out(bench.backends());
+    reading.run.origin.backends = detail::try_out(setup.backends());
     return reading;
   }
-  detail::Collector::install(bench.backends());
+  detail::Collector::install(setup.backends());
   { AKIN_SCOPE("start"); }
   reset();
   reading.run = snapshot().runs().front();
@@ -91,9 +92,9 @@ inline Reading take_here(const Trial& trial, const Bench& bench) try {
 }
 
 /// Returns whether the writer closed its end in time.
-inline bool read_all(int pipe, double patience_seconds, std::string& text) {
+inline bool read_all(int pipe, double timeout_seconds, std::string& text) {
   const detail::Stopwatch stopwatch;
-  while (stopwatch.seconds() < patience_seconds) {
+  while (stopwatch.seconds() < timeout_seconds) {
     pollfd request{pipe, POLLIN, 0};
     if (poll(&request, 1, 100) <= 0) continue;
     std::array<char, 65536> buffer{};
@@ -106,7 +107,7 @@ inline bool read_all(int pipe, double patience_seconds, std::string& text) {
 
 inline constexpr const char* hang = "it hung";
 
-inline Reading take_in_child(const Trial& trial, const Bench& bench) {
+inline Reading run_in_child(const Trial& trial, const TrialSetup& setup) {
   std::array<int, 2> ends{};
   const pid_t child = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (child < 0) detail::fail("can't start a process for the checks: {}", std::strerror(errno));
@@ -114,7 +115,7 @@ inline Reading take_in_child(const Trial& trial, const Bench& bench) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     close(ends[0]);
     try {
-      detail::write_all(ends[1], text_of({{trial.name, take_here(trial, bench)}}));
+      detail::write_all(ends[1], text_of({{trial.name, run_in_this_process(trial, setup)}}));
     } catch (const std::exception&) {
       std::_Exit(1);
     }
@@ -122,11 +123,11 @@ inline Reading take_in_child(const Trial& trial, const Bench& bench) {
   }
   close(ends[1]);
   std::string text;
-  const bool has_ended = read_all(ends[0], bench.patience_seconds, text);
+  const bool has_ended = read_all(ends[0], setup.timeout_seconds, text);
   close(ends[0]);
   if (!has_ended) {
-    kill(child, SIGKILL);  // and no wait, since a process that is stuck in a driver may never die
-    return {fmt::format("{}, and was ended after {} s", hang, bench.patience_seconds), {}, {}};
+    kill(child, SIGKILL);  // This doesn't wait, since a process stuck in a driver may never die.
+    return {fmt::format("{}, and was ended after {} s", hang, setup.timeout_seconds), {}, {}};
   }
   int status = 0;
   waitpid(child, &status, 0);
@@ -136,13 +137,14 @@ inline Reading take_in_child(const Trial& trial, const Bench& bench) {
   return parse_readings(text).at(trial.name);
 }
 
-/// After a hang, the other trials of that back end would only hang too.
-inline Readings take_readings(const std::vector<Trial>& trials, const Bench& bench = {}) {
-  Readings readings{{doctor_trial, take_in_child({doctor_trial, "auto", {}, {}}, bench)}};
+/// Runs the trials in turn. After one hangs, the other trials of its back end are left out, since
+/// they would hang too.
+inline Readings take_readings(const std::vector<Trial>& trials, const TrialSetup& setup = {}) {
+  Readings readings{{doctor_trial, run_in_child({doctor_trial, "auto", {}, {}}, setup)}};
   std::map<std::string, bool> has_hung;
   for (const Trial& trial : trials) {
     if (has_hung[trial.backend]) continue;
-    const Reading& reading = readings[trial.name] = take_in_child(trial, bench);
+    const Reading& reading = readings[trial.name] = run_in_child(trial, setup);
     has_hung[trial.backend] = detail::starts_with(reading.failure, hang);
   }
   return readings;

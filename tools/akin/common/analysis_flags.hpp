@@ -47,7 +47,7 @@ inline void add_analysis(CLI::App& flags, Input& input, AnalysisOptions& options
 }
 
 inline void add_least_similarity(CLI::App& flags, double& least_similarity, const char* help) {
-  flags.add_option("--least-similarity", least_similarity, help)->type_name("S");
+  add_value(flags, "--least-similarity", least_similarity, "S", help);
 }
 
 inline void add_clustering(CLI::App& flags, Input& input, ClusterOptions& options) {

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,6 +35,15 @@ inline void add_labels(CLI::App& flags, const std::string& name, Labels& labels,
                   [&labels](const std::vector<std::string>& values) {
                     labels = labels_from(comma_list(values));
                   });
+}
+
+/// Adds a flag for one value. An empty value, as from a script's unset variable, keeps the default;
+/// CLI11 would otherwise read it as zero.
+template <class Value>
+void add_value(CLI::App& flags, const char* name, Value& value, const char* value_name,
+               const char* help) {
+  const auto read = [&value](const std::optional<Value>& given) { value = given.value_or(value); };
+  flags.add_option_function<std::optional<Value>>(name, read, help)->type_name(value_name);
 }
 
 /// Adds a flag that takes a whole number from 1 to `most`.

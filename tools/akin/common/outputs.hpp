@@ -98,7 +98,7 @@ struct PageFiles {
 inline void add_page_flags(CLI::App& flags, PageFiles& files, std::string& title) {
   flags.add_option("--svg", files.svg_folder, "Also write each figure to this folder")
       ->type_name("FOLDER");
-  flags.add_option("--title", title, "Of the page")->type_name("TEXT");
+  add_value(flags, "--title", title, "TEXT", "Of the page");
 }
 
 /// If the page's name ends in .svg, it receives the report's only figure.

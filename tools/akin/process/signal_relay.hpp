@@ -36,11 +36,14 @@ class SignalRelay {
     held_.push_back(arrival_of(signal));
   }
 
-  /// For signals that may be older than the program, whatever the witness says of them.
+  /// Sends all held signals without asking the witness. This is for signals that may have arrived
+  /// before the program existed.
   void send_all_now() {
     for (Arrival& held : held_) send(held);
   }
 
+  /// Drops the held signals that the witness got too, and sends the others once their delay is
+  /// over.
   void send_those_due() {
     const Clock::time_point now = Clock::now();
     while (const auto report = witness_.next_report()) witnessed_.push_back(arrival_of(*report));
@@ -70,13 +73,14 @@ class SignalRelay {
 
  private:
   using Clock = std::chrono::steady_clock;
-  /// A batch system signals a job's processes one by one, and the witness may wait for a core.
+  /// How long a signal is held. A batch system signals a job's processes one by one, and the
+  /// witness may have to wait for a core.
   static constexpr std::chrono::milliseconds delay{100};
   static constexpr std::chrono::milliseconds witness_memory{500};
 
   struct Arrival {
     int number;
-    pid_t sender;  // zero for a terminal
+    pid_t sender;  // Zero for a terminal.
     bool has_value;
     sigval value;
     Clock::time_point time;
@@ -93,8 +97,9 @@ class SignalRelay {
     held_.erase(std::remove_if(held_.begin(), held_.end(), is_erased), held_.end());
   }
 
-  /// Only real-time signals queue. Of the others, one to the group stands for all that are held:
-  /// `timeout` sends its signal to the command, and then to the group.
+  /// Drops the held signal that matches one that the witness got, and returns whether there was
+  /// one. Only real-time signals queue, so for any other signal all matches are dropped: `timeout`
+  /// sends its signal to the command, and then again to the process group.
   bool drop_held_like(const Arrival& seen) {
     const auto is_like = [&](const Arrival& held) {
       return held.number == seen.number && held.sender == seen.sender;
@@ -120,7 +125,7 @@ class SignalRelay {
   const SignalWitness& witness_;
   std::deque<Arrival> held_;
   std::deque<Arrival> witnessed_;
-  int stop_signal_ = 0;  // the last one, unless SIGCONT has followed
+  int stop_signal_ = 0;  // The last stop signal, unless SIGCONT has followed it.
 };
 
 }  // namespace akin::command

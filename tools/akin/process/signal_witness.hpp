@@ -29,7 +29,7 @@ inline void die_with(pid_t parent) {
 /// can't be started it reports nothing, and all signals are passed on.
 class SignalWitness {
  public:
-  /// All signals must be blocked.
+  /// The caller must have blocked all signals.
   SignalWitness() {
     std::ifstream file{"/proc/self/cmdline"};
     const std::string command_line{std::istreambuf_iterator<char>{file}, {}};
@@ -52,24 +52,25 @@ class SignalWitness {
     if (process_ > 0 && kill(process_, SIGKILL) == 0) waitpid(process_, nullptr, 0);
   }
 
-  /// Doesn't wait.
+  /// The next signal that the witness has reported, if any. This doesn't wait.
   [[nodiscard]] std::optional<siginfo_t> next_report() const {
     siginfo_t signal{};
     if (read(reports_, &signal, sizeof signal) != sizeof signal) return std::nullopt;
     return signal;
   }
 
-  /// For a job that was stopped as a whole, and of which only the command was continued.
+  /// Continues the witness. A job may be stopped as a whole, and then only the command be
+  /// continued.
   void resume() const {
     if (process_ > 0) kill(process_, SIGCONT);
   }
 
  private:
-  /// Otherwise `pkill akin` and `pidof akin` would find it too, and their signal would be taken for
-  /// one that the program already has.
+  /// Hides that the witness is a copy of akin. Otherwise `pkill akin` and `pidof akin` would find
+  /// it too, and their signal would be taken for one that the program already has.
   static void drop_name(const std::string& command_line) {
     prctl(PR_SET_NAME, "signal-witness");
-    prctl(PR_SET_DUMPABLE, 0);  // hides the link to the executable
+    prctl(PR_SET_DUMPABLE, 0);  // This hides the link to the executable.
     if (std::strcmp(program_invocation_name, command_line.c_str()) == 0)
       std::memset(program_invocation_name, 0, command_line.size());
   }

@@ -20,7 +20,7 @@ namespace {
 
 constexpr timespec no_wait{};
 constexpr timespec short_wait{0, 2'000'000};
-constexpr timespec long_wait{0, 250'000'000};  // so that the witness's reports age
+constexpr timespec long_wait{0, 250'000'000};  // Finite, so that the witness's reports expire.
 
 bool would_terminate(int number) {
   struct sigaction action {};
@@ -29,7 +29,8 @@ bool would_terminate(int number) {
          number != SIGCHLD && number != SIGURG && number != SIGWINCH;
 }
 
-/// Such as the news of a child's end, or the SIGPIPE of the command's own write.
+/// Whether the signal concerns only the command, such as the SIGCHLD of its child or the SIGPIPE of
+/// its own write.
 bool is_about_command(const siginfo_t& signal) {
   if (signal.si_signo == SIGCHLD) return signal.si_code > 0;
   return signal.si_code == SI_USER && signal.si_pid == getpid();
@@ -54,7 +55,7 @@ Supervisor::Supervisor() {
   sigset_t all;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &old_mask_);
-  const struct sigaction by_default {};  // an ignored SIGCHLD would discard the exit code
+  const struct sigaction by_default {};  // An ignored SIGCHLD would discard the exit code.
   sigaction(SIGCHLD, &by_default, &old_child_action_);
 }
 
@@ -79,7 +80,8 @@ std::optional<siginfo_t> Supervisor::next_signal(const timespec& timeout) {
   return signal;
 }
 
-/// Waits until the channel is shut, and answers with errno if the program can't be started.
+/// Runs in the child. It waits until the parent shuts the channel, and then executes the program.
+/// If that fails, it sends errno back.
 void Supervisor::become_program(char* const* argv, Output output, int channel) const {
   if (output == Output::to_stderr) dup2(STDERR_FILENO, STDOUT_FILENO);
   sigaction(SIGCHLD, &old_child_action_, nullptr);
@@ -130,7 +132,7 @@ Ending Supervisor::run(std::vector<std::string> words, const Variables& variable
   close(channel[1]);
   SignalRelay relay{program, witness};
   if (program > 0) {
-    // The program still blocks all signals, so one that it has too is not doubled by this.
+    // The child still blocks all signals, so one that is pending there too is delivered only once.
     while (const auto signal = next_signal(no_wait)) {
       if (!is_about_command(*signal)) relay.hold(*signal);
     }

@@ -13,10 +13,12 @@ using Variables = std::map<std::string, std::string>;
 
 class SignalRelay;
 
+/// Where a program's standard output goes.
 enum class Output { kept, to_stderr };
 
+/// How a program ended.
 struct Ending {
-  int exit_code = 0;  ///< As a shell gives it.
+  int exit_code = 0;  ///< As in a shell: 128 plus the signal's number, if one ended it.
   bool is_by_signal = false;
 };
 
@@ -29,7 +31,8 @@ class Supervisor {
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor();
 
-  /// Throws if the program can't be started.
+  /// Runs the program `words[0]` with these variables added to the environment, and waits for it.
+  /// Throws if it can't be started.
   Ending run(std::vector<std::string> words, const Variables& variables, Output output);
 
   /// The first signal so far that would have ended the command, or zero. Call it between programs.
@@ -45,7 +48,8 @@ class Supervisor {
   int terminating_signal_ = 0;
 };
 
-/// These lie beside the command, as it was built or installed. Empty if they don't.
+/// The paths of the Kokkos tool and of akin-suite, which lie near the command as it was built or
+/// installed. A path is empty if the file isn't there.
 std::string kokkos_tool_path();
 std::string suite_path();
 

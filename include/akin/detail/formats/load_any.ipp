@@ -1,3 +1,4 @@
+// Reads files of any format into one profile.
 #pragma once
 
 #include <string>

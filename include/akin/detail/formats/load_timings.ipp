@@ -26,6 +26,7 @@ inline double seconds_per(std::string_view unit) {
   fail("'{}' is no unit of time, such as ns, us, ms or s", unit.substr(0, 40));
 }
 
+/// Reads ppbcc's results, which have a row for each measurement.
 inline void read_long_form(Sheet& sheet, std::vector<Timing>& timings) {
   const std::size_t problem = sheet.column("Benchmark Problem");
   const std::size_t paradigm = sheet.column("Paradigm");
@@ -73,7 +74,8 @@ inline bool is_one_of(std::string_view cell, std::initializer_list<std::string_v
   return std::find(words.begin(), words.end(), csv::plain_heading(cell)) != words.end();
 }
 
-/// Its heading says so; else it is the first, which then mustn't hold numbers.
+/// The column whose heading says that it names platforms. Otherwise it is the first, which then
+/// must not hold numbers.
 inline std::size_t column_of_platforms(const Sheet& sheet) {
   const csv::Row& header = sheet.header();
   if (has_number(header)) fail("line {} has numbers, but no header stands above it", header.line);
@@ -90,7 +92,8 @@ inline std::size_t column_of_platforms(const Sheet& sheet) {
   return first;
 }
 
-/// An empty cell could be a slip, so it takes a mark to say that a platform is unsupported.
+/// Reads a table with a row for each platform and a column for each programming model. An empty
+/// cell could be a mistake, so an unsupported platform needs a mark such as X.
 inline void read_platforms_by_model(Sheet& sheet, const std::string& problem,
                                     std::vector<Timing>& timings) {
   const csv::Row& header = sheet.header();

@@ -1,3 +1,4 @@
+// Merges more profile files than would fit in memory.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// How much code an implementation takes.
+// Measures how much code an implementation takes, by source lines and Halstead's metrics.
 #pragma once
 
 #include <algorithm>
@@ -23,8 +23,9 @@ inline std::map<std::string, ComplexityMetric> complexity_names() {
           {"Halstead effort", ComplexityMetric::effort}};
 }
 
-/// A name as it is compared: in lower case, and without punctuation or blanks.
-inline std::string bare(std::string_view name) {
+/// A name as it is compared: in lower case, with `p` for `+`, and without other punctuation or
+/// blanks.
+inline std::string normalised_name(std::string_view name) {
   std::string letters = lower_case(name);
   std::replace(letters.begin(), letters.end(), '+', 'p');
   const auto is_filler = [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; };
@@ -46,10 +47,12 @@ inline Complexity complexity_of(const CodeCounts& code) {
       {ComplexityMetric::difficulty, difficulty}, {ComplexityMetric::effort, difficulty * volume}};
 }
 
-/// One problem's implementations.
-class Complexities {
+/// The complexity of each implementation of one problem. Unless `is_absolute`, each is a percentage
+/// of the plain C++ implementation's.
+class ComplexityTable {
  public:
-  Complexities(const std::vector<CodeCounts>& code, const std::string& problem, bool is_absolute) {
+  ComplexityTable(const std::vector<CodeCounts>& code, const std::string& problem,
+                  bool is_absolute) {
     const std::vector<std::string> meant = names_like(problem, problems_in(code));
     if (meant.size() > 1)
       fail("in the code's counts, {} could be any of {}", problem, joined(meant));
@@ -57,7 +60,7 @@ class Complexities {
     for (const CodeCounts& row : code) {
       if (meant.empty() || row.problem != meant.front()) continue;
       for (const auto& [metric, value] : complexity_of(row))
-        repeats[bare(row.paradigm)][metric].push_back(value);
+        repeats[normalised_name(row.paradigm)][metric].push_back(value);
     }
     for (const auto& [paradigm, metrics] : repeats) {
       for (const auto& [metric, values] : metrics) by_paradigm_[paradigm][metric] = median(values);
@@ -75,9 +78,11 @@ class Complexities {
     }
   }
 
-  /// `Cuda[Cublas]` may be listed so, as `Cublas` or as `Cuda`. Empty if it isn't.
+  /// The counts may list `Cuda[Cublas]` under that name, as `Cublas` or as `Cuda`. The result is
+  /// empty if they don't list it.
   [[nodiscard]] Complexity of(const std::string& paradigm, const std::string& variant) const {
-    return first_of({bare(paradigm + variant), bare(variant), bare(paradigm)});
+    return first_of(
+        {normalised_name(paradigm + variant), normalised_name(variant), normalised_name(paradigm)});
   }
 
  private:

@@ -19,6 +19,7 @@
 
 namespace akin::detail::p3 {
 
+/// Combines the scores of the single sizes by the options' rule.
 inline PortabilityScore over_sizes(const std::vector<PortabilityScore>& by_size,
                                    const PortabilityOptions& options) {
   const auto reduced = [&](auto value_of) {
@@ -38,6 +39,7 @@ inline PortabilityScore over_sizes(const std::vector<PortabilityScore>& by_size,
   return result;
 }
 
+/// Scores all applications of one problem.
 class Scorer {
  public:
   Scorer(const Timings& data, const PortabilityOptions& options)
@@ -74,7 +76,7 @@ class Scorer {
   }
 
  private:
-  /// Whether it ran some of a platform's workloads, but not all.
+  /// Whether the application ran some of a platform's workloads, but not all.
   [[nodiscard]] bool has_gaps(const std::string& name) const {
     return std::any_of(
         result_.platforms.begin(), result_.platforms.end(), [&](const std::string& platform) {
@@ -135,7 +137,7 @@ class Scorer {
     return total;
   }
 
-  /// Of the variant that stands for it most often.
+  /// The complexity of the variant that gives the application's result for the most workloads.
   [[nodiscard]] Complexity complexity_for(const std::string& name) const {
     std::map<std::pair<std::string, std::string>, std::size_t> uses;
     for (const std::string& platform : result_.platforms) {
@@ -153,7 +155,7 @@ class Scorer {
 
   Selection selection_;
   ResultsTable table_;
-  Complexities complexities_;
+  ComplexityTable complexities_;
   std::optional<double> size_;
   Portability result_;
   bool has_code_;
@@ -166,11 +168,12 @@ namespace akin {
 AKIN_API ComplexityMetric complexity_metric_named(std::string_view name) {
   using namespace detail;
   using namespace p3;
-  std::string wanted = bare(name);
+  std::string wanted = normalised_name(name);
   if (ends_with(wanted, "programlength")) wanted = "length";
   std::string known;
   for (const auto& [full, metric] : complexity_names()) {
-    if (bare(full) == wanted || bare(full) == "halstead" + wanted) return metric;
+    if (normalised_name(full) == wanted || normalised_name(full) == "halstead" + wanted)
+      return metric;
     append_item(known, full);
   }
   fail("no complexity metric is named '{}'; there are {}", name, known);

@@ -1,3 +1,4 @@
+// Spearman's rank correlation of the paradigms between problems.
 #pragma once
 
 #include <cmath>
@@ -15,7 +16,7 @@
 
 namespace akin::detail::p3 {
 
-/// Ties share their mean rank. The ranks are centred on zero.
+/// The ranks of the values, shifted so that their mean is zero. Ties share their mean rank.
 inline std::vector<double> centred_ranks(const std::vector<double>& values) {
   std::vector<double> ranks;
   for (const double value : values) {

@@ -29,8 +29,8 @@ struct Workload {
 };
 
 struct Result {
-  double value;       // the median of the repeats
-  const Timing* row;  // one of them
+  double value;       // The median of the repeats.
+  const Timing* row;  // One of the repeats.
 };
 
 inline double mean_of(const std::vector<double>& values) {
@@ -57,7 +57,7 @@ class ResultsTable {
     for (const Timing* row : selection.rows) {
       const Workload workload{row->size, row->precision, has_inputs_ ? row->description : "",
                               row->kernel ? row->kernel->name : ""};
-      contests_[workload][row->platform];
+      entries_[workload][row->platform];
       if (!row->value) continue;
       auto& [values, any_row] = repeats[{workload, row->platform, row->paradigm, row->description}];
       values.push_back(*row->value);
@@ -66,10 +66,10 @@ class ResultsTable {
     }
     for (const auto& [key, measured] : repeats) {
       const Result result{median(measured.first), measured.second};
-      Contest& contest = contests_[std::get<Workload>(key)][result.row->platform];
-      Result& kept = contest.results.emplace(name_of(*result.row), result).first->second;
+      Entries& entries = entries_[std::get<Workload>(key)][result.row->platform];
+      Result& kept = entries.results.emplace(name_of(*result.row), result).first->second;
       if (is_better(result, kept)) kept = result;
-      if (!contest.best || is_better(result, *contest.best)) contest.best = result;
+      if (!entries.best || is_better(result, *entries.best)) entries.best = result;
     }
   }
 
@@ -78,20 +78,21 @@ class ResultsTable {
     return is_plain ? row.paradigm : row.paradigm + '[' + row.description + ']';
   }
 
-  /// Calls `visit(workload, efficiency, own, best)` for each workload of the size, or of any. Where
-  /// the application has no result, the efficiency is zero and the two are null.
+  /// Calls `visit(workload, efficiency, own, best)` for each workload of that size, or of all
+  /// sizes. Where the application has no result, the efficiency is zero, and `own` and `best` are
+  /// null.
   template <class Visit>
   void for_each_workload(const std::string& name, const std::string& platform,
                          std::optional<double> size, Visit visit) const {
-    auto entry = size ? contests_.lower_bound({*size, {}, {}, {}}) : contests_.begin();
-    for (; entry != contests_.end() && (!size || entry->first.size == *size); ++entry) {
-      const auto contest = entry->second.find(platform);
-      if (contest == entry->second.end() || contest->second.results.count(name) == 0) {
+    auto entry = size ? entries_.lower_bound({*size, {}, {}, {}}) : entries_.begin();
+    for (; entry != entries_.end() && (!size || entry->first.size == *size); ++entry) {
+      const auto entries = entry->second.find(platform);
+      if (entries == entry->second.end() || entries->second.results.count(name) == 0) {
         visit(entry->first, 0.0, nullptr, nullptr);
         continue;
       }
-      const Result& own = contest->second.results.at(name);
-      const Result& best = *contest->second.best;
+      const Result& own = entries->second.results.at(name);
+      const Result& best = *entries->second.best;
       visit(entry->first, std::min(own.value, best.value) / std::max(own.value, best.value), &own,
             &best);
     }
@@ -118,7 +119,8 @@ class ResultsTable {
     return result;
   }
 
-  [[nodiscard]] std::size_t workloads() const { return contests_.size(); }
+  [[nodiscard]] std::size_t workloads() const { return entries_.size(); }
+  /// Whether timings that count as repeats come from different machines or compilers.
   [[nodiscard]] bool mixes_builds() const { return mixes_builds_; }
 
  private:
@@ -128,8 +130,9 @@ class ResultsTable {
                : "";
   }
 
-  struct Contest {
-    std::map<std::string, Result> results;  // by application
+  /// The results of all applications for one workload on one platform.
+  struct Entries {
+    std::map<std::string, Result> results;  // By application.
     std::optional<Result> best;
   };
 
@@ -140,7 +143,7 @@ class ResultsTable {
   bool has_inputs_;
   bool mixes_builds_ = false;
   const PortabilityOptions& options_;
-  std::map<Workload, std::map<std::string, Contest>> contests_;  // and by platform
+  std::map<Workload, std::map<std::string, Entries>> entries_;  // By workload and platform.
 };
 
 }  // namespace akin::detail::p3

@@ -1,4 +1,4 @@
-// Picks the measurements that a score is of.
+// Selects the timings to score, by problem, description and precision.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +27,8 @@ std::set<std::string> problems_in(const Items& items) {
   return names;
 }
 
-/// The name itself; else those that equal it in any letter case; else those that contain it.
+/// The names that `wanted` may mean: itself if it is one, else those that equal it in any letter
+/// case, else those that contain it.
 inline std::vector<std::string> names_like(const std::string& wanted,
                                            const std::set<std::string>& names) {
   if (names.count(wanted) != 0) return {wanted};
@@ -52,7 +53,9 @@ inline std::string problem_named(const std::string& wanted, const std::vector<Ti
   fail("'{}' could be any of these problems: {}", wanted, joined(meant));
 }
 
-/// An input has a size of its own. Where sizes don't tell, it is what most paradigms have run.
+/// Infers whether the descriptions name inputs or variants of the code. They are inputs if each
+/// size has only one. Otherwise they are inputs if each is used by several paradigms, and by at
+/// least half of them; that guess comes with a warning, unless no description is so widely used.
 inline bool descriptions_are_inputs(const Rows& rows, std::vector<Warning>& warnings) {
   std::set<std::string_view> paradigms;
   std::map<std::string_view, std::set<std::string_view>> users;
@@ -77,7 +80,8 @@ inline bool descriptions_are_inputs(const Rows& rows, std::vector<Warning>& warn
   return are_inputs;
 }
 
-/// Throws with the choices, if that leaves none.
+/// Keeps the rows for which `keep` holds. If none is left, it throws `complaint` with the values
+/// that `choice_of` gives for the rows.
 template <class Keep, class Choice>
 void keep_rows(Rows& rows, const std::string& complaint, Keep keep, Choice choice_of) {
   Rows kept;
@@ -91,7 +95,7 @@ void keep_rows(Rows& rows, const std::string& complaint, Keep keep, Choice choic
 }
 
 inline void keep_descriptions(Rows& rows, const std::string& pattern, bool must_match) try {
-  constexpr std::size_t longest = 4096;  // std::regex recurses at each character
+  constexpr std::size_t longest = 4096;  // std::regex recurses for each character.
   if (pattern.empty()) return;
   const auto require_short = [&](const std::string& text) {
     if (text.size() > longest)
@@ -120,14 +124,14 @@ inline void require_values(const Rows& rows, bool higher_is_better) {
   }
 }
 
-/// The rows of all sizes.
+/// The selected timings of one problem, at all sizes.
 struct Selection {
   Selection(const std::vector<Timing>& timings, const PortabilityOptions& options)
       : problem{problem_named(options.problem, timings)} {
     for (const Timing& row : timings) {
       if (row.problem == problem) rows.push_back(&row);
     }
-    // Before the filters, which may leave one variant.
+    // This is inferred before the filters run, since they may leave only one variant.
     has_inputs = options.descriptions_are_inputs ? *options.descriptions_are_inputs
                                                  : descriptions_are_inputs(rows, warnings);
     keep_descriptions(rows, options.include, true);

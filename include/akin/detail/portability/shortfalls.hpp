@@ -1,4 +1,5 @@
-// What sets a slow variant apart from the best one.
+// Finds the kernels in which an application is slow, and how they differ from the fastest
+// application's.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,7 @@
 
 namespace akin::detail::p3 {
 
-/// The worst few of an application's results that have features.
+/// The application's few least efficient kernels, among those that have features.
 inline std::vector<Shortfall> shortfalls_of(const ResultsTable& table, const std::string& name,
                                             const std::vector<std::string>& platforms,
                                             std::optional<double> size) {
@@ -46,7 +47,7 @@ inline std::vector<Shortfall> shortfalls_of(const ResultsTable& table, const std
                        table.name_of(*loss->best), why.similarity,
                        why.distance > least_distance ? main_parts(why.contributions)
                                                      : std::vector<Contribution>{}});
-    } catch (const Error&) {  // the two have no features in common
+    } catch (const Error&) {  // The two kernels have no features in common.
       continue;
     }
   }

@@ -1,4 +1,4 @@
-// The best device for each stage of an application.
+// Finds the best device for each stage, by dynamic programming over the stages.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +35,8 @@ inline void require_stages(const std::vector<Stage>& stages, const PlaceOptions&
   }
 }
 
-/// The cheapest way to have run a stage on a device.
+/// The cheapest way to run all stages up to one, with that one on a given device. `from` is the
+/// device of the stage before.
 struct Route {
   double seconds = 0;
   std::string from;
@@ -49,7 +50,8 @@ inline const Routes::value_type& cheapest_of(const Routes& routes) {
   });
 }
 
-/// A tie stays where it is.
+/// Extends the routes by one stage. If moving is no faster than staying on a device, the route
+/// stays.
 inline Routes next_routes(const Routes& before, const Stage& stage, double move_seconds) {
   const auto& [cheapest, route] = cheapest_of(before);
   Routes routes;

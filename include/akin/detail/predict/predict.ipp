@@ -1,4 +1,4 @@
-// An application's time on a machine where only the benchmarks have run.
+// Predicts an application's time on the target machine, and validates such predictions.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 
 namespace akin::detail::prediction {
 
-inline void warn_of_strangers(Prediction& result) {
+inline void warn_of_unmatched_kernels(Prediction& result) {
   std::vector<std::string> names;
   double seconds = 0;
   for (const PredictedKernel& kernel : result.kernels) {
@@ -28,7 +28,8 @@ inline void warn_of_strangers(Prediction& result) {
                    listed(names, 1), 100 * ratio_or_zero(seconds, result.seconds))});
 }
 
-/// The speed-ups start from the reference's way of running, so the application must share it.
+/// The speed-ups are relative to the reference's variant and platform, so the application must have
+/// run with the same.
 inline void warn_of_labels(const Labels& application, const Labels& reference, Prediction& result) {
   for (const char* key : {"variant", "platform"}) {
     if (application.count(key) == 0 || reference.count(key) == 0 ||
@@ -80,7 +81,7 @@ AKIN_API Prediction predict(const Profile& application, const Profile& reference
   std::stable_sort(result.kernels.begin(), result.kernels.end(),
                    [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
   warn_of_labels(application.runs().front().labels, reference.runs().front().labels, result);
-  warn_of_strangers(result);
+  warn_of_unmatched_kernels(result);
   if (options.validate) result.validation = validate_prediction(reference, target, options);
   return result;
 }

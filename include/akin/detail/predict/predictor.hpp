@@ -1,4 +1,5 @@
-// Picks the way to forecast, and the width of its intervals, by trying it on the benchmarks.
+// Chooses the method of forecasting, and the width of its intervals, by cross-validation on the
+// benchmarks.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +20,8 @@ namespace akin::detail::prediction {
 inline constexpr std::size_t fewest_benchmarks = 3;
 inline constexpr std::size_t most_folds = 20;
 
-/// Calls `visit(held_out, rest)` for each fold. If that would leave nothing, folds ignore groups.
+/// Calls `visit(held_out, rest)` for each fold. A fold holds whole groups, unless all benchmarks
+/// would then be in one fold.
 template <class Visit>
 void for_each_fold(const Benchmarks& all, Visit visit) {
   const auto differs = [&](const Benchmark* one) { return one->fold != all.front()->fold; };
@@ -39,11 +41,11 @@ class Predictor {
       : benchmarks_{std::move(benchmarks)}, options_{options} {}
 
   PredictedKernel predict(const std::string& name, const Observed& kernel, double seconds) {
-    const Clues clues = clues_for(kernel);
-    const Model& model = model_for(clues);
+    const Inputs inputs = inputs_for(kernel);
+    const Model& model = model_for(inputs);
     const Forecast forecast = model.forecaster.forecast(kernel);
     const double time = seconds / std::exp(forecast.log_speed_up);
-    const double factor = std::exp(std::min(model.width * doubt_of(forecast), 100.0));
+    const double factor = std::exp(std::min(model.width * uncertainty_of(forecast), 100.0));
     PredictedKernel result{name,          seconds,      time, time / factor,
                            time * factor, model.method, {},   false};
     if (model.method == PredictionMethod::median) return result;
@@ -57,59 +59,62 @@ class Predictor {
   struct Model {
     Forecaster forecaster;
     PredictionMethod method;
-    double width;  // of an interval, in units of a forecast's doubt
+    double width;  // Half of an interval, in units of a forecast's uncertainty.
   };
 
-  struct Trial {
+  struct CrossValidation {
     double error = 0;
-    std::vector<double> widths;  // that each forecast would have needed
+    std::vector<double> widths;  // The width that each forecast would have needed.
   };
 
-  /// Neighbours that agree may still all be wrong.
-  static double doubt_of(const Forecast& forecast) { return forecast.disagreement + 0.1; }
+  /// The constant keeps an interval from vanishing, since neighbours that agree may all be wrong.
+  static double uncertainty_of(const Forecast& forecast) { return forecast.disagreement + 0.1; }
 
-  [[nodiscard]] Benchmarks benchmarks_with(Clues clues) const {
+  [[nodiscard]] Benchmarks benchmarks_with(Inputs inputs) const {
     Benchmarks fitting;
     for (const Benchmark* one : benchmarks_) {
-      if (clues.are_in(*one)) fitting.push_back(one);
+      if (inputs.are_in(*one)) fitting.push_back(one);
     }
     return fitting;
   }
 
-  [[nodiscard]] Clues clues_for(const Observed& kernel) const {
-    for (const Clues clues : {Clues{true, true}, {true, false}, {false, true}}) {
-      if (clues.are_in(kernel) && benchmarks_with(clues).size() >= fewest_benchmarks) return clues;
+  /// The most informative inputs that both the kernel and enough benchmarks have.
+  [[nodiscard]] Inputs inputs_for(const Observed& kernel) const {
+    for (const Inputs inputs : {Inputs{true, true}, {true, false}, {false, true}}) {
+      if (inputs.are_in(kernel) && benchmarks_with(inputs).size() >= fewest_benchmarks)
+        return inputs;
     }
     return {false, false};
   }
 
-  [[nodiscard]] Trial trial(Clues clues, bool by_roofline) const {
-    Trial result;
-    for_each_fold(benchmarks_with(clues), [&](const Benchmarks& held_out, const Benchmarks& rest) {
-      const Forecaster forecaster{rest, clues, by_roofline, options_.neighbours};
+  [[nodiscard]] CrossValidation cross_validate(Inputs inputs, bool by_roofline) const {
+    CrossValidation result;
+    for_each_fold(benchmarks_with(inputs), [&](const Benchmarks& held_out, const Benchmarks& rest) {
+      const Forecaster forecaster{rest, inputs, by_roofline, options_.neighbours};
       for (const Benchmark* one : held_out) {
         const Forecast forecast = forecaster.forecast(*one);
         const double error = std::abs(forecast.log_speed_up - std::log(one->speed_up));
         result.error += error;
-        result.widths.push_back(error / doubt_of(forecast));
+        result.widths.push_back(error / uncertainty_of(forecast));
       }
     });
     return result;
   }
 
-  /// The roofline carries far, while plain speed-ups do better between machines that are alike.
-  const Model& model_for(Clues clues) {
+  /// The roofline works between very different machines, while plain speed-ups do better between
+  /// similar ones. So plain speed-ups are used only where they validate clearly better.
+  const Model& model_for(Inputs inputs) {
     constexpr double clearly_better = 0.85;
-    const std::pair key{clues.features, clues.work};
+    const std::pair key{inputs.features, inputs.work};
     if (models_.count(key) != 0) return models_.at(key);
-    const Trial plain = trial(clues, false);
-    const Trial roofline = clues.work ? trial(clues, true) : plain;
-    const bool by_roofline = clues.work && plain.error > clearly_better * roofline.error;
-    const PredictionMethod method = by_roofline                    ? PredictionMethod::roofline
-                                    : clues.features || clues.work ? PredictionMethod::speed_up
-                                                                   : PredictionMethod::median;
+    const CrossValidation plain = cross_validate(inputs, false);
+    const CrossValidation roofline = inputs.work ? cross_validate(inputs, true) : plain;
+    const bool by_roofline = inputs.work && plain.error > clearly_better * roofline.error;
+    const PredictionMethod method = by_roofline                      ? PredictionMethod::roofline
+                                    : inputs.features || inputs.work ? PredictionMethod::speed_up
+                                                                     : PredictionMethod::median;
     const std::vector<double>& widths = (by_roofline ? roofline : plain).widths;
-    const Model model{{benchmarks_with(clues), clues, by_roofline, options_.neighbours},
+    const Model model{{benchmarks_with(inputs), inputs, by_roofline, options_.neighbours},
                       method,
                       widths.empty() ? 0 : quantile(widths, options_.confidence)};
     return models_.emplace(key, model).first->second;

@@ -21,7 +21,8 @@
 
 namespace akin::detail {
 
-/// Those in which the runs differ, or `platform` alone if it tells them apart.
+/// The keys of the labels that name the devices: those in which the runs differ, or `platform`
+/// alone if it tells the runs apart.
 inline std::set<std::string> naming_labels(const Profile& profile) {
   std::set<std::string> keys;
   for (const Run& run : profile.runs()) {
@@ -62,7 +63,7 @@ inline std::vector<std::pair<std::string, Profile>> runs_by_device(const Profile
   return devices;
 }
 
-/// A heading such as `gpu (ms)` as a device, and the seconds in its unit.
+/// Splits a heading such as `gpu (ms)` into the device and the number of seconds in its unit.
 inline std::pair<std::string, double> device_and_unit(std::string heading) {
   const bool has_brackets = ends_with(heading, ")") || ends_with(heading, "]");
   const std::size_t before = heading.find_last_of(has_brackets ? "([" : "_");
@@ -107,15 +108,15 @@ AKIN_API std::vector<Stage> stages_of(const Profile& profile) {
         "with a column for each"};
   }
   std::vector<Stage> stages;
-  std::map<std::string, std::pair<std::size_t, double>> places_and_calls;
+  std::map<std::string, std::pair<std::size_t, double>> indices_and_calls;
   for (const auto& [device, runs] : devices) {
     const auto seconds = working_seconds(runs);
     for (const Kernel& kernel : runs.kernels()) {
-      const auto [place, calls] =
-          places_and_calls.try_emplace(kernel.name, stages.size(), kernel.calls).first->second;
-      if (place == stages.size()) stages.push_back({kernel.name, {}});
+      const auto [index, calls] =
+          indices_and_calls.try_emplace(kernel.name, stages.size(), kernel.calls).first->second;
+      if (index == stages.size()) stages.push_back({kernel.name, {}});
       const double scale = calls > 0 && kernel.calls > 0 ? ratio_or_zero(calls, kernel.calls) : 1;
-      stages[place].seconds[device] = scale * seconds.at(kernel.name);
+      stages[index].seconds[device] = scale * seconds.at(kernel.name);
     }
   }
   return stages;

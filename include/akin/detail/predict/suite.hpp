@@ -17,14 +17,16 @@
 
 namespace akin::detail::prediction {
 
-/// `Stream` for `Stream_TRIAD`; else the scope that calls it; else the kernel itself.
+/// A benchmark's group is the prefix of its name, such as `Stream` for `Stream_TRIAD`. Without a
+/// prefix it is the scope that calls it, or else its own name.
 inline std::string group_of(const Kernel& kernel) {
   const std::size_t end = kernel.name.find_first_of("_:/", 1);
   const bool goes_by_parent = end == std::string::npos && !kernel.parents.empty();
   return goes_by_parent ? kernel.parents.front() : kernel.name.substr(0, end);
 }
 
-/// By work, so that the two may have run different sizes; else by calls.
+/// Compares rates of work if both kernels declare it, so that they may have run different sizes.
+/// Otherwise it compares the times per call.
 inline double speed_up_of(const Kernel& before, double seconds_before, const Kernel& after,
                           double seconds_after) {
   const auto slow = work_rates(before);
@@ -37,7 +39,8 @@ inline double speed_up_of(const Kernel& before, double seconds_before, const Ker
   return calls * ratio_or_zero(seconds_before, seconds_after);
 }
 
-/// Points into the profiles and the options.
+/// The benchmarks with their speed-ups and their distances. The profiles and the options must
+/// outlive it.
 class Suite {
  public:
   /// `application` is null if only the benchmarks are to be predicted.
@@ -47,7 +50,7 @@ class Suite {
     require_share("the confidence", options.confidence);
     require_share("the least similarity", options.least_similarity);
     pair_kernels(reference, target);
-    place_kernels(application, reference, options);
+    compare_features(application, reference, options);
     for (std::size_t i = 0; i < benchmarks_.size(); ++i)
       static_cast<Observed&>(benchmarks_[i]) = observe(*kernels_[i]);
     add_warnings(basis_.warnings, target.warnings());
@@ -114,9 +117,10 @@ class Suite {
     }
   }
 
-  /// Work alone will do, if there are no features.
-  void place_kernels(const Profile* application, const Profile& reference,
-                     const PredictOptions& options) {
+  /// Prepares the distances by features. If the kernels share no features, their declared work is
+  /// used alone.
+  void compare_features(const Profile* application, const Profile& reference,
+                        const PredictOptions& options) {
     const Profile& own = application != nullptr ? *application : reference;
     const auto has_work = [](const Profile& profile) {
       return std::any_of(profile.kernels().begin(), profile.kernels().end(), work_rates);
@@ -140,7 +144,7 @@ class Suite {
   }
 
   std::vector<Benchmark> benchmarks_;
-  std::vector<const Kernel*> kernels_;  // theirs, on the reference machine
+  std::vector<const Kernel*> kernels_;  // The benchmarks' kernels on the reference machine.
   std::optional<Population> population_;
   std::map<const Kernel*, std::size_t> subjects_;
   Basis basis_;

@@ -1,4 +1,4 @@
-// A profile's events as text.
+// The totals of a profile's counter events as text.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,8 @@ class EventMeans {
     }
   }
 
-  /// The least share of the kernel's time that the total of any of its events is scaled from.
+  /// A multiplexed event is counted for only a share of the kernel's time, and is scaled up from
+  /// that. This gives the smallest such share among the kernel's events.
   [[nodiscard]] std::string counted_text(const Kernel& kernel) const {
     const auto events = kernels_.find(kernel.name);
     if (events == kernels_.end()) return "-";
@@ -33,7 +34,7 @@ class EventMeans {
     return fmt::format("{:.1f}%", 100 * least);
   }
 
-  /// The events that the user chose. Those of the topdown back end show as features.
+  /// A table of the events that the user chose. The topdown back end's events appear as features.
   [[nodiscard]] std::string table(const std::vector<const Kernel*>& kernels) const {
     if (chosen_.empty()) return {};
     Table table = table_of({"events"}, {chosen_.begin(), chosen_.end()});

@@ -1,4 +1,4 @@
-// The launches of a profile's kernels as text.
+// The GPU launches of a profile's kernels as text.
 #pragma once
 
 #include <string>
@@ -25,9 +25,10 @@ inline std::string launch_table(const Profile& profile, const std::vector<const 
       continue;
     has_rows = true;
     Counts runs = holders_among(repetitions.at(kernel->name));
-    const auto cell = [&](const char* count, double below, std::string (*text)(double)) {
-      const double* above = find_count(counts, count);
-      return above != nullptr && below > 0 ? text(ratio_or_zero(*above, below)) : "-";
+    const auto cell = [&](const char* count, double denominator, std::string (*text)(double)) {
+      const double* numerator = find_count(counts, count);
+      return numerator != nullptr && denominator > 0 ? text(ratio_or_zero(*numerator, denominator))
+                                                     : "-";
     };
     const auto whole = [](double value) { return fmt::format("{:.0f}", value); };
     const auto percent = [](double share) { return fmt::format("{:.0f}%", 100 * share); };

@@ -1,4 +1,4 @@
-// Results as the command's --json prints them. docs/command.md lists the keys.
+// A profile, a join and the statuses of the back ends as JSON.
 #pragma once
 
 #include <nlohmann/json.hpp>

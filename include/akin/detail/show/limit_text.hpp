@@ -22,14 +22,14 @@ inline bool any_limit_is_known(const std::vector<const Kernel*>& kernels) {
                      [](const Kernel* kernel) { return limit(*kernel).name != unknown_limit; });
 }
 
-/// An estimate is marked with "~", and with "?" as well unless it is sure.
+/// An estimate is marked with "~", and also with "?" if its count of instructions is uncertain.
 inline std::string rate_text(const std::optional<ShownRate>& rate, double unit = 1) {
   if (!rate) return "-";
   return fmt::format("{}{:.2f}{}", rate->is_estimate ? "~" : "", rate->value / unit,
                      rate->is_sure ? "" : "?");
 }
 
-/// For the first few kernels that have shares of slots.
+/// A table of the evidence for the limits of the first few kernels that can have one.
 inline std::string evidence_lines(const std::vector<const Kernel*>& kernels) {
   constexpr std::size_t most_lines = 10;
   Table table = table_of({"kernel", "evidence for its limit"}, {});

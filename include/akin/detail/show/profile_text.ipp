@@ -44,7 +44,7 @@ inline std::string quantile_text(const Kernel& kernel, double share) {
   return kernel.call_times.empty() ? "-" : duration_text(kernel.call_times.quantile(share));
 }
 
-/// Columns that no kernel has a value for are left out.
+/// The table of times, limits and rates. A column is left out if no kernel has a value for it.
 inline std::string time_table(const ShownKernels& shown, const EventMeans& events,
                               bool has_limits) {
   double total = 0;
@@ -104,7 +104,8 @@ inline std::string sampler_note(const ShownKernels& shown) {
   return marks + "For the raw features, name them: `akin::FeatureNames` " + hidden + '\n';
 }
 
-/// By set: the features that any kernel has, in the set's own order and then by name.
+/// For each set, the features that any kernel has. Those that the set defines come in its order,
+/// and the others follow by name.
 inline std::map<std::string_view, std::vector<std::string>> feature_columns(
     const ShownKernels& shown, const FeatureSets& sets) {
   std::set<std::string_view> names;
@@ -124,7 +125,7 @@ inline std::map<std::string_view, std::vector<std::string>> feature_columns(
 /// The set's name heads the column of kernels, which keeps the other headings short.
 inline std::string feature_table(const ShownKernels& shown, const FeatureSets& sets,
                                  std::string_view set, const std::vector<std::string>& names) {
-  // The values of a table's columns or of a user's set may be of any size.
+  // The values of a table's columns or of a user's set may have any magnitude.
   const FeatureSet* known = find_set(sets, set);
   const bool is_of_any_size = known != nullptr && (is_table(*known) || !is_builtin(*known));
   Table table;
@@ -148,6 +149,7 @@ inline std::string feature_table(const ShownKernels& shown, const FeatureSets& s
   return table.folded_text();
 }
 
+/// Lists the kernels that have none of the wanted sets, under the reasons why.
 inline std::string featureless_kernels(const ShownKernels& shown, const FeatureSets& sets,
                                        const FeatureNames& names) {
   const auto is_wanted = [&](const FeatureSet& set) {
@@ -167,7 +169,7 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureS
     if (std::any_of(sets.begin(), sets.end(), is_there)) continue;
     std::string reasons = names.empty() ? why_featureless(*entry.kernel) : "";
     for (const FeatureSet* set : sets) {
-      // Unless sets are named, `why_featureless` has spoken for akin's own.
+      // Unless sets are named, `why_featureless` has given the reasons for akin's own sets.
       if (!is_wanted(*set) || (names.empty() && is_builtin(*set))) continue;
       append_item(reasons, why_absent(*entry.kernel, *set), "; ");
     }

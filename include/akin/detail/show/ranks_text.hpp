@@ -1,4 +1,4 @@
-// How a run's ranks differ, as text.
+// How a run's ranks differ, in the words that the text and the HTML report share.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +28,8 @@ inline std::string unlike_words(const UnlikeRank& rank) {
          (rank.among > 1 ? fmt::format(" (one of {} such ranks)", rank.among) : "");
 }
 
-/// The one for which the other ranks wait longest comes first.
+/// Sorts the kernels by how far their slowest rank exceeds the mean, which is how long the other
+/// ranks wait. The longest wait comes first.
 inline std::vector<KernelBalance> by_waiting(std::vector<KernelBalance> kernels) {
   std::stable_sort(kernels.begin(), kernels.end(), [](const auto& a, const auto& b) {
     return a.most_seconds - a.mean_seconds > b.most_seconds - b.mean_seconds;

@@ -1,3 +1,4 @@
+// The tables that show how a run's ranks differ.
 #pragma once
 
 #include <string>

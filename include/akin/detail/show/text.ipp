@@ -1,4 +1,4 @@
-// `to_string` for every result, as aligned tables for people.
+// A join and the statuses of the back ends as text.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// How much of a kernel is waiting, for all forms of report.
+// The share of a kernel's time that it spends waiting, for the text, JSON and HTML reports.
 #pragma once
 
 #include <optional>
@@ -14,10 +14,10 @@ namespace akin::detail {
 struct Waiting {
   double mpi;
   double openmp;
-  double spinning;  // anywhere else
+  double spinning;  // Busy waiting outside MPI and OpenMP.
 };
 
-/// Nothing unless it is enough to matter, and more than a few stray samples.
+/// The kernel's waiting, if it is a large enough share to matter and more than a few stray samples.
 inline std::optional<Waiting> notable_waiting(const Kernel& kernel) {
   constexpr double least_share = 0.05;
   constexpr double least_samples = 5;

@@ -12,6 +12,7 @@
 
 namespace akin::detail {
 
+/// Such as "12 sampled features, scale fixed".
 inline std::string basis_phrase(const Basis& basis) {
   const std::string noun =
       basis.sets.empty() ? "feature" : joined(basis.sets, " and ") + " feature";
@@ -21,6 +22,7 @@ inline std::string basis_phrase(const Basis& basis) {
   return phrase;
 }
 
+/// Appends the kernels that the analysis skipped, and its warnings.
 inline void add_doubts(std::string& report, const Basis& basis) {
   std::map<std::string, std::vector<std::string>> lists;
   for (const Skipped& kernel : basis.skipped) {

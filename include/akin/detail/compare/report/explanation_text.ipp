@@ -1,4 +1,4 @@
-// An explanation as text. Test files include this, so it needs no more than `explain` does.
+// An explanation as text.
 #pragma once
 
 #include <string>

@@ -12,7 +12,8 @@
 
 namespace akin::detail {
 
-/// Stray bytes become U+FFFD, and all else beyond ASCII is escaped: C1 codes steer terminals too.
+/// The final text of a report. Invalid UTF-8 becomes U+FFFD, and everything beyond ASCII is
+/// escaped, since C1 control codes could otherwise control a terminal.
 inline std::string report_text(const nlohmann::json& json) {
   return json.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + '\n';
 }
@@ -30,6 +31,7 @@ nlohmann::json array_of(const Items& items, Report report) {
   return array;
 }
 
+/// The matrix as an array of its rows.
 inline nlohmann::json rows_report(const Matrix& matrix) {
   auto rows = nlohmann::json::array();
   for (Eigen::Index i = 0; i < matrix.rows(); ++i) {

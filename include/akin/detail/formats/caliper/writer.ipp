@@ -34,7 +34,7 @@ class Writer {
   }
 
  private:
-  // Of Caliper's built-in nodes, and its attributes' properties.
+  // The ids of Caliper's built-in nodes, and the property bits of its attributes.
   static constexpr Id string_type = 3;
   static constexpr Id double_type = 5;
   static constexpr Id name_attribute = 8;
@@ -43,7 +43,8 @@ class Writer {
   static constexpr const char* aggregatable_value = "2113";
   static constexpr const char* global_of_the_process = "588";
 
-  /// The value never ends the line, where readers would take blanks off it.
+  /// Writes a node, and returns its id. The value is never the last field of the line, since
+  /// readers would strip blanks from its end.
   Id node(Id attribute, std::string_view value, Id parent = 0) {
     text_ += fmt::format("__rec=node,id={},data=", next_id_);
     for (const char c : printable(value)) {
@@ -61,7 +62,8 @@ class Writer {
     return attributes_.at(name);
   }
 
-  /// A kernel lies under its parent if it has just one. A circle of callers is cut.
+  /// The node of the kernel's region. It is nested in its parent's if the kernel has only one
+  /// parent. A cycle of callers is cut.
   Id region(const Kernel& kernel) {
     std::vector<const Kernel*> path;
     Id parent = 0;
@@ -83,7 +85,7 @@ class Writer {
 
   [[nodiscard]] std::map<std::string, double> metrics_of(const Kernel& kernel) const {
     std::map<std::string, double> metrics = features(kernel);
-    if (kernel.seconds > 0 || kernel.inclusive_seconds > 0) {  // else its source had no times
+    if (kernel.seconds > 0 || kernel.inclusive_seconds > 0) {  // An import may have no times.
       metrics["sum#time.duration"] = kernel.seconds;
       metrics["inclusive#sum#time.duration"] = kernel.inclusive_seconds;
     }

@@ -1,4 +1,4 @@
-// The map of names that `join` takes, as a file.
+// Reads the pairs of kernel names that `join` takes from a CSV file.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +23,7 @@ struct PairColumns {
   std::size_t width = 2;
 };
 
-/// Nothing unless the row is a header.
+/// The columns of the two names, if the row is a header.
 inline std::optional<PairColumns> pair_columns(const csv::Row& row) {
   const auto place = [&](const char* heading) {
     const auto is_it = [&](const std::string& cell) { return lower_case(cell) == heading; };
@@ -44,7 +44,8 @@ inline std::vector<csv::Row> pair_rows(std::string_view text, char separator) {
   return rows;
 }
 
-/// That of the header. Without one: no name has a tab or a semicolon, while signatures have commas.
+/// The separator of the header line. Without a header, a tab or a semicolon is preferred, since no
+/// name has one, while a function's signature may have commas.
 inline char pair_separator(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = take_line(rest);

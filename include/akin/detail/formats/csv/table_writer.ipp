@@ -24,7 +24,7 @@ struct Entry {
   std::map<std::string, double> features;
 };
 
-/// Those that any kernel has; with `wanted`, only the features and sets that it names.
+/// The features that any kernel has. If `wanted` names features or sets, only those are kept.
 inline std::set<std::string> features_among(const std::vector<Entry>& entries,
                                             const std::vector<std::string>& wanted) {
   std::set<std::string> all;

@@ -1,4 +1,4 @@
-// Reads back the clusters that `akin cluster --json` printed.
+// Reads back the clusters from the JSON report of a clustering.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// akin's own file format.
+// Saves and loads profiles in akin's own file format, which is JSON.
 #pragma once
 
 #include <string>

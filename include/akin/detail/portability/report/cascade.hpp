@@ -1,4 +1,5 @@
-// The cascade, the navigation chart, both with Φ by size, and one complexity against another.
+// The charts of P3 analysis: the cascade plot, the navigation chart, both together with Φ by size,
+// and one complexity metric against another.
 #pragma once
 
 #include <algorithm>
@@ -29,7 +30,8 @@ inline double application_legend(Canvas& canvas, const Portability& result) {
   return marker_legend(canvas, names);
 }
 
-/// A line drops to zero after its last supported platform.
+/// Draws each application's efficiencies from its best platform to its worst. The line drops to
+/// zero after the last supported platform.
 inline void draw_cascade(Canvas& canvas, const Box& frame, const Portability& result) {
   Plot plot{canvas, frame,
             Axis::linear("platforms, each application's best first",

@@ -1,4 +1,4 @@
-// Efficiencies and Φ as CSV: for each size, and then as they were chosen.
+// Portability scores and rank correlations as CSV.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ std::string choice_cells(const Result& result) {
                      result.options.non_zero_pp ? "yes" : "no");
 }
 
-/// `cells_of(score)` gives the middle of each row for a score.
+/// `cells_of(score)` gives one string for each row of a score, with the cells under `headings`.
 template <class Cells>
 std::string scores_csv(const Portability& result, const char* headings, Cells cells_of) {
   const auto metrics = has_complexity(result) ? complexity_names() : decltype(complexity_names()){};

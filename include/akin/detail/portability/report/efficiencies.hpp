@@ -13,7 +13,8 @@
 
 namespace akin::detail::svg {
 
-/// As they were scored, or at the sizes with these places.
+/// A heat map of the efficiencies as they were scored, or else side by side at the two sizes with
+/// these indices.
 inline Figure efficiency_map(const Portability& result,
                              const std::vector<std::size_t>& sizes = {}) {
   std::string subject = p3::subject_of(result);

@@ -16,7 +16,8 @@
 
 namespace akin::detail::svg {
 
-/// A figure that ends with what it is of, its platforms, and how unsupported ones count.
+/// A figure with notes at its foot: its subject, how unsupported platforms count, and the
+/// platforms.
 class PortabilityFigure {
  public:
   PortabilityFigure(std::string subject, const PortabilityOptions& options,
@@ -47,10 +48,10 @@ inline std::vector<Row> application_rows(const Portability& result) {
   return rows;
 }
 
-/// One or more values for a row and a column, each from 0 to 1 after `shade`.
+/// Gives the values to show side by side in the cell at a row and a column.
 using GridValues = std::function<std::vector<std::optional<double>>(std::size_t, std::size_t)>;
 
-/// A table of shaded numbers. Returns where it ends.
+/// Draws a table of numbers that are shaded from `lowest` to 1. Returns the y of its lower edge.
 inline double draw_grid(Canvas& canvas, double top, const std::vector<Row>& rows,
                         const std::vector<std::string>& columns, const GridValues& values_at,
                         double lowest = 0) {

@@ -20,7 +20,7 @@ inline std::vector<std::string> chart_names() {
           "double-heatmap", "boxplot",  "time-barplot", "complexity-comparison"};
 }
 
-/// Empty if it can be drawn.
+/// Why the chart can't be drawn, or nothing if it can.
 inline std::string obstacle_to(const std::string& chart, const Portability& result,
                                const ChartOptions& charts) {
   const PortabilityOptions& options = result.options;
@@ -37,17 +37,18 @@ inline std::string obstacle_to(const std::string& chart, const Portability& resu
   return {};
 }
 
+/// The indices of the two sizes that the double heat map shows.
 inline std::vector<std::size_t> two_sizes(const Portability& result, const ChartOptions& charts) {
-  const auto place_of = [&](double size) {
+  const auto index_of = [&](double size) {
     const auto found = std::find(result.sizes.begin(), result.sizes.end(), size);
     std::string all;
     for (const double one : result.sizes) append_item(all, fmt::format("{:.15g}", one));
     if (found == result.sizes.end()) fail("no row has the size {:.15g}; there are {}", size, all);
     return static_cast<std::size_t>(found - result.sizes.begin());
   };
-  const std::size_t first = result.options.size ? place_of(*result.options.size) : 0;
+  const std::size_t first = result.options.size ? index_of(*result.options.size) : 0;
   const std::size_t last = result.sizes.size() - 1;
-  return {first, charts.second_size ? place_of(*charts.second_size) : first == last ? 0 : last};
+  return {first, charts.second_size ? index_of(*charts.second_size) : first == last ? 0 : last};
 }
 
 inline Figure chart_named(const std::string& chart, const Portability& result,

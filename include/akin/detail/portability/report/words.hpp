@@ -1,4 +1,4 @@
-// What all forms of a portability report say.
+// The wording that the text, JSON, CSV and HTML reports of portability share.
 #pragma once
 
 #include <algorithm>
@@ -12,12 +12,13 @@
 
 namespace akin::detail::p3 {
 
+/// Says how unsupported platforms count in Φ.
 inline std::string pp_rule(const PortabilityOptions& options) {
   return options.non_zero_pp ? "\u03a6 is over each one's supported platforms only"
                              : "\u03a6 is 0 if any platform is unsupported";
 }
 
-/// As the command takes it.
+/// The chosen size as a number, or the short name of the rule for sizes.
 inline std::string size_name(const PortabilityOptions& options) {
   if (options.size) return fmt::format("{:.15g}", *options.size);
   switch (options.size_rule) {
