@@ -53,6 +53,9 @@ class Profile {
   /// feature definitions.
   [[nodiscard]] AKIN_API std::vector<Warning> warnings() const;
 
+  /// Only the runs' own warnings, each once. This suits a use that doesn't pool the runs.
+  [[nodiscard]] AKIN_API std::vector<Warning> warnings_of_runs() const;
+
  private:
   [[nodiscard]] AKIN_API const Kernel* find(std::string_view name) const;
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -14,9 +15,11 @@
 
 #include <akin/detail/portability/complexity.hpp>
 #include <akin/detail/portability/shortfalls.hpp>
+#include <akin/detail/support/close_names.hpp>
 
 namespace akin::detail::p3 {
 
+/// Combines the scores of the single sizes by the options' rule.
 inline PortabilityScore over_sizes(const std::vector<PortabilityScore>& by_size,
                                    const PortabilityOptions& options) {
   const auto reduced = [&](auto value_of) {
@@ -36,6 +39,7 @@ inline PortabilityScore over_sizes(const std::vector<PortabilityScore>& by_size,
   return result;
 }
 
+/// Scores all applications of one problem.
 class Scorer {
  public:
   Scorer(const Timings& data, const PortabilityOptions& options)
@@ -72,7 +76,7 @@ class Scorer {
   }
 
  private:
-  /// Whether it ran some of a platform's workloads, but not all.
+  /// Whether the application ran some of a platform's workloads, but not all.
   [[nodiscard]] bool has_gaps(const std::string& name) const {
     return std::any_of(
         result_.platforms.begin(), result_.platforms.end(), [&](const std::string& platform) {
@@ -133,7 +137,7 @@ class Scorer {
     return total;
   }
 
-  /// Of the variant that stands for it most often.
+  /// The complexity of the variant that gives the application's result for the most workloads.
   [[nodiscard]] Complexity complexity_for(const std::string& name) const {
     std::map<std::pair<std::string, std::string>, std::size_t> uses;
     for (const std::string& platform : result_.platforms) {
@@ -151,7 +155,7 @@ class Scorer {
 
   Selection selection_;
   ResultsTable table_;
-  Complexities complexities_;
+  ComplexityTable complexities_;
   std::optional<double> size_;
   Portability result_;
   bool has_code_;
@@ -161,9 +165,41 @@ class Scorer {
 
 namespace akin {
 
+AKIN_API ComplexityMetric complexity_metric_named(std::string_view name) {
+  using namespace detail;
+  using namespace p3;
+  std::string wanted = normalised_name(name);
+  if (ends_with(wanted, "programlength")) wanted = "length";
+  std::string known;
+  for (const auto& [full, metric] : complexity_names()) {
+    if (normalised_name(full) == wanted || normalised_name(full) == "halstead" + wanted)
+      return metric;
+    append_item(known, full);
+  }
+  fail("no complexity metric is named '{}'; there are {}", name, known);
+}
+
+AKIN_API Timings subset(Timings data, const std::vector<std::string>& kernels) {
+  std::vector<std::string_view> known;
+  for (const Timing& timing : data.timings) {
+    if (timing.kernel) known.emplace_back(timing.kernel->name);
+  }
+  for (const std::string& name : kernels) {
+    if (std::count(known.begin(), known.end(), name) == 0)
+      detail::fail("no kernel is named '{}'; {}", name,
+                   detail::suggest(name, detail::distinct(known)));
+  }
+  const auto is_unwanted = [&](const Timing& timing) {
+    return !timing.kernel || std::count(kernels.begin(), kernels.end(), timing.kernel->name) == 0;
+  };
+  data.timings.erase(std::remove_if(data.timings.begin(), data.timings.end(), is_unwanted),
+                     data.timings.end());
+  return data;
+}
+
 AKIN_API Portability portability(const Timings& data, const PortabilityOptions& options) {
   if (options.average_over && options.size_rule != SizeRule::average)
-    throw Error{"--average-over goes only with --size avg"};
+    throw Error{"`PortabilityOptions::average_over` goes only with `SizeRule::average`"};
   if (options.size && options.size_rule != SizeRule::all)
     throw Error{"give one size or a rule for the sizes, but not both"};
   return detail::p3::Scorer{data, options}.run();

@@ -12,6 +12,7 @@
 
 #include <akin/analysis/place.hpp>
 #include <akin/model/features.hpp>
+#include <akin/model/subset.hpp>
 
 #include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/profile/run_facts.hpp>
@@ -20,7 +21,8 @@
 
 namespace akin::detail {
 
-/// Those in which the runs differ, or `platform` alone if it tells them apart.
+/// The keys of the labels that name the devices: those in which the runs differ, or `platform`
+/// alone if it tells the runs apart.
 inline std::set<std::string> naming_labels(const Profile& profile) {
   std::set<std::string> keys;
   for (const Run& run : profile.runs()) {
@@ -32,7 +34,7 @@ inline std::set<std::string> naming_labels(const Profile& profile) {
   }
   for (const char* key : {"size", "problem"}) {
     if (keys.count(key) != 0)
-      fail("the runs differ in the label '{}'; pick some with --where or Profile::where", key);
+      fail("the runs differ in the label '{}'; pick some with `Profile::where`", key);
   }
   std::set<Labels> kinds;
   std::set<std::string> platforms;
@@ -61,7 +63,7 @@ inline std::vector<std::pair<std::string, Profile>> runs_by_device(const Profile
   return devices;
 }
 
-/// A heading such as `gpu (ms)` as a device, and the seconds in its unit.
+/// Splits a heading such as `gpu (ms)` into the device and the number of seconds in its unit.
 inline std::pair<std::string, double> device_and_unit(std::string heading) {
   const bool has_brackets = ends_with(heading, ")") || ends_with(heading, "]");
   const std::size_t before = heading.find_last_of(has_brackets ? "([" : "_");
@@ -106,18 +108,34 @@ AKIN_API std::vector<Stage> stages_of(const Profile& profile) {
         "with a column for each"};
   }
   std::vector<Stage> stages;
-  std::map<std::string, std::pair<std::size_t, double>> places_and_calls;
+  std::map<std::string, std::pair<std::size_t, double>> indices_and_calls;
   for (const auto& [device, runs] : devices) {
     const auto seconds = working_seconds(runs);
     for (const Kernel& kernel : runs.kernels()) {
-      const auto [place, calls] =
-          places_and_calls.try_emplace(kernel.name, stages.size(), kernel.calls).first->second;
-      if (place == stages.size()) stages.push_back({kernel.name, {}});
+      const auto [index, calls] =
+          indices_and_calls.try_emplace(kernel.name, stages.size(), kernel.calls).first->second;
+      if (index == stages.size()) stages.push_back({kernel.name, {}});
       const double scale = calls > 0 && kernel.calls > 0 ? ratio_or_zero(calls, kernel.calls) : 1;
-      stages[place].seconds[device] = scale * seconds.at(kernel.name);
+      stages[index].seconds[device] = scale * seconds.at(kernel.name);
     }
   }
   return stages;
+}
+
+AKIN_API Placement place_kernels(const Profile& profile, const std::vector<std::string>& kernels,
+                                 const PlaceOptions& options) {
+  std::vector<Stage> stages =
+      kernels.empty() ? stages_of(profile) : stages_of(subset(profile, kernels));
+  if (detail::distinct(kernels) != kernels)
+    throw Error{"a stage may be named only once, as its time is that of all its calls"};
+  const auto position = [&](const Stage& stage) {
+    return std::find(kernels.begin(), kernels.end(), stage.name);
+  };
+  std::stable_sort(stages.begin(), stages.end(),
+                   [&](const Stage& a, const Stage& b) { return position(a) < position(b); });
+  Placement placement = place(stages, options);
+  placement.warnings = profile.warnings_of_runs();
+  return placement;
 }
 
 }  // namespace akin

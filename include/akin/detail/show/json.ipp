@@ -1,4 +1,4 @@
-// Results as the command's --json prints them. docs/command.md lists the keys.
+// A profile, a join and the statuses of the back ends as JSON.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -9,9 +9,7 @@
 #include <akin/model/join.hpp>
 #include <akin/model/limit.hpp>
 #include <akin/model/ranks.hpp>
-#include <akin/report/diff_json.hpp>
 #include <akin/report/json.hpp>
-#include <akin/report/portability_json.hpp>
 
 #include <akin/detail/compare/report/json_parts.hpp>
 #include <akin/detail/show/shown_features.hpp>

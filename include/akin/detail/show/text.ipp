@@ -1,16 +1,15 @@
-// `to_string` for every result, as aligned tables for people.
+// A join and the statuses of the back ends as text.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include <akin/model/join.hpp>
-#include <akin/report/diff_text.hpp>
-#include <akin/report/explanation_text.hpp>
-#include <akin/report/portability_text.hpp>
 #include <akin/report/text.hpp>
 
 #include <akin/detail/compare/report/basis_text.hpp>
+#include <akin/detail/render/table.hpp>
+#include <akin/detail/render/words.hpp>
 
 namespace akin {
 
