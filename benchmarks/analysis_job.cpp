@@ -11,7 +11,7 @@
 #include <akin/analysis/cluster_scores.hpp>
 #include <akin/analysis/kmeans.hpp>
 #include <akin/analysis/linkage.hpp>
-#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/system/machine_facts.hpp>
 #include <akin/detail/system/stopwatch.hpp>
 
 namespace {

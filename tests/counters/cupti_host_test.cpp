@@ -55,7 +55,7 @@ TEST_CASE("Every chip takes every metric, in the known number of passes", "[cupt
     const cupti::MetricPlan plan{chip.name, {}, sets};
     for (const std::string& metric : gpu::metrics_of(sets)) {
       CAPTURE(metric);
-      CHECK((has(plan, metric) || gpu::is_of_some_chips(metric)));
+      CHECK((has(plan, metric) || gpu::is_chip_specific(metric)));
     }
     return plan.passes();
   };

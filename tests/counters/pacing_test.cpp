@@ -35,8 +35,8 @@ class Thread {
     for (std::size_t i = 0; i < counters_.names().size(); ++i) {
       if (ledgers_.at(kernel).has(i)) counts[counters_.names()[i]] = ledgers_.at(kernel).sum(i, 0);
     }
-    const counting::Recipe recipe = accumulator_.recipe();
-    counting::EventTotals{recipe}.finish(sums);
+    const counting::SumsFormat sums_format = accumulator_.sums_format();
+    counting::EventTotals{sums_format}.finish(sums);
     return counts.at(event);
   }
 

@@ -1,7 +1,7 @@
 // libFuzzer's way in. The variable FUZZ_TARGET names the target.
 #include <cstdint>
 
-#include <akin/detail/collect/environment.hpp>
+#include <akin/detail/system/machine_facts.hpp>
 #include <akin/scope.hpp>
 
 #include "targets.hpp"

@@ -103,7 +103,7 @@ TEST_CASE("On a GPU, the counts are within 5% of ncu's", "[gpu][ncu]") {
   NEEDS_GPU();
   SKIP_IF(run_in(Scratch{}, "command -v ncu").exit_code != 0, "needs ncu on the PATH");
   std::vector<std::string> metrics = gpu::metrics_of({"gpu_traffic"});
-  metrics.erase(std::remove_if(metrics.begin(), metrics.end(), gpu::is_of_some_chips),
+  metrics.erase(std::remove_if(metrics.begin(), metrics.end(), gpu::is_chip_specific),
                 metrics.end());
   // Left to itself, ncu would empty the caches and slow the clocks.
   output_of(fmt::format(

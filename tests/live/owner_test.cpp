@@ -361,7 +361,7 @@ TEST_CASE("A thread that perf refuses gets a timer, or the reason", "[sampler]")
             loads::divide_for();
           }}.join();
           const akin::Kernel late = akin::snapshot()["late"];
-          const std::string reason = akin::detail::why_featureless(late);
+          const std::string reason = akin::detail::why_no_features(late);
           return is_forced ? reason.find("ulimit -n") != std::string::npos
                            : load_seen_in(late) == "divide";
         }) == 0);

@@ -97,7 +97,7 @@ TEST_CASE("A walk leaves a forked process's pages shared", "[fork]") {
   };
   const auto reads_without_copies = [&] {
     const auto resources = resources_in_use();
-    akin::detail::sampler::DataReader::try_out();
+    akin::detail::sampler::DataReader::require_available();
     const long before = faults();
     const akin::detail::sampler::DataReader reader{akin::detail::this_thread_id()};
     for (long i = 0; i < pages; ++i) {

@@ -59,13 +59,13 @@ TEST_CASE("The expected cycles steady a noisy speed, but can't hide a real stall
   Stalls copy;
   copy.issue = copy.floor = 0.25;
   copy.streams = 0.5;
-  CHECK(steadied_cycles(1.2, copy) / steadied_cycles(0.6, copy) == Approx(std::sqrt(2)));
-  CHECK(steadied_cycles(30, copy) == Approx(20));
-  CHECK(steadied_cycles(0.25, copy) == Approx(0.325));
+  CHECK(denoised_cycles(1.2, copy) / denoised_cycles(0.6, copy) == Approx(std::sqrt(2)));
+  CHECK(denoised_cycles(30, copy) == Approx(20));
+  CHECK(denoised_cycles(0.25, copy) == Approx(0.325));
 
   Stalls chain = copy;
   chain.floor = 1;
-  CHECK(steadied_cycles(1, chain) == Approx(1));
+  CHECK(denoised_cycles(1, chain) == Approx(1));
 }
 
 TEST_CASE("Of calls that differ, the long one is walked, and stands for their mean", "[shares]") {

@@ -125,7 +125,7 @@ TEST_CASE("Roofline shares need a calibration, and intensity doesn't", "[derive]
                        {"roofline.flops_per_second", "50000000000"},
                        {"roofline.threads", team_size}};
     akin::Kernel kernel = kernel_of("k", {batch});
-    akin::detail::note_team_seconds(kernel, busiest_thread_seconds, origin);
+    akin::detail::add_team_seconds(kernel, busiest_thread_seconds, origin);
     akin::detail::derive_features(kernel, origin);
     return akin::features(kernel);
   };

@@ -3,7 +3,7 @@
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
 #include <akin/analysis/similarity.hpp>
-#include <akin/detail/diff/judge.hpp>
+#include <akin/detail/diff/character.hpp>
 #include <akin/detail/features/sets/estimated.hpp>
 #include <akin/detail/merge/ranks/summary.hpp>
 #include <akin/io/json_profile.hpp>

@@ -55,7 +55,7 @@ akin::KernelDiff judged(const akin::Kernel& baseline, const akin::Kernel& curren
 
 TEST_CASE("The reason for absent features is the true one, and its advice fits", "[waiting]") {
   const auto reason = [](const akin::Kernel& kernel) {
-    return akin::detail::why_featureless(sampled(kernel)["k"]);
+    return akin::detail::why_no_features(sampled(kernel)["k"]);
   };
   const auto is_only = [&](const akin::Kernel& kernel, const char* text) {
     CHECK_THAT(reason(kernel), Says(text) && !Says("more CPU time"));

@@ -40,7 +40,11 @@ LAYERS = {
         ["model"],
     ),
     "rendering": (["akin/report/figure.hpp", *folders("render")], ["nlohmann/"], ["model"]),
-    "reports": (["akin/report/", *folders("show page [a-z]+/report")], [], ["analyses", "rendering"]),
+    "reports": (
+        ["akin/report/", *folders("show page [a-z]+/report")],
+        [],
+        ["analyses", "rendering"],
+    ),
     "similarity": (["akin/similarity.hpp"], [], ["collector", "analyses"]),
     "top": (
         ["akin/akin.hpp", "akin/integrations/", *folders("kokkos mpi")],
@@ -139,7 +143,8 @@ def set_faults(files):
     layers = ("analyses", "rendering", "reports")
     paths = [HEADERS / file for file in files if layer_of(file) in layers]
     # The checks of `akin doctor`, in a folder below, test particular features.
-    for path in [*paths, *(ROOT / "tools/akin").glob("*.[ch]pp")]:
+    command = [p for p in (ROOT / "tools/akin").rglob("*.[ch]pp") if p.parent.name != "check"]
+    for path in [*paths, *command]:
         for number, line in enumerate(path.read_text().splitlines(), 1):
             code = line.split("//")[0]
             if code.startswith("#include") and "/features/" not in code:

@@ -142,7 +142,7 @@ class Backend {
   /// Takes the place of `start` for `doctor`, after which no scope follows.
   virtual std::string start_trial(Counters& counters) { return start(counters); }
   /// Says how the recorded sums are turned into counts.
-  virtual void describe_sums(detail::Finishing& /*finishing*/) const {}
+  virtual void describe_sums(detail::SumConverter& /*sum_converter*/) const {}
   /// Adds facts about the run to its origin.
   virtual void annotate(Origin& /*origin*/) const {}
   /// Like `flush`, but adds only what is at hand. It is called on the checkpoints' background

@@ -23,7 +23,7 @@ std::string checks_json(const std::vector<Check>& checks, const Readings& readin
                                 {"result", name_of(verdict.result)},
                                 {"detail", verdict.detail}});
   }
-  return detail::report_text(report);
+  return detail::json_text(report);
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ inline Reading run_in_this_process(const Trial& trial, const TrialSetup& setup) 
   dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
   Reading reading;
   if (trial.name == doctor_trial) {
-    reading.run.origin.backends = detail::try_out(setup.backends());
+    reading.run.origin.backends = detail::trial_statuses(setup.backends());
     return reading;
   }
   detail::Collector::install(setup.backends());

@@ -88,7 +88,7 @@ Profile PartsFolder::merged() const {
   // Under `mpirun akin run`, each command sees only its own rank, and the others are not missing.
   std::vector<Run> runs = profile.runs();
   for (Run& run : runs) {
-    if (detail::entry_in(run, detail::rank_key) == detail::mpi_rank())
+    if (detail::metadata_value(run, detail::rank_key) == detail::mpi_rank())
       detail::erase_warnings(run, detail::missing_ranks_code);
   }
   return Profile{std::move(runs)};

@@ -16,11 +16,11 @@ namespace akin {
 AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOptions& options) {
   using namespace detail;
   const Population population{profile, nullptr, options};
-  const Subjects& subjects = population.subjects();
+  const ComparedKernels& members = population.members();
   const Axes& axes = population.axes();
   // An axis of this point is known only if every kernel has it.
   Point shared(axes.size(), {0, true});
-  for (std::size_t row = 0; row < subjects.size(); ++row) {
+  for (std::size_t row = 0; row < members.size(); ++row) {
     for (std::size_t i = 0; i < axes.size(); ++i) shared[i].known &= population.point(row)[i].known;
   }
   const auto columns = std::count_if(shared.begin(), shared.end(), [](auto c) { return c.known; });
@@ -28,7 +28,7 @@ AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOpti
     throw Error{
         "each feature is missing for some kernel; name features, to skip the kernels without"};
   }
-  const Points empty(as_index(subjects.size()), columns);
+  const Points empty(as_index(members.size()), columns);
   FeatureMatrix matrix{population.basis(), {}, empty, empty};
   matrix.features.clear();
   // The population's warning says that distances are scaled up, which a matrix doesn't do.
@@ -37,17 +37,17 @@ AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOpti
     warning.message = fmt::format(
         "features that any kernel lacks are left out for all; name them, to skip the kernel "
         "instead: {}",
-        missing_features_text(subjects, axes));
+        missing_features_text(members, axes));
   }
-  for (const Subject& subject : subjects) matrix.kernels.push_back(subject.kernel->name);
+  for (const ComparedKernel& member : members) matrix.kernels.push_back(member.kernel->name);
   for_each_shared_axis(axes, shared, shared, [&](std::size_t i, double weight) {
     const Eigen::Index column = as_index(matrix.features.size());
     const double factor = axis_factor(options.metric, weight);
     matrix.features.emplace_back(axes[i].feature.name);
-    for (std::size_t row = 0; row < subjects.size(); ++row) {
+    for (std::size_t row = 0; row < members.size(); ++row) {
       matrix.values(as_index(row), column) = factor * population.point(row)[i].value;
       matrix.unscaled(as_index(row), column) =
-          feature_value(subjects[row].counts, axes[i].feature).value_or(0);
+          feature_value(members[row].counts, axes[i].feature).value_or(0);
     }
   });
   return matrix;

@@ -44,10 +44,10 @@ AKIN_API PairwiseDistances pairwise_distances(const Profile& profile,
                                               const AnalysisOptions& options) {
   using namespace detail;
   const Population population{profile, nullptr, options};
-  const std::size_t size = population.subjects().size();
+  const std::size_t size = population.members().size();
   PairwiseDistances result{population.basis(), {}, square_of_zeros(size)};
-  for (const Subject& subject : population.subjects())
-    result.kernels.push_back(subject.kernel->name);
+  for (const ComparedKernel& member : population.members())
+    result.kernels.push_back(member.kernel->name);
   in_parallel(options, "distances", size, [&](std::size_t a) {
     for (std::size_t b = 0; b < a; ++b) {
       const double distance = population.distance(a, b);

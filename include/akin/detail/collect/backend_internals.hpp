@@ -15,7 +15,7 @@ namespace detail {
 class BackendSet;
 class BackendSlot;
 struct ProbeBypass;
-struct Finishing;
+struct SumConverter;
 class ProbeSet;
 struct Settings;
 inline Ledger* ledger_of(const Account& account) noexcept;

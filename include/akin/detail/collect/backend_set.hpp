@@ -77,8 +77,8 @@ class BackendSet {
     for (BackendSlot& slot : slots_) slot.guarded(step);
   }
 
-  void describe_sums(Finishing& finishing) {
-    for_each_running([&](const Backend& backend) { backend.describe_sums(finishing); });
+  void describe_sums(SumConverter& sum_converter) {
+    for_each_running([&](const Backend& backend) { backend.describe_sums(sum_converter); });
   }
 
   void flush_for_checkpoint() noexcept {

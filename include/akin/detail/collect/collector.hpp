@@ -49,10 +49,10 @@ class Collector final : public Service {
     registry_.flush();
     const std::lock_guard guard{registry_.shared.lock};
     Run run{labels_, registry_.origin(), {}, {}};
-    const Finishing finishing = registry_.finishing();
+    const SumConverter sum_converter = registry_.sum_converter();
     const ReadOut read_out{registry_, open_calls};
     for (const KernelSums& sums : read_out.kernels)
-      finishing.apply(run.kernels.emplace_back(sums.to_kernel()), run.origin);
+      sum_converter.apply(run.kernels.emplace_back(sums.to_kernel()), run.origin);
     for_each_warning(registry_.shared, [&](const char* code, std::string_view message) {
       run.warnings.push_back({code, std::string{message}});
     });

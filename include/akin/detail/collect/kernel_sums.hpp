@@ -10,7 +10,7 @@
 
 #include <akin/detail/collect/backend_set.hpp>
 #include <akin/detail/collect/tables/frame.hpp>
-#include <akin/detail/features/finishing.hpp>
+#include <akin/detail/features/sum_converter.hpp>
 #include <akin/detail/system/own_heap.hpp>
 
 namespace akin::detail {
@@ -73,8 +73,8 @@ class KernelSums {
     return std::max(total().seconds, inclusive_seconds_);
   }
 
-  /// Calls `use(name, value)` for each count of the batch, as `Finishing` expects them. A name may
-  /// come more than once.
+  /// Calls `use(name, value)` for each count of the batch, as `SumConverter` expects them. A name
+  /// may come more than once.
   template <class Use>
   void for_each_count(std::size_t batch, Use use) const {
     for (std::size_t i = 0; i < used_.size() && !is_interleaved_; ++i) {
@@ -96,7 +96,7 @@ class KernelSums {
     use(unfinished_seconds, unfinished_.seconds);
   }
 
-  /// Returns the kernel with raw sums, which `Finishing::apply` has yet to turn into counts.
+  /// Returns the kernel with raw sums, which `SumConverter::apply` has yet to turn into counts.
   [[nodiscard]] Kernel to_kernel() const {
     Kernel kernel;
     kernel.name = name;

@@ -7,8 +7,8 @@
 
 #include <akin/collect/machine.hpp>
 
-#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/features/features.hpp>
+#include <akin/detail/system/machine_facts.hpp>
 
 namespace akin {
 

@@ -20,25 +20,25 @@
 namespace akin::detail {
 
 /// A kernel in an analysis, with the counts of its batches summed once.
-struct Subject {
+struct ComparedKernel {
   const Kernel* kernel;
   Counts counts;
   bool is_reference;  // Whether it is on the side that the other kernels are compared against.
 };
-using Subjects = std::vector<Subject>;
+using ComparedKernels = std::vector<ComparedKernel>;
 
 /// Returns two kernels as the two sides of a comparison.
-inline Subjects pair_of(const Kernel& a, const Kernel& b) {
+inline ComparedKernels pair_of(const Kernel& a, const Kernel& b) {
   return {{&a, a.counts(), false}, {&b, b.counts(), true}};
 }
 
 /// The feature sets that are defined for some kernels. It points into the kernels' origins, which
 /// must outlive it.
 struct SharedSets {
-  explicit SharedSets(const Subjects& subjects) : sets{sets_known_to(nullptr)} {
+  explicit SharedSets(const ComparedKernels& members) : sets{sets_known_to(nullptr)} {
     const Origin* previous = nullptr;
-    for (const Subject& subject : subjects) {
-      const Origin* origin = subject.kernel->origin.get();
+    for (const ComparedKernel& member : members) {
+      const Origin* origin = member.kernel->origin.get();
       if (origin == nullptr || origin == previous) continue;
       previous = origin;
       for (const FeatureSet& set : origin->feature_sets) add(set);
@@ -116,12 +116,12 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
 }
 
 /// Adds an axis for each column of a table that any kernel has, in order of the columns' names.
-inline void add_columns(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
+inline void add_columns(Axes& axes, const FeatureSet& set, const ComparedKernels& members) {
   const std::string prefix = set.name + '.';
   Counts columns;
-  for (const Subject& subject : subjects) {
-    for (auto count = subject.counts.upper_bound(prefix);
-         count != subject.counts.end() && starts_with(count->first, prefix); ++count) {
+  for (const ComparedKernel& member : members) {
+    for (auto count = member.counts.upper_bound(prefix);
+         count != member.counts.end() && starts_with(count->first, prefix); ++count) {
       const bool is_weight = count->first.find('.', prefix.size()) != std::string::npos;
       if (!is_weight) columns.insert(*count);
     }
@@ -129,22 +129,22 @@ inline void add_columns(Axes& axes, const FeatureSet& set, const Subjects& subje
   for (const auto& column : columns) add_imported_axis(axes, set, column.first);
 }
 
-inline void add_whole_set(Axes& axes, const FeatureSet& set, const Subjects& subjects) {
-  if (is_table(set)) add_columns(axes, set, subjects);
+inline void add_whole_set(Axes& axes, const FeatureSet& set, const ComparedKernels& members) {
+  if (is_table(set)) add_columns(axes, set, members);
   for (const Feature& feature : set.features) axes.push_back({&set, feature});
 }
 
 /// Returns an axis for every feature of every set, and for each further value that was imported
 /// under a set's name.
-inline Axes known_axes(const FeatureSets& sets, const Subjects& subjects) {
+inline Axes known_axes(const FeatureSets& sets, const ComparedKernels& members) {
   Axes axes;
   for (const FeatureSet* set : sets) {
-    add_whole_set(axes, *set, subjects);
+    add_whole_set(axes, *set, members);
     if (is_table(*set)) continue;
-    for (const Subject& subject : subjects) {
-      for (const auto& count : subject.counts) {
+    for (const ComparedKernel& member : members) {
+      for (const auto& count : member.counts) {
         const std::string& name = count.first;
-        if (set_name(name) == set->name && ratio_value(subject.counts, name) &&
+        if (set_name(name) == set->name && ratio_value(member.counts, name) &&
             find_axis(axes, name) == nullptr)
           add_imported_axis(axes, *set, name);
       }
@@ -164,15 +164,15 @@ inline Axes known_axes(const FeatureSets& sets, const Subjects& subjects) {
 
 /// Returns the axes that the names of sets and features select, and throws for an unknown name. The
 /// axes point into the kernels' origins, so they may outlive the list of kernels.
-inline Axes named_axes(const FeatureNames& names, const Subjects& subjects) {
-  const SharedSets shared{subjects};
-  Axes known = known_axes(shared.sets, subjects);
+inline Axes named_axes(const FeatureNames& names, const ComparedKernels& members) {
+  const SharedSets shared{members};
+  Axes known = known_axes(shared.sets, members);
   Axes of_named_sets;
   for (const std::string& name : names) {
     if (const FeatureSet* set = find_set(shared.ambiguous, set_name(name)))
       throw Error{why_ambiguous(*set)};
     if (const FeatureSet* set = find_set(shared.sets, name)) {
-      add_whole_set(of_named_sets, *set, subjects);
+      add_whole_set(of_named_sets, *set, members);
     } else if (Axis* axis = find_axis(known, name)) {
       axis->named = true;
     } else {
@@ -216,8 +216,8 @@ inline const Axis* first_missing_axis(const Counts& counts, const Axes& axes) {
 }
 
 /// Says why a kernel lacks the axis that `first_missing_axis` returned.
-inline std::string why_lacking(const Subject& subject, const Axis& axis) {
-  if (!has_set(subject.counts, *axis.set)) return why_absent(*subject.kernel, *axis.set);
+inline std::string why_lacking(const ComparedKernel& member, const Axis& axis) {
+  if (!has_set(member.counts, *axis.set)) return why_absent(*member.kernel, *axis.set);
   if (!axis.named) return "it lacks half or more of the table's columns";
   return fmt::format("{} was not recorded", axis.feature.name);
 }

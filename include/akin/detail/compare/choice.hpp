@@ -13,43 +13,43 @@ namespace akin::detail {
 
 /// Returns how many kernels have the axes. If there are two sides and no kernel of one side has
 /// them, it returns zero, since nothing could be compared.
-inline std::size_t kernels_with(const Subjects& subjects, const Axes& axes) {
+inline std::size_t kernels_with(const ComparedKernels& members, const Axes& axes) {
   std::size_t covered = 0;
   std::size_t references = 0;
-  for (const Subject& subject : subjects) {
-    if (first_missing_axis(subject.counts, axes) != nullptr) continue;
+  for (const ComparedKernel& member : members) {
+    if (first_missing_axis(member.counts, axes) != nullptr) continue;
     ++covered;
-    if (subject.is_reference) ++references;
+    if (member.is_reference) ++references;
   }
-  const bool has_two_sides = subjects.back().is_reference;
+  const bool has_two_sides = members.back().is_reference;
   const bool is_one_sided = references == 0 || references == covered;
   return has_two_sides && is_one_sided ? 0 : covered;
 }
 
 /// Says, for an error message, which sets one side has, and why its longest-running kernel lacks
 /// the wanted axes.
-inline std::string describe_side(const Subjects& subjects, bool is_reference, const Axes& wanted) {
-  const Subject* longest = nullptr;
+inline std::string describe_side(const ComparedKernels& members, bool is_reference,
+                                 const Axes& wanted) {
+  const ComparedKernel* longest = nullptr;
   std::size_t size = 0;
-  for (const Subject& subject : subjects) {
-    if (subject.is_reference != is_reference) continue;
+  for (const ComparedKernel& member : members) {
+    if (member.is_reference != is_reference) continue;
     ++size;
-    if (longest == nullptr || subject.kernel->seconds > longest->kernel->seconds)
-      longest = &subject;
+    if (longest == nullptr || member.kernel->seconds > longest->kernel->seconds) longest = &member;
   }
   if (longest == nullptr) return {};
   std::string sets;
-  const SharedSets shared{subjects};
+  const SharedSets shared{members};
   for (const FeatureSet* set : shared.sets) {
-    const auto has_it = [&](const Subject& subject) {
-      return subject.is_reference == is_reference && has_set(subject.counts, *set);
+    const auto has_it = [&](const ComparedKernel& member) {
+      return member.is_reference == is_reference && has_set(member.counts, *set);
     };
-    if (std::none_of(subjects.begin(), subjects.end(), has_it)) continue;
+    if (std::none_of(members.begin(), members.end(), has_it)) continue;
     append_item(sets, set->name, " and ");
     if (set->only_if_named) sets += " (used only if named)";
     if (shared.is_ambiguous(*set)) sets += " (defined in different ways)";
   }
-  std::string reasons = wanted.empty() && sets.empty() ? why_featureless(*longest->kernel) : "";
+  std::string reasons = wanted.empty() && sets.empty() ? why_no_features(*longest->kernel) : "";
   if (const Axis* axis = first_missing_axis(longest->counts, wanted)) {
     reasons = why_lacking(*longest, *axis);
   }
@@ -59,9 +59,10 @@ inline std::string describe_side(const Subjects& subjects, bool is_reference, co
   return reasons.empty() ? text : fmt::format("{} ({})", text, reasons);
 }
 
-[[noreturn]] inline void fail_nothing_in_common(const Subjects& subjects, const Axes& wanted) {
-  const std::string first = describe_side(subjects, false, wanted);
-  const std::string second = describe_side(subjects, true, wanted);
+[[noreturn]] inline void fail_nothing_in_common(const ComparedKernels& members,
+                                                const Axes& wanted) {
+  const std::string first = describe_side(members, false, wanted);
+  const std::string second = describe_side(members, true, wanted);
   if (second.empty()) fail("no features to compare: {}", first);
   fail("{}: {}, while {}",
        wanted.empty() ? "no feature set in common" : "the chosen features are not in common", first,
@@ -71,7 +72,7 @@ inline std::string describe_side(const Subjects& subjects, bool is_reference, co
 /// Keeps a feature from counting twice, once whole and once through its parts, as backend bound
 /// would beside memory bound and core bound. The parts are kept if every kernel has them, and
 /// otherwise the whole. A feature that was named is always kept.
-inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
+inline Axes without_overlap(const Axes& axes, const ComparedKernels& members) {
   Axes kept;
   for (const Axis& axis : axes) {
     if (is_table(*axis.set)) {
@@ -85,9 +86,9 @@ inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
     for (const Axis& part : axes) {
       if (part.feature.part_of != whole) continue;
       has_parts = true;
-      for (const Subject& subject : subjects) {
-        all_split = all_split && (feature_value(subject.counts, part.feature) ||
-                                  first_missing_axis(subject.counts, axes) != nullptr);
+      for (const ComparedKernel& member : members) {
+        all_split = all_split && (feature_value(member.counts, part.feature) ||
+                                  first_missing_axis(member.counts, axes) != nullptr);
       }
     }
     const bool is_preferred = is_part ? all_split : !all_split;
@@ -99,29 +100,29 @@ inline Axes without_overlap(const Axes& axes, const Subjects& subjects) {
 /// Returns whether a feature means the same for all kernels that have its set. It doesn't if it was
 /// redefined, and only some kernels were recorded before that. If all were, they agree with each
 /// other, unless their version lacked the feature.
-inline bool has_one_definition(const Axis& axis, const Subjects& subjects) {
+inline bool has_one_definition(const Axis& axis, const ComparedKernels& members) {
   if (axis.feature.since <= 1) return true;
   bool any_old = false;
   bool any_new = false;
   bool any_value = false;
-  for (const Subject& subject : subjects) {
-    if (!has_set(subject.counts, *axis.set)) continue;
-    if (recorded_version(*subject.kernel, *axis.set) < axis.feature.since) {
+  for (const ComparedKernel& member : members) {
+    if (!has_set(member.counts, *axis.set)) continue;
+    if (recorded_version(*member.kernel, *axis.set) < axis.feature.since) {
       any_old = true;
     } else {
       any_new = true;
     }
-    if (feature_value(subject.counts, axis.feature)) any_value = true;
+    if (feature_value(member.counts, axis.feature)) any_value = true;
   }
   if (!any_old) return true;
   return !any_new && any_value;
 }
 
 /// Leaves out the features that don't mean the same for all kernels, unless they were named.
-inline Axes of_shared_definitions(const Axes& axes, const Subjects& subjects) {
+inline Axes of_shared_definitions(const Axes& axes, const ComparedKernels& members) {
   Axes kept;
   for (const Axis& axis : axes) {
-    if (axis.named || has_one_definition(axis, subjects)) kept.push_back(axis);
+    if (axis.named || has_one_definition(axis, members)) kept.push_back(axis);
   }
   if (kept.empty()) {
     fail(
@@ -144,24 +145,24 @@ inline Axes concatenated(const Axes& first, const Axes& second) {
 /// have, where the earlier set wins a tie. A later set is added if all those kernels have it too,
 /// but stand-in sets are never mixed with the others, except for a table. Returns the number of
 /// kernels that have the chosen axes.
-inline std::size_t choose_on(Device device, const Subjects& subjects, Axes& best) {
+inline std::size_t choose_on(Device device, const ComparedKernels& members, Axes& best) {
   std::size_t most_covered = 0;
   for (const BuiltinSet& set : builtin_sets()) {
     if (set.device != device || set.only_if_named) continue;
     Axes axes;
-    add_whole_set(axes, set, subjects);
+    add_whole_set(axes, set, members);
     if (axes.empty()) continue;
-    const std::size_t covered = kernels_with(subjects, axes);
+    const std::size_t covered = kernels_with(members, axes);
     if (covered > most_covered) {
       most_covered = covered;
       best.swap(axes);
       continue;
     }
     if (best.empty()) continue;
-    const bool is_same_kind = traits_of(*best.front().set).is_stand_in == set.is_stand_in;
+    const bool is_same_kind = traits_of(*best.front().set).is_substitute == set.is_substitute;
     if (!is_same_kind && !is_table(set)) continue;
     Axes both = concatenated(best, axes);
-    if (kernels_with(subjects, both) == most_covered) best.swap(both);
+    if (kernels_with(members, both) == most_covered) best.swap(both);
   }
   return most_covered;
 }
@@ -169,13 +170,13 @@ inline std::size_t choose_on(Device device, const Subjects& subjects, Axes& best
 /// Chooses among akin's own sets. It takes the CPU's and the GPU's together if most kernels have
 /// both; it can't require that of all, since a join leaves a few kernels unmatched. Otherwise it
 /// takes the sets of the device that more kernels used.
-inline Axes choose_builtin_axes(const Subjects& subjects) {
+inline Axes choose_builtin_axes(const ComparedKernels& members) {
   Axes cpu;
   Axes gpu;
-  const std::size_t on_cpu = choose_on(Device::cpu, subjects, cpu);
-  const std::size_t on_gpu = choose_on(Device::gpu, subjects, gpu);
+  const std::size_t on_cpu = choose_on(Device::cpu, members, cpu);
+  const std::size_t on_gpu = choose_on(Device::gpu, members, gpu);
   Axes both = concatenated(cpu, gpu);
-  if (2 * kernels_with(subjects, both) > std::max(on_cpu, on_gpu)) return both;
+  if (2 * kernels_with(members, both) > std::max(on_cpu, on_gpu)) return both;
   return on_gpu > on_cpu ? gpu : cpu;
 }
 
@@ -183,41 +184,42 @@ inline Axes choose_builtin_axes(const Subjects& subjects) {
 /// only if more than twice as many kernels have it. The bar is high because a user's set may
 /// describe just one aspect of a kernel, so a few kernels that are too short for samples must not
 /// make all the others lose their sampled features.
-inline void consider_users_set(const FeatureSet& set, const Subjects& subjects, Axes& chosen) {
+inline void consider_users_set(const FeatureSet& set, const ComparedKernels& members,
+                               Axes& chosen) {
   Axes axes;
-  add_whole_set(axes, set, subjects);
-  const std::size_t covered = chosen.empty() ? 0 : kernels_with(subjects, chosen);
+  add_whole_set(axes, set, members);
+  const std::size_t covered = chosen.empty() ? 0 : kernels_with(members, chosen);
   Axes both = concatenated(chosen, axes);
-  if (kernels_with(subjects, axes) > 2 * covered) {
+  if (kernels_with(members, axes) > 2 * covered) {
     chosen.swap(axes);
-  } else if (covered > 0 && kernels_with(subjects, both) == covered) {
+  } else if (covered > 0 && kernels_with(members, both) == covered) {
     chosen.swap(both);
   }
 }
 
 /// Chooses the axes of an analysis that names no features, and throws if there are none.
-inline Axes default_axes(const Subjects& subjects) {
-  const SharedSets shared{subjects};
-  Axes chosen = choose_builtin_axes(subjects);
+inline Axes default_axes(const ComparedKernels& members) {
+  const SharedSets shared{members};
+  Axes chosen = choose_builtin_axes(members);
   for (const FeatureSet* set : shared.sets) {
     if (!is_builtin(*set) && !set->only_if_named && !shared.is_ambiguous(*set))
-      consider_users_set(*set, subjects, chosen);
+      consider_users_set(*set, members, chosen);
   }
   if (!chosen.empty()) return chosen;
   // The sides may be tables with different columns, and then the error should say so.
   Axes columns;
   for (const FeatureSet* set : shared.sets) {
-    if (is_table(*set)) add_whole_set(columns, *set, subjects);
+    if (is_table(*set)) add_whole_set(columns, *set, members);
   }
-  fail_nothing_in_common(subjects, columns);
+  fail_nothing_in_common(members, columns);
 }
 
 /// Returns the axes that `names` selects or, without names, those that akin chooses. Throws if no
 /// kernels can be compared on them. The reference kernels must come last in the list.
-inline Axes choose_axes(const Subjects& subjects, const FeatureNames& names = {}) {
-  const Axes axes = names.empty() ? default_axes(subjects) : named_axes(names, subjects);
-  if (!names.empty() && kernels_with(subjects, axes) == 0) fail_nothing_in_common(subjects, axes);
-  return of_shared_definitions(without_overlap(axes, subjects), subjects);
+inline Axes choose_axes(const ComparedKernels& members, const FeatureNames& names = {}) {
+  const Axes axes = names.empty() ? default_axes(members) : named_axes(names, members);
+  if (!names.empty() && kernels_with(members, axes) == 0) fail_nothing_in_common(members, axes);
+  return of_shared_definitions(without_overlap(axes, members), members);
 }
 
 }  // namespace akin::detail

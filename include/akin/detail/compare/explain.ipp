@@ -8,7 +8,7 @@
 #include <akin/analysis/explain.hpp>
 
 #include <akin/detail/compare/choice.hpp>
-#include <akin/detail/compare/explain.hpp>
+#include <akin/detail/compare/contributions.hpp>
 #include <akin/detail/compare/jackknife.hpp>
 #include <akin/detail/compare/warnings.hpp>
 #include <akin/detail/features/labels.hpp>
@@ -17,7 +17,7 @@ namespace akin {
 
 AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureNames& features) {
   using namespace detail;
-  const Subjects pair = pair_of(a, b);
+  const ComparedKernels pair = pair_of(a, b);
   const Axes axes = choose_axes(pair, features);
   const auto place = [&](const Counts& counts) { return fixed_scale_point(counts, axes); };
   const JackknifePoint first = jackknife(pair[0], axes, place);

@@ -17,14 +17,14 @@ struct JackknifePoint {
 
 /// Computes a kernel's point and its replicates. `place` turns counts into a point.
 template <class Place>
-JackknifePoint jackknife(const Subject& subject, const Axes& axes, Place place) {
-  JackknifePoint result{place(subject.counts), {}};
+JackknifePoint jackknife(const ComparedKernel& member, const Axes& axes, Place place) {
+  JackknifePoint result{place(member.counts), {}};
   std::vector<Counts> remainders;
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (!starts_a_set(axes, i)) continue;
     // After a join, the CPU's and the GPU's sets may have different numbers of batches. The set
     // with the most is used.
-    std::vector<Counts> of_set = jackknife_counts(*subject.kernel, *axes[i].set);
+    std::vector<Counts> of_set = jackknife_counts(*member.kernel, *axes[i].set);
     if (of_set.size() > remainders.size()) remainders.swap(of_set);
   }
   for (const Counts& remainder : remainders) {

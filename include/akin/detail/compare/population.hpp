@@ -24,12 +24,12 @@
 
 namespace akin::detail {
 
-inline void add_subjects(Subjects& subjects, const Profile& profile, bool is_reference) {
+inline void add_members(ComparedKernels& members, const Profile& profile, bool is_reference) {
   if (profile.kernels().empty()) {
     fail("the profile {}has no kernels", is_reference ? "to match against " : "");
   }
   for (const Kernel& kernel : profile.kernels()) {
-    subjects.push_back({&kernel, kernel.counts(), is_reference});
+    members.push_back({&kernel, kernel.counts(), is_reference});
   }
 }
 
@@ -64,16 +64,16 @@ class Population {
   /// `references` is the profile to compare against, or null if the kernels are compared with each
   /// other.
   Population(const Profile& profile, const Profile* references, const AnalysisOptions& options) {
-    Subjects all;
-    add_subjects(all, profile, false);
-    if (references != nullptr) add_subjects(all, *references, true);
+    ComparedKernels all;
+    add_members(all, profile, false);
+    if (references != nullptr) add_members(all, *references, true);
     axes_ = choose_axes(all, options.features);
-    for (Subject& subject : all) {
-      if (const Axis* axis = first_missing_axis(subject.counts, axes_)) {
+    for (ComparedKernel& member : all) {
+      if (const Axis* axis = first_missing_axis(member.counts, axes_)) {
         basis_.skipped.push_back(
-            {subject.kernel->name, why_lacking(subject, *axis), subject.is_reference});
+            {member.kernel->name, why_lacking(member, *axis), member.is_reference});
       } else {
-        subjects_.push_back(std::move(subject));
+        members_.push_back(std::move(member));
       }
     }
     basis_.sets = set_names(axes_);
@@ -83,26 +83,26 @@ class Population {
     }
     basis_.scale = options.scale;
     basis_.metric = options.metric;
-    basis_.warnings = comparison_warnings(subjects_, axes_);
-    if (options.features.empty()) warn_of_unused_sets(subjects_, axes_, basis_.warnings);
+    basis_.warnings = comparison_warnings(members_, axes_);
+    if (options.features.empty()) warn_of_unused_sets(members_, axes_, basis_.warnings);
     add_warnings(basis_.warnings, profile.warnings());
     if (references != nullptr) add_warnings(basis_.warnings, references->warnings());
     weights_ = weights_of(axes_, options.weights);
     fit_scalers();
-    for (const Subject& subject : subjects_) add_point(subject);
+    for (const ComparedKernel& member : members_) add_point(member);
   }
 
   /// Returns the kernels that have the axes, with the references last. Each side has at least one.
-  [[nodiscard]] const Subjects& subjects() const { return subjects_; }
-  [[nodiscard]] const Point& point(std::size_t subject) const { return points_[subject]; }
+  [[nodiscard]] const ComparedKernels& members() const { return members_; }
+  [[nodiscard]] const Point& point(std::size_t member) const { return points_[member]; }
   [[nodiscard]] const Axes& axes() const { return axes_; }
   [[nodiscard]] const Basis& basis() const { return basis_; }
 
   /// Returns the index of the first reference kernel, or the number of kernels if there is none.
   [[nodiscard]] std::size_t first_reference() const {
-    const auto is_own = [](const Subject& subject) { return !subject.is_reference; };
-    return static_cast<std::size_t>(
-        std::partition_point(subjects_.begin(), subjects_.end(), is_own) - subjects_.begin());
+    const auto is_own = [](const ComparedKernel& member) { return !member.is_reference; };
+    return static_cast<std::size_t>(std::partition_point(members_.begin(), members_.end(), is_own) -
+                                    members_.begin());
   }
 
   /// Turns any counts, such as those of a single run, into a point on the population's scale.
@@ -142,8 +142,8 @@ class Population {
     if (basis_.scale == Scale::fixed || basis_.scale == Scale::none) return;
     for (std::size_t i = 0; i < axes_.size(); ++i) {
       std::vector<double> values;
-      for (const Subject& subject : subjects_) {
-        if (const auto value = feature_value(subject.counts, axes_[i].feature)) {
+      for (const ComparedKernel& member : members_) {
+        if (const auto value = feature_value(member.counts, axes_[i].feature)) {
           values.push_back(*value);
         }
       }
@@ -151,15 +151,15 @@ class Population {
     }
   }
 
-  void add_point(const Subject& subject) {
+  void add_point(const ComparedKernel& member) {
     std::vector<double> known;
-    for (const Coordinate& coordinate : points_.emplace_back(place(subject.counts))) {
+    for (const Coordinate& coordinate : points_.emplace_back(place(member.counts))) {
       if (coordinate.known) known.push_back(coordinate.value);
     }
-    require_measurable(basis_.metric, known, subject.kernel->name);
+    require_measurable(basis_.metric, known, member.kernel->name);
   }
 
-  Subjects subjects_;
+  ComparedKernels members_;
   Axes axes_;
   Basis basis_;
   std::vector<double> weights_;

@@ -10,7 +10,7 @@ namespace akin {
 
 AKIN_API double distance(const Kernel& a, const Kernel& b, const FeatureNames& features) {
   using namespace detail;
-  const Subjects pair = pair_of(a, b);
+  const ComparedKernels pair = pair_of(a, b);
   const Axes axes = choose_axes(pair, features);
   return distance_between(axes, fixed_scale_point(pair[0].counts, axes),
                           fixed_scale_point(pair[1].counts, axes));

@@ -23,11 +23,11 @@ inline std::vector<std::string> set_names(const Axes& axes) {
 /// Warns if `part_of(origin)` differs between the kernels for which it is not empty. Returns
 /// whether it warned.
 template <class Part>
-bool warn_of_machines(const Subjects& subjects, const char* what, Part part_of,
+bool warn_of_machines(const ComparedKernels& members, const char* what, Part part_of,
                       std::vector<Warning>& warnings) {
   std::string first;
-  for (const Subject& subject : subjects) {
-    const Origin* origin = subject.kernel->origin.get();
+  for (const ComparedKernel& member : members) {
+    const Origin* origin = member.kernel->origin.get();
     const std::string part = origin != nullptr ? part_of(*origin) : "";
     if (first.empty()) first = part;
     if (part.empty() || part == first) continue;
@@ -42,13 +42,13 @@ bool warn_of_machines(const Subjects& subjects, const char* what, Part part_of,
 
 /// Warns of different GPUs. Not every source records the GPU's name, so the compute capability is
 /// checked too.
-inline void warn_of_gpus(const Subjects& subjects, std::vector<Warning>& warnings) {
+inline void warn_of_gpus(const ComparedKernels& members, std::vector<Warning>& warnings) {
   for (const char* key : {gpu_name_key, gpu_capability_key}) {
     const auto entry = [=](const Origin& origin) {
       return origin.metadata.count(key) != 0 ? origin.metadata.at(key) : "";
     };
     const char* what = key == gpu_name_key ? "GPUs" : "compute capabilities";
-    if (warn_of_machines(subjects, what, entry, warnings)) return;
+    if (warn_of_machines(members, what, entry, warnings)) return;
   }
 }
 
@@ -66,23 +66,23 @@ inline std::string left_out_clause(const FeatureSet& set, const Axes& axes) {
 
 /// Warns if the kernels' values of a set come from different versions of it, or from different
 /// tools.
-inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set, const Axes& axes,
-                                std::vector<Warning>& warnings) {
+inline void warn_of_definitions(const ComparedKernels& members, const FeatureSet& set,
+                                const Axes& axes, std::vector<Warning>& warnings) {
   const std::string name{set.name};
   std::size_t imported = 0;
-  for (const Subject& subject : subjects) {
-    const int version = recorded_version(*subject.kernel, set);
+  for (const ComparedKernel& member : members) {
+    const int version = recorded_version(*member.kernel, set);
     if (version == imported_version) ++imported;
     if (version == imported_version || version == set.version) continue;
     warnings.push_back({"different_definitions",
                         fmt::format("'{}' was recorded with version {} of the {} features, and "
                                     "{} has version {}{}; measure it again",
-                                    subject.kernel->name, version, name,
+                                    member.kernel->name, version, name,
                                     is_builtin(set) ? "this akin" : "another kernel", set.version,
                                     left_out_clause(set, axes))});
     return;
   }
-  if (imported == 0 || imported == subjects.size()) return;
+  if (imported == 0 || imported == members.size()) return;
   warnings.push_back({"different_definitions",
                       fmt::format("some of the {} values come from another tool, whose formulas "
                                   "may differ from akin's",
@@ -90,39 +90,40 @@ inline void warn_of_definitions(const Subjects& subjects, const FeatureSet& set,
 }
 
 /// Lists each feature that some kernel lacks, with the first such kernel.
-inline std::string missing_features_text(const Subjects& subjects, const Axes& axes) {
+inline std::string missing_features_text(const ComparedKernels& members, const Axes& axes) {
   std::string gaps;
   for (const Axis& axis : axes) {
-    for (const Subject& subject : subjects) {
-      if (feature_value(subject.counts, axis.feature)) continue;
-      append_item(gaps, fmt::format("'{}' lacks {}", subject.kernel->name, axis.feature.name));
+    for (const ComparedKernel& member : members) {
+      if (feature_value(member.counts, axis.feature)) continue;
+      append_item(gaps, fmt::format("'{}' lacks {}", member.kernel->name, axis.feature.name));
       break;
     }
   }
   return gaps;
 }
 
-inline void warn_of_missing_features(const Subjects& subjects, const Axes& axes,
+inline void warn_of_missing_features(const ComparedKernels& members, const Axes& axes,
                                      std::vector<Warning>& warnings) {
-  const std::string gaps = missing_features_text(subjects, axes);
+  const std::string gaps = missing_features_text(members, axes);
   if (gaps.empty()) return;
   warnings.push_back({"missing_features",
                       fmt::format("distances are scaled up from the shared features: {}", gaps)});
 }
 
 /// Returns a phrase such as "12% of 'solve'".
-inline std::string part_of_time(const Subject& subject, double part, double seconds) {
-  return fmt::format("{:.0f}% of '{}'", 100 * ratio_or_zero(part, seconds), subject.kernel->name);
+inline std::string part_of_time(const ComparedKernel& member, double part, double seconds) {
+  return fmt::format("{:.0f}% of '{}'", 100 * ratio_or_zero(part, seconds), member.kernel->name);
 }
 
 /// Warns of kernels for which the counted launches make up under half of the GPU time.
-inline void warn_of_uncounted_launches(const Subjects& subjects, std::vector<Warning>& warnings) {
+inline void warn_of_uncounted_launches(const ComparedKernels& members,
+                                       std::vector<Warning>& warnings) {
   std::vector<std::string> kernels;
-  for (const Subject& subject : subjects) {
-    const double* covered = find_count(subject.counts, gpu_covered_seconds);
-    const double seconds = count_or_zero(subject.counts, gpu_seconds);
+  for (const ComparedKernel& member : members) {
+    const double* covered = find_count(member.counts, gpu_covered_seconds);
+    const double seconds = count_or_zero(member.counts, gpu_seconds);
     if (covered == nullptr || *covered >= seconds / 2) continue;
-    kernels.push_back(part_of_time(subject, *covered, seconds));
+    kernels.push_back(part_of_time(member, *covered, seconds));
   }
   if (kernels.empty()) return;
   warnings.push_back({"partly_covered",
@@ -151,11 +152,11 @@ inline const char* cause_of_unsampled_time(const SampleSplit& split, double seco
 /// Warns of kernels whose sampled features describe under a third of their time. Samples cover user
 /// mode only. The threshold is under a half because sharing a core halves the sampled part, which
 /// is no cause to warn.
-inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning>& warnings) {
+inline void warn_of_unsampled_time(const ComparedKernels& members, std::vector<Warning>& warnings) {
   std::map<std::string, std::vector<std::string>> by_cause;
   std::map<std::string, std::vector<std::string>> by_loss;  // Losses of unknown size.
-  for (const Subject& subject : subjects) {
-    const Kernel& kernel = *subject.kernel;
+  for (const ComparedKernel& member : members) {
+    const Kernel& kernel = *member.kernel;
     const SampleSplit split{kernel};
     if (split.is_refused || split.is_interleaved) {
       by_loss[split.is_refused ? refusal_reason(kernel) : interleaved_reason].push_back(
@@ -169,7 +170,7 @@ inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning
     const double covered = split.seconds_of(split.work);
     if (covered >= seconds / 3) continue;
     by_cause[cause_of_unsampled_time(split, seconds)].push_back(
-        part_of_time(subject, covered, seconds));
+        part_of_time(member, covered, seconds));
   }
   for (const auto& [cause, kernels] : by_cause) {
     warnings.push_back(
@@ -184,13 +185,13 @@ inline void warn_of_unsampled_time(const Subjects& subjects, std::vector<Warning
 }
 
 /// Warns of kernels that `size_stability` marked as running below their stable size.
-inline void warn_of_sizes(const Subjects& subjects, std::vector<Warning>& warnings) {
+inline void warn_of_sizes(const ComparedKernels& members, std::vector<Warning>& warnings) {
   std::vector<std::string> kernels;
-  for (const Subject& subject : subjects) {
-    const double marks = count_or_zero(subject.counts, size_marks);
+  for (const ComparedKernel& member : members) {
+    const double marks = count_or_zero(member.counts, size_marks);
     if (marks <= 0) continue;
-    const double size = ratio_or_zero(count_or_zero(subject.counts, size_needed), marks);
-    kernels.push_back(fmt::format("'{}' needs {:.12g}", subject.kernel->name, size));
+    const double size = ratio_or_zero(count_or_zero(member.counts, size_needed), marks);
+    kernels.push_back(fmt::format("'{}' needs {:.12g}", member.kernel->name, size));
   }
   if (kernels.empty()) return;
   warnings.push_back(
@@ -200,10 +201,11 @@ inline void warn_of_sizes(const Subjects& subjects, std::vector<Warning>& warnin
 
 /// Warns of a set that is left out although two or more kernels have it, and returns whether it
 /// did.
-inline bool warn_of_unused_set(const Subjects& subjects, const FeatureSet& set,
+inline bool warn_of_unused_set(const ComparedKernels& members, const FeatureSet& set,
                                const FeatureSet& used, std::vector<Warning>& warnings) {
-  const auto count = std::count_if(subjects.begin(), subjects.end(),
-                                   [&](const Subject& one) { return has_set(one.counts, set); });
+  const auto count = std::count_if(members.begin(), members.end(), [&](const ComparedKernel& one) {
+    return has_set(one.counts, set);
+  });
   if (count < 2 || set.only_if_named) return false;
   warnings.push_back(
       {"unused_set",
@@ -214,44 +216,44 @@ inline bool warn_of_unused_set(const Subjects& subjects, const FeatureSet& set,
 }
 
 /// Warns if the axes that akin chose leave out a device, or a user's set, that some kernels have.
-inline void warn_of_unused_sets(const Subjects& subjects, const Axes& axes,
+inline void warn_of_unused_sets(const ComparedKernels& members, const Axes& axes,
                                 std::vector<Warning>& warnings) {
   const FeatureSet& used = *axes.front().set;
   for (const BuiltinSet& set : builtin_sets()) {
-    if (!uses_device(axes, set.device) && warn_of_unused_set(subjects, set, used, warnings)) break;
+    if (!uses_device(axes, set.device) && warn_of_unused_set(members, set, used, warnings)) break;
   }
-  const SharedSets shared{subjects};
+  const SharedSets shared{members};
   for (const FeatureSet* set : shared.sets) {
     const auto is_of_it = [&](const Axis& axis) { return axis.set->name == set->name; };
     if (!is_builtin(*set) && !shared.is_ambiguous(*set) &&
         std::none_of(axes.begin(), axes.end(), is_of_it))
-      warn_of_unused_set(subjects, *set, used, warnings);
+      warn_of_unused_set(members, *set, used, warnings);
   }
 }
 
 /// Returns the warnings for comparing these kernels on these axes.
-inline std::vector<Warning> comparison_warnings(const Subjects& subjects, const Axes& axes) {
+inline std::vector<Warning> comparison_warnings(const ComparedKernels& members, const Axes& axes) {
   std::vector<Warning> warnings;
   const SetTraits first = traits_of(*axes.front().set);
   if (first.device == Device::cpu) {
     const auto machine = [](const Origin& origin) { return origin.machine; };
-    warn_of_machines(subjects, "machines", machine, warnings);
+    warn_of_machines(members, "machines", machine, warnings);
   }
-  if (first.is_from_samples) warn_of_unsampled_time(subjects, warnings);
+  if (first.is_from_samples) warn_of_unsampled_time(members, warnings);
   if (uses_device(axes, Device::gpu)) {
-    warn_of_gpus(subjects, warnings);
-    warn_of_uncounted_launches(subjects, warnings);
+    warn_of_gpus(members, warnings);
+    warn_of_uncounted_launches(members, warnings);
   }
-  const SharedSets shared{subjects};
+  const SharedSets shared{members};
   for (const FeatureSet* set : shared.ambiguous) {
     warnings.push_back({"different_definitions",
                         fmt::format("{} is left out, as {}", set->name, why_ambiguous(*set))});
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (starts_a_set(axes, i)) warn_of_definitions(subjects, *axes[i].set, axes, warnings);
+    if (starts_a_set(axes, i)) warn_of_definitions(members, *axes[i].set, axes, warnings);
   }
-  warn_of_missing_features(subjects, axes, warnings);
-  warn_of_sizes(subjects, warnings);
+  warn_of_missing_features(members, axes, warnings);
+  warn_of_sizes(members, warnings);
   return warnings;
 }
 

@@ -15,7 +15,7 @@
 #include <akin/detail/collect/builtin_backend.hpp>
 #include <akin/detail/collect/openmp/queries.hpp>
 #include <akin/detail/counters/counting_probe.hpp>
-#include <akin/detail/features/finishing.hpp>
+#include <akin/detail/features/sum_converter.hpp>
 #include <akin/detail/system/log.hpp>
 #include <akin/detail/system/per_process.hpp>
 
@@ -59,7 +59,7 @@ class CountingBackend : public BuiltinBackend, private MeterFactory {
   std::string declare_events(std::string_view source, const Layout& layout, bool scales,
                              Counters& counters) {
     clock_.emplace();
-    accumulator_.emplace(Recipe{suffixed(source, "."), layout, scales, excludes_waiting(), {}},
+    accumulator_.emplace(SumsFormat{suffixed(source, "."), layout, scales, excludes_waiting(), {}},
                          counters);
     reads_every_call_ = settings().reads_every_call();
     return layout.size() == 1 ? "in one group"
@@ -78,8 +78,8 @@ class CountingBackend : public BuiltinBackend, private MeterFactory {
   [[nodiscard]] virtual bool excludes_waiting() const { return true; }
 
  private:
-  void describe_sums(Finishing& finishing) const final {
-    finishing.events.push_back(accumulator_->recipe());
+  void describe_sums(SumConverter& sum_converter) const final {
+    sum_converter.events.push_back(accumulator_->sums_format());
   }
 
   /// The ticks that one reading takes, with the switch of groups that may follow it. It is the

@@ -14,19 +14,19 @@ namespace akin::detail::counting {
 
 class EventAccumulator {
  public:
-  EventAccumulator(Recipe recipe, Counters& counters)
-      : recipe_{std::move(recipe)},
+  EventAccumulator(SumsFormat sums_format, Counters& counters)
+      : sums_format_{std::move(sums_format)},
         own_{declare(Sums::Threads::own, counters)},
         workers_{declare(Sums::Threads::workers, counters)},
-        spin_rates_{recipe_.layout} {}
+        spin_rates_{sums_format_.layout} {}
 
   EventAccumulator(const EventAccumulator&) = delete;
   EventAccumulator& operator=(const EventAccumulator&) = delete;
 
-  [[nodiscard]] const Layout& layout() const { return recipe_.layout; }
+  [[nodiscard]] const Layout& layout() const { return sums_format_.layout; }
 
-  [[nodiscard]] Recipe recipe() const {
-    Recipe now = recipe_;
+  [[nodiscard]] SumsFormat sums_format() const {
+    SumsFormat now = sums_format_;
     now.spin_rates = spin_rates_.rates();
     return now;
   }
@@ -53,7 +53,7 @@ class EventAccumulator {
   /// Declares the sums of one kind of thread, and returns the index of the first counter.
   std::size_t declare(Sums::Threads threads, Counters& counters) const {
     const std::size_t first = counters.names().size();
-    const Sums sums{recipe_, threads};
+    const Sums sums{sums_format_, threads};
     for (const std::string& name : sums.names()) counters.declare(name);
     return first;
   }
@@ -87,7 +87,7 @@ class EventAccumulator {
     add(Sums::working_samples, activity.working_samples);
   }
 
-  Recipe recipe_;
+  SumsFormat sums_format_;
   std::size_t own_;  // the first counter of the threads that have the scope
   std::size_t workers_;
   SpinRates spin_rates_;

@@ -53,7 +53,7 @@ class SpinRates {
     }
   }
 
-  /// Each event's count relative to its group's first event, as in `Recipe::spin_rates`.
+  /// Each event's count relative to its group's first event, as in `SumsFormat::spin_rates`.
   [[nodiscard]] std::vector<std::vector<double>> rates() const {
     std::vector<std::vector<double>> all(sums_.size());
     for (std::size_t group = 0; group < sums_.size(); ++group) {

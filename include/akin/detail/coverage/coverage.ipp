@@ -48,7 +48,7 @@ inline std::vector<SetCover::List> find_close(const Population& population,
                                               std::vector<CoveredKernel>& kernels) {
   constexpr std::size_t most_pairs = 50'000'000;
   const std::size_t first = population.first_reference();
-  const std::size_t references = population.subjects().size() - first;
+  const std::size_t references = population.members().size() - first;
   if (first * references > most_pairs) {
     fail("coverage stores pairs of kernels, and takes up to {}, not {}; match has no limit",
          most_pairs, first * references);
@@ -62,7 +62,7 @@ inline std::vector<SetCover::List> find_close(const Population& population,
       if (similarity_at(distance) >= options.least_similarity) close[kernel].push_back(i);
     }
     kernels[kernel].covered = !close[kernel].empty();
-    kernels[kernel].nearest = population.subjects()[first + nearest.second].kernel->name;
+    kernels[kernel].nearest = population.members()[first + nearest.second].kernel->name;
     kernels[kernel].similarity = similarity_at(nearest.first);
   });
   return close;
@@ -71,13 +71,13 @@ inline std::vector<SetCover::List> find_close(const Population& population,
 /// Returns the names of the references that are close to no kernel.
 inline std::vector<std::string> unused_references(const Population& population,
                                                   const std::vector<SetCover::List>& close) {
-  std::vector<bool> is_used(population.subjects().size() - close.size());
+  std::vector<bool> is_used(population.members().size() - close.size());
   for (const SetCover::List& references : close) {
     for (const std::uint32_t reference : references) is_used[reference] = true;
   }
   std::vector<std::string> unused;
   for (std::size_t i = 0; i < is_used.size(); ++i) {
-    if (!is_used[i]) unused.push_back(population.subjects()[close.size() + i].kernel->name);
+    if (!is_used[i]) unused.push_back(population.members()[close.size() + i].kernel->name);
   }
   return unused;
 }
@@ -97,7 +97,7 @@ AKIN_API Coverage coverage(const Profile& application, const Profile& by,
   const auto share_of = time_shares(application, population.axes(), result.warnings);
   std::vector<double> shares;
   for (std::size_t i = 0; i < population.first_reference(); ++i) {
-    const std::string& name = population.subjects()[i].kernel->name;
+    const std::string& name = population.members()[i].kernel->name;
     shares.push_back(share_of.at(name));
     result.kernels.push_back({name, shares.back(), false, {}, {}});
   }
@@ -115,7 +115,7 @@ AKIN_API Coverage coverage(const Profile& application, const Profile& by,
                    [](const auto& a, const auto& b) { return a.time_share > b.time_share; });
   result.unused = unused_references(population, close);
 
-  const SetCover cover{close, population.subjects().size() - close.size()};
+  const SetCover cover{close, population.members().size() - close.size()};
   result.representatives =
       RepresentativeChoice{population, close, shares, cover.sets()}.representatives();
   if (!cover.is_fewest()) {

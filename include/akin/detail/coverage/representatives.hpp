@@ -37,14 +37,14 @@ class RepresentativeChoice {
 
   /// Returns the representatives, the one that stands for the most time first.
   [[nodiscard]] std::vector<Representative> representatives() const {
-    const Subjects& subjects = population_.subjects();
+    const ComparedKernels& members = population_.members();
     std::vector<Representative> all;
     for (const auto& [reference, kernels] : groups_) {
       Representative& one = all.emplace_back();
-      one.name = subjects[close_.size() + reference].kernel->name;
+      one.name = members[close_.size() + reference].kernel->name;
       for (const std::size_t kernel : kernels) {
         one.weight += time_shares_[kernel];
-        one.stands_for.push_back(subjects[kernel].kernel->name);
+        one.stands_for.push_back(members[kernel].kernel->name);
       }
     }
     std::stable_sort(all.begin(), all.end(), [](auto& a, auto& b) { return a.weight > b.weight; });

@@ -12,7 +12,7 @@
 
 #include <akin/detail/compare/population.hpp>
 #include <akin/detail/profile/kernel.hpp>
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/support/grouped.hpp>
 
 namespace akin::detail {
@@ -51,8 +51,8 @@ struct Sweep {
 /// the population's indices of that kernel, in order of size.
 inline KernelSizes stability_of(const Population& population, const Sweep& sweep,
                                 const std::vector<std::size_t>& sizes, double least_similarity) {
-  const auto entry = [&](std::size_t subject) {
-    return sweep.entries.at(population.subjects()[subject].kernel->name);
+  const auto entry = [&](std::size_t member) {
+    return sweep.entries.at(population.members()[member].kernel->name);
   };
   KernelSizes result{entry(sizes.front()).first, {}, {}};
   bool is_stable = true;
@@ -101,8 +101,8 @@ AKIN_API SizeStability size_stability(const Profile& runs, const SizeStabilityOp
   const Population population{sweep.all, nullptr, options};
   SizeStability result{population.basis(), options.least_similarity, {}, {}};
   Grouped<std::size_t> sizes;
-  for (std::size_t i = 0; i < population.subjects().size(); ++i)
-    sizes.add(sweep.entries.at(population.subjects()[i].kernel->name).first, i);
+  for (std::size_t i = 0; i < population.members().size(); ++i)
+    sizes.add(sweep.entries.at(population.members()[i].kernel->name).first, i);
   for (const auto& of_kernel : sizes.lists()) {
     KernelSizes kernel = stability_of(population, sweep, of_kernel, options.least_similarity);
     if (of_kernel.size() > 1) {

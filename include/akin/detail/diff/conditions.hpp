@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <akin/detail/profile/origin.hpp>
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/metadata_keys.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/run_warnings.hpp>
 #include <akin/model/profile.hpp>
 
@@ -28,15 +28,16 @@ inline std::string backends_of(const Run& run) {
 /// Describes how many MPI ranks a run holds.
 inline std::string ranks_of(const Run& run) {
   const auto label = run.labels.find(ranks_key);  // A Caliper file has it as a label.
-  const std::string ranks = label != run.labels.end() ? label->second : entry_in(run, ranks_key);
+  const std::string ranks =
+      label != run.labels.end() ? label->second : metadata_value(run, ranks_key);
   if (!ranks.empty()) return ranks == "1" ? "one process" : ranks + " ranks";
-  const std::string size = entry_in(run, job_size_key);
+  const std::string size = metadata_value(run, job_size_key);
   return size.empty() || size == "1" ? "one process"
                                      : "single ranks, which `akin merge` would add up";
 }
 
 inline std::string threads_of(const Run& run) {
-  const std::string threads = entry_in(run, omp_threads_key);
+  const std::string threads = metadata_value(run, omp_threads_key);
   return threads.empty() ? "no OMP_NUM_THREADS" : "OMP_NUM_THREADS=" + threads;
 }
 

@@ -12,8 +12,8 @@
 
 #include <akin/analysis/diff.hpp>
 
+#include <akin/detail/diff/character.hpp>
 #include <akin/detail/diff/conditions.hpp>
-#include <akin/detail/diff/judge.hpp>
 #include <akin/detail/diff/times.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/fail.hpp>
@@ -123,9 +123,9 @@ class Differ {
   /// Returns the axes that both sides have, if any. Having none is an error if the check fails on
   /// `changed`, since it would then always pass.
   std::optional<Axes> shared_axes(const Conditions& conditions) {
-    Subjects all;
-    add_subjects(all, current_, false);
-    add_subjects(all, baseline_, true);
+    ComparedKernels all;
+    add_members(all, current_, false);
+    add_members(all, baseline_, true);
     if (!options_.features.empty()) return choose_axes(all, options_.features);
     try {
       return choose_axes(all);
@@ -141,9 +141,9 @@ class Differ {
   void judge_characters(const AnalysisOptions& weighted) {
     const Population population{current_, &baseline_, weighted};
     static_cast<Basis&>(result_) = population.basis();
-    std::map<std::pair<std::string_view, bool>, const Subject*> subjects;
-    for (const Subject& one : population.subjects())
-      subjects[{one.kernel->name, one.is_reference}] = &one;
+    std::map<std::pair<std::string_view, bool>, const ComparedKernel*> members;
+    for (const ComparedKernel& one : population.members())
+      members[{one.kernel->name, one.is_reference}] = &one;
     std::map<std::string_view, std::string> lacks;
     for (const Skipped& one : result_.skipped)
       lacks[one.name] = (one.is_reference ? "in the baseline, " : "") + one.reason;
@@ -153,8 +153,8 @@ class Differ {
       const std::string_view name = kernel.name;
       kernel.doubt = lacks.count(name) != 0 ? lacks.at(name) : "";
       if (!kernel.doubt.empty()) continue;
-      judge.judge(judge.usable(before_.at(name), *subjects.at({name, true})),
-                  judge.usable(now_.at(name), *subjects.at({name, false})), kernel);
+      judge.judge(judge.usable(before_.at(name), *members.at({name, true})),
+                  judge.usable(now_.at(name), *members.at({name, false})), kernel);
     }
     add_warnings(result_.warnings, judge.warnings());
   }

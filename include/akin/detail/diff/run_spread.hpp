@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <akin/detail/compare/jackknife.hpp>
-#include <akin/detail/numeric/order.hpp>
+#include <akin/detail/numeric/quantile.hpp>
 
 namespace akin::detail {
 

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/diff/character.hpp>
 #include <akin/detail/diff/conditions.hpp>
-#include <akin/detail/diff/judge.hpp>
 #include <akin/detail/features/sample_split.hpp>
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/time_share.hpp>
 
 namespace akin::detail {
@@ -85,7 +85,7 @@ inline double most_sample_weight(const Profile& profile) {
   for (const Run& run : profile.runs()) {
     double seconds = 0;
     for (const Kernel& kernel : run.kernels) seconds += SampleSplit{kernel}.cpu_seconds;
-    const double ranks = parse_number<double>(entry_in(run, ranks_key)).value_or(1);
+    const double ranks = parse_number<double>(metadata_value(run, ranks_key)).value_or(1);
     longest = std::max(longest, ranks > 1 ? seconds / ranks : seconds);
   }
   return std::clamp(longest / seconds_per_step, 1.0, slowest);

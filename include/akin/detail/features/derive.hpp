@@ -102,7 +102,7 @@ inline void derive_counters(Kernel& kernel, const Counts& counts, const Origin& 
 
 /// Records the time for which the kernel occupied the calibrated team of threads. The roofline's
 /// ceilings hold for the whole team, while self time is summed over threads that ran in parallel.
-inline void note_team_seconds(Kernel& kernel, double busiest_thread_seconds, const Origin& origin) {
+inline void add_team_seconds(Kernel& kernel, double busiest_thread_seconds, const Origin& origin) {
   const double team_size = recorded_number(origin, team_size_key);
   if (team_size == 0) return;
   const double part =

@@ -113,7 +113,7 @@ inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
 
 /// Returns why a kernel has no feature set at all. To stay short, the reason omits the sets of a
 /// device that the kernel never used, and top-down where the sampler ran in its place.
-inline std::string why_featureless(const Kernel& kernel) {
+inline std::string why_no_features(const Kernel& kernel) {
   if (find_count(kernel.counts(), gpu_launches) != nullptr) {
     const bool is_imported = kernel.origin == nullptr || kernel.origin->backends.empty();
     return why_absent(kernel, is_imported ? gpu_sol_set() : gpu_traffic_set());

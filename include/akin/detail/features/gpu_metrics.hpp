@@ -40,7 +40,7 @@ inline constexpr const char* hopper_tensor_reads =
 inline constexpr const char* blackwell_tensor_reads =
     "l1tex__data_pipe_tc_wavefronts_mem_shared.sum";
 
-inline bool is_of_some_chips(std::string_view metric) {
+inline bool is_chip_specific(std::string_view metric) {
   return metric == bulk_loads || metric == bulk_stores || metric == hopper_tensor_reads ||
          metric == blackwell_tensor_reads;
 }
@@ -61,7 +61,7 @@ inline std::optional<double> value_of(const Sum& sum, const Readings& readings) 
   double value = 0;
   for (const Term& term : sum) {
     const double* reading = find_count(readings, term.metric);
-    if (reading == nullptr && !is_of_some_chips(term.metric)) return std::nullopt;
+    if (reading == nullptr && !is_chip_specific(term.metric)) return std::nullopt;
     if (reading != nullptr) value += term.factor * *reading;
   }
   return value;

@@ -14,7 +14,7 @@ struct SetTraits {
   Device device = Device::cpu;
   /// Whether the set substitutes for the device's preferred sets. An analysis that names no
   /// features uses it in their place if it covers more kernels, and never together with them.
-  bool is_stand_in = false;
+  bool is_substitute = false;
   /// Whether the sampler measures the set. It then says nothing about time spent waiting or outside
   /// user mode.
   bool is_from_samples = false;

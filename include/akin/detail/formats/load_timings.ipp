@@ -106,7 +106,7 @@ inline void read_platforms_by_model(Sheet& sheet, const std::string& problem,
   std::vector<std::size_t> models;
   for (std::size_t i = 0; i < width_of(header); ++i) {
     require_no_summary(header[i]);
-    if (i != names && !heads_row_numbers(key_of(header[i])))
+    if (i != names && !is_heading_of_row_numbers(key_of(header[i])))
       models.push_back(sheet.column(header[i]));
   }
   sheet.for_each_row(models, [&](const csv::Row& row) {

@@ -49,17 +49,17 @@ template <class Read, class Keep>
 Merger merger_of(const std::vector<std::string>& paths, Read read, Keep keep) {
   using Place = std::pair<std::size_t, std::size_t>;  // a file, and a run in it
   RunFiles<Read> files{paths, read};
-  Families<Place> families;
+  ProcessFamilies<Place> families;
   Merger merger;
   for (std::size_t file = 0; file < paths.size(); ++file) {
     const std::vector<Run>& runs = files.runs_of(file);
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (!keep(runs[i])) continue;
       families.add(runs[i], {file, i});
-      if (!families.has_relatives()) merger.add(runs[i]);
+      if (!families.has_forked_processes()) merger.add(runs[i]);
     }
   }
-  if (!families.has_relatives()) return merger;
+  if (!families.has_forked_processes()) return merger;
   merger = {};
   merger.add(families, [&](const Place& place) {
     const std::vector<Run>& runs = files.runs_of(place.first);

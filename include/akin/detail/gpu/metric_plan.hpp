@@ -24,7 +24,7 @@ class MetricPlan {
   MetricPlan(const char* chip, const Image& availability, const gpu::SetNames& sets) {
     make_host(chip, availability);
     for (const std::string& metric : gpu::metrics_of(sets)) {
-      if (!gpu::is_of_some_chips(metric) || is_known(metric)) metrics_.push_back(metric);
+      if (!gpu::is_chip_specific(metric) || is_known(metric)) metrics_.push_back(metric);
     }
     if (sets == gpu::SetNames{"gpu_traffic"}) {
       metrics_.insert(metrics_.end(), {active_cycles, elapsed_cycles});

@@ -26,13 +26,13 @@ class Matcher {
  public:
   Matcher(const Population& population, const PointsByRun& by_run, const MatchOptions& options)
       : population_{population},
-        subjects_{population.subjects()},
+        members_{population.members()},
         by_run_{by_run},
         options_{options} {
     const auto place = [&](const Counts& counts) { return population.place(counts); };
-    for (const Subject& subject : subjects_) {
+    for (const ComparedKernel& member : members_) {
       const JackknifePoint& kernel =
-          estimates_.emplace_back(jackknife(subject, population.axes(), place));
+          estimates_.emplace_back(jackknife(member, population.axes(), place));
       variances_.push_back(variance_from(kernel, kernel.point));
     }
   }
@@ -57,10 +57,10 @@ class Matcher {
     std::partial_sort(at(tied), at(sorted), candidates.end());
     std::sort(at(0), at(sorted));
 
-    Match result{subjects_[kernel].kernel->name, {}, {}, is_close(kernel, best), runs};
+    Match result{members_[kernel].kernel->name, {}, {}, is_close(kernel, best), runs};
     for (std::size_t i = 0; i < sorted; ++i) {
       const Candidate& one = candidates[i];
-      const std::string& name = subjects_[one.index].kernel->name;
+      const std::string& name = members_[one.index].kernel->name;
       if (i < top)
         result.nearest.push_back({name, similarity_at(one.distance), one.distance, one.wins});
       if (i > 0 && one.tied && result.tied.size() < most_tied) result.tied.push_back(name);
@@ -83,8 +83,8 @@ class Matcher {
   /// Returns the reference kernels or, if there are none, all other kernels.
   [[nodiscard]] std::vector<Candidate> candidates_for(std::size_t kernel) const {
     std::vector<Candidate> candidates;
-    const std::size_t first = subjects_.back().is_reference ? population_.first_reference() : 0;
-    for (std::size_t i = first; i < subjects_.size(); ++i) {
+    const std::size_t first = members_.back().is_reference ? population_.first_reference() : 0;
+    for (std::size_t i = first; i < members_.size(); ++i) {
       if (i != kernel) candidates.push_back({population_.distance(kernel, i), i});
     }
     return candidates;
@@ -149,7 +149,7 @@ class Matcher {
   [[nodiscard]] bool is_close(std::size_t kernel, const Candidate& best) const {
     const Axes& axes = population_.axes();
     const auto on_fixed_scale = [&](std::size_t i) {
-      return fixed_scale_point(subjects_[i].counts, axes);
+      return fixed_scale_point(members_[i].counts, axes);
     };
     const auto is_column = [](const Axis& axis) { return is_table(*axis.set); };
     double distance = best.distance;
@@ -160,7 +160,7 @@ class Matcher {
   }
 
   const Population& population_;
-  const Subjects& subjects_;
+  const ComparedKernels& members_;
   const PointsByRun& by_run_;
   const MatchOptions& options_;
   std::vector<JackknifePoint> estimates_;
@@ -174,7 +174,7 @@ class Matcher {
     const Skipped& first = population.basis().skipped.front();
     others = fmt::format("the others lack its features ('{}': {})", first.name, first.reason);
   }
-  fail("nothing to match '{}' with: {}", population.subjects().front().kernel->name, others);
+  fail("nothing to match '{}' with: {}", population.members().front().kernel->name, others);
 }
 
 }  // namespace akin::detail
@@ -188,14 +188,14 @@ AKIN_API Matching match(const Profile& profile, const Profile& against,
   std::set<const Kernel*> wanted;
   for (const std::string& name : options.kernels) wanted.insert(&profile[name]);
   const detail::Population population{profile, &against == &profile ? nullptr : &against, options};
-  const detail::Subjects& subjects = population.subjects();
-  if (subjects.size() == 1) detail::fail_alone(population);
+  const detail::ComparedKernels& members = population.members();
+  if (members.size() == 1) detail::fail_alone(population);
 
   const detail::PointsByRun by_run{population, profile, against};
   const detail::Matcher matcher{population, by_run, options};
   std::vector<std::size_t> matched;
   for (std::size_t i = 0; i < population.first_reference(); ++i) {
-    if (wanted.empty() || wanted.count(subjects[i].kernel) != 0) matched.push_back(i);
+    if (wanted.empty() || wanted.count(members[i].kernel) != 0) matched.push_back(i);
   }
   Matching result{population.basis(), std::vector<Match>(matched.size())};
   detail::in_parallel(options, "matching", matched.size(),

@@ -34,7 +34,7 @@ inline Run sum_of_runs(const Parts& parts) {
 
 /// Divides each number in `sum` by the number of passes that have it.
 inline void take_means(Kernel& sum, const Repetitions& passes) {
-  Counts holders = holders_among(passes);
+  Counts holders = runs_with_each_count(passes);
   const auto size = static_cast<double>(passes.size());
   for (double* total : {&sum.calls, &sum.seconds, &sum.inclusive_seconds}) *total /= size;
   for (auto& bucket : sum.call_times.buckets) bucket.second /= size;
@@ -70,7 +70,7 @@ inline Run join_passes(const Parts& passes) {
 /// Returns a rank or a number of ranks from the metadata, or nothing if it is absent or
 /// implausible.
 inline std::optional<std::size_t> number_in(const Run& run, const char* key) {
-  const auto number = parse_number<std::size_t>(entry_in(run, key));
+  const auto number = parse_number<std::size_t>(metadata_value(run, key));
   return number < std::size_t{1'000'000'000} ? number : std::nullopt;
 }
 
@@ -116,7 +116,7 @@ class Merger {
     }
     RankSum one = RankSum::of(std::move(run), *rank);
     for (Job& job : jobs_) {
-      if (job.whole || !job.sum.goes_with(one) || !is_same_experiment(job.sum.run, one.run))
+      if (job.whole || !job.sum.can_be_same_job(one) || !is_same_experiment(job.sum.run, one.run))
         continue;
       if (!job.ranks.insert(*rank).second) continue;
       job.sum.add(std::move(one));
@@ -128,7 +128,7 @@ class Merger {
   /// Adds up each process family first, so that a rank includes its forked workers before it is
   /// added to other ranks. `load(where)` returns a run.
   template <class Where, class Load>
-  void add(const Families<Where>& families, Load load) {
+  void add(const ProcessFamilies<Where>& families, Load load) {
     for (const std::vector<Where>& family : families.lists()) {
       ProcessSums sums;
       for (const Where& where : family) sums.add(load(where));
@@ -175,7 +175,7 @@ class Merger {
   /// machines are taken for one job if no rank number occurs on both.
   static void take_other_nodes(Job& job, Job& other) {
     const auto is_taken = [&](std::size_t rank) { return job.ranks.count(rank) != 0; };
-    if (other.ranks.empty() || !job.sum.goes_with(other.sum)) return;
+    if (other.ranks.empty() || !job.sum.can_be_same_job(other.sum)) return;
     if (std::any_of(other.ranks.begin(), other.ranks.end(), is_taken)) return;
     job.sum.add(std::move(other.sum));
     job.ranks.merge(other.ranks);

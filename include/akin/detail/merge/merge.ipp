@@ -10,7 +10,7 @@
 namespace akin {
 
 AKIN_API Profile merge(const Profile& profile) {
-  detail::Families<const Run*> families;
+  detail::ProcessFamilies<const Run*> families;
   for (const Run& run : profile.runs()) families.add(run, &run);
   detail::Merger merger;
   merger.add(families, [](const Run* run) { return *run; });

@@ -47,12 +47,12 @@ class ProcessSums {
   };
 
   static bool can_be_added(const Run& a, const Run& b) {
-    return a.labels == b.labels && entry_in(a, cores_key) == entry_in(b, cores_key) &&
+    return a.labels == b.labels && metadata_value(a, cores_key) == metadata_value(b, cores_key) &&
            have_same_definitions(a, b);
   }
 
   static void add_process(Run& sum, const Run& more) {
-    const bool is_same_rank = entry_in(sum, rank_key) == entry_in(more, rank_key);
+    const bool is_same_rank = metadata_value(sum, rank_key) == metadata_value(more, rank_key);
     add_origin(sum.origin, more.origin);
     if (!is_same_rank) sum.origin.metadata.erase(rank_key);
     if (sum.origin.compiler != more.origin.compiler) sum.origin.compiler.clear();
@@ -73,13 +73,13 @@ class ProcessSums {
 /// those that it forked; a run without one forms a group of its own. To save memory, only the
 /// `Place` where each run can be found is kept.
 template <class Place>
-class Families {
+class ProcessFamilies {
  public:
   void add(const Run& run, Place place) {
     std::size_t index = lists_.size();
-    if (const std::string family = entry_in(run, family_key); !family.empty()) {
-      const std::string key =
-          fmt::format("{}/{}/{}", entry_in(run, rank_key), entry_in(run, job_size_key), family);
+    if (const std::string family = metadata_value(run, family_key); !family.empty()) {
+      const std::string key = fmt::format("{}/{}/{}", metadata_value(run, rank_key),
+                                          metadata_value(run, job_size_key), family);
       index = indices_.emplace(key, index).first->second;
     }
     has_relatives_ = has_relatives_ || index < lists_.size();
@@ -88,7 +88,7 @@ class Families {
   }
 
   /// Returns whether any group has more than one run.
-  [[nodiscard]] bool has_relatives() const { return has_relatives_; }
+  [[nodiscard]] bool has_forked_processes() const { return has_relatives_; }
   [[nodiscard]] const std::vector<std::vector<Place>>& lists() const { return lists_; }
 
  private:

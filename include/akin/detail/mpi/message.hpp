@@ -57,7 +57,7 @@ struct Subtree {
 
   void add(RankSum more) {
     const auto same = std::find_if(sums.begin(), sums.end(),
-                                   [&](const RankSum& sum) { return sum.goes_with(more); });
+                                   [&](const RankSum& sum) { return sum.can_be_same_job(more); });
     if (same == sums.end()) {
       sums.push_back(std::move(more));
     } else {

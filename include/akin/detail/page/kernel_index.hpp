@@ -46,7 +46,7 @@ class KernelIndex {
 
   /// Returns a kernel's dot, in the series of its cluster. A kernel without a cluster gets a series
   /// that no cluster has.
-  [[nodiscard]] svg::Dot dot(const std::string& name, svg::Spot values) const {
+  [[nodiscard]] svg::Dot dot(const std::string& name, svg::Point2D values) const {
     const auto label = clustering.labels.find(name);
     return {name, values, label != clustering.labels.end() ? label->second : clustering.k,
             number_of(name)};

@@ -25,7 +25,7 @@
 #include <akin/detail/page/shares.hpp>
 #include <akin/detail/page/speed.hpp>
 #include <akin/detail/page/tables.hpp>
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 
 namespace akin::detail::html {
 

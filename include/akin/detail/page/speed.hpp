@@ -37,8 +37,8 @@ inline std::optional<Figure> roofline(const KernelIndex& index, const Origin& or
   const double peak = (is_calibrated ? measured : best).flops / 1e9;
   const double bandwidth = (is_calibrated ? measured : best).bytes / 1e9;
   const double ridge = ratio_or_zero(peak, bandwidth);
-  std::vector<double> intensities = values_of(dots, &Spot::x);
-  std::vector<double> rates = values_of(dots, &Spot::y);
+  std::vector<double> intensities = values_of(dots, &Point2D::x);
+  std::vector<double> rates = values_of(dots, &Point2D::y);
   intensities.insert(intensities.end(), {ridge / 2, ridge * 2});
   rates.insert(rates.end(), {peak / 4, peak * 1.2});
 

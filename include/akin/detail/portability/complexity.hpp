@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include <akin/detail/numeric/order.hpp>
+#include <akin/detail/numeric/quantile.hpp>
 #include <akin/detail/portability/selection.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 inline std::map<std::string, ComplexityMetric> complexity_names() {
   return {{"SLOC", ComplexityMetric::sloc},
@@ -96,4 +96,4 @@ class ComplexityTable {
   std::map<std::string, Complexity> by_paradigm_;
 };
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring

@@ -17,7 +17,7 @@
 #include <akin/detail/portability/shortfalls.hpp>
 #include <akin/detail/support/close_names.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 /// Combines the scores of the single sizes by the options' rule.
 inline PortabilityScore over_sizes(const std::vector<PortabilityScore>& by_size,
@@ -161,13 +161,13 @@ class Scorer {
   bool has_code_;
 };
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring
 
 namespace akin {
 
 AKIN_API ComplexityMetric complexity_metric_named(std::string_view name) {
   using namespace detail;
-  using namespace p3;
+  using namespace scoring;
   std::string wanted = normalised_name(name);
   if (ends_with(wanted, "programlength")) wanted = "length";
   std::string known;
@@ -202,7 +202,7 @@ AKIN_API Portability portability(const Timings& data, const PortabilityOptions& 
     throw Error{"`PortabilityOptions::average_over` goes only with `SizeRule::average`"};
   if (options.size && options.size_rule != SizeRule::all)
     throw Error{"give one size or a rule for the sizes, but not both"};
-  return detail::p3::Scorer{data, options}.run();
+  return detail::scoring::Scorer{data, options}.run();
 }
 
 }  // namespace akin

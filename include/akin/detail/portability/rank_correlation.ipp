@@ -14,7 +14,7 @@
 #include <akin/detail/portability/selection.hpp>
 #include <akin/detail/support/arithmetic.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 /// The ranks of the values, shifted so that their mean is zero. Ties share their mean rank.
 inline std::vector<double> centred_ranks(const std::vector<double>& values) {
@@ -47,13 +47,13 @@ inline void correlate(const Ranking& first, const Ranking& second, ProblemPair& 
   if (a.size() >= 3 && scale > 0) pair.spearman = ratio_or_zero(dot(a, b), scale);
 }
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring
 
 namespace akin {
 
 AKIN_API RankCorrelation rank_correlation(const Timings& data,
                                           const RankCorrelationOptions& options) {
-  using namespace detail::p3;
+  using namespace detail::scoring;
   constexpr std::size_t most_problems = 100;
   if (options.by_complexity && data.code.empty())
     throw Error{"ranking by complexity needs the code's counts"};

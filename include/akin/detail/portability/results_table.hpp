@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include <akin/detail/numeric/order.hpp>
+#include <akin/detail/numeric/quantile.hpp>
 #include <akin/detail/portability/selection.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 struct Workload {
   double size;
@@ -146,4 +146,4 @@ class ResultsTable {
   std::map<Workload, std::map<std::string, Entries>> entries_;  // By workload and platform.
 };
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring

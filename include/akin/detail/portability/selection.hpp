@@ -16,7 +16,7 @@
 #include <akin/detail/support/text.hpp>
 #include <akin/model/timings.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 using Rows = std::vector<const Timing*>;
 
@@ -165,4 +165,4 @@ struct Selection {
   std::vector<Warning> warnings;
 };
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include <akin/analysis/explain.hpp>
-#include <akin/detail/compare/explain.hpp>
+#include <akin/detail/compare/contributions.hpp>
 #include <akin/detail/portability/results_table.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 /// The application's few least efficient kernels, among those that have features.
 inline std::vector<Shortfall> shortfalls_of(const ResultsTable& table, const std::string& name,
@@ -45,7 +45,7 @@ inline std::vector<Shortfall> shortfalls_of(const ResultsTable& table, const std
       const Explanation why = explain(*loss->best->kernel, *loss->own->kernel);
       found.push_back({loss->own->platform, why.b, loss->own->size, loss->efficiency,
                        table.name_of(*loss->best), why.similarity,
-                       why.distance > least_distance ? main_parts(why.contributions)
+                       why.distance > least_distance ? main_contributions(why.contributions)
                                                      : std::vector<Contribution>{}});
     } catch (const Error&) {  // The two kernels have no features in common.
       continue;
@@ -54,4 +54,4 @@ inline std::vector<Shortfall> shortfalls_of(const ResultsTable& table, const std
   return found;
 }
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <akin/analysis/predict.hpp>
-#include <akin/detail/numeric/order.hpp>
+#include <akin/detail/numeric/quantile.hpp>
 #include <akin/detail/predict/forecaster.hpp>
 
 namespace akin::detail::prediction {

@@ -15,7 +15,7 @@
 #include <akin/model/subset.hpp>
 
 #include <akin/detail/features/builtin_sets.hpp>
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/time_share.hpp>
 #include <akin/detail/support/time_units.hpp>
 

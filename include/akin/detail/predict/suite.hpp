@@ -64,12 +64,12 @@ class Suite {
 
   [[nodiscard]] Observed observe(const Kernel& kernel) const {
     Observed observed{{}, work_rates(kernel)};
-    const auto own = subjects_.find(&kernel);
-    if (own == subjects_.end()) return observed;
+    const auto own = members_.find(&kernel);
+    if (own == members_.end()) return observed;
     for (const Kernel* benchmark : kernels_) {
-      const auto other = subjects_.find(benchmark);
+      const auto other = members_.find(benchmark);
       observed.distances.push_back(
-          other != subjects_.end() ? population_->distance(own->second, other->second) : 0);
+          other != members_.end() ? population_->distance(own->second, other->second) : 0);
     }
     return observed;
   }
@@ -139,14 +139,14 @@ class Suite {
     }
     basis_ = population_->basis();
     add_warnings(basis_.warnings, warnings);
-    for (const Subject& subject : population_->subjects())
-      subjects_.emplace(subject.kernel, subjects_.size());
+    for (const ComparedKernel& member : population_->members())
+      members_.emplace(member.kernel, members_.size());
   }
 
   std::vector<Benchmark> benchmarks_;
   std::vector<const Kernel*> kernels_;  // The benchmarks' kernels on the reference machine.
   std::optional<Population> population_;
-  std::map<const Kernel*, std::size_t> subjects_;
+  std::map<const Kernel*, std::size_t> members_;
   Basis basis_;
 };
 

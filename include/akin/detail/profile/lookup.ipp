@@ -8,8 +8,8 @@
 
 #include <akin/model/lookup.hpp>
 
+#include <akin/detail/profile/full_kernel_names.hpp>
 #include <akin/detail/profile/run.hpp>
-#include <akin/detail/profile/subset.hpp>
 
 namespace akin {
 
@@ -17,7 +17,7 @@ AKIN_API Labels labels_from(std::string_view text) { return detail::parse_labels
 
 AKIN_API std::vector<std::string> full_kernel_names(const Profile& profile,
                                                     std::vector<std::string> names) {
-  return detail::whole_names(profile, std::move(names));
+  return detail::full_kernel_names(profile, std::move(names));
 }
 
 }  // namespace akin

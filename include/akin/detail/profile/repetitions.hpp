@@ -22,7 +22,7 @@ inline std::map<std::string_view, Repetitions> repetitions_in(const std::vector<
 }
 
 /// Returns, for each count, the number of runs that have it.
-inline Counts holders_among(const Repetitions& runs) {
+inline Counts runs_with_each_count(const Repetitions& runs) {
   Counts holders;
   for (const Kernel* run : runs) {
     for (const auto& count : run->counts()) ++holders[count.first];
@@ -35,7 +35,7 @@ inline Counts holders_among(const Repetitions& runs) {
 inline Counts mean_counts(const Repetitions& runs) {
   Counts means;
   for (const Kernel* run : runs) add_counts(means, run->counts());
-  for (const auto& [name, holders] : holders_among(runs)) means[name] /= holders;
+  for (const auto& [name, holders] : runs_with_each_count(runs)) means[name] /= holders;
   return means;
 }
 

@@ -8,7 +8,7 @@
 
 #include <akin/model/timings.hpp>
 
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/time_share.hpp>
 
 namespace akin {

@@ -12,7 +12,7 @@
 #include <akin/collect/backend.hpp>
 #include <akin/detail/collect/builtin_backend.hpp>
 #include <akin/detail/collect/tables/thread_table.hpp>
-#include <akin/detail/features/finishing.hpp>
+#include <akin/detail/features/sum_converter.hpp>
 #include <akin/detail/sampler/engine.hpp>
 #include <akin/detail/sampler/sources/ring_source.hpp>
 #include <akin/detail/sampler/sources/signal_source.hpp>
@@ -50,7 +50,9 @@ class SamplerBackend final : public BuiltinBackend {
   }
 
  private:
-  void describe_sums(Finishing& finishing) const override { finishing.has_samples = true; }
+  void describe_sums(SumConverter& sum_converter) const override {
+    sum_converter.has_samples = true;
+  }
 
   void annotate(Origin& origin) const override {
     if (const Refusal refusal = refusal_) origin.metadata[unsampled_threads_key] = refusal;
@@ -122,7 +124,7 @@ class SamplerBackend final : public BuiltinBackend {
     }
     std::string why_no_ring = "AKIN_SAMPLER asks for the signal source";
     try {
-      if (forced != "signal") RingSource::try_out();
+      if (forced != "signal") RingSource::require_available();
       uses_ring_ = forced != "signal";
       is_ring_forced_ = forced == "ring";
       if (uses_ring_) return "ring source (perf's task clock)";
@@ -131,7 +133,7 @@ class SamplerBackend final : public BuiltinBackend {
       why_no_ring = error.what();
     }
     try {
-      SignalSource::try_out();
+      SignalSource::require_available();
     } catch (const Error& error) {
       fail("{}; and {}", why_no_ring, error.what());
     }
@@ -140,7 +142,7 @@ class SamplerBackend final : public BuiltinBackend {
 
   Engine& engine() {
     return engine_.get([&] {
-      DataReader::try_out();
+      DataReader::require_available();
       Sources sources;
       if (uses_ring_) sources.push_back(std::make_unique<RingSource>());
       // The signal source also takes the threads for which perf has no lockable memory left.

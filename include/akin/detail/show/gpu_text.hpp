@@ -24,7 +24,7 @@ inline std::string launch_table(const Profile& profile, const std::vector<const 
         0)
       continue;
     has_rows = true;
-    Counts runs = holders_among(repetitions.at(kernel->name));
+    Counts runs = runs_with_each_count(repetitions.at(kernel->name));
     const auto cell = [&](const char* count, double denominator, std::string (*text)(double)) {
       const double* numerator = find_count(counts, count);
       return numerator != nullptr && denominator > 0 ? text(ratio_or_zero(*numerator, denominator))

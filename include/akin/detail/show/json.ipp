@@ -90,18 +90,18 @@ AKIN_API std::string json_report(const Profile& profile, const FeatureNames& fea
                     {"metadata", run.origin.metadata},
                     {"ranks", detail::ranks_report(run.ranks.get())}});
   }
-  return detail::report_text({{"kernels", std::move(kernels)},
-                              {"runs", std::move(runs)},
-                              {"warnings", detail::warnings_report(profile.warnings())}});
+  return detail::json_text({{"kernels", std::move(kernels)},
+                            {"runs", std::move(runs)},
+                            {"warnings", detail::warnings_report(profile.warnings())}});
 }
 
 AKIN_API std::string json_report(const Joining& joining) {
   auto pairs = nlohmann::json::array();
   for (const auto& [cpu, gpu] : joining.pairs) pairs.push_back({{"cpu", cpu}, {"gpu", gpu}});
-  return detail::report_text({{"pairs", std::move(pairs)},
-                              {"only_cpu", joining.only_cpu},
-                              {"only_gpu", joining.only_gpu},
-                              {"warnings", detail::warnings_report(joining.profile.warnings())}});
+  return detail::json_text({{"pairs", std::move(pairs)},
+                            {"only_cpu", joining.only_cpu},
+                            {"only_gpu", joining.only_gpu},
+                            {"warnings", detail::warnings_report(joining.profile.warnings())}});
 }
 
 AKIN_API std::string json_report(const std::vector<BackendStatus>& backends) {
@@ -109,7 +109,7 @@ AKIN_API std::string json_report(const std::vector<BackendStatus>& backends) {
   for (const auto& [name, available, reason] : backends) {
     list.push_back({{"name", name}, {"available", available}, {"reason", reason}});
   }
-  return detail::report_text({{"backends", std::move(list)}});
+  return detail::json_text({{"backends", std::move(list)}});
 }
 
 }  // namespace akin

@@ -22,7 +22,7 @@ AKIN_API std::string to_string(const std::vector<Warning>& warnings) {
 }
 
 AKIN_API std::string json_report(const std::vector<Warning>& warnings) {
-  return detail::report_text({{"warnings", detail::warnings_report(warnings)}});
+  return detail::json_text({{"warnings", detail::warnings_report(warnings)}});
 }
 
 }  // namespace akin

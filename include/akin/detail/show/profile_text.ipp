@@ -12,7 +12,7 @@
 
 #include <akin/report/text.hpp>
 
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/render/table.hpp>
 #include <akin/detail/render/words.hpp>
 #include <akin/detail/show/event_text.hpp>
@@ -167,9 +167,9 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureS
       return is_wanted(*set) && has_set(counts, *set);
     };
     if (std::any_of(sets.begin(), sets.end(), is_there)) continue;
-    std::string reasons = names.empty() ? why_featureless(*entry.kernel) : "";
+    std::string reasons = names.empty() ? why_no_features(*entry.kernel) : "";
     for (const FeatureSet* set : sets) {
-      // Unless sets are named, `why_featureless` has given the reasons for akin's own sets.
+      // Unless sets are named, `why_no_features` has given the reasons for akin's own sets.
       if (!is_wanted(*set) || (names.empty() && is_builtin(*set))) continue;
       append_item(reasons, why_absent(*entry.kernel, *set), "; ");
     }

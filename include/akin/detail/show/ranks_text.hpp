@@ -7,7 +7,7 @@
 
 #include <akin/detail/compare/report/basis_text.hpp>
 #include <akin/detail/features/labels.hpp>
-#include <akin/detail/merge/ranks.hpp>
+#include <akin/detail/merge/ranks/seconds_measure.hpp>
 #include <akin/model/ranks.hpp>
 
 namespace akin::detail {

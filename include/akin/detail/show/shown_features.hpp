@@ -19,14 +19,14 @@ using FeatureValues = std::map<std::string, double>;
 inline std::vector<FeatureValues> shown_features(const Profile& profile,
                                                  const FeatureNames& names) {
   std::vector<FeatureValues> shown;
-  Subjects subjects;
+  ComparedKernels members;
   for (const Kernel& kernel : profile.kernels()) {
     shown.push_back(features(kernel));
-    if (!names.empty()) subjects.push_back({&kernel, kernel.counts(), false});
+    if (!names.empty()) members.push_back({&kernel, kernel.counts(), false});
   }
   if (names.empty()) return shown;
   std::set<std::string, std::less<>> wanted;
-  for (const Axis& axis : named_axes(names, subjects)) wanted.emplace(axis.feature.name);
+  for (const Axis& axis : named_axes(names, members)) wanted.emplace(axis.feature.name);
   for (FeatureValues& values : shown)
     keep_keys(values, [&](const std::string& feature) { return wanted.count(feature) != 0; });
   return shown;

@@ -64,7 +64,7 @@ inline std::vector<std::unique_ptr<Backend>> builtin_backends() {
 }
 
 /// Starts each back end as far as it can go without a scope, and returns their statuses.
-inline std::vector<BackendStatus> try_out(std::vector<std::unique_ptr<Backend>> backends) {
+inline std::vector<BackendStatus> trial_statuses(std::vector<std::unique_ptr<Backend>> backends) {
   BackendSet set{Purpose::trial};
   for (auto& backend : backends) set.add(std::move(backend));
   set.start();

@@ -9,6 +9,8 @@
 
 namespace akin {
 
-AKIN_API std::vector<BackendStatus> doctor() { return detail::try_out(detail::builtin_backends()); }
+AKIN_API std::vector<BackendStatus> doctor() {
+  return detail::trial_statuses(detail::builtin_backends());
+}
 
 }  // namespace akin

@@ -46,8 +46,8 @@ inline Figure principal_plane(const KernelIndex& index, const FeatureMatrix& mat
   Canvas canvas;
   const Box frame{0, marker_legend(canvas, index.cluster_names()), full_width,
                   dots.size() > 20 ? 520.0 : 340.0};
-  Plot{canvas, frame, Axis::linear(component_title(plane, matrix, 0), values_of(dots, &Spot::x)),
-       Axis::linear(component_title(plane, matrix, 1), values_of(dots, &Spot::y))}
+  Plot{canvas, frame, Axis::linear(component_title(plane, matrix, 0), values_of(dots, &Point2D::x)),
+       Axis::linear(component_title(plane, matrix, 1), values_of(dots, &Point2D::y))}
       .scatter(dots);
   const std::string title = "Clusters on the first two principal components";
   return {"pca", title, "The longest kernels are named where there is room; point at the others.",
@@ -65,7 +65,7 @@ inline Figure criteria_against_k(const Clustering& clustering) {
         {Criterion::dunn, "Dunn"},
         {Criterion::gap, "gap statistic"},
         {Criterion::bic, "BIC"}}) {
-    std::vector<Spot> line;
+    std::vector<Point2D> line;
     std::vector<double> scores;
     for (const ScoresAtK& row : clustering.criteria) {
       const std::optional<double> score = score_in(row, criterion);
@@ -79,7 +79,7 @@ inline Figure criteria_against_k(const Clustering& clustering) {
     plot.line({{real(clustering.k), plot.y().low()}, {real(clustering.k), plot.y().high()}},
               vermilion, dashed);
     plot.line(line, blue);
-    for (const Spot& spot : line) {
+    for (const Point2D& spot : line) {
       const std::vector<Criterion>& votes =
           clustering.criteria[static_cast<std::size_t>(spot.x) - 1].votes;
       canvas.marker(plot.at(spot), 0, std::count(votes.begin(), votes.end(), criterion) > 0);

@@ -65,7 +65,7 @@ struct Branch {
   Row longest;                         // The longest-running of its kernels.
   std::size_t size;                    // The number of its kernels.
   std::optional<std::size_t> cluster;  // Absent if it joins several clusters.
-  Spot spot = {};                      // Where it is drawn.
+  Point2D spot = {};                   // Where it is drawn.
 };
 
 /// Returns all nodes of the dendrogram, indexed as the linkage numbers them.
@@ -103,8 +103,8 @@ inline Figure dendrogram(const KernelIndex& index) {
   for (std::size_t row = 0; row < order.size(); ++row)
     branches[order[row]].spot = {height.left, chart.y(row)};
   for (std::size_t merge = folded; merge + 1 < size; ++merge) {
-    const Spot a = branches[merged_part(clustering, merge, 0)].spot;
-    const Spot b = branches[merged_part(clustering, merge, 1)].spot;
+    const Point2D a = branches[merged_part(clustering, merge, 0)].spot;
+    const Point2D b = branches[merged_part(clustering, merge, 1)].spot;
     Branch& both = branches[size + merge];
     both.spot = {height.at(clustering.heights[merge]), (a.y + b.y) / 2};
     canvas.line({a, {both.spot.x, a.y}, {both.spot.x, b.y}, b},

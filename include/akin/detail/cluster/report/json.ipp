@@ -55,14 +55,14 @@ AKIN_API std::string json_report(const Clustering& clustering) {
   json["scores"] = scores_report(clustering.scores);
   json["clusters"] = array_of(clustering.clusters, cluster_report);
   json["criteria"] = array_of(clustering.criteria, criteria_report);
-  return report_text(json);
+  return json_text(json);
 }
 
 AKIN_API std::string json_report(const Agreement& agreement) {
-  return detail::report_text({{"adjusted_rand_index", agreement.adjusted_rand_index},
-                              {"shared", agreement.shared},
-                              {"only_first", agreement.only_first},
-                              {"only_second", agreement.only_second}});
+  return detail::json_text({{"adjusted_rand_index", agreement.adjusted_rand_index},
+                            {"shared", agreement.shared},
+                            {"only_first", agreement.only_first},
+                            {"only_second", agreement.only_second}});
 }
 
 AKIN_API std::string json_report(const PairwiseDistances& pairwise) {
@@ -70,7 +70,7 @@ AKIN_API std::string json_report(const PairwiseDistances& pairwise) {
   nlohmann::json json = basis_report(pairwise);
   json["kernels"] = pairwise.kernels;
   json["distances"] = rows_report(pairwise.distances);
-  return report_text(json);
+  return json_text(json);
 }
 
 AKIN_API std::string json_report(const Pca& pca) {
@@ -80,7 +80,7 @@ AKIN_API std::string json_report(const Pca& pca) {
   json["coordinates"] = rows_report(pca.coordinates);
   json["components"] = rows_report(pca.components);
   json["variance_shares"] = pca.variance_shares;
-  return report_text(json);
+  return json_text(json);
 }
 
 }  // namespace akin

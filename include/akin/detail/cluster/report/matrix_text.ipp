@@ -44,7 +44,7 @@ AKIN_API std::string to_string(const PairwiseDistances& pairwise) {
   std::string report = fmt::format("distances between {}, by {}\n", counted(rows.size(), "kernel"),
                                    basis_phrase(pairwise));
   add_paragraph(report, matrix_text("kernel", rows, pairwise.distances));
-  add_doubts(report, pairwise);
+  add_skipped_and_warnings(report, pairwise);
   return report;
 }
 
@@ -56,7 +56,7 @@ AKIN_API std::string to_string(const Pca& pca) {
   report += pca.features.empty() ? "\n" : fmt::format(" of {}\n", basis_phrase(pca));
   add_paragraph(report, matrix_text("feature", pca.features, pca.components.transpose()));
   add_paragraph(report, matrix_text("kernel", pca.kernels, pca.coordinates));
-  add_doubts(report, pca);
+  add_skipped_and_warnings(report, pca);
   return report;
 }
 

@@ -88,7 +88,7 @@ AKIN_API std::string to_string(const Clustering& clustering) {
   add_paragraph(report, members_text(clustering));
   add_paragraph(report, means_table(clustering));
   if (clustering.criteria.size() > 1) add_paragraph(report, criteria_table(clustering));
-  add_doubts(report, clustering);
+  add_skipped_and_warnings(report, clustering);
   return report;
 }
 

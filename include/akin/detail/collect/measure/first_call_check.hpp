@@ -15,8 +15,8 @@
 #include <string>
 
 #include <akin/collect/measure.hpp>
-#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/features/sets/sampled.hpp>
+#include <akin/detail/system/machine_facts.hpp>
 #include <akin/detail/system/stopwatch.hpp>
 #include <akin/detail/system/threads.hpp>
 

@@ -177,7 +177,7 @@ class Measurement {
     Kernel kernel = sums.to_kernel();
     kernel.origin = std::make_shared<const Origin>(registry_.origin());
     kernel.batches.front().counts[busiest_seconds] = kernel.seconds;
-    registry_.finishing().apply(kernel, *kernel.origin);
+    registry_.sum_converter().apply(kernel, *kernel.origin);
     derive_features(kernel, *kernel.origin);
     return kernel;
   }

@@ -36,8 +36,8 @@ class CheckpointText {
     head_.clear();
     own::append(head_, R"({"format":")", profile_format, R"(","version":)", profile_version,
                 R"(,"runs":[{"labels":)", lasting_text_of(object_json(collector_.labels())),
-                R"(,"origin":)", lasting_text_of(origin_json(origin)), R"(,")", finishing_key,
-                R"(":)", lasting_text_of(finishing_json(registry_.finishing())));
+                R"(,"origin":)", lasting_text_of(origin_json(origin)), R"(,")", checkpoint_key,
+                R"(":)", lasting_text_of(sum_converter_json(registry_.sum_converter())));
   }
 
   /// Returns the checkpoint's text, which is empty if there has been no call yet.

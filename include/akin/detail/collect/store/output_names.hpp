@@ -17,7 +17,7 @@
 
 #include <akin/detail/collect/launcher.hpp>
 #include <akin/detail/collect/store/output_file.hpp>
-#include <akin/detail/profile/origin.hpp>
+#include <akin/detail/profile/metadata_keys.hpp>
 
 namespace akin::detail {
 

@@ -13,13 +13,13 @@
 
 #include <akin/detail/collect/backend_set.hpp>
 #include <akin/detail/collect/compilers.hpp>
-#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/collect/launcher.hpp>
 #include <akin/detail/collect/reentry.hpp>
 #include <akin/detail/collect/tables/thread_table.hpp>
-#include <akin/detail/features/finishing.hpp>
-#include <akin/detail/profile/origin.hpp>
+#include <akin/detail/features/sum_converter.hpp>
+#include <akin/detail/profile/metadata_keys.hpp>
 #include <akin/detail/system/keep_errno.hpp>
+#include <akin/detail/system/machine_facts.hpp>
 
 namespace akin::detail {
 
@@ -81,10 +81,10 @@ class Registry {
     return origin;
   }
 
-  [[nodiscard]] Finishing finishing() {
-    Finishing finishing;
-    backends.describe_sums(finishing);
-    return finishing;
+  [[nodiscard]] SumConverter sum_converter() {
+    SumConverter sum_converter;
+    backends.describe_sums(sum_converter);
+    return sum_converter;
   }
 
   [[nodiscard]] std::size_t threads_with_scopes() const { return threads_with_scopes_; }

@@ -23,7 +23,7 @@ inline std::string basis_phrase(const Basis& basis) {
 }
 
 /// Appends the kernels that the analysis skipped, and its warnings.
-inline void add_doubts(std::string& report, const Basis& basis) {
+inline void add_skipped_and_warnings(std::string& report, const Basis& basis) {
   std::map<std::string, std::vector<std::string>> lists;
   for (const Skipped& kernel : basis.skipped) {
     lists[(kernel.is_reference ? "skipped as a match: " : "skipped: ") + kernel.reason].push_back(

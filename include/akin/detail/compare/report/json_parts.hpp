@@ -14,7 +14,7 @@ namespace akin::detail {
 
 /// The final text of a report. Invalid UTF-8 becomes U+FFFD, and everything beyond ASCII is
 /// escaped, since C1 control codes could otherwise control a terminal.
-inline std::string report_text(const nlohmann::json& json) {
+inline std::string json_text(const nlohmann::json& json) {
   return json.dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + '\n';
 }
 

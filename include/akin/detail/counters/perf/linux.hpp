@@ -14,10 +14,10 @@
 #include <cerrno>
 
 #include <akin/detail/api.hpp>
-#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/counters/perf/system.hpp>
 #include <akin/detail/system/call_trial.hpp>
 #include <akin/detail/system/checkers.hpp>
+#include <akin/detail/system/machine_facts.hpp>
 #include <akin/detail/system/no_cancellation.hpp>
 #include <akin/model/error.hpp>
 

@@ -44,7 +44,7 @@ AKIN_API std::string json_report(const Coverage& coverage) {
   json["kernels"] = array_of(coverage.kernels, covered_report);
   json["unused"] = coverage.unused;
   json["representatives"] = array_of(coverage.representatives, representative_report);
-  return report_text(json);
+  return json_text(json);
 }
 
 AKIN_API std::string json_report(const SizeStability& stability) {
@@ -52,7 +52,7 @@ AKIN_API std::string json_report(const SizeStability& stability) {
   nlohmann::json json = basis_report(stability);
   json["least_similarity"] = stability.least_similarity;
   json["kernels"] = array_of(stability.kernels, sizes_report);
-  return report_text(json);
+  return json_text(json);
 }
 
 }  // namespace akin

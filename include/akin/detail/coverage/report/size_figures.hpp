@@ -17,14 +17,14 @@
 namespace akin::detail::svg {
 
 /// A curve of values over sizes for each kernel, by the kernel's name.
-using Curves = std::map<std::string, std::vector<Spot>>;
+using Curves = std::map<std::string, std::vector<Point2D>>;
 
 /// Returns the sum of the curves' ranges, as a measure of how much a feature depends on the size.
 inline double total_range(const Curves& curves) {
   double sum = 0;
   for (const auto& curve : curves) {
     const auto [least, most] = std::minmax_element(curve.second.begin(), curve.second.end(),
-                                                   [](Spot a, Spot b) { return a.y < b.y; });
+                                                   [](Point2D a, Point2D b) { return a.y < b.y; });
     sum += most->y - least->y;
   }
   return sum;
@@ -72,7 +72,7 @@ inline Figure features_against_size(const KernelIndex& index, const SizeStabilit
   for (const auto& [name, curves] : curves_of(stability, sizes)) {
     std::vector<double> values{0};
     for (const auto& curve : curves) {
-      for (const Spot& spot : curve.second) values.push_back(spot.y);
+      for (const Point2D& spot : curve.second) values.push_back(spot.y);
     }
     Plot plot{canvas, panel(panels++, top),
               Axis::logarithmic("size", {sizes.begin()->first, sizes.rbegin()->first}),
@@ -84,7 +84,7 @@ inline Figure features_against_size(const KernelIndex& index, const SizeStabilit
       canvas.group(curve->first, i, [&] {
         if (i >= most_in_colour) return plot.line(curve->second, grey, R"( opacity="0.3")");
         plot.line(curve->second, colour_of(i));
-        for (const Spot& spot : curve->second) canvas.marker(plot.at(spot), i);
+        for (const Point2D& spot : curve->second) canvas.marker(plot.at(spot), i);
       });
     }
   }

@@ -35,7 +35,7 @@ AKIN_API std::string to_string(const SizeStability& stability) {
                                    counted(stability.kernels.size(), "kernel"),
                                    stability.least_similarity, basis_phrase(stability));
   if (!stability.kernels.empty()) add_paragraph(report, table.folded_text());
-  add_doubts(report, stability);
+  add_skipped_and_warnings(report, stability);
   return report;
 }
 

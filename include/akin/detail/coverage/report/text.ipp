@@ -36,7 +36,7 @@ AKIN_API std::string to_string(const Coverage& coverage) {
   add_paragraph(report, fewest);
   add_paragraph(report,
                 lists_by_reason({{"close to none of the application's kernels", coverage.unused}}));
-  add_doubts(report, coverage);
+  add_skipped_and_warnings(report, coverage);
   return report;
 }
 

@@ -44,7 +44,7 @@ AKIN_API std::string json_report(const Diff& diff) {
   report["fail_on"] = array_of(diff.fail_on, [](Verdict verdict) { return name_of(verdict); });
   report["failures"] = diff.failures;
   report["compares_times"] = diff.compares_times;
-  return report_text(report);
+  return json_text(report);
 }
 
 }  // namespace akin

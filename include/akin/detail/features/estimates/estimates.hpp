@@ -53,7 +53,7 @@ inline double unshared_core_cycles(double cycles_per_instruction, const Counts& 
 /// Moves the measured cycles per instruction halfway to those that the code predicts, but no
 /// further than noise can explain. The noise is that of other virtual machines, which take cache
 /// and bandwidth in ways that the checks of the core don't detect.
-inline double steadied_cycles(double cycles_per_instruction, const Stalls& expected) {
+inline double denoised_cycles(double cycles_per_instruction, const Stalls& expected) {
   constexpr double most_down = 1 / 1.5;
   constexpr double most_added = 0.3;
   // If dependence chains or divisions explain this share of the measured cycles, nothing else
@@ -138,7 +138,7 @@ inline void add_estimates(Kernel& kernel) {
   double cycles_per_instruction = expected.total();
   if (total) {
     const double measured = ratio_or_zero(cycles, total->instructions.value);
-    cycles_per_instruction = steadied_cycles(unshared_core_cycles(measured, counts), expected);
+    cycles_per_instruction = denoised_cycles(unshared_core_cycles(measured, counts), expected);
   }
   for (Batch& batch : kernel.batches) {
     if (find_count(batch.counts, expected_ipc) != nullptr)

@@ -99,7 +99,7 @@ struct Readings {
     return std::sqrt(std::max(mean(seconds_squared) - mean(seconds) * mean(seconds), 0.0));
   }
 
-  [[nodiscard]] Estimate instructions_per_stretch() const {
+  [[nodiscard]] Estimate instructions_per_interval() const {
     return estimate(mean(instructions),
                     mean(instructions_squared) - mean(instructions) * mean(instructions));
   }

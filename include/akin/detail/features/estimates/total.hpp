@@ -97,7 +97,7 @@ inline double time_mismatch(const Kernel& kernel, const Readings& calls, double 
 inline std::optional<double> error_of_equal_calls(const Kernel& kernel, const Readings& calls,
                                                   double working) {
   const bool did_same_work =
-      calls.instructions_per_stretch().error - calls.mean(Readings::bias) < 0.05;
+      calls.instructions_per_interval().error - calls.mean(Readings::bias) < 0.05;
   // Noise can't make many calls far shorter than the mean.
   const bool some_are_small =
       !kernel.call_times.empty() && 4 * kernel.call_times.quantile(0.1) < working;
@@ -109,7 +109,7 @@ inline std::optional<double> error_of_equal_calls(const Kernel& kernel, const Re
 /// depend on the machine's speed, so other load can't distort it. But the counted calls must be
 /// typical, which is judged by their times.
 inline Total by_calls(const Kernel& kernel, const Counts& counts, const Readings& calls) {
-  const Estimate each = calls.instructions_per_stretch();
+  const Estimate each = calls.instructions_per_interval();
   const double working = working_seconds(kernel, counts, calls);
   const double rare = share_of_rare_calls(kernel.call_times, working);
   if (rare <= 0 && are_alike(kernel.call_times)) return total_of(calls, each, kernel.calls, 0);
@@ -151,7 +151,7 @@ inline Total by_rate_of_calls(const Kernel& kernel, const Counts& counts, const 
 
 /// Returns the relative error of the rate between pairs of samples. Unpaired samples add to it,
 /// since pairs fit only into the longer calls, which may be the slower ones.
-inline double doubt_of_pairs(const Readings& pairs, double paired, double all_samples) {
+inline double error_of_pair_rate(const Readings& pairs, double paired, double all_samples) {
   const double unpaired = 1 - ratio_or_zero(paired, all_samples);
   const double failed = pairs.failed_share();
   return error_of_rate(pairs, paired) + failed * (0.25 + failed) + unpaired / 4;
@@ -163,8 +163,8 @@ inline Total by_pairs(const Counts& counts, const Readings& pairs) {
   const double seconds = count_or_zero(counts, work_seconds);
   // While a ring was full, its thread may have moved on to another kernel.
   const double unseen = ratio_or_zero(count_or_zero(counts, dropped_seconds), seconds);
-  const double error = doubt_of_pairs(pairs, count_or_zero(counts, paired_samples),
-                                      count_or_zero(counts, work_samples)) +
+  const double error = error_of_pair_rate(pairs, count_or_zero(counts, paired_samples),
+                                          count_or_zero(counts, work_samples)) +
                        unseen / 2;
   return total_of(pairs, pairs.instructions_per_second(), seconds, error);
 }

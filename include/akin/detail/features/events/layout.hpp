@@ -16,7 +16,7 @@ using Layout = std::vector<GroupLayout>;
 
 /// Everything needed to turn the raw sums into event totals, in the running program or from a
 /// checkpoint.
-struct Recipe {
+struct SumsFormat {
   std::string prefix;  ///< The start of the events' names, with its dot.
   Layout layout;
   bool scales = false;  ///< Whether a total is scaled up to the kernel's whole time.

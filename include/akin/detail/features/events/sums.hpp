@@ -35,11 +35,11 @@ class Sums {
     activity_size
   };
 
-  Sums(const Recipe& recipe, Threads threads) : layout_{recipe.layout} {
+  Sums(const SumsFormat& sums_format, Threads threads) : layout_{sums_format.layout} {
     const char* tag = threads == Threads::own ? "#" : "#workers";
     for (const GroupLayout& group : layout_) activity_ += size_of(group);
     for (std::size_t i = 0; i < activity_ + activity_size; ++i) {
-      names_.push_back(fmt::format("{}{}{}", recipe.prefix, tag, i));
+      names_.push_back(fmt::format("{}{}{}", sums_format.prefix, tag, i));
     }
   }
 
@@ -70,7 +70,7 @@ class Sums {
   /// Subtracts what was counted in the `share` of the time that was spent spin-waiting. Until the
   /// spin loop's event rates are known, all events shrink in proportion, which corrects the totals
   /// but not their ratios.
-  void remove_waiting(Counts& counts, double share, const Recipe& recipe) const {
+  void remove_waiting(Counts& counts, double share, const SumsFormat& sums_format) const {
     std::size_t base = 0;
     for (std::size_t group = 0; group < layout_.size(); ++group) {
       const auto reduce = [&](std::size_t place, double amount) {
@@ -83,9 +83,11 @@ class Sums {
       const double clock = at(counts, base + first_event);
       for (std::size_t i = 0; i < layout_[group].events.size(); ++i) {
         const std::size_t place = first_event + 2 * i;
-        const bool has_rate = layout_[group].first_is_clock && group < recipe.spin_rates.size() &&
-                              i < recipe.spin_rates[group].size();
-        reduce(place, has_rate ? recipe.spin_rates[group][i] * clock : at(counts, base + place));
+        const bool has_rate = layout_[group].first_is_clock &&
+                              group < sums_format.spin_rates.size() &&
+                              i < sums_format.spin_rates[group].size();
+        reduce(place,
+               has_rate ? sums_format.spin_rates[group][i] * clock : at(counts, base + place));
       }
       base += size_of(layout_[group]);
     }

@@ -14,7 +14,7 @@ namespace akin::detail::counting {
 /// Converts the raw sums of one back end. It keeps a reference to its constructor's argument.
 class EventTotals {
  public:
-  explicit EventTotals(const Recipe& recipe) : recipe_{recipe} {}
+  explicit EventTotals(const SumsFormat& sums_format) : sums_format_{sums_format} {}
 
   /// Replaces the kernel's raw sums by event totals. Each group is scaled once, by its times over
   /// all calls and threads, because with multiplexing a short call sees only one group.
@@ -28,7 +28,7 @@ class EventTotals {
       const Counts sums = counts;
       own_.erase_from(counts);
       if (!own_.has(sums, Sums::seconds)) continue;
-      counts[recipe_.prefix + "seconds"] = own_.at(sums, Sums::seconds);
+      counts[sums_format_.prefix + "seconds"] = own_.at(sums, Sums::seconds);
       for_each_event([&](const std::string& event, std::size_t group, std::size_t own,
                          bool has_clock) {
         counts[suffixed(event, counted_suffix)] += std::max(
@@ -65,15 +65,15 @@ class EventTotals {
   /// Adds the workers' sums to those of the scope's own threads, without the waiting of either.
   void add_workers(Kernel& kernel) const {
     const Counts totals = kernel.counts();
-    const bool have_worked = !recipe_.tells_waiting || have_workers_worked(totals);
+    const bool have_worked = !sums_format_.tells_waiting || have_workers_worked(totals);
     const double own_share = own_.waiting_share(totals);
     const double workers_share = workers_.waiting_share(totals);
     for (Batch& batch : kernel.batches) {
       // If no worker worked, the waiting stays in, so that a kernel such as a test of barriers is
       // described as it is.
       if (have_worked && workers_.has(totals, Sums::seconds)) {
-        own_.remove_waiting(batch.counts, own_share, recipe_);
-        workers_.remove_waiting(batch.counts, workers_share, recipe_);
+        own_.remove_waiting(batch.counts, own_share, sums_format_);
+        workers_.remove_waiting(batch.counts, workers_share, sums_format_);
         workers_.add_to(own_, batch.counts);
       }
       workers_.erase_from(batch.counts);
@@ -89,9 +89,9 @@ class EventTotals {
   template <class Visit>
   void for_each_event(Visit visit) const {
     std::size_t base = 0;
-    for (const GroupLayout& group : recipe_.layout) {
+    for (const GroupLayout& group : sums_format_.layout) {
       for (std::size_t i = 0; i < group.events.size(); ++i) {
-        visit(recipe_.prefix + group.events[i], base, base + Sums::first_event + 2 * i,
+        visit(sums_format_.prefix + group.events[i], base, base + Sums::first_event + 2 * i,
               group.first_is_clock && i > 0);
       }
       base += Sums::size_of(group);
@@ -112,15 +112,15 @@ class EventTotals {
       if (own_.has(totals, own)) covered[event] += covered_seconds(totals, group);
       const double factor = ratio_or_zero(own_.at(totals, group + Sums::seconds), covered[event]);
       const bool is_usable = impossible[event] <= 0 && factor != 0;
-      const double scale = recipe_.scales ? factor : 1;
+      const double scale = sums_format_.scales ? factor : 1;
       factors[event] = is_usable ? scale : 0;
     });
     return factors;
   }
 
-  const Recipe& recipe_;
-  Sums own_{recipe_, Sums::Threads::own};
-  Sums workers_{recipe_, Sums::Threads::workers};
+  const SumsFormat& sums_format_;
+  Sums own_{sums_format_, Sums::Threads::own};
+  Sums workers_{sums_format_, Sums::Threads::workers};
 };
 
 }  // namespace akin::detail::counting

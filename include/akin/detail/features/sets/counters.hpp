@@ -18,7 +18,7 @@ inline constexpr const char* counted_ipc = "counters.ipc";
 inline BuiltinSet define_counters_set() {
   BuiltinSet set{counters_set_name};
   set.version = 2;
-  set.is_stand_in = true;
+  set.is_substitute = true;
   set.remedy = "it takes cycles and instructions from perf or PAPI";
   set.add(counted_ipc).with_knee(0.5).with_most(6);
   set.add("counters.cache_misses").with_weight(0.6).with_knee(0.005);

@@ -39,7 +39,7 @@ inline BuiltinSet define_estimated_set() {
   BuiltinSet set{estimated_set_name};
   set.backend = "sampler";
   set.least_evidence = least_work_samples;
-  set.is_stand_in = true;
+  set.is_substitute = true;
   set.is_from_samples = true;
   set.varies_with_load = true;
   set.add("estimated.retiring", estimated_slots).with_weight(0.35);

@@ -41,7 +41,7 @@ inline BuiltinSet define_gpu_roofline_set() {
 inline BuiltinSet define_gpu_traffic_set() {
   BuiltinSet set = define_gpu_intensities(gpu_traffic_set_name);
   set.backend = gpu_backend_name;
-  set.is_stand_in = true;
+  set.is_substitute = true;
   set.remedy = "link akin::cupti, or give ncu its metrics";
   return set;
 }

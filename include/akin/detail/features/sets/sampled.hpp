@@ -19,7 +19,7 @@ inline BuiltinSet define_sampled_set() {
   set.version = 2;
   set.backend = "sampler";
   set.least_evidence = least_work_samples;
-  set.is_stand_in = true;
+  set.is_substitute = true;
   set.is_from_samples = true;
   set.error_of_one_sample = 0.25;
   set.add("sampled.loads", work_samples).with_weight(0.6).since_version(2);

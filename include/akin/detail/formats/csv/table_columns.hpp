@@ -46,12 +46,12 @@ inline Column feature_column(std::string key, const std::vector<std::string>& ke
   return {Meaning::feature, std::string{table_prefix} + key};
 }
 
-inline bool heads_row_numbers(const std::string& key) {
+inline bool is_heading_of_row_numbers(const std::string& key) {
   return key.empty() || key == "#" || key == "id" || key == "unnamed:_0";
 }
 
 inline Column column_for(const std::string& key, const std::vector<std::string>& keys) {
-  if (heads_row_numbers(key)) return {};
+  if (is_heading_of_row_numbers(key)) return {};
   if (key == "run") return {Meaning::run, key};
   if (key == "calls") return {Meaning::calls, key};
   if (key == "seconds") return {Meaning::seconds, key};

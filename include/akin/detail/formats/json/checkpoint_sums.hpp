@@ -5,23 +5,23 @@
 #include <cstddef>
 #include <vector>
 
-#include <akin/detail/features/finishing.hpp>
+#include <akin/detail/features/sum_converter.hpp>
 #include <akin/detail/formats/json/value.hpp>
 
 namespace akin::detail {
 
-inline constexpr const char* finishing_key = "checkpoint";
+inline constexpr const char* checkpoint_key = "checkpoint";
 
-inline Json finishing_json(const Finishing& finishing) {
+inline Json sum_converter_json(const SumConverter& sum_converter) {
   Json json;
-  json["samples"] = finishing.has_samples;
-  json["events"] = array_json(finishing.events, [](const counting::Recipe& recipe) {
+  json["samples"] = sum_converter.has_samples;
+  json["events"] = array_json(sum_converter.events, [](const counting::SumsFormat& sums_format) {
     Json one;
-    one["prefix"] = recipe.prefix;
-    one["scales"] = recipe.scales;
-    one["tells_waiting"] = recipe.tells_waiting;
-    one["spin_rates"] = recipe.spin_rates;
-    one["groups"] = array_json(recipe.layout, [](const counting::GroupLayout& group) {
+    one["prefix"] = sums_format.prefix;
+    one["scales"] = sums_format.scales;
+    one["tells_waiting"] = sums_format.tells_waiting;
+    one["spin_rates"] = sums_format.spin_rates;
+    one["groups"] = array_json(sums_format.layout, [](const counting::GroupLayout& group) {
       Json events;
       events["events"] = group.events;
       events["first_is_clock"] = group.first_is_clock;
@@ -43,23 +43,24 @@ inline std::vector<double> read_rates(const JsonValue& json) {
   return json.items(+[](const JsonValue& rate) { return rate.amount(); });
 }
 
-inline counting::Recipe read_recipe(const JsonValue& json) {
+inline counting::SumsFormat read_sums_format(const JsonValue& json) {
   constexpr std::size_t most_groups = 64;
-  counting::Recipe recipe{json["prefix"].text(), json["groups"].items(read_group),
-                          json["scales"].flag(), json["tells_waiting"].flag(),
-                          json["spin_rates"].items(read_rates)};
-  json.expect(!recipe.layout.empty() && recipe.layout.size() <= most_groups, "1 to 64 groups");
-  return recipe;
+  counting::SumsFormat sums_format{json["prefix"].text(), json["groups"].items(read_group),
+                                   json["scales"].flag(), json["tells_waiting"].flag(),
+                                   json["spin_rates"].items(read_rates)};
+  json.expect(!sums_format.layout.empty() && sums_format.layout.size() <= most_groups,
+              "1 to 64 groups");
+  return sums_format;
 }
 
 /// Turns a checkpoint's raw sums into counts and features, as the program would have done at its
 /// end.
 inline void finish_checkpoint(Run& run, const JsonValue& json) {
-  constexpr std::size_t most_recipes = 8;
-  const Finishing finishing{json["events"].items(read_recipe), json["samples"].flag()};
-  json.expect(finishing.events.size() <= most_recipes, "of at most 8 back ends");
+  constexpr std::size_t most_formats = 8;
+  const SumConverter sum_converter{json["events"].items(read_sums_format), json["samples"].flag()};
+  json.expect(sum_converter.events.size() <= most_formats, "of at most 8 back ends");
   for (Kernel& kernel : run.kernels) {
-    finishing.apply(kernel, run.origin);
+    sum_converter.apply(kernel, run.origin);
     for (Batch& batch : kernel.batches) {
       for (const auto& count : batch.counts)
         json.expect(is_finite(count.second) && std::abs(count.second) < largest_count,

@@ -106,7 +106,7 @@ inline Run read_run(const JsonValue& json) {
   Run run{read_strings_by_key(json["labels"]), read_origin(json["origin"]),
           kernels.items(read_kernel), json["warnings"].items(read_warning),
           read_ranks(json["ranks"])};
-  if (const JsonValue sums = json[finishing_key]; !sums.is_absent()) finish_checkpoint(run, sums);
+  if (const JsonValue sums = json[checkpoint_key]; !sums.is_absent()) finish_checkpoint(run, sums);
   return run;
 }
 

@@ -33,7 +33,7 @@ AKIN_API std::string json_report(const Matching& matching) {
   using namespace detail;
   nlohmann::json json = basis_report(matching);
   json["kernels"] = array_of(matching.kernels, match_report);
-  return report_text(json);
+  return json_text(json);
 }
 
 }  // namespace akin

@@ -53,7 +53,7 @@ AKIN_API std::string to_string(const Matching& matching) {
   std::string report = fmt::format("{} matched by {}\n", counted(matching.kernels.size(), "kernel"),
                                    basis_phrase(matching));
   if (!matching.kernels.empty()) add_paragraph(report, table.text());
-  add_doubts(report, matching);
+  add_skipped_and_warnings(report, matching);
   return report;
 }
 

@@ -15,8 +15,8 @@
 #include <akin/detail/features/features.hpp>
 #include <akin/detail/merge/ranks/values.hpp>
 #include <akin/detail/profile/kernel.hpp>
-#include <akin/detail/profile/origin.hpp>
-#include <akin/detail/profile/run_facts.hpp>
+#include <akin/detail/profile/metadata_keys.hpp>
+#include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/run_warnings.hpp>
 
 namespace akin::detail {
@@ -109,9 +109,9 @@ struct RankSum {
   [[nodiscard]] std::size_t lowest_rank() const { return idle.lowest.front().second; }
 
   /// Returns whether the two sums could be parts of one job, with counts that mean the same.
-  [[nodiscard]] bool goes_with(const RankSum& other) const {
+  [[nodiscard]] bool can_be_same_job(const RankSum& other) const {
     const auto agree_on = [&](const char* key) {
-      return entry_in(run, key) == entry_in(other.run, key);
+      return metadata_value(run, key) == metadata_value(other.run, key);
     };
     return events == other.events && run.labels == other.run.labels && agree_on(job_size_key) &&
            agree_on(cores_key) && run.origin.set_versions == other.run.origin.set_versions &&

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <akin/detail/features/derive.hpp>
-#include <akin/detail/merge/ranks.hpp>
+#include <akin/detail/merge/ranks/seconds_measure.hpp>
 #include <akin/detail/merge/ranks/sum.hpp>
 #include <akin/model/ranks.hpp>
 

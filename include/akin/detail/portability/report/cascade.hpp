@@ -39,14 +39,14 @@ inline void draw_cascade(Canvas& canvas, const Box& frame, const Portability& re
             Axis::linear("application efficiency", {0, 1})};
   for (std::size_t i = result.applications.size(); i-- > 0;) {
     const ScoredApplication& one = result.applications[i];
-    std::vector<Spot> line;
+    std::vector<Point2D> line;
     for (const std::size_t platform : platforms_best_first(one))
       line.push_back({real(line.size() + 1), one.efficiencies[platform]});
     canvas.group(one.name, i, [&] {
       plot.line(line, colour_of(i));
       if (!line.empty() && line.size() < result.platforms.size())
         plot.line({line.back(), {line.back().x, 0}}, colour_of(i), dashed);
-      for (const Spot& spot : line) canvas.marker(plot.at(spot), i);
+      for (const Point2D& spot : line) canvas.marker(plot.at(spot), i);
     });
   }
 }
@@ -64,7 +64,7 @@ inline Figure cascade(const Portability& result) {
     chart.bar(pp, y, 0, one.pp, colour_of(row));
     std::string letters;
     for (const std::size_t platform : platforms_best_first(one))
-      append_item(letters, p3::letter_of(platform), " ");
+      append_item(letters, scoring::letter_of(platform), " ");
     canvas.text({pp.left + pp.width + 24, y}, shortened(letters, 40));
   });
   return figure.finish(
@@ -86,7 +86,8 @@ inline std::vector<Dot> complexity_dots(const Portability& result, ComplexityMet
 
 inline Axis complexity_axis(const Portability& result, ComplexityMetric metric,
                             const std::vector<double>& values, bool is_logarithmic) {
-  const std::string title = p3::complexity_title(metric, result.options.complexity_metric_absolute);
+  const std::string title =
+      scoring::complexity_title(metric, result.options.complexity_metric_absolute);
   return is_logarithmic ? Axis::logarithmic(title, values) : Axis::linear(title, values);
 }
 
@@ -94,7 +95,7 @@ inline void draw_navigation(Canvas& canvas, const Box& frame, const Portability&
                             bool is_logarithmic) {
   const ComplexityMetric metric = result.options.complexity_metric;
   const std::vector<Dot> dots = complexity_dots(result, metric, {});
-  Plot{canvas, frame, complexity_axis(result, metric, values_of(dots, &Spot::x), is_logarithmic),
+  Plot{canvas, frame, complexity_axis(result, metric, values_of(dots, &Point2D::x), is_logarithmic),
        Axis::linear("performance portability, \u03a6", {0, 1})}
       .scatter(dots);
 }
@@ -130,7 +131,7 @@ inline Figure complexity_comparison(const Portability& result, ComplexityMetric 
                                     bool is_logarithmic) {
   PortabilityFigure figure{result};
   const std::vector<Dot> dots = complexity_dots(result, across, result.options.complexity_metric);
-  std::vector<double> both = values_of(dots, &Spot::x);
+  std::vector<double> both = values_of(dots, &Point2D::x);
   for (const Dot& dot : dots) both.push_back(dot.values.y);
   const Box frame{0, application_legend(figure.canvas, result), full_width, 480};
   Plot plot{figure.canvas, frame, complexity_axis(result, across, both, is_logarithmic),

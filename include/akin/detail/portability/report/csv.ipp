@@ -10,7 +10,7 @@
 #include <akin/detail/portability/report/words.hpp>
 #include <akin/detail/support/csv_cell.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 template <class Result>
 std::string choice_cells(const Result& result) {
@@ -46,12 +46,12 @@ std::string scores_csv(const Portability& result, const char* headings, Cells ce
   return text;
 }
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring
 
 namespace akin {
 
 AKIN_API std::string efficiency_csv(const Portability& result) {
-  return detail::p3::scores_csv(
+  return detail::scoring::scores_csv(
       result, "Hardware,Application Efficiency", [&](const PortabilityScore& score) {
         std::vector<std::string> rows;
         rows.reserve(result.platforms.size());
@@ -63,7 +63,7 @@ AKIN_API std::string efficiency_csv(const Portability& result) {
 }
 
 AKIN_API std::string portability_csv(const Portability& result) {
-  return detail::p3::scores_csv(
+  return detail::scoring::scores_csv(
       result, "Performance Portability",
       [](const PortabilityScore& score) { return std::vector{fmt::format("{}", score.pp)}; });
 }
@@ -74,7 +74,7 @@ AKIN_API std::string correlation_csv(const RankCorrelation& result) {
   for (const ProblemPair& pair : result.pairs) {
     text += fmt::format("{},{},{},{},{}", csv::text_cell(pair.first), csv::text_cell(pair.second),
                         pair.paradigms, pair.spearman ? fmt::format("{}", *pair.spearman) : "",
-                        p3::choice_cells(result));
+                        scoring::choice_cells(result));
   }
   return text;
 }

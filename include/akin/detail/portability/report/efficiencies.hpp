@@ -17,13 +17,13 @@ namespace akin::detail::svg {
 /// these indices.
 inline Figure efficiency_map(const Portability& result,
                              const std::vector<std::size_t>& sizes = {}) {
-  std::string subject = p3::subject_of(result);
+  std::string subject = scoring::subject_of(result);
   if (!sizes.empty())
     subject = fmt::format("{}, size {:.15g} on the left and {:.15g} on the right", result.problem,
                           result.sizes[sizes[0]], result.sizes[sizes[1]]);
   PortabilityFigure figure{subject, result.options, result.platforms};
   shade_legend(figure.canvas, "application efficiency");
-  std::vector<std::string> columns = p3::lettered(result.platforms);
+  std::vector<std::string> columns = scoring::lettered(result.platforms);
   columns.emplace_back("\u03a6");
   const double bottom = draw_grid(figure.canvas, 36, application_rows(result), columns,
                                   [&](std::size_t row, std::size_t column) {
@@ -72,7 +72,7 @@ inline Figure time_bars(const Portability& result) {
     for (std::size_t i = 0; i < result.applications.size(); ++i) {
       const std::optional<double> value = result.applications[i].values[platform];
       if (!value) continue;
-      rows.push_back({result.applications[i].name + " on " + p3::letter_of(platform), i});
+      rows.push_back({result.applications[i].name + " on " + scoring::letter_of(platform), i});
       bars.push_back({platform, *value});
       range.insert(range.end(), {*value, *value / 2});
     }
@@ -95,7 +95,8 @@ inline Figure time_bars(const Portability& result) {
 }
 
 inline Figure correlation_map(const RankCorrelation& result) {
-  PortabilityFigure figure{"by " + p3::ranked_by(result.options), result.options, result.platforms};
+  PortabilityFigure figure{"by " + scoring::ranked_by(result.options), result.options,
+                           result.platforms};
   std::vector<Row> rows;
   rows.reserve(result.problems.size());
   for (const std::string& problem : result.problems) rows.push_back({problem});

@@ -22,15 +22,16 @@ class PortabilityFigure {
  public:
   PortabilityFigure(std::string subject, const PortabilityOptions& options,
                     const std::vector<std::string>& platforms)
-      : notes_{std::move(subject), p3::pp_rule(options)}, platforms_{p3::lettered(platforms)} {}
+      : notes_{std::move(subject), scoring::pp_rule(options)},
+        platforms_{scoring::lettered(platforms)} {}
   explicit PortabilityFigure(const Portability& result)
-      : PortabilityFigure{p3::subject_of(result), result.options, result.platforms} {}
+      : PortabilityFigure{scoring::subject_of(result), result.options, result.platforms} {}
 
   Figure finish(std::string name, const std::string& title, std::string caption, double bottom) {
     double y = bottom + margin;
     for (const auto* lines : {&notes_, &platforms_})
       y = legend(
-          canvas, *lines, [](Spot, std::size_t) {}, y);
+          canvas, *lines, [](Point2D, std::size_t) {}, y);
     return {std::move(name), title, std::move(caption), canvas.document(title, y)};
   }
 

@@ -25,7 +25,7 @@ inline std::string obstacle_to(const std::string& chart, const Portability& resu
                                const ChartOptions& charts) {
   const PortabilityOptions& options = result.options;
   const bool compares = chart == "complexity-comparison";
-  if ((chart == "navchart" || chart == "combined" || compares) && !p3::has_complexity(result))
+  if ((chart == "navchart" || chart == "combined" || compares) && !scoring::has_complexity(result))
     return "needs the code's counts; give `Timings::code`";
   if (compares && options.complexity_metric_absolute)
     return "compares percentages of plain C++, and no absolute values";
@@ -68,9 +68,9 @@ inline Figure chart_named(const std::string& chart, const Portability& result,
 inline Table score_table(const Portability& result) {
   std::vector<std::string> headings{"application", "#\u03a6"};
   for (const std::string& platform : result.platforms) headings.push_back('#' + platform);
-  if (p3::has_complexity(result))
-    headings.push_back('#' + p3::complexity_title(result.options.complexity_metric,
-                                                  result.options.complexity_metric_absolute));
+  if (scoring::has_complexity(result))
+    headings.push_back('#' + scoring::complexity_title(result.options.complexity_metric,
+                                                       result.options.complexity_metric_absolute));
   Table table{headings};
   for (std::size_t i = 0; i < result.applications.size(); ++i) {
     const ScoredApplication& one = result.applications[i];
@@ -100,7 +100,7 @@ inline void add_applications(Page& page, const Portability& result) {
                       {loss.platform},
                       value_cell(loss.efficiency),
                       {loss.best},
-                      {p3::shortfall_words(loss)}});
+                      {scoring::shortfall_words(loss)}});
     }
   }
   page.add(
@@ -124,7 +124,8 @@ AKIN_API Report html_report(const Portability& result, const ChartOptions& optio
                                          svg::platforms_best_first(best).size(),
                                          counted(result.platforms.size(), "platform"))
                        : html::Markup{"No application runs on every platform."});
-  page.say(p3::pp_rule(result.options) + ". The platforms are " + joined(result.platforms) + '.');
+  page.say(scoring::pp_rule(result.options) + ". The platforms are " + joined(result.platforms) +
+           '.');
   for (const Warning& warning : result.warnings) page.warn(warning.message);
   html::add_applications(page, result);
   for (const std::string& chart :
@@ -133,7 +134,7 @@ AKIN_API Report html_report(const Portability& result, const ChartOptions& optio
     if (obstacle.empty()) page.add(html::chart_named(chart, result, options));
     if (!obstacle.empty() && !options.charts.empty()) fail("the chart {} {}", chart, obstacle);
   }
-  return std::move(page).finish(options.title, p3::subject_of(result));
+  return std::move(page).finish(options.title, scoring::subject_of(result));
 }
 
 AKIN_API Report html_report(const RankCorrelation& result, const ChartOptions& options) {
@@ -149,8 +150,8 @@ AKIN_API Report html_report(const RankCorrelation& result, const ChartOptions& o
                             : "No two problems have three paradigms to order.");
   for (const Warning& warning : result.warnings) page.warn(warning.message);
   page.add(svg::correlation_map(result));
-  return std::move(page).finish(options.title, "By " + p3::ranked_by(result.options) + ". " +
-                                                   p3::pp_rule(result.options) + '.');
+  return std::move(page).finish(options.title, "By " + scoring::ranked_by(result.options) + ". " +
+                                                   scoring::pp_rule(result.options) + '.');
 }
 
 }  // namespace akin

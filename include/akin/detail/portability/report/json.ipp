@@ -10,7 +10,7 @@
 #include <akin/detail/compare/report/json_parts.hpp>
 #include <akin/detail/portability/report/words.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 inline nlohmann::json size_report(double size) {
   return size != 0 ? nlohmann::json(size) : nlohmann::json();
@@ -65,25 +65,25 @@ nlohmann::json choices_report(const Result& result) {
       {"warnings", warnings_report(result.warnings)}};
 }
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring
 
 namespace akin {
 
 AKIN_API std::string json_report(const Portability& result) {
   using namespace detail;
-  nlohmann::json report = p3::choices_report(result);
+  nlohmann::json report = scoring::choices_report(result);
   report["problem"] = result.problem;
-  report["sizes"] = array_of(result.sizes, p3::size_report);
+  report["sizes"] = array_of(result.sizes, scoring::size_report);
   report["descriptions_are_inputs"] = result.descriptions_are_inputs;
   report["applications"] = array_of(result.applications, [&](const ScoredApplication& one) {
-    return p3::application_report(one, result);
+    return scoring::application_report(one, result);
   });
-  return report_text(report);
+  return json_text(report);
 }
 
 AKIN_API std::string json_report(const RankCorrelation& result) {
   using namespace detail;
-  nlohmann::json report = p3::choices_report(result);
+  nlohmann::json report = scoring::choices_report(result);
   report["problems"] = result.problems;
   report["pairs"] = array_of(result.pairs, [](const ProblemPair& pair) -> nlohmann::json {
     return {{"first", pair.first},
@@ -91,7 +91,7 @@ AKIN_API std::string json_report(const RankCorrelation& result) {
             {"paradigms", pair.paradigms},
             {"spearman", or_null(pair.spearman)}};
   });
-  return report_text(report);
+  return json_text(report);
 }
 
 }  // namespace akin

@@ -10,7 +10,7 @@
 
 #include <akin/detail/portability/report/words.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 inline std::string score_table(const Portability& result) {
   std::vector<std::string> headings{"\u03a6"};
@@ -51,13 +51,13 @@ inline std::string shortfall_lines(const Portability& result) {
   return lines;
 }
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring
 
 namespace akin {
 
 AKIN_API std::string to_string(const Portability& result) {
   using namespace detail;
-  using namespace p3;
+  using namespace scoring;
   std::string report = fmt::format(
       "{}\n{}. Efficiencies on {}:\n{}", printable(subject_of(result)), pp_rule(result.options),
       counted(result.platforms.size(), "platform"), indented_list(lettered(result.platforms)));
@@ -69,9 +69,10 @@ AKIN_API std::string to_string(const Portability& result) {
 
 AKIN_API std::string to_string(const RankCorrelation& result) {
   using namespace detail;
-  std::string report = fmt::format(
-      "Spearman's rank correlation of paradigms, by {}\n{}. The platforms are:\n{}",
-      p3::ranked_by(result.options), p3::pp_rule(result.options), indented_list(result.platforms));
+  std::string report =
+      fmt::format("Spearman's rank correlation of paradigms, by {}\n{}. The platforms are:\n{}",
+                  scoring::ranked_by(result.options), scoring::pp_rule(result.options),
+                  indented_list(result.platforms));
   Table table = table_of({"problem", "problem"}, {"paradigms", "correlation"});
   for (const ProblemPair& pair : result.pairs)
     table.add_row({pair.first, pair.second, std::to_string(pair.paradigms),

@@ -10,7 +10,7 @@
 #include <akin/detail/compare/report/basis_text.hpp>
 #include <akin/detail/portability/complexity.hpp>
 
-namespace akin::detail::p3 {
+namespace akin::detail::scoring {
 
 /// Says how unsupported platforms count in Φ.
 inline std::string pp_rule(const PortabilityOptions& options) {
@@ -93,4 +93,4 @@ inline std::string ranked_by(const RankCorrelationOptions& options) {
                                : "\u03a6, with " + size_words(options);
 }
 
-}  // namespace akin::detail::p3
+}  // namespace akin::detail::scoring

@@ -26,7 +26,7 @@ AKIN_API std::string json_report(const Placement& placement) {
   report["best_device_seconds"] = or_null(placement.best_device_seconds);
   report["gain"] = or_null(placement.gain);
   report["warnings"] = warnings_report(placement.warnings);
-  return report_text(report);
+  return json_text(report);
 }
 
 }  // namespace akin

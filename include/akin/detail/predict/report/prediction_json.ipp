@@ -60,12 +60,12 @@ AKIN_API std::string json_report(const Prediction& prediction) {
   nlohmann::json report = detail::prediction_report(prediction);
   if (prediction.validation)
     report["validation"] = detail::validation_report(*prediction.validation);
-  return detail::report_text(report);
+  return detail::json_text(report);
 }
 
 AKIN_API std::string json_report(const Validation& validation) {
-  return detail::report_text({{"validation", detail::validation_report(validation)},
-                              {"warnings", detail::warnings_report(validation.warnings)}});
+  return detail::json_text({{"validation", detail::validation_report(validation)},
+                            {"warnings", detail::warnings_report(validation.warnings)}});
 }
 
 }  // namespace akin

@@ -34,7 +34,7 @@ inline double width_of(std::string_view text) {
 }
 
 /// A pair of coordinates: pixels on a canvas, or data values in a plot.
-struct Spot {
+struct Point2D {
   double x;
   double y;
 };
@@ -69,27 +69,28 @@ class Canvas {
                     box.x, box.y, box.width, box.height, fill);
   }
 
-  void line(const std::vector<Spot>& spots, std::string_view colour, std::string_view style = "") {
+  void line(const std::vector<Point2D>& spots, std::string_view colour,
+            std::string_view style = "") {
     body_ += R"(<polyline points=")";
-    for (const Spot& spot : spots) body_ += fmt::format("{:.1f},{:.1f} ", spot.x, spot.y);
+    for (const Point2D& spot : spots) body_ += fmt::format("{:.1f},{:.1f} ", spot.x, spot.y);
     body_ += fmt::format(R"(" fill="none" stroke="{}"{}/>)", colour, style);
   }
 
   /// Writes a text, vertically centred on `spot`.
-  void text(Spot spot, std::string_view words, std::string_view style = at_start,
+  void text(Point2D spot, std::string_view words, std::string_view style = at_start,
             std::string_view colour = ink) {
     body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" fill="{}"{}>{}</text>)", spot.x, spot.y + 4,
                          colour, style, escaped(words));
   }
 
-  void turned_text(Spot spot, double degrees, std::string_view words, std::string_view style) {
+  void turned_text(Point2D spot, double degrees, std::string_view words, std::string_view style) {
     text(spot, words,
          fmt::format(R"x({} transform="rotate({} {:.1f} {:.1f})")x", style, degrees, spot.x,
                      spot.y));
   }
 
   /// Draws the marker of a series. Five shapes and eight colours tell forty series apart.
-  void marker(Spot spot, std::size_t series, bool is_filled = true) {
+  void marker(Point2D spot, std::size_t series, bool is_filled = true) {
     constexpr std::array shapes{"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.6-3.6h7.2v7.2h-7.2z",
                                 "m0-5l5 8.5h-10z", "m0-5l5 5-5 5-5-5z", "m0 5l5-8.5h-10z"};
     body_ += fmt::format(R"(<path d="M{:.1f} {:.1f}{}" fill="{}" stroke="{}"/>)", spot.x, spot.y,
@@ -130,12 +131,12 @@ template <class Symbol>
 double legend(Canvas& canvas, const std::vector<std::string>& names, Symbol symbol,
               double top = margin) {
   constexpr double line_height = 18;
-  Spot next{margin, top + 4};
+  Point2D next{margin, top + 4};
   for (std::size_t i = 0; i < names.size(); ++i) {
     const std::string name = shortened(names[i], 90);
     const double width = width_of(name) + 32;
     if (next.x + width > full_width) next = {margin, next.y + line_height};
-    symbol(Spot{next.x + 6, next.y}, i);
+    symbol(Point2D{next.x + 6, next.y}, i);
     canvas.text({next.x + 16, next.y}, name);
     next.x += width;
   }
@@ -143,12 +144,12 @@ double legend(Canvas& canvas, const std::vector<std::string>& names, Symbol symb
 }
 
 inline double marker_legend(Canvas& canvas, const std::vector<std::string>& names) {
-  return legend(canvas, names, [&](Spot spot, std::size_t i) { canvas.marker(spot, i); });
+  return legend(canvas, names, [&](Point2D spot, std::size_t i) { canvas.marker(spot, i); });
 }
 
 inline double colour_legend(Canvas& canvas, const std::vector<std::string>& names,
                             const std::vector<const char*>& colours) {
-  return legend(canvas, names, [&](Spot spot, std::size_t i) {
+  return legend(canvas, names, [&](Point2D spot, std::size_t i) {
     canvas.rectangle({spot.x - 6, spot.y - 6, 12, 12}, colours[i]);
   });
 }

@@ -17,7 +17,7 @@ namespace akin::detail::svg {
 /// A point of a scatter plot.
 struct Dot {
   std::string name;
-  Spot values;
+  Point2D values;
   std::size_t series = 0;                  // Selects the marker's shape and colour.
   std::optional<std::size_t> kernel = {};  // The number of the kernel that a click selects.
 };
@@ -52,13 +52,13 @@ class Plot {
   [[nodiscard]] const Axis& y() const { return y_; }
 
   /// Converts data values to pixels.
-  [[nodiscard]] Spot at(Spot values) const {
+  [[nodiscard]] Point2D at(Point2D values) const {
     return {area_.x + area_.width * x_.place(values.x),
             area_.bottom() - area_.height * y_.place(values.y)};
   }
 
-  void line(std::vector<Spot> values, std::string_view colour, std::string_view style = thick) {
-    for (Spot& spot : values) spot = at(spot);
+  void line(std::vector<Point2D> values, std::string_view colour, std::string_view style = thick) {
+    for (Point2D& spot : values) spot = at(spot);
     canvas_.line(values, colour, style);
   }
 
@@ -87,7 +87,7 @@ class Plot {
 
  private:
   /// Finds a place for a label next to a dot that overlaps none of the `taken` boxes.
-  [[nodiscard]] std::optional<Box> room_beside(Spot dot, double width,
+  [[nodiscard]] std::optional<Box> room_beside(Point2D dot, double width,
                                                const std::vector<Box>& taken) const {
     for (const double y : {dot.y - 6, dot.y - 16, dot.y + 4}) {
       for (const double x : {dot.x + 7, dot.x - 7 - width}) {
@@ -107,7 +107,7 @@ class Plot {
   Box area_;
 };
 
-inline std::vector<double> values_of(const std::vector<Dot>& dots, double Spot::*coordinate) {
+inline std::vector<double> values_of(const std::vector<Dot>& dots, double Point2D::*coordinate) {
   std::vector<double> values;
   values.reserve(dots.size());
   for (const Dot& dot : dots) values.push_back(dot.values.*coordinate);

@@ -87,14 +87,14 @@ struct KernelHistory {
 
   /// Returns the relative error of the better way of counting so far.
   [[nodiscard]] double error() const {
-    const double by_calls = calls.readings.instructions_per_stretch().error;
+    const double by_calls = calls.readings.instructions_per_interval().error;
     return has_dropped_late_readings ? by_calls : std::min(by_calls, error_of_pairs());
   }
 
   [[nodiscard]] double error_of_pairs() const {
     const Readings& rates = pairs.readings;
     const double paired = rates.sums[Readings::samples] + pairs.waiting_samples;
-    return rates.instructions_per_second().error + doubt_of_pairs(rates, paired, weight);
+    return rates.instructions_per_second().error + error_of_pair_rate(rates, paired, weight);
   }
 
   /// Decides from the times of several calls whether calls differ in size. `spread` is the ratio of

@@ -12,9 +12,9 @@
 #include <optional>
 #include <string>
 
-#include <akin/detail/collect/environment.hpp>
 #include <akin/detail/sampler/features/strides.hpp>
 #include <akin/detail/support/format.hpp>
+#include <akin/detail/system/machine_facts.hpp>
 
 namespace akin::detail::sampler {
 

@@ -20,7 +20,7 @@ namespace akin::detail::sampler {
 class RingSource final : public Source {
  public:
   /// Throws an error that gives the cause, unless perf lets this process sample itself.
-  static void try_out() {
+  static void require_available() {
     perf::Linux system;
     if (!is_survivable({SYS_perf_event_open}))
       fail("perf_event_open failed: {}", perf::why_refused(EPERM, system));

@@ -22,7 +22,7 @@ namespace akin::detail::sampler {
 class SignalSource final : public Source {
  public:
   /// Throws an error that gives the cause, unless a timer can be created.
-  static void try_out() {
+  static void require_available() {
     if (!is_survivable({SYS_timer_create})) throw Error{"a seccomp filter kills on timer_create"};
     const std::optional<int> timer = make_timer(this_thread_id(), nullptr);
     if (!timer) fail("timer_create failed: {}", std::strerror(errno));

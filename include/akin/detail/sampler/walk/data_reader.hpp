@@ -21,7 +21,7 @@ class DataReader {
  public:
   /// Finds out whether pins can be avoided. Must be called on one of the program's threads, before
   /// the first read. Valgrind would report reads without pins as errors of the program.
-  static void try_out() {
+  static void require_available() {
     can_avoid_pins = !is_under_valgrind() && is_survivable({SYS_madvise, 0, 0, populate_read}) &&
                      is_survivable({SYS_process_vm_writev});
   }

@@ -17,7 +17,7 @@ inline void sort_by_share(std::vector<Contribution>& contributions) {
 
 /// Returns the contributions that a sentence should mention: the largest, and up to two more that
 /// each make at least a tenth of the squared distance. The list must be sorted by share.
-inline std::vector<Contribution> main_parts(std::vector<Contribution> sorted) {
+inline std::vector<Contribution> main_contributions(std::vector<Contribution> sorted) {
   constexpr std::size_t most = 3;
   constexpr double least_share = 0.1;
   if (sorted.size() > most) sorted.resize(most);

@@ -15,8 +15,8 @@ namespace akin::detail {
 
 /// Replaces each name of a function by the full name of its kernel. A GPU kernel's full name may
 /// fill several lines, so users may give the function's alone. Throws if that is ambiguous.
-inline std::vector<std::string> whole_names(const Profile& profile,
-                                            std::vector<std::string> names) {
+inline std::vector<std::string> full_kernel_names(const Profile& profile,
+                                                  std::vector<std::string> names) {
   if (names.empty()) return names;
   const auto kernels = repetitions_in(profile.runs());
   std::map<std::string, std::vector<std::string>> by_function;

@@ -11,7 +11,7 @@
 
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
-#include <akin/detail/compare/explain.hpp>
+#include <akin/detail/compare/contributions.hpp>
 #include <akin/detail/compare/population.hpp>
 #include <akin/detail/diff/run_spread.hpp>
 #include <akin/detail/features/sample_split.hpp>
@@ -42,7 +42,7 @@ class CharacterJudge {
       : population_{population}, axes_{population.axes()}, options_{options} {}
 
   /// Fills in the verdict on one kernel's character. Each side is a list of that kernel's runs.
-  void judge(const Subjects& baseline, const Subjects& current, KernelDiff& result) {
+  void judge(const ComparedKernels& baseline, const ComparedKernels& current, KernelDiff& result) {
     const RunSpread before = run_spread(baseline);
     const RunSpread now = run_spread(current);
     const auto spread = noise_distance(before, now);
@@ -85,28 +85,30 @@ class CharacterJudge {
 
   /// Returns the runs in which the kernel has the features. If there are none, it returns the
   /// pooled runs as one, since their samples together may be enough.
-  [[nodiscard]] Subjects usable(const Repetitions& runs, const Subject& pooled) const {
-    Subjects subjects;
+  [[nodiscard]] ComparedKernels usable(const Repetitions& runs,
+                                       const ComparedKernel& pooled) const {
+    ComparedKernels members;
     for (const Kernel* run : runs) {
       Counts counts = run->counts();
       if (first_missing_axis(counts, axes_) == nullptr)
-        subjects.push_back({run, std::move(counts), false});
+        members.push_back({run, std::move(counts), false});
     }
-    return subjects.empty() ? Subjects{pooled} : subjects;
+    return members.empty() ? ComparedKernels{pooled} : members;
   }
 
  private:
   /// Returns whether hardware counters are compared, and the kernel's share of time in MPI has
   /// changed. Unlike the sampler, a CPU's counters can't leave out the polling of the MPI library.
-  [[nodiscard]] bool counts_new_waiting(const Subjects& baseline, const Subjects& current) const {
+  [[nodiscard]] bool counts_new_waiting(const ComparedKernels& baseline,
+                                        const ComparedKernels& current) const {
     constexpr double least_change = 0.05;
     const auto is_counted = [](const Axis& axis) {
       const SetTraits traits = traits_of(*axis.set);
       return traits.device == Device::cpu && !traits.is_from_samples;
     };
-    const auto mpi_share = [](const Subjects& runs) {
+    const auto mpi_share = [](const ComparedKernels& runs) {
       std::vector<double> shares;
-      for (const Subject& run : runs) {
+      for (const ComparedKernel& run : runs) {
         const SampleSplit split{*run.kernel};
         shares.push_back(split.share_of(split.mpi));
       }
@@ -127,10 +129,10 @@ class CharacterJudge {
     return limit < std::min(result.distance_limit.value_or(0) / 2, result.distance.value_or(0));
   }
 
-  [[nodiscard]] RunSpread run_spread(const Subjects& runs) const {
+  [[nodiscard]] RunSpread run_spread(const ComparedKernels& runs) const {
     const auto place = [&](const Counts& counts) { return population_.place(counts); };
     std::vector<JackknifePoint> estimates;
-    for (const Subject& run : runs) estimates.push_back(jackknife(run, axes_, place));
+    for (const ComparedKernel& run : runs) estimates.push_back(jackknife(run, axes_, place));
     RunSpread result = spread_of_runs(
         estimates, [&](const Point& a, const Point& b) { return population_.distance(a, b); });
     if (result.within_runs)
@@ -141,23 +143,23 @@ class CharacterJudge {
   /// Returns the least error that a run has, given its number of samples. The batches can
   /// understate the error: a few samples can all miss a rare instruction, and then agree with each
   /// other.
-  [[nodiscard]] double sampling_error(const Subjects& runs) const {
+  [[nodiscard]] double sampling_error(const ComparedKernels& runs) const {
     const auto has_error = [](const Axis& axis) {
       return traits_of(*axis.set).error_of_one_sample > 0;
     };
     const auto axis = std::find_if(axes_.begin(), axes_.end(), has_error);
     if (options_.scale != Scale::fixed || axis == axes_.end()) return 0;
     double samples = 0;
-    for (const Subject& run : runs)
+    for (const ComparedKernel& run : runs)
       samples += count_or_zero(run.counts, axis->set->features.front().per);
     return traits_of(*axis->set).error_of_one_sample *
            std::sqrt(ratio_or_zero(static_cast<double>(runs.size()), samples));
   }
 
   /// Returns the median of the features as reports show them, without scales or weights.
-  [[nodiscard]] Point shown(const Subjects& runs) const {
+  [[nodiscard]] Point shown(const ComparedKernels& runs) const {
     std::vector<Point> points;
-    for (const Subject& run : runs) points.push_back(unscaled_point(run.counts, axes_));
+    for (const ComparedKernel& run : runs) points.push_back(unscaled_point(run.counts, axes_));
     return median_point(points);
   }
 
@@ -173,7 +175,7 @@ class CharacterJudge {
                        label_of(axes_[i].feature)});
     });
     sort_by_share(parts);
-    return main_parts(parts);
+    return main_contributions(parts);
   }
 
   const Population& population_;

@@ -11,7 +11,7 @@
 namespace akin::detail {
 
 /// Returns the value of a key in the run's metadata, or an empty string if the key is absent.
-inline std::string entry_in(const Run& run, const char* key) {
+inline std::string metadata_value(const Run& run, const char* key) {
   const auto entry = run.origin.metadata.find(key);
   return entry != run.origin.metadata.end() ? entry->second : "";
 }
@@ -19,7 +19,7 @@ inline std::string entry_in(const Run& run, const char* key) {
 /// Returns the machine's name for a report, with its GPU if it has one.
 inline std::string machine_of(const Run& run) {
   std::string machine = run.origin.machine;
-  const std::string gpu = entry_in(run, gpu_name_key);
+  const std::string gpu = metadata_value(run, gpu_name_key);
   if (!gpu.empty() && gpu != machine) append_item(machine, gpu, " with ");
   return machine.empty() ? "an unnamed machine" : machine;
 }

@@ -15,16 +15,17 @@ namespace akin::detail {
 inline constexpr const char* busiest_seconds = "threads.busiest_seconds";
 
 /// Says which raw sums a run's back ends keep, and converts them.
-struct Finishing {
-  std::vector<counting::Recipe> events;  // one for each back end that counts events
-  bool has_samples = false;              // whether the sampler ran
+struct SumConverter {
+  std::vector<counting::SumsFormat> events;  // one for each back end that counts events
+  bool has_samples = false;                  // whether the sampler ran
 
   void apply(Kernel& kernel, const Origin& origin) const {
     const double busiest = count_or_zero(kernel.counts(), busiest_seconds);
     erase_count(kernel, busiest_seconds);
-    for (const counting::Recipe& recipe : events) counting::EventTotals{recipe}.finish(kernel);
+    for (const counting::SumsFormat& sums_format : events)
+      counting::EventTotals{sums_format}.finish(kernel);
     if (has_samples) sampler::add_estimates(kernel);
-    note_team_seconds(kernel, busiest, origin);
+    add_team_seconds(kernel, busiest, origin);
   }
 };
 
