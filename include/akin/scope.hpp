@@ -1,5 +1,9 @@
 // Marks the kernels of a program with scopes. This header is all that a kernel's source file needs;
 // the scopes do nothing unless one file of the program includes <akin/akin.hpp>.
+//
+// Define `AKIN_DISABLE` before this header, as with `-DAKIN_DISABLE`, to compile the macros
+// `AKIN_SCOPE`, `AKIN_BEGIN` and `AKIN_END` out. They then evaluate no argument. `Scope` objects,
+// `begin_scope` and `end_scope` still work, and files built with and without it can be linked.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-/// The first number of akin's version.
+/// The first number of akin's version, MAJOR.MINOR.PATCH, as an integer that `#if` can test.
 #define AKIN_VERSION_MAJOR 0
 /// The second number of akin's version.
 #define AKIN_VERSION_MINOR 1
@@ -23,9 +27,10 @@
 
 namespace akin {
 
-/// The work of one call of a kernel, as its author counts it.
+/// The work of one call of a kernel, as its author counts it. From it akin gives the kernel's
+/// GFLOP/s and GB/s, and its place on the roofline.
 struct Work {
-  /// No work.
+  /// Declares no flops and no bytes.
   Work() = default;
 
   /// Takes numbers of any type, since braces would refuse to narrow an integer to `double`.
@@ -87,8 +92,8 @@ inline constexpr Hooks hooks_without_collector{begin_without_collector, end_with
                                                [](Name) noexcept {}};
 
 extern "C" {
-// The one symbol that a program and its libraries share. Its name changes with the layout of
-// anything that it points to.
+// The one symbol that a program and its libraries share. Users' link flags name it, so its name
+// stays even if its layout changes: all parts of a process must be built with one release.
 __attribute__((visibility("default"))) inline Link akin_link_v1{
     &hooks_without_collector, nullptr, {}, nullptr};
 
@@ -197,10 +202,10 @@ class [[nodiscard]] Scope {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
-  /// Ends the scope. It repeats the constructor's test of `hooks_`, which gives the body one
-  /// straight path from begin to end. With a test of the ticket, GCC at -O2 moves a pure function's
-  /// call past the end.
+  /// Ends the scope.
   [[gnu::always_inline]] ~Scope() {
+    // Repeating the constructor's test gives the body one straight path from begin to end. With a
+    // test of the ticket, GCC at -O2 moves a pure function's call past the end.
     if (hooks_ != nullptr) hooks_->end(ticket_);
   }
 
@@ -210,7 +215,7 @@ class [[nodiscard]] Scope {
   Scope& operator=(const Scope&) = delete;
   /// A scope can't be on the heap, since scopes must end in the reverse order of their beginnings.
   static void* operator new(std::size_t) = delete;
-  /// Nor can an array of scopes.
+  /// An array of scopes can't be on the heap either.
   static void* operator new[](std::size_t) = delete;
 
  private:
@@ -258,12 +263,15 @@ inline void end_scope(detail::Name name) noexcept {
 #define AKIN_DETAIL_NEW_LOCAL AKIN_DETAIL_LOCAL(__COUNTER__)
 #endif
 // The object is not const, since GCC would then keep it in memory.
-/// Begins a scope that lasts until the end of the block: `AKIN_SCOPE(name)` or `AKIN_SCOPE(name,
-/// work)`. With AKIN_DISABLE defined, it does nothing and evaluates no argument.
+/// Marks the rest of the enclosing block as one call of a kernel. It takes the kernel's name, and
+/// may also take its `Work`, as in `AKIN_SCOPE("triad", {2 * n, 24 * n})`. `AKIN_DISABLE` compiles
+/// it out.
 #define AKIN_SCOPE(...) \
   ::akin::Scope AKIN_DETAIL_NEW_LOCAL { __VA_ARGS__ }
-/// Calls `akin::begin_scope`, unless AKIN_DISABLE is defined.
+/// Begins a scope that doesn't match a block, by calling `begin_scope`. It takes the same arguments
+/// as `AKIN_SCOPE`, and `AKIN_DISABLE` compiles it out.
 #define AKIN_BEGIN(...) ::akin::begin_scope(__VA_ARGS__)
-/// Calls `akin::end_scope`, unless AKIN_DISABLE is defined.
+/// Ends the scope that `AKIN_BEGIN` began under this name on the same thread, by calling
+/// `end_scope`. `AKIN_DISABLE` compiles it out.
 #define AKIN_END(name) ::akin::end_scope(name)
 #endif

@@ -61,7 +61,7 @@ struct PortabilityOptions {
   bool remove_description = false;  ///< Scores each paradigm by its fastest variant.
   bool non_zero_pp = false;         ///< Takes Φ over the supported platforms only.
   bool higher_is_better = false;    ///< Set this for a table of rates.
-  ComplexityMetric complexity_metric = ComplexityMetric::difficulty;  ///< The one that is reported.
+  ComplexityMetric complexity_metric = ComplexityMetric::difficulty;  ///< The one to report.
   /// Gives complexities as they are, and not as percentages of the plain C++ implementation.
   bool complexity_metric_absolute = false;
 };

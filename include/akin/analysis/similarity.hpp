@@ -1,4 +1,4 @@
-// Compares two kernels. Users' test files include this header, so it stays free of Eigen and JSON.
+// Compares two kernels. This header needs neither Eigen nor JSON, so test files compile quickly.
 #pragma once
 
 #include <akin/detail/api.hpp>

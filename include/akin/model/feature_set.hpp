@@ -8,8 +8,8 @@
 
 namespace akin {
 
-/// Names of feature sets or of single features. If the list is empty, akin picks the set that most
-/// of the kernels have.
+/// Names of feature sets or of single features. If the list is empty, akin chooses among the sets
+/// that the kernels have; docs/analysis.md gives the rule.
 using FeatureNames = std::vector<std::string>;
 
 /// The ratio of two of a kernel's counts, with a fixed scale and weight for comparing it. A good
