@@ -56,6 +56,16 @@ add_custom_target(header_matrix COMMAND ${PROJECT_SOURCE_DIR}/tests/release/head
 
 add_test(NAME "Includes run only down the layers" COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.py)
 
+add_script_test("The manual's links lead somewhere" check_links.py)
+
+set(name "The API reference is complete and up to date")
+find_program(AKIN_DOXYGEN doxygen)
+if(AKIN_DOXYGEN)
+  add_script_test("${name}" ../../tools/api_reference.py --check)
+else()
+  akin_skip_test("${name}" doxygen)
+endif()
+
 find_program(AKIN_ARM_COMPILER aarch64-linux-gnu-g++)
 if(AKIN_ARM_COMPILER)
   # The host's folder comes last, and only for the header-only packages.
