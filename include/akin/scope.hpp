@@ -109,6 +109,22 @@ inline const Hooks* current_hooks() noexcept {
   return __atomic_load_n(&akin_link_v1.hooks, __ATOMIC_ACQUIRE);
 }
 
+/// A compiler barrier, for GCC. Versions 12 to 14 copy the test at the head of a kernel's loop into
+/// the paths with and without a collector, and then no longer vectorise the loop. A barrier on the
+/// path without, and one before the scope's end, prevent that. Clang needs neither, and with them
+/// would move a pure function's call out of its scope.
+[[gnu::always_inline]] inline void keep_loops_vectorised() noexcept {
+#ifndef __clang__
+  asm volatile("" : : : "memory");
+#endif
+}
+
+/// Stands for the beginning of a scope while scopes are off.
+[[gnu::always_inline]] inline Ticket no_ticket() noexcept {
+  keep_loops_vectorised();
+  return 0;
+}
+
 inline Service* current_service() noexcept {
   return __atomic_load_n(&akin_link_v1.service, __ATOMIC_ACQUIRE);
 }
@@ -189,7 +205,7 @@ class [[nodiscard]] Scope {
   template <class Unused = void>
   AKIN_DETAIL_NO_TEMPORARY [[gnu::always_inline]] explicit Scope(detail::Name name) noexcept
       : hooks_{detail::current_hooks()},
-        ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : 0} {
+        ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : detail::no_ticket()} {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
@@ -198,12 +214,13 @@ class [[nodiscard]] Scope {
   AKIN_DETAIL_NO_TEMPORARY
       [[gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
       : hooks_{detail::current_hooks()},
-        ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : 0} {
+        ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : detail::no_ticket()} {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
   /// Ends the scope.
   [[gnu::always_inline]] ~Scope() {
+    detail::keep_loops_vectorised();
     // Repeating the constructor's test gives the body one straight path from begin to end. With a
     // test of the ticket, GCC at -O2 moves a pure function's call past the end.
     if (hooks_ != nullptr) hooks_->end(ticket_);

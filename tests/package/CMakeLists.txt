@@ -36,8 +36,10 @@ add_script_test("No variable exists both in libakin.so and in the program" check
 
 add_script_test("scope.hpp is small, compiles out, and can't be a temporary" check_marking)
 add_script_test("A pure function stays inside its scope" check_motion)
+add_script_test("A scope leaves its loop vectorised" check_vectorisation)
 add_script_test("The kernels' compilers are named" check_compilers)
-set_tests_properties("The kernels' compilers are named" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+set_tests_properties("A scope leaves its loop vectorised" "The kernels' compilers are named"
+                     PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 # Never built: this gathers the flags for every optional package that is here.
 add_library(with_all_packages OBJECT EXCLUDE_FROM_ALL consumer/consumer.cpp)
@@ -79,6 +81,6 @@ else()
 endif()
 
 # Never built: this tells the linter how to read the files.
-akin_add_program(motion EXCLUDE_FROM_ALL motion.cpp)
+akin_add_program(motion EXCLUDE_FROM_ALL motion.cpp loops.cpp)
 akin_add_program(consumer EXCLUDE_FROM_ALL consumer/consumer.cpp)
 akin_add_program(sampled_consumer EXCLUDE_FROM_ALL sampled_consumer/program.cpp sampled_consumer/plugin.cpp)

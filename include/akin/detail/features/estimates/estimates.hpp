@@ -139,13 +139,14 @@ inline void add_estimates(Kernel& kernel) {
   if (total) {
     const double measured = ratio_or_zero(cycles, total->instructions.value);
     cycles_per_instruction = denoised_cycles(unshared_core_cycles(measured, counts), expected);
+    for (Batch& batch : kernel.batches) {
+      const double share = ratio_or_zero(count_or_zero(batch.counts, work_samples), samples);
+      add_rates(batch.counts, *total, cycles, kernel.seconds, share);
+    }
   }
   for (Batch& batch : kernel.batches) {
     if (find_count(batch.counts, expected_ipc) != nullptr)
       add_shares(batch.counts, cycles_per_instruction);
-    if (total)
-      add_rates(batch.counts, *total, cycles, kernel.seconds,
-                ratio_or_zero(count_or_zero(batch.counts, work_samples), samples));
     keep_keys(batch.counts, [](const std::string& name) { return !starts_with(name, raw_prefix); });
   }
 }
