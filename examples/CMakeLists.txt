@@ -35,3 +35,7 @@ set_tests_properties(${sampled_examples}
 if(CMAKE_CUDA_COMPILER_LOADED)
   add_subdirectory(cuda)
 endif()
+
+# Never built: this tells the linter how to read the tutorial's files.
+akin_add_program(tutorial EXCLUDE_FROM_ALL tutorial/main.cpp tutorial/kernels.cpp tutorial/test.cpp)
+target_link_libraries(tutorial PRIVATE akin::catch2)

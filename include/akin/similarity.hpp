@@ -4,7 +4,6 @@
 
 #include <akin/analysis/similarity.hpp>
 #include <akin/collect/measure.hpp>
-#include <akin/detail/support/format.hpp>  // programs count on it for fmt::print
 #include <akin/model/features.hpp>
 #include <akin/model/limit.hpp>
 #include <akin/scope.hpp>

@@ -47,7 +47,7 @@ LAYERS = {
     ),
     "similarity": (["akin/similarity.hpp"], [], ["collector", "analyses"]),
     "top": (
-        ["akin/akin.hpp", "akin/integrations/", *folders("kokkos mpi")],
+        ["akin/akin.hpp", "akin/integrations/", *folders("catch2 kokkos mpi")],
         ["catch2/", "Kokkos", "mpi"],
         ["similarity", "startup", "reports"],
     ),

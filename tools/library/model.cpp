@@ -1,4 +1,6 @@
-// The part of libakin that holds profiles, features and merging.
+// The part of libakin that holds profiles, features and merging, and what a back end declares.
+#include <akin/detail/collect/counters.ipp>
+#include <akin/detail/features/feature_set.ipp>
 #include <akin/detail/features/features.ipp>
 #include <akin/detail/limit/limit.ipp>
 #include <akin/detail/merge/join.ipp>

@@ -1,4 +1,5 @@
 // The part of libakin that holds the reports as text and JSON.
+#include <akin/detail/catch2/matcher.ipp>
 #include <akin/detail/cluster/report/json.ipp>
 #include <akin/detail/cluster/report/matrix_text.ipp>
 #include <akin/detail/cluster/report/text.ipp>

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <akin/collect/measure.hpp>
+#include <akin/detail/api.hpp>
 #include <akin/detail/collect/backend_internals.hpp>
 #include <akin/model/error.hpp>
 #include <akin/model/feature_set.hpp>
@@ -25,15 +26,12 @@ class Counters {
  public:
   /// Declares a count, and returns the handle for `Account::add`. By convention the name has the
   /// form `SET.WORD`.
-  Counter declare(std::string name) {
-    names_.push_back(std::move(name));
-    return Counter{names_.size() - 1};
-  }
+  AKIN_API Counter declare(std::string name);
 
   /// Adds a feature set, by which kernels are then compared too. It is checked when
   /// `Backend::start` returns: a set that is not valid switches the back end off, with the cause on
   /// stderr.
-  void define(FeatureSet set) { new_sets_.push_back(std::move(set)); }
+  AKIN_API void define(FeatureSet set);
 
   /// The names of the counts that all back ends have declared so far.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
@@ -166,3 +164,7 @@ inline detail::Ledger* detail::ledger_of(const Account& account) noexcept {
 inline std::size_t detail::batch_of(const Account& account) noexcept { return account.batch_; }
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/collect/counters.ipp>
+#endif

@@ -20,9 +20,7 @@ using CatchMatcher = Catch::MatcherBase<Value>;
 #include <string>
 #include <utility>
 
-#include <akin/detail/support/arithmetic.hpp>
-#include <akin/detail/support/fail.hpp>
-#include <akin/detail/support/printable.hpp>
+#include <akin/detail/catch2/matcher.hpp>
 #include <akin/report/explanation_text.hpp>
 #include <akin/similarity.hpp>
 
@@ -36,23 +34,18 @@ class IsSimilarTo final : public detail::CatchMatcher<Kernel> {
   /// `Error` unless `threshold` is from 0 to 1.
   IsSimilarTo(Kernel reference, double threshold, FeatureNames features = {})
       : reference_{std::move(reference)}, threshold_{threshold}, features_{std::move(features)} {
-    if (!detail::is_finite(threshold) || threshold < 0 || threshold > 1) {
-      detail::fail("a similarity lies between 0 and 1, so {} can't be its threshold", threshold);
-    }
+    detail::require_threshold(threshold);
   }
 
   /// Whether `kernel` is similar enough to the reference. Throws `Error` if they can't be compared.
   bool match(const Kernel& kernel) const override {
-    const Explanation explanation = explain(kernel, reference_, features_);
-    explanation_ = '\n' + to_string(explanation);
     m_cachedToString.clear();  // or a reused matcher would explain its first kernel
-    return explanation.similarity >= threshold_;
+    return detail::explained_similarity(kernel, reference_, features_, explanation_) >= threshold_;
   }
 
   /// The text of Catch2's report, with the explanation of the last match.
   std::string describe() const override {
-    return fmt::format("has a similarity of at least {} to '{}'{}", threshold_,
-                       detail::printable(reference_.name), explanation_);
+    return detail::describe_threshold(threshold_, reference_) + explanation_;
   }
 
  private:
@@ -69,6 +62,10 @@ template <>
 struct Catch::StringMaker<akin::Kernel> {
   /// Returns the kernel's name in quotes.
   static std::string convert(const akin::Kernel& kernel) {
-    return "'" + akin::detail::printable(kernel.name) + "'";
+    return akin::detail::quoted_name(kernel);
   }
 };
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/catch2/matcher.ipp>
+#endif

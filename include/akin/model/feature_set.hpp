@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/detail/api.hpp>
+
 namespace akin {
 
 /// Names of feature sets or of single features. If the list is empty, akin chooses among the sets
@@ -75,12 +77,7 @@ struct FeatureSet {
 
   /// Appends a feature that is the count `feature_name` divided by the count `per`, and returns it.
   /// The reference is valid until the next feature is appended.
-  Feature& add(std::string_view feature_name, std::string_view per = {}) {
-    Feature& feature = features.emplace_back();
-    feature.name = feature_name;
-    feature.per = per;
-    return feature;
-  }
+  AKIN_API Feature& add(std::string_view feature_name, std::string_view per = {});
 
   /// The set's name, in lower-case letters, digits and underscores. It must differ from the names
   /// of akin's own sets.
@@ -101,3 +98,7 @@ struct FeatureSet {
 };
 
 }  // namespace akin
+
+#ifndef AKIN_COMPILED
+#include <akin/detail/features/feature_set.ipp>
+#endif

@@ -22,6 +22,13 @@ class Profile {
   /// `Error` if a run defines a feature set that is not valid.
   AKIN_API explicit Profile(std::vector<Run> runs);
 
+  // These five do what the compiler's would. Each file that holds a profile would compile those.
+  AKIN_API Profile(const Profile& other);                 ///< Copies all runs.
+  AKIN_API Profile(Profile&& other) noexcept;             ///< Takes the runs of `other`.
+  AKIN_API Profile& operator=(const Profile& other);      ///< Copies all runs.
+  AKIN_API Profile& operator=(Profile&& other) noexcept;  ///< Takes the runs of `other`.
+  AKIN_API ~Profile();  ///< Invalidates references to its kernels.
+
   /// Returns the runs, in the order in which they were given.
   [[nodiscard]] const std::vector<Run>& runs() const& { return runs_; }
   /// Returns a copy of the runs, so that no reference to a temporary profile dangles.

@@ -43,6 +43,12 @@ AKIN_API Profile::Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
   for (const auto& place : places) by_name_.push_back(place.second);
 }
 
+AKIN_API Profile::Profile(const Profile& other) = default;
+AKIN_API Profile::Profile(Profile&& other) noexcept = default;
+AKIN_API Profile& Profile::operator=(const Profile& other) = default;
+AKIN_API Profile& Profile::operator=(Profile&& other) noexcept = default;
+AKIN_API Profile::~Profile() = default;
+
 AKIN_API const std::vector<Kernel>& Profile::kernels() const& {
   if (has_mixed_labels()) {
     detail::fail(
