@@ -1,4 +1,5 @@
-// The most that akin reads from one file. Memory follows these counts, and not a file's size.
+// The most that akin reads from one file. The memory that reading takes grows with these counts,
+// and not with the file's size.
 #pragma once
 
 #include <cstddef>
