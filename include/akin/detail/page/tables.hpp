@@ -13,6 +13,7 @@
 #include <akin/detail/show/limit_text.hpp>
 #include <akin/detail/show/ranks_text.hpp>
 #include <akin/detail/show/waiting.hpp>
+#include <akin/model/features.hpp>
 
 namespace akin::detail::html {
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <akin/detail/sampler/sources/source.hpp>
+#include <akin/detail/support/format.hpp>
 #include <akin/detail/system/log.hpp>
 #include <akin/detail/system/random.hpp>
 
