@@ -5,14 +5,6 @@
 
 namespace {
 
-// Before version 12, GCC moves a call to the one branch that uses its result. The warning
-// `empty_scopes` then tells of it.
-#if defined(__clang__) || __GNUC__ >= 12
-constexpr bool moves_call_to_its_use = false;
-#else
-constexpr bool moves_call_to_its_use = true;
-#endif
-
 std::clock_t inside = 0;
 
 akin::detail::Ticket begin(akin::detail::Name /*name*/, const akin::Work* /*work*/) noexcept {
@@ -74,7 +66,7 @@ int main() {
   static constexpr akin::detail::Hooks hooks{begin, end, nullptr};
   akin::detail::akin_link_v1.hooks = &hooks;
   const bool all_stay = stays_inside("use_always", use_always) &&
-                        (moves_call_to_its_use || stays_inside("use_sometimes", use_sometimes)) &&
+                        stays_inside("use_sometimes", use_sometimes) &&
                         stays_inside("follow_the_remedy", follow_the_remedy);
   return all_stay ? 0 : 1;
 }
