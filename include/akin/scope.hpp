@@ -11,6 +11,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <akin/detail/marking/optimiser.hpp>
+
 /// The first number of akin's version, MAJOR.MINOR.PATCH, as an integer that `#if` can test.
 #define AKIN_VERSION_MAJOR 0
 /// The second number of akin's version.
@@ -109,20 +111,16 @@ inline const Hooks* current_hooks() noexcept {
   return __atomic_load_n(&akin_link_v1.hooks, __ATOMIC_ACQUIRE);
 }
 
-/// A compiler barrier, for GCC. Versions 12 to 14 copy the test at the head of a kernel's loop into
-/// the paths with and without a collector, and then no longer vectorise the loop. A barrier on the
-/// path without, and one before the scope's end, prevent that. Clang needs neither, and with them
-/// would move a pure function's call out of its scope.
-[[gnu::always_inline]] inline void keep_loops_vectorised() noexcept {
-#ifndef __clang__
-  asm volatile("" : : : "memory");
-#endif
-}
-
-/// Stands for the beginning of a scope while scopes are off.
-[[gnu::always_inline]] inline Ticket no_ticket() noexcept {
-  keep_loops_vectorised();
-  return 0;
+/// Begins the scope of a `Scope`, unless `hooks` is null.
+[[gnu::always_inline]] inline Ticket begin_if_on(const Hooks* hooks, Name name,
+                                                 const Work* work) noexcept {
+  if (hooks == nullptr) {
+    keep_paths_apart();
+    return 0;
+  }
+  const Ticket ticket = hooks->begin(name, work);
+  keep_paths_apart();
+  return ticket;
 }
 
 inline Service* current_service() noexcept {
@@ -204,8 +202,7 @@ class [[nodiscard]] Scope {
   /// Begins a call of the kernel `name`.
   template <class Unused = void>
   AKIN_DETAIL_NO_TEMPORARY [[gnu::always_inline]] explicit Scope(detail::Name name) noexcept
-      : hooks_{detail::current_hooks()},
-        ticket_{hooks_ != nullptr ? hooks_->begin(name, nullptr) : detail::no_ticket()} {
+      : hooks_{detail::current_hooks()}, ticket_{detail::begin_if_on(hooks_, name, nullptr)} {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
@@ -213,16 +210,13 @@ class [[nodiscard]] Scope {
   template <class Unused = void>
   AKIN_DETAIL_NO_TEMPORARY
       [[gnu::always_inline]] Scope(detail::Name name, const Work& work) noexcept
-      : hooks_{detail::current_hooks()},
-        ticket_{hooks_ != nullptr ? hooks_->begin(name, &work) : detail::no_ticket()} {
+      : hooks_{detail::current_hooks()}, ticket_{detail::begin_if_on(hooks_, name, &work)} {
     static_cast<void>(&detail::announce_this_file<Unused>);
   }
 
   /// Ends the scope.
   [[gnu::always_inline]] ~Scope() {
-    detail::keep_loops_vectorised();
-    // Repeating the constructor's test gives the body one straight path from begin to end. With a
-    // test of the ticket, GCC at -O2 moves a pure function's call past the end.
+    // Repeating the constructor's test keeps GCC from moving the kernel; optimiser.hpp says how.
     if (hooks_ != nullptr) hooks_->end(ticket_);
   }
 
@@ -246,6 +240,7 @@ template <class Unused = void>
 inline void begin_scope(detail::Name name) noexcept {
   static_cast<void>(&detail::announce_this_file<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, nullptr);
+  detail::test_before_kernel();
 }
 
 /// Like the other `begin_scope`, for a call that does `work`.
@@ -253,11 +248,13 @@ template <class Unused = void>
 inline void begin_scope(detail::Name name, const Work& work) noexcept {
   static_cast<void>(&detail::announce_this_file<Unused>);
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->begin(name, &work);
+  detail::test_before_kernel();
 }
 
 /// Ends the calling thread's innermost scope of this name. If other scopes are open inside it, they
 /// end too. That, or an end without a scope, gives the profile a warning.
 inline void end_scope(detail::Name name) noexcept {
+  detail::test_after_kernel();
   if (const detail::Hooks* hooks = detail::current_hooks()) hooks->end_named(name);
 }
 

@@ -15,7 +15,7 @@ def folders(names):
 
 # Each layer: its own files, the libraries that it uses, and the layers that it stands on.
 LAYERS = {
-    "marking": (["akin/scope.hpp"], [], []),
+    "marking": (["akin/scope.hpp", *folders("marking")], [], []),
     "support": (["akin/detail/api.hpp", "akin/model/error.hpp", *folders("support")], ["fmt/"], []),
     "model": (["akin/model/", *folders("profile features limit merge")], [], ["support"]),
     "collector": (
