@@ -1,10 +1,13 @@
 // Tests similarity, explanations, matches and the Catch2 matcher, on made-up kernels.
 #include <cmath>
 
+#include <akin/analysis/basis.hpp>
 #include <akin/analysis/explain.hpp>
 #include <akin/analysis/match.hpp>
 #include <akin/detail/features/feature.hpp>
 #include <akin/integrations/catch2.hpp>
+#include <akin/report/messages.hpp>
+#include <akin/report/names.hpp>
 #include <akin/report/text.hpp>
 
 #include "made_up.hpp"
@@ -282,4 +285,61 @@ TEST_CASE("IsSimilarTo explains the kernel that failed", "[catch2]") {
         "topdown.frontend_bound   0.000  0.000     0%\n"
         "topdown.bad_speculation  0.000  0.000     0%\n"
         "topdown.core_bound       0.000  0.000     0%\n");
+}
+
+TEST_CASE("A set whose features were all redefined is left out, with that reason", "[sets]") {
+  akin::FeatureSet newer = faults_set();
+  newer.version = 2;
+  for (akin::Feature& feature : newer.features) feature.since = 2;
+  const akin::Kernel kernel = with_faults(kernel_at("k", 0.1), 0.5);
+  const akin::Profile before{{run_defining(faults_set(), {kernel})}};
+  const akin::Profile now{{run_defining(newer, {kernel})}};
+  for (const Names& features : {Names{}, Names{"topdown", "faults"}}) {
+    akin::MatchOptions options;
+    options.features = features;
+    const akin::Matching matching = akin::match(now, before, options);
+    CHECK(matching.sets == Names{"topdown"});
+    REQUIRE(codes(matching.warnings) == Names{"different_definitions"});
+    CHECK_THAT(matching.warnings[0].message, Says("leaves out faults.minor, faults.major"));
+    CHECK(codes(akin::explain(now["k"], before["k"], features).warnings) ==
+          Names{"different_definitions"});
+  }
+}
+
+TEST_CASE("The basis of an analysis is known without running it", "[match]") {
+  const akin::Profile profile{
+      {run_defining(faults_set(), {with_faults(timed_kernel("a"), 0.5), timed_kernel("b")})}};
+  const akin::Basis basis = akin::basis_of(profile);
+  CHECK(basis.features == Names{"faults.minor", "faults.major"});
+  CHECK(basis.feature_labels.at("faults.major") == "major faults");
+  CHECK(basis.skipped.at(0).name == "b");
+
+  akin::AnalysisOptions options;
+  options.weights = {{"faults.miner", 2}};
+  CHECK_THROWS_WITH(akin::basis_of(profile, options), Says("did you mean faults.minor"));
+}
+
+TEST_CASE("Each value of an option has one name", "[report]") {
+  const auto in_order = [](const auto& values) {
+    Names names(values.size());
+    for (const auto& [name, value] : values) names.at(static_cast<std::size_t>(value)) = name;
+    return names;
+  };
+  CHECK(in_order(akin::scale_names()) == Names{"fixed", "none", "zscore", "minmax"});
+  CHECK(in_order(akin::metric_names()) ==
+        Names{"euclidean", "manhattan", "cosine", "jensen_shannon"});
+  CHECK(in_order(akin::method_names()) == Names{"ward", "kmeans", "average", "complete", "single"});
+  CHECK(in_order(akin::criterion_names()) ==
+        Names{"vote", "silhouette", "calinski_harabasz", "davies_bouldin", "dunn", "gap", "bic"});
+  CHECK(in_order(akin::verdict_names()) ==
+        Names{"same", "changed", "slower", "faster", "unsure", "added", "removed"});
+  CHECK(akin::suggest_names("wart", {"single", "ward"}) == "did you mean ward?");
+}
+
+TEST_CASE("Errors and warnings are printed without their control characters", "[report]") {
+  CHECK(akin::to_string(akin::Error{"a\x1b[2J"}) == R"(a\x1b[2J)");
+  const std::vector<akin::Warning> warnings{{"odd", "a\x1b[2J"}, {"even", "b"}};
+  CHECK(akin::to_string(warnings) == "warning: a\\x1b[2J\nwarning: b\n");
+  CHECK_THAT(akin::json_report(warnings),
+             Says(R"("code": "odd")") && Says(R"("message": "a\u001b[2J")"));
 }

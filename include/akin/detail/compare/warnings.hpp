@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <akin/detail/compare/axes.hpp>
+#include <akin/detail/compare/choice.hpp>
 
 namespace akin::detail {
 
@@ -87,6 +88,20 @@ inline void warn_of_definitions(const ComparedKernels& members, const FeatureSet
                       fmt::format("some of the {} values come from another tool, whose formulas "
                                   "may differ from akin's",
                                   name)});
+}
+
+/// Returns whether a set has no axis.
+inline bool is_left_out(const FeatureSet& set, const Axes& axes) {
+  return std::none_of(axes.begin(), axes.end(),
+                      [&](const Axis& axis) { return axis.set->name == set.name; });
+}
+
+/// Returns whether every feature of a user's set changed its meaning between the kernels' versions.
+inline bool is_wholly_redefined(const FeatureSet& set, const ComparedKernels& members) {
+  return !is_builtin(set) &&
+         std::none_of(set.features.begin(), set.features.end(), [&](const Feature& feature) {
+           return has_one_definition({&set, feature}, members);
+         });
 }
 
 /// Lists each feature that some kernel lacks, with the first such kernel.
@@ -224,9 +239,9 @@ inline void warn_of_unused_sets(const ComparedKernels& members, const Axes& axes
   }
   const SharedSets shared{members};
   for (const FeatureSet* set : shared.sets) {
-    const auto is_of_it = [&](const Axis& axis) { return axis.set->name == set->name; };
-    if (!is_builtin(*set) && !shared.is_ambiguous(*set) &&
-        std::none_of(axes.begin(), axes.end(), is_of_it))
+    // `comparison_warnings` gives the reason for a set whose definitions differ.
+    if (shared.is_ambiguous(*set) || is_wholly_redefined(*set, members)) continue;
+    if (!is_builtin(*set) && is_left_out(*set, axes))
       warn_of_unused_set(members, *set, used, warnings);
   }
 }
@@ -251,6 +266,10 @@ inline std::vector<Warning> comparison_warnings(const ComparedKernels& members, 
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (starts_a_set(axes, i)) warn_of_definitions(members, *axes[i].set, axes, warnings);
+  }
+  for (const FeatureSet* set : shared.sets) {
+    if (is_left_out(*set, axes) && is_wholly_redefined(*set, members))
+      warn_of_definitions(members, *set, axes, warnings);
   }
   warn_of_missing_features(members, axes, warnings);
   warn_of_sizes(members, warnings);
