@@ -4,8 +4,11 @@
 #include <akin/detail/formats/ncu/launches.hpp>
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_any.hpp>
+#include <akin/report/diff_json.hpp>
+#include <akin/report/diff_junit.hpp>
 #include <akin/report/diff_markdown.hpp>
 #include <akin/report/diff_text.hpp>
+#include <nlohmann/json.hpp>
 
 #include "made_up.hpp"
 #include "support/scratch.hpp"
@@ -261,6 +264,20 @@ TEST_CASE("RAJAPerf's GCC runs pass, and its Clang runs fail", "[diff]") {
     CHECK(clang["Apps_MASS3DEA"].time == Verdict::slower);
     CHECK(clang["Apps_MASS3DEA"].time_ratio.value() == Approx(11).epsilon(0.05));
   }
+}
+
+TEST_CASE("JSON and JUnit give each kernel's verdict", "[diff]") {
+  const akin::Diff diff = akin::diff(
+      profile_of({kernel_at("a<b>", 0.1), timed_kernel("brief")}),
+      profile_of({kernel_at("a<b>", 0.6), timed_kernel("brief"), kernel_at("new", 0.1)}));
+  const auto json = nlohmann::json::parse(akin::json_report(diff));
+  CHECK(json.at("failures") == 1);
+  CHECK(json.at("kernels").at(0).at("character") == "changed");
+  CHECK(json.at("kernels").at(0).at("moved").at(0).at("feature") == "topdown.retiring");
+  CHECK(json.at("added").at(0).at("name") == "new");
+  CHECK_THAT(akin::junit_report(diff), Says(R"(tests="3" failures="1" errors="0" skipped="1")") &&
+                                           Says(R"(name="a&lt;b&gt;"><failure)") &&
+                                           Says(R"(name="brief"><skipped)"));
 }
 
 }  // namespace diffing

@@ -2,6 +2,10 @@
 #include <akin/analysis/rank_correlation.hpp>
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_timings.hpp>
+#include <akin/report/portability_csv.hpp>
+#include <akin/report/portability_json.hpp>
+#include <akin/report/portability_text.hpp>
+#include <nlohmann/json.hpp>
 
 #include "made_up.hpp"
 #include "support/scratch.hpp"
@@ -239,6 +243,27 @@ TEST_CASE("The public tables give the published Phi", "[portability]") {
   for (const auto& [name, pp] :
        Scores{{"OpenMP", 0.951370}, {"Kokkos", 0.887424}, {"CUDA", 0.993856}})
     CHECK(stream.at(name) == pp);
+}
+
+TEST_CASE("Scores are written as CSV, JSON and text", "[portability]") {
+  Options options;
+  options.size = 2;
+  const akin::Portability result = akin::portability(read({header + rows}), options);
+  CHECK_THAT(akin::portability_csv(result),
+             Says("Problem Size,Performance Portability,") && Says("\nAdd,Kokkos,2,0.4,"));
+  CHECK_THAT(akin::efficiency_csv(result), Says("\nAdd,Kokkos,2,amd,0.25,"));
+  CHECK_THAT(akin::to_string(result), Says("Add, size 2") && Says("0.400000"));
+  const auto best = nlohmann::json::parse(akin::json_report(result)).at("applications").at(0);
+  CHECK(best.at("name") == "Kokkos");
+  CHECK(best.at("efficiencies").at("amd") == 0.25);
+}
+
+TEST_CASE("A rank correlation is written as CSV and JSON", "[portability]") {
+  const akin::RankCorrelation opposite = akin::rank_correlation(
+      read({header + "P,A,,32,nv,1,1,s\nP,B,,32,nv,1,2,s\nP,C,,32,nv,1,3,s\n"
+                     "Q,A,,32,nv,1,3,s\nQ,B,,32,nv,1,2,s\nQ,C,,32,nv,1,1,s\n"}));
+  CHECK_THAT(akin::correlation_csv(opposite), Says("\nP,Q,3,-1"));
+  CHECK(nlohmann::json::parse(akin::json_report(opposite)).at("pairs").at(0).at("spearman") == -1);
 }
 
 }  // namespace porting

@@ -1,4 +1,5 @@
 // Prediction and placement.
+#include <nlohmann/json.hpp>
 #include <random>
 
 #include <akin/analysis/place.hpp>
@@ -8,6 +9,8 @@
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/io/load_any.hpp>
 #include <akin/model/subset.hpp>
+#include <akin/report/json.hpp>
+#include <akin/report/text.hpp>
 
 #include "made_up.hpp"
 #include "support/scratch.hpp"
@@ -174,6 +177,45 @@ TEST_CASE("Stages come from runs that differ in a label", "[place]") {
   CHECK_THROWS_WITH(akin::stages_of(akin::Profile{{cpu, cpu}}), Says("only one device"));
   gpu.labels["size"] = "2";
   CHECK_THROWS_WITH(akin::stages_of(akin::Profile{{cpu, gpu}}), Says("differ in the label 'size'"));
+}
+
+TEST_CASE("Named kernels are placed in their order, with the runs' warnings", "[place]") {
+  akin::Run cpu =
+      run_of({working("a", 0, 1), working("b", 0, 4), working("c", 0, 9)}, {{"platform", "cpu"}});
+  const akin::Run gpu =
+      run_of({working("a", 0, 3), working("b", 0, 1), working("c", 0, 1)}, {{"platform", "gpu"}});
+  cpu.warnings = {{"partial_run", "it ended early"}};
+  const akin::Profile profile{{cpu, gpu}};
+  CHECK(devices_of(akin::place_kernels(profile)) == Names{"cpu", "gpu", "gpu"});
+
+  const akin::Placement two = akin::place_kernels(profile, {"b", "a"}, {0.5, {}});
+  CHECK(devices_of(two) == Names{"gpu", "cpu"});
+  CHECK(two.seconds == 2.5);
+  CHECK(codes(two.warnings) == Names{"partial_run"});
+  CHECK_THAT(akin::to_string(two), Says("against 4 s on gpu alone") && Says("it ended early"));
+  const auto json = nlohmann::json::parse(akin::json_report(two));
+  CHECK(json.at("stages").at(1).at("move_seconds") == 0.5);
+  CHECK(json.at("warnings").at(0).at("code") == "partial_run");
+
+  CHECK_THROWS_WITH(akin::place_kernels(profile, {"a", "a"}), Says("only once"));
+  CHECK_THROWS_WITH(akin::place_kernels(profile, {"d"}), Says("'d'"));
+}
+
+TEST_CASE("A prediction holds its validation if that is asked for", "[predict]") {
+  const akin::Profile here = suite_taking([](int) { return 8; });
+  const akin::Profile there = suite_taking([](int) { return 2; });
+  CHECK_FALSE(akin::predict(here, here, there).validation);
+
+  akin::PredictOptions options;
+  options.validate = true;
+  const akin::Prediction prediction = akin::predict(here, here, there, options);
+  CHECK_THAT(akin::to_string(prediction),
+             Says("160 s here, 40 s on the target") && Says("20 kernels in 4 groups"));
+  const auto validation = nlohmann::json::parse(akin::json_report(prediction)).at("validation");
+  CHECK(validation.at("groups") == 4);
+  CHECK(validation.at("error").at("median").get<double>() == Approx(1));
+  CHECK(nlohmann::json::parse(akin::json_report(akin::validate_prediction(here, there)))
+            .at("validation") == validation);
 }
 
 }  // namespace predicting

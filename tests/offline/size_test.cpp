@@ -1,10 +1,15 @@
 // Tests `size_stability` on runs of several problem sizes.
 #include <cmath>
+#include <nlohmann/json.hpp>
 
+#include <akin/analysis/basis.hpp>
 #include <akin/analysis/explain.hpp>
 #include <akin/analysis/match.hpp>
+#include <akin/analysis/select_runs.hpp>
 #include <akin/analysis/size_stability.hpp>
 #include <akin/model/features.hpp>
+#include <akin/report/json.hpp>
+#include <akin/report/text.hpp>
 
 #include "made_up.hpp"
 #include "support/catch.hpp"
@@ -61,6 +66,29 @@ TEST_CASE("Runs that are not a sweep over sizes are refused with the cause", "[s
       {at_size("1", 0, 0, 0), run_of({kernel_at("flat", 0.5)}, {{"size", "2"}})}};
   CHECK(akin::size_stability(gaps).kernels.size() == 1);
   CHECK(akin::size_stability(gaps).skipped.size() == 3);
+}
+
+TEST_CASE("Selecting one size of a sweep judges it by the other sizes", "[sizes]") {
+  const akin::Profile small = akin::select_runs(sweep(), {{"size", "3000"}});
+  REQUIRE(small.runs().size() == 1);
+  const akin::Basis basis = akin::basis_of(small);
+  REQUIRE(codes(basis.warnings) == Names{"below_stable_size"});
+  CHECK_THAT(basis.warnings[0].message, Says("'returns' needs 40000"));
+
+  // No kernel's core-bound share depends on the size.
+  CHECK(akin::basis_of(akin::select_runs(sweep(), {{"size", "3000"}}, {"topdown.core_bound"}))
+            .warnings.empty());
+  CHECK(akin::select_runs(small, {{"size", "3000"}}).runs().size() == 1);
+  CHECK(akin::select_runs(sweep(), {}).runs().size() == 4);
+  CHECK_THROWS_WITH(akin::select_runs(sweep(), {{"size", "7"}}), Says("size=7"));
+}
+
+TEST_CASE("Stable sizes are written as text and as JSON", "[sizes]") {
+  const akin::SizeStability result = akin::size_stability(sweep());
+  CHECK_THAT(akin::to_string(result), Says("4 kernels at each size") && Says("not yet"));
+  const auto kernels = nlohmann::json::parse(akin::json_report(result)).at("kernels");
+  CHECK(kernels.at(0).at("stable_from") == 3000);
+  CHECK(kernels.at(2).at("stable_from").is_null());
 }
 
 }  // namespace size_test

@@ -9,7 +9,7 @@
 namespace akin {
 
 /// The diff as a JUnit XML document. A kernel fails if it has a verdict of `DiffOptions::fail_on`,
-/// and is skipped if its character is `unsure`.
+/// and is skipped if its character is `unsure`, or its time where there are no features to compare.
 [[nodiscard]] AKIN_API std::string junit_report(const Diff& diff);
 
 }  // namespace akin
