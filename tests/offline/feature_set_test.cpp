@@ -117,6 +117,22 @@ TEST_CASE("diff leaves out what depends on the CPU, if the machines differ", "[s
   CHECK(distance_on("another", 2) == 0);
 }
 
+TEST_CASE("Nothing is called the same when no feature is left to compare", "[sets]") {
+  akin::FeatureSet set = faults_set();
+  set.features[0].depends_on_cpu = true;
+  const akin::Profile before = defining(set, {faulting("k", 0, 0)});
+  akin::Run elsewhere = run_defining(set, {faulting("k", 1, 1)});
+  elsewhere.origin.machine = "another";
+  const akin::Profile now{{elsewhere}};
+  CHECK_THROWS_WITH(akin::diff(before, now), Says("depends on the CPU"));
+
+  akin::DiffOptions options;
+  options.fail_on = {};
+  CHECK(akin::diff(before, now, options)["k"].character == akin::Verdict::unsure);
+  options.weights = {{"faults", 0}};
+  CHECK_THROWS_WITH(akin::diff(before, before, options), Says("has the weight 0"));
+}
+
 TEST_CASE("A saved profile keeps every field of a set, and other formats keep the values",
           "[sets]") {
   akin::FeatureSet set = faults_set();

@@ -196,4 +196,25 @@ TEST_CASE("Agreement is over the kernels that both clusterings have", "[matrix]"
   CHECK_THROWS_WITH(akin::agreement({{"a", 0}}, {{"b", 0}}), Says("fewer than two"));
 }
 
+TEST_CASE("Principal components are the scatter's eigenvectors, at any rank and scale",
+          "[matrix]") {
+  const int columns = GENERATE(1, 2, 3, 40);
+  const int rows = GENERATE(3, 60);
+  const double unit = GENERATE(1e-90, 1.0, 1e90);
+  MatrixXd points = blobs(rows, columns, 3, 4, 1);
+  if (columns > 2) points.col(0).setConstant(7);
+  const akin::Pca pca = akin::pca(unit * points, 40);
+
+  const MatrixXd centred = points.rowwise() - points.colwise().mean();
+  const MatrixXd axes = pca.components;
+  const MatrixXd along = centred.lazyProduct(axes.transpose());
+  MatrixXd shares = MatrixXd::Zero(columns, columns);
+  shares.diagonal() = column(pca.variance_shares);
+  CHECK(axes.lazyProduct(axes.transpose()).isIdentity(1e-12));
+  CHECK(along.isApprox(pca.coordinates / unit, 1e-12));
+  CHECK(along.transpose().lazyProduct(along).isApprox(centred.squaredNorm() * shares, 1e-12));
+  CHECK(std::is_sorted(pca.variance_shares.rbegin(), pca.variance_shares.rend()));
+  CHECK(pca.variance_shares.back() >= 0);
+}
+
 }  // namespace matrix_test

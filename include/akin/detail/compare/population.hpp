@@ -34,7 +34,7 @@ inline void add_members(ComparedKernels& members, const Profile& profile, bool i
 }
 
 /// Returns each axis's factor from the caller's weights. Throws for a weight that is out of range
-/// or matches no axis.
+/// or matches no axis, and if the weights leave nothing to compare.
 inline std::vector<double> weights_of(const Axes& axes,
                                       const std::map<std::string, double>& weights) {
   std::vector<double> factors(axes.size(), 1);
@@ -53,6 +53,9 @@ inline std::vector<double> weights_of(const Axes& axes,
     }
     if (others.size() < axes.size()) continue;
     fail("'{}' has a weight, but is not compared; {}", name, suggest(name, others));
+  }
+  if (std::all_of(factors.begin(), factors.end(), [](double factor) { return factor == 0; })) {
+    throw Error{"every compared feature has the weight 0, so all kernels would look alike"};
   }
   return factors;
 }

@@ -20,12 +20,16 @@
 
 namespace akin::detail {
 
+inline bool is_left_out_across_machines(const Axis& axis) {
+  return axis.feature.depends_on_cpu && !axis.named;
+}
+
 /// Applies each feature's `depends_on_cpu` and `diff_factor`, unless the caller gave it a weight.
 inline AnalysisOptions weighted_for_diff(AnalysisOptions options, const Axes& axes,
                                          bool machines_differ) {
   for (const Axis& axis : axes) {
     const Feature& feature = axis.feature;
-    if (feature.depends_on_cpu && machines_differ && !axis.named) {
+    if (machines_differ && is_left_out_across_machines(axis)) {
       options.weights.emplace(feature.name, 0);
     } else if (feature.diff_factor != 1 && options.scale == Scale::fixed) {
       options.weights.emplace(feature.name, feature.diff_factor);
@@ -59,7 +63,8 @@ class Differ {
     result_.baseline_runs = baseline_.runs().size();
     result_.current_runs = current_.runs().size();
     pair_kernels();
-    if (const auto axes = shared_axes(conditions)) {
+    const auto axes = shared_axes(conditions);
+    if (axes && can_compare(*axes, conditions)) {
       judge_characters(
           weighted_for_diff(with_steady_sets(options_, *axes), *axes, conditions.machines_differ));
     }
@@ -136,6 +141,19 @@ class Differ {
       if (result_.compares_times) fail("{}. To check times alone, fail on 'slower'", cause);
       fail("{}; and {}", conditions.warnings.front().message, cause);
     }
+  }
+
+  /// Returns false if the machines differ and all axes depend on the CPU. Like having no axes, that
+  /// is an error if the check fails on `changed`.
+  bool can_compare(const Axes& axes, const Conditions& conditions) {
+    if (!conditions.machines_differ) return true;
+    if (!std::all_of(axes.begin(), axes.end(), is_left_out_across_machines)) return true;
+    const char* cause = "every feature that both sides have depends on the CPU";
+    if (options_.fail_on.count(Verdict::changed) != 0) {
+      fail("{}; and {}", conditions.warnings.front().message, cause);
+    }
+    result_.warnings.push_back({"no_features", cause});
+    return false;
   }
 
   void judge_characters(const AnalysisOptions& weighted) {
