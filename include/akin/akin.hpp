@@ -18,7 +18,11 @@ AKIN_API void start_collector() noexcept;
 
 /// Starts the collector before static constructors run, so that scopes in them and in the matching
 /// destructors are recorded.
-[[gnu::constructor(102)]] static void start_collector_at_load() noexcept { start_collector(); }
+[[gnu::constructor(102)]] static void start_collector_at_load() noexcept {
+  start_collector();
+  // libakin.so can't see this file's OpenMP runtime if it was loaded before that.
+  if (akin_link_v1.note_openmp != nullptr) akin_link_v1.note_openmp(&weak_omp_get_level);
+}
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): it is weak
 extern "C" void akin_link_start() noexcept { start_collector(); }

@@ -65,8 +65,11 @@ if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(openmp_tests PRIVATE akin_collector loads OpenMP::OpenMP_CXX)
   add_library(openmp_plugin MODULE openmp_plugin.cpp)
   target_link_libraries(openmp_plugin PRIVATE akin::akin loads OpenMP::OpenMP_CXX)
+  akin_add_libakin(openmp_libakin SHARED)
+  add_library(collecting_openmp_plugin MODULE openmp_plugin.cpp $<TARGET_OBJECTS:akin_collector>)
+  target_link_libraries(collecting_openmp_plugin PRIVATE openmp_libakin loads OpenMP::OpenMP_CXX)
   target_compile_definitions(openmp_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
-  add_dependencies(openmp_tests host openmp_plugin)
+  add_dependencies(openmp_tests host bare_host openmp_plugin collecting_openmp_plugin)
   # A thread that shares its core can run between the ticks that the signal source depends on.
   discover_for_both_sources(openmp_tests "[openmp]" PROCESSORS 2 ENVIRONMENT_MODIFICATION
                             OMP_WAIT_POLICY=set:active)

@@ -170,6 +170,7 @@ void take_step(const std::string& step, const std::string& value) {
   }
   if (step == "library") run_library();
   if (step == "plugin") call_plugin(value);
+  if (step == "load" && dlopen(value.c_str(), RTLD_NOW) == nullptr) std::exit(3);
   if (step == "fork") fork_a_child();
   if (step == "cd" && chdir(value.c_str()) != 0) std::exit(3);
   if (step == "print") std::puts(value.c_str());

@@ -151,6 +151,15 @@ TEST_CASE_METHOD(Host, "A plugin may bring OpenMP to a host without it", "[openm
   CHECK(load_seen_in(profile["own"]) == "hash");
 }
 
+TEST_CASE_METHOD(Host, "A plugin may bring OpenMP and the collector after libakin.so is loaded",
+                 "[openmp]") {
+  NEEDS_SAMPLER();
+  const akin::Profile profile = profile_of(
+      "bin/bare_host load=bin/libopenmp_libakin.so plugin=bin/libcollecting_openmp_plugin.so");
+  CHECK(load_seen_in(profile["region"]) == "divide");
+  CHECK(load_seen_in(profile["own"]) == "hash");
+}
+
 TEST_CASE("Two teams at once each work for their own leader", "[openmp]") {
   NEEDS_SAMPLER();
   const auto lead = [](const char* name, void (*work)(double)) {
