@@ -32,6 +32,32 @@ target_compile_options(static_host PRIVATE ${akin_warnings} -DFMT_HEADER_ONLY -f
 target_link_options(static_host PRIVATE -static -pthread -fno-sanitize=all)
 add_test(NAME "A statically linked host keeps glibc's fast paths" COMMAND static_host)
 
+# These two programs have a flag that libakin lacks.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|_GLIBCXX_DEBUG")
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fsanitize=thread AKIN_HAS_TSAN)
+  if(AKIN_HAS_TSAN)
+    akin_add_program(tsan_host tsan_host.cpp)
+    target_link_libraries(tsan_host PRIVATE loads)
+    target_compile_options(tsan_host PRIVATE -fsanitize=thread)
+    target_link_options(tsan_host PRIVATE -fsanitize=thread)
+    add_test(NAME "TSan reports no race in libakin" COMMAND tsan_host)
+    # Older runtimes can't start on a kernel that randomises addresses widely.
+    set_tests_properties(
+      "TSan reports no race in libakin"
+      PROPERTIES ENVIRONMENT AKIN_OUTPUT=tsan_host.akin.json
+                 SKIP_REGULAR_EXPRESSION "unexpected memory mapping" TIMEOUT 120)
+  else()
+    akin_skip_test(tsan_host "TSan")
+  endif()
+  add_test(NAME "A program with _GLIBCXX_DEBUG can't link libakin"
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -DAKIN_COMPILED -D_GLIBCXX_DEBUG
+                   -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/debug_host.cpp
+                   $<TARGET_FILE:akin_static> -o debug_host)
+  set_tests_properties("A program with _GLIBCXX_DEBUG can't link libakin"
+                       PROPERTIES PASS_REGULAR_EXPRESSION "abi:GLIBCXX_DEBUG")
+endif()
+
 # The cases with these tags run once for each sample source. Catch2 needs the two lists of tags
 # to differ.
 function(discover_for_both_sources program tags)

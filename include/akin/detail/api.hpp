@@ -2,7 +2,11 @@
 // defines them: in libakin if AKIN_COMPILED is set, and else inline, at the end of that header.
 #pragma once
 
-#ifdef AKIN_COMPILED
+#if defined(AKIN_COMPILED) && defined(_GLIBCXX_DEBUG)
+// That macro changes the layout of containers, and so of akin's types. With the tag in their names,
+// the functions link only to a libakin that has the same layout.
+#define AKIN_API __attribute__((visibility("default"), abi_tag("GLIBCXX_DEBUG")))
+#elif defined(AKIN_COMPILED)
 #define AKIN_API __attribute__((visibility("default")))
 #else
 #define AKIN_API inline

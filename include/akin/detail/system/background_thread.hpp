@@ -16,6 +16,7 @@
 #include <akin/detail/system/futex.hpp>
 #include <akin/detail/system/program_ids.hpp>
 #include <akin/detail/system/signal_free_thread.hpp>
+#include <akin/detail/system/thread_sanitizer.hpp>
 #include <akin/detail/system/unlisted_thread.hpp>
 
 namespace akin::detail {
@@ -64,6 +65,7 @@ class BackgroundThread {
   static void* run(void* erased) {
     auto& self = *static_cast<BackgroundThread*>(erased);
     const InsideAkin inside;
+    const HiddenFromTsan hidden;
     // An unlisted thread has no character tables until this call. `isdigit` would crash without
     // them, and `from_chars` calls it before GCC 12.
     uselocale(LC_GLOBAL_LOCALE);

@@ -10,6 +10,8 @@
 #include <chrono>
 #include <ctime>
 
+#include <akin/detail/system/thread_sanitizer.hpp>
+
 namespace akin::detail {
 
 /// An event by which one thread wakes another. A wait resets it.
@@ -44,12 +46,15 @@ class BackgroundLock {
  public:
   void lock() noexcept {
     int expected = unlocked;
-    if (state_.compare_exchange_strong(expected, held)) return;
-    while (state_.exchange(contended) != unlocked)
-      syscall(SYS_futex, &state_, FUTEX_WAIT_PRIVATE, contended, nullptr);
+    if (!state_.compare_exchange_strong(expected, held)) {
+      while (state_.exchange(contended) != unlocked)
+        syscall(SYS_futex, &state_, FUTEX_WAIT_PRIVATE, contended, nullptr);
+    }
+    tell_tsan_of_lock(this);
   }
 
   void unlock() noexcept {
+    tell_tsan_of_unlock(this);
     if (state_.exchange(unlocked) == contended)
       syscall(SYS_futex, &state_, FUTEX_WAKE_PRIVATE, 1, nullptr);
   }
