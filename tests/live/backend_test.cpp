@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <akin/collect/backend.hpp>
+#include <akin/collect/machine.hpp>
 #include <akin/detail/collect/builtin_backend.hpp>
 #include <akin/detail/support/format.hpp>
 #include <akin/io/json_profile.hpp>
@@ -261,4 +262,25 @@ TEST_CASE("A back end's variables are read at the first scope, and not again", "
   CHECK(outcome_in_child(keeps_value) == 0);
   std::thread{keeps_value}.join();
   CHECK(keeps_value());
+}
+
+TEST_CASE("machine_name is the machine that a profile records", "[backend]") {
+  { AKIN_SCOPE("kernel"); }
+  CHECK_FALSE(akin::machine_name().empty());
+  CHECK(akin::machine_name() == akin::snapshot().runs().at(0).origin.machine);
+}
+
+TEST_CASE("can_measure_like needs a back end for one of the profile's sets", "[backend]") {
+  akin::Kernel kernel;
+  kernel.name = "triad";
+  kernel.calls = kernel.seconds = kernel.inclusive_seconds = 1;
+  akin::Run run;
+  run.kernels = {kernel};
+  CHECK_FALSE(akin::can_measure_like(akin::Profile{{run}}, {"topdown", "sampler"}));
+
+  run.kernels[0].batches = {{1, 1, {{"topdown.retiring", 0.5}, {"topdown.retiring.weight", 1}}}};
+  const akin::Profile profile{{run}};
+  CHECK(akin::can_measure_like(profile, {"timer", "topdown"}));
+  CHECK_FALSE(akin::can_measure_like(profile, {"sampler", "papi"}));
+  CHECK_FALSE(akin::can_measure_like(profile, {}));
 }

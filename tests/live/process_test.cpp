@@ -77,6 +77,7 @@ TEST_CASE_METHOD(Host, "A bad setting costs one line, and the program runs on", 
   };
   CHECK_THAT(complaint("AKIN_OUTPUT=absent/profile"), Says("absent/profile") && Says("No such"));
   CHECK_THAT(complaint("AKIN_LABELS=size"), Says("AKIN_LABELS") && Says("key=value"));
+  CHECK_THAT(complaint("AKIN_STRICT=maybe AKIN_OUTPUT=profile"), Says("neither 1 nor 0"));
   CHECK_THAT(complaint("AKIN_BACKEND=smapler"), Says("smapler") && Says("sampler, "));
   CHECK_THAT(complaint("AKIN_BACKEND=papi"), Says("link akin::papi"));
   CHECK_THAT(complaint("AKIN_BACKEND=sampler AKIN_SAMPLER=bell"), Says("sampler back end can't"));

@@ -14,7 +14,7 @@
 
 namespace akin::detail {
 
-/// A plugin that brings the collector must stay loaded: other code goes on calling into it.
+/// Keeps the library that holds the collector loaded, since other code goes on calling into it.
 inline void keep_this_library_loaded() {
   Dl_info library{};
   if (dladdr(&collecting_hooks, &library) == 0) return;
