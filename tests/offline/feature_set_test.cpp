@@ -194,6 +194,57 @@ TEST_CASE("Ranks add up with their set, and one stands out by it", "[sets]") {
   CHECK(akin::merge(akin::Profile{runs}).runs().size() == 2);
 }
 
+TEST_CASE("A run that doesn't measure a feature doesn't dilute it", "[sets]") {
+  akin::FeatureSet set{"io"};
+  set.backend = "disk";
+  set.add("io.reads", "work.bytes");
+  const auto kernel = [](const char* name, akin::Counts counts) {
+    counts["work.bytes"] = 100;
+    return kernel_of(name, {{10, 1, std::move(counts)}});
+  };
+  const akin::Run measured =
+      run_defining(set, {kernel("k", {{"io.reads", 50}}), kernel("late", {{"io.reads", 50}})});
+  const akin::Run never_read = run_defining(set, {kernel("k", {})});
+  const akin::Run without_set = run_of({kernel("k", {}), kernel("late", {})});
+  akin::Run declined = run_defining(set, {kernel("k", {})});
+  declined.origin.backends = {{"disk", false, "there is none"}};
+
+  // The runs are repeats, ranks or forked workers.
+  for (const std::string key : {"repeat", "rank", "family"}) {
+    CAPTURE(key);
+    const auto reads = [&](std::vector<akin::Run> runs, const char* name = "k") {
+      for (std::size_t i = 0; i < runs.size(); ++i)
+        runs[i].origin.metadata[key] = key == "rank" ? std::to_string(i) : "same";
+      return akin::features(akin::merge(akin::Profile{runs})[name]).at("io.reads");
+    };
+    CHECK(reads({measured, without_set}) == 0.5);
+    CHECK(reads({without_set, declined, measured, measured}) == 0.5);
+    CHECK(reads({measured, never_read}) == 0.25);
+    CHECK(reads({measured, without_set, never_read}) == 0.25);
+    CHECK(reads({without_set, never_read, measured}, "late") == 0.5);
+  }
+}
+
+TEST_CASE("A feature that is new in a version is pooled over the runs that have it", "[sets]") {
+  akin::FeatureSet older = faults_set();
+  older.features.pop_back();
+  akin::FeatureSet newer = faults_set();
+  newer.version = 2;
+  akin::Kernel before = faulting("k", 0.25);
+  before.batches[0].counts.erase("faults.major");
+  const akin::Profile pooled{
+      {run_defining(newer, {faulting("k", 0.75, 0.5)}), run_defining(older, {before})}};
+  CHECK(akin::features(pooled["k"]).at("faults.minor") == 0.5);
+  CHECK(akin::features(pooled["k"]).at("faults.major") == 0.5);
+}
+
+TEST_CASE("Too little evidence gives no features, also after a join", "[sets]") {
+  akin::FeatureSet set = faults_set();
+  set.least_evidence = 1000;
+  const akin::Profile gpu = defining(set, {faulting("k", 0.5)});
+  CHECK(akin::features(akin::join(profile_of({timed_kernel("k")}), gpu).profile["k"]).empty());
+}
+
 TEST_CASE("A definition that is not valid is refused, with the cause", "[sets]") {
   const auto refuses = [](const char* cause, void (*spoil)(akin::FeatureSet & set)) {
     akin::FeatureSet set = faults_set();

@@ -22,7 +22,9 @@ AKIN_API std::map<std::string, double> features(const Kernel& kernel) {
   }
   // Any other count with a weight is a ratio too, though no set compares it.
   for (const auto& count : counts) {
-    if (const auto value = detail::ratio_value(counts, count.first))
+    const auto value = detail::ratio_value(counts, count.first);
+    if (value &&
+        (kernel.origin == nullptr || !detail::defines_feature(*kernel.origin, count.first)))
       values.emplace(count.first, *value);
   }
   return values;

@@ -14,6 +14,7 @@
 #include <akin/model/profile.hpp>
 
 #include <akin/detail/features/features.hpp>
+#include <akin/detail/features/own_denominators.hpp>
 #include <akin/detail/merge/join_pairs.hpp>
 #include <akin/detail/profile/run.hpp>
 
@@ -42,17 +43,6 @@ inline std::vector<FeatureSet> sets_to_carry(const Profile& cpu, const Profile& 
   return sets;
 }
 
-/// Copies a set's counts. Each denominator is stored as the feature's weight, since the CPU's
-/// kernel may have its own value for that count.
-inline void carry_features(const FeatureSet& set, const Counts& from, Counts& to) {
-  for (const Feature& feature : set.features) {
-    const double* numerator = find_count(from, feature.name);
-    if (numerator == nullptr) numerator = find_count(from, feature.numerator);
-    if (numerator != nullptr) to[feature.name] = *numerator;
-    to[feature.name + weight_suffix] = denominator(from, feature);
-  }
-}
-
 /// Returns the part of a GPU kernel that is added to the CPU kernel `name`: its GPU counts and the
 /// features of `sets`. The part has no calls or self time, so the CPU kernel keeps its own.
 inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
@@ -65,7 +55,10 @@ inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
     // The time that the CPU waited in the GPU's run says nothing about the CPU's run.
     keep_keys(counts,
               [](const auto& count) { return is_of_gpu(count) && count != gpu_host_seconds; });
-    for (const FeatureSet& set : sets) carry_features(set, batch.counts, counts);
+    // The CPU's kernel may have its own value for a feature's denominator.
+    for (const FeatureSet& set : sets) {
+      for (const Feature& feature : set.features) store_ratio(feature, batch.counts, counts);
+    }
     if (is_only_timed) counts[gpu_seconds] = batch.seconds;
     counts[gpu_joined] = 1;
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <akin/detail/features/derive.hpp>
+#include <akin/detail/features/own_denominators.hpp>
 #include <akin/detail/merge/ranks/sum.hpp>
 #include <akin/detail/profile/kernel_list.hpp>
 
@@ -51,7 +52,8 @@ class ProcessSums {
            have_same_definitions(a, b);
   }
 
-  static void add_process(Run& sum, const Run& more) {
+  static void add_process(Run& sum, Run& more) {
+    store_own_denominators({addend_of(sum), addend_of(more)});
     const bool is_same_rank = metadata_value(sum, rank_key) == metadata_value(more, rank_key);
     add_origin(sum.origin, more.origin);
     if (!is_same_rank) sum.origin.metadata.erase(rank_key);

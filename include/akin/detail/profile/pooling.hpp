@@ -1,9 +1,11 @@
 // Pools repeated runs into one list of kernels.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
+#include <akin/detail/features/own_denominators.hpp>
 #include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/support/grouped.hpp>
 #include <akin/model/kernel.hpp>
@@ -34,8 +36,7 @@ inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& poole
   pooled.inclusive_seconds /= runs;
 }
 
-/// Returns the pooled kernels of all runs, in order of first appearance.
-inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
+inline std::vector<Kernel> pool_by_name(const std::vector<Run>& runs) {
   Grouped<const Kernel*> repeats;
   for (const Run& run : runs) {
     for (const Kernel& kernel : run.kernels) repeats.add(kernel.name, &kernel);
@@ -43,6 +44,19 @@ inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
   std::vector<Kernel> kernels;
   for (const auto& same_kernel : repeats.lists()) pool_kernel(same_kernel, kernels.emplace_back());
   return kernels;
+}
+
+/// Returns the pooled kernels of all runs, in order of first appearance.
+inline std::vector<Kernel> pool_runs(const std::vector<Run>& runs) {
+  const auto defines_sets = [](const Run& run) { return !run.origin.feature_sets.empty(); };
+  if (runs.size() < 2 || std::none_of(runs.begin(), runs.end(), defines_sets))
+    return pool_by_name(runs);
+  std::vector<Run> copies = runs;
+  std::vector<Addend> addends;
+  addends.reserve(copies.size());
+  for (Run& run : copies) addends.push_back(addend_of(run));
+  store_own_denominators(addends);
+  return pool_by_name(copies);
 }
 
 }  // namespace akin::detail

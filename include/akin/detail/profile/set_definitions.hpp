@@ -17,6 +17,16 @@ inline const FeatureSet* find_definition(const std::vector<FeatureSet>& sets,
   return nullptr;
 }
 
+/// Returns whether one of the origin's user-defined sets has a feature of this name.
+inline bool defines_feature(const Origin& origin, std::string_view name) {
+  for (const FeatureSet& set : origin.feature_sets) {
+    for (const Feature& feature : set.features) {
+      if (feature.name == name) return true;
+    }
+  }
+  return false;
+}
+
 /// Ignores the features' labels, since they change no result.
 inline bool is_same_feature(const Feature& a, const Feature& b) {
   return a.name == b.name && a.per == b.per && a.numerator == b.numerator && a.weight == b.weight &&

@@ -13,6 +13,7 @@
 
 #include <akin/detail/features/event_counts.hpp>
 #include <akin/detail/features/features.hpp>
+#include <akin/detail/features/own_denominators.hpp>
 #include <akin/detail/merge/ranks/values.hpp>
 #include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/profile/metadata_keys.hpp>
@@ -118,7 +119,14 @@ struct RankSum {
            define_sets_alike(run.origin, other.run.origin);
   }
 
+  [[nodiscard]] Addend addend() {
+    Addend totals{&run.origin, {}};
+    for (auto& entry : kernels) totals.kernels.push_back(&entry.second.total);
+    return totals;
+  }
+
   void add(RankSum more) {
+    store_own_denominators({addend(), more.addend()});
     if (more.lowest_rank() < lowest_rank()) std::swap(run, more.run);
     if (!is_same_experiment(run, more.run)) {
       more.run.warnings.push_back(
