@@ -243,6 +243,8 @@ TEST_CASE("Too little evidence gives no features, also after a join", "[sets]") 
   set.least_evidence = 1000;
   const akin::Profile gpu = defining(set, {faulting("k", 0.5)});
   CHECK(akin::features(akin::join(profile_of({timed_kernel("k")}), gpu).profile["k"]).empty());
+  CHECK_THROWS_WITH(akin::distance(gpu["k"], gpu["k"], {"faults"}),
+                    Says("faults.pages is under 1000"));
 }
 
 TEST_CASE("A definition that is not valid is refused, with the cause", "[sets]") {

@@ -101,6 +101,8 @@ inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
     }
     return why_few_samples(kernel);
   }
+  if (!is_builtin(set) && feature_value(kernel.counts(), set.features.front()))
+    return why_uncounted(kernel, set);
   std::string reason = fmt::format("no {} values were recorded", set.name);
   if (!traits.remedy.empty()) append_item(reason, traits.remedy, "; ");
   return reason;
