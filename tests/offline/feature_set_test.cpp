@@ -256,6 +256,7 @@ TEST_CASE("A definition that is not valid is refused, with the cause", "[sets]")
   using Set = akin::FeatureSet;
   refuses("keeps the name 'sampled'", [](Set& set) { set.name = "sampled"; });
   refuses("keeps the name 'work'", [](Set& set) { set.name = "work"; });
+  refuses("keeps the name 'sampler'", [](Set& set) { set.name = "sampler"; });
   refuses("lower-case", [](Set& set) { set.name = "a,b"; });
   refuses("has 0 features", [](Set& set) { set.features.clear(); });
   refuses("must be named 'faults.'", [](Set& set) { set.add("minor"); });

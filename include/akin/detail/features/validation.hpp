@@ -25,8 +25,8 @@ inline bool is_plain_word(std::string_view text) {
 
 /// Returns whether akin uses this name as the prefix of its own sets, counts or CSV columns.
 inline bool is_reserved_name(std::string_view name) {
-  for (const char* prefix : {"label", "papi", "perf", "pmu", "samples", "scopes", "size", "threads",
-                             "unfinished", "work"}) {
+  for (const char* prefix : {"label", "papi", "perf", "pmu", "sampler", "samples", "scopes", "size",
+                             "threads", "unfinished", "work"}) {
     if (name == prefix) return true;
   }
   return starts_with(name, gpu_prefix) || find_builtin_set(name) != nullptr;
