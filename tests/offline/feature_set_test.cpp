@@ -176,6 +176,21 @@ TEST_CASE("A set survives pooling, subsets and a join from either side", "[sets]
   CHECK(akin::features(akin::join(pooled, gpu).profile["a"]).at("faults.minor") == 0.5);
 }
 
+TEST_CASE("A join doesn't read the GPU's counts by another definition", "[sets]") {
+  const akin::Profile cpu = with_set({faulting("both", 0.5)});
+  const auto joined_with = [&](int version) {
+    akin::FeatureSet set = faults_set();
+    set.version = version;
+    return akin::join(cpu, defining(set, {faulting("both", 0), faulting("alone", 0.25)})).profile;
+  };
+  CHECK(akin::features(joined_with(1)["alone"]).at("faults.minor") == 0.25);
+  CHECK(joined_with(1).warnings().empty());
+  const akin::Profile clashing = joined_with(2);
+  CHECK(akin::features(clashing["both"]).at("faults.minor") == 0.5);
+  CHECK(akin::features(clashing["alone"]).empty());
+  CHECK(codes(clashing.warnings()) == Names{"different_definitions"});
+}
+
 TEST_CASE("Ranks add up with their set, and one stands out by it", "[sets]") {
   std::vector<akin::Run> runs;
   for (int rank = 0; rank < 8; ++rank) {

@@ -16,6 +16,7 @@
 #include <akin/detail/features/features.hpp>
 #include <akin/detail/features/own_denominators.hpp>
 #include <akin/detail/merge/join_pairs.hpp>
+#include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/profile/run.hpp>
 
 namespace akin::detail {
@@ -63,6 +64,24 @@ inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
     counts[gpu_joined] = 1;
   }
   return part;
+}
+
+/// Erases a GPU kernel's counts of the sets that the CPU's profile defines differently, since the
+/// joined profile would read them by the CPU's definition. Adds a warning if there were any.
+inline void drop_clashing_sets(Kernel& kernel, const Origin& cpu, const Origin& gpu,
+                               std::vector<Warning>& warnings) {
+  for (const FeatureSet& set : gpu.feature_sets) {
+    const FeatureSet* kept = find_definition(cpu.feature_sets, set.name);
+    if (kept == nullptr || is_same_definition(*kept, set)) continue;
+    for (const auto& count : kernel.counts()) {
+      if (set_name(count.first) != set.name) continue;
+      erase_count(kernel, count.first);
+      add_warnings(warnings, {{"different_definitions",
+                               fmt::format("the CPU and GPU profiles define the {} features "
+                                           "differently, so the GPU's values are left out",
+                                           set.name)}});
+    }
+  }
 }
 
 inline void scale(Kernel& kernel, double factor) {
@@ -158,8 +177,9 @@ AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
   for (const Run& run : gpu.runs()) {
     for (const Kernel& kernel : run.kernels) {
       const std::string* name = pairing.cpu_name(kernel.name);
-      repeats[kernel.name].push_back(name != nullptr ? gpu_part(kernel, *name, carried_sets)
-                                                     : kernel);
+      Kernel part = name != nullptr ? gpu_part(kernel, *name, carried_sets) : kernel;
+      drop_clashing_sets(part, *cpu.kernels().front().origin, run.origin, runs.front().warnings);
+      repeats[kernel.name].push_back(std::move(part));
     }
   }
 
