@@ -3,6 +3,7 @@
 
 #include <akin/detail/profile/call_times.hpp>
 #include <akin/model/features.hpp>
+#include <akin/model/lookup.hpp>
 #include <akin/model/subset.hpp>
 
 #include "made_up.hpp"
@@ -116,4 +117,31 @@ TEST_CASE("Call times give quantiles within their shortest and longest", "[model
   CHECK(times.quantile(0.95) == Approx(1e-3).epsilon(0.03));
   CHECK(times.quantile(1) == 2e-3);
   CHECK_THROWS_AS(akin::CallTimes{}.quantile(0.5), akin::Error);
+}
+
+TEST_CASE("Labels are read as a user types them", "[model]") {
+  CHECK(akin::labels_from(" size = 1,flags=-O=2,,size=1") ==
+        akin::Labels{{"size", "1"}, {"flags", "-O=2"}});
+  CHECK(akin::labels_from("").empty());
+  CHECK_THROWS_WITH(akin::labels_from("size"), Says("'size' is not a label"));
+  CHECK_THROWS_WITH(akin::labels_from("size=1,size=2"), Says("both '1' and '2'"));
+}
+
+TEST_CASE("A function's name stands for its kernel, unless that is ambiguous", "[model]") {
+  const akin::Profile profile =
+      profile_of({timed_kernel("void blas::axpy<float>(int)"), timed_kernel("dot<float>()"),
+                  timed_kernel("dot<double>()"), timed_kernel("copy"), timed_kernel("copy(int)")});
+  CHECK(akin::full_kernel_names(profile, {"axpy", "copy", "unknown"}) ==
+        Names{"void blas::axpy<float>(int)", "copy", "unknown"});
+  CHECK_THROWS_WITH(akin::full_kernel_names(profile, {"dot"}), Says("dot<double>(); dot<float>()"));
+}
+
+TEST_CASE("The runs' own warnings come once each, and without those of pooling", "[model]") {
+  akin::Run here = run_of({timed_kernel("k")});
+  here.warnings = {{"partial_run", "it was killed"}};
+  akin::Run there = here;
+  there.origin.machine = "another";
+  const akin::Profile profile{{here, there}};
+  CHECK(codes(profile.warnings_of_runs()) == Names{"partial_run"});
+  CHECK(codes(profile.warnings()) == Names{"partial_run", "mixed_runs"});
 }

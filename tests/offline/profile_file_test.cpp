@@ -8,6 +8,7 @@
 #include <limits>
 
 #include <akin/io/json_profile.hpp>
+#include <akin/io/report_file.hpp>
 #include <akin/model/features.hpp>
 
 #include "made_up.hpp"
@@ -200,6 +201,19 @@ TEST_CASE("A process that is killed while it saves leaves the old profile whole"
   CHECK((WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL));
   CHECK(scratch.read("p.json") == old);
   CHECK(fs::file_size(scratch.path(fmt::format(".akin-{}-0.tmp", child))) == bytes_written);
+}
+
+TEST_CASE("A report's path can be checked first, which changes nothing", "[file]") {
+  Scratch scratch;
+  akin::check_writable(scratch.path("new"));
+  CHECK(std::filesystem::is_empty(scratch.path("")));
+  const std::string path = scratch.write("page", "old");
+  akin::check_writable(path);
+  CHECK(scratch.read("page") == "old");
+  akin::save_report("new", path);
+  CHECK(scratch.read("page") == "new");
+  CHECK_THROWS_WITH(akin::check_writable(scratch.path("absent/page")), Says("can't write"));
+  CHECK_THROWS_WITH(akin::save_report("", scratch.path("absent/page")), Says("can't write"));
 }
 
 TEST_CASE("An unwritable path is named, with the cause", "[file]") {

@@ -138,6 +138,8 @@ TEST_CASE_METHOD(Job, "Parts that could not be saved are kept and named", "[run]
   const akin::Profile saved = akin::merge_files({scratch.path(kept())});
   CHECK(saved.runs().size() == 2);
   CHECK(saved["k"].calls == 20);
+  CHECK(akin::merge_parts(scratch.path(kept()))["k"].calls == 20);
+  CHECK_THROWS_WITH(akin::merge_parts(scratch.path("plain")), Says("no folder of parts"));
 }
 
 TEST_CASE_METHOD(Job, "The parts stay while a process that was left behind writes", "[run]") {
