@@ -5,6 +5,7 @@
 #include <akin/detail/merge/ranks/summary.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/merge_files.hpp>
+#include <akin/io/parts_folder.hpp>
 #include <akin/model/features.hpp>
 
 #include "made_up.hpp"
@@ -174,6 +175,27 @@ TEST_CASE_METHOD(Job, "A family adds up even if it comes through pipes", "[run]"
       "cat worker | " + for_shell(AKIN_COMMAND) + " merge -o p.json /dev/stdin plain worker";
   CHECK(run_in(scratch, merge).output == "3 runs merged into 2\n");
   CHECK(profile().runs().at(0).kernels.at(0).calls == 20);
+}
+
+TEST_CASE_METHOD(Job, "A folder of parts stays if it has any, until it is removed", "[run]") {
+  CHECK(akin::output_path_for("/dev/%p%%") == fmt::format("/dev/{}%", getpid()));
+  {
+    akin::PartsFolder unused{scratch.path("p.json")};
+    CHECK(unused.add_repeat() == unused.path() + "/repeat-1/%r-%p.json");
+    CHECK_FALSE(unused.has_parts());
+    CHECK(unused.merged().runs().empty());
+  }
+  CHECK(kept().empty());
+
+  akin::PartsFolder folder{scratch.path("100%p.json")};
+  for (int repeat = 0; repeat < 2; ++repeat)
+    std::filesystem::copy(scratch.path("plain"), akin::output_path_for(folder.add_repeat()));
+  CHECK(folder.has_parts());
+  CHECK_FALSE(folder.has_writers());
+  CHECK(folder.merged().runs().size() == 2);
+  CHECK(folder.merged()["k"].calls == 10);
+  folder.remove();
+  CHECK(kept().empty());
 }
 
 }  // namespace running

@@ -10,8 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = ROOT / "tools/akin"
 
-# These may use the library's internals. Their headers say why.
-EXEMPT = ("check/", "run/parts_folder.cpp")
+# This folder may use the library's internals. Its self_check.hpp says why.
+EXEMPT = "check/"
 
 # A library message may name a flag of another tool that the command happens to have too.
 OTHER_TOOLS = re.compile(r"\b(ncu|ulimit|dcgmi) ")

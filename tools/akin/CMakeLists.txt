@@ -9,15 +9,13 @@ set(subcommands
     agreement.cpp cluster.cpp convert.cpp coverage.cpp diff.cpp distances.cpp doctor.cpp join.cpp
     match.cpp merge.cpp pca.cpp place.cpp portability.cpp predict.cpp report.cpp run.cpp show.cpp
     sizes.cpp)
-akin_add_program(akin_command main.cpp ${subcommands} check/self_check.cpp process/supervisor.cpp
-                 run/parts_folder.cpp)
+akin_add_program(akin_command main.cpp ${subcommands} check/self_check.cpp process/supervisor.cpp)
 target_include_directories(akin_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # CLI11 is slow to compile, so all files that use it are compiled as one. Names in their unnamed
 # namespaces must therefore differ.
 set_target_properties(akin_command PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(main.cpp ${subcommands} PROPERTIES UNITY_GROUP subcommands)
-set_source_files_properties(check/self_check.cpp process/supervisor.cpp run/parts_folder.cpp
-                            PROPERTIES UNITY_GROUP others)
+set_source_files_properties(check/self_check.cpp process/supervisor.cpp PROPERTIES UNITY_GROUP others)
 # -O3 would take half as long again to compile. -O0 would slow libakin down, since the linker may
 # take templates that both use from here.
 target_compile_options(akin_command PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include <akin/io/json_profile.hpp>
+#include <akin/io/parts_folder.hpp>
 #include <akin/io/report_file.hpp>
 
 #include "common/flags.hpp"
 #include "common/outputs.hpp"
 #include "process/supervisor.hpp"
-#include "run/parts_folder.hpp"
 #include "subcommands.hpp"
 
 namespace akin::command {

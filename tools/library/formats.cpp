@@ -1,4 +1,5 @@
 // The part of libakin that holds the readers and writers of files.
+#include <akin/detail/collect/store/parts_folder.ipp>
 #include <akin/detail/formats/caliper/writer.ipp>
 #include <akin/detail/formats/csv/kernel_pairs.ipp>
 #include <akin/detail/formats/csv/table_writer.ipp>
