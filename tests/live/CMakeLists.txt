@@ -14,6 +14,11 @@ add_library_with_a_scope(library SHARED run_library)
 add_library_with_a_scope(plugin MODULE run_plugin)
 add_library_with_a_scope(collecting_plugin MODULE run_plugin akin_collector)
 
+add_library(backend_plugin MODULE backend_plugin.cpp)
+target_link_libraries(backend_plugin PRIVATE akin::akin)
+# The loader never unloads a library that exports one of GCC's unique symbols.
+set_target_properties(backend_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
 add_library(heap_guard MODULE heap_guard.cpp)
 target_compile_options(heap_guard PRIVATE ${akin_warnings} -fno-sanitize=all)
 
@@ -73,7 +78,7 @@ akin_add_test_program(
   owner_test.cpp measure_test.cpp empty_scope_test.cpp)
 target_link_libraries(live_tests PRIVATE akin_collector loads)
 target_compile_definitions(live_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
-add_dependencies(live_tests host bare_host plugin collecting_plugin heap_guard)
+add_dependencies(live_tests host bare_host plugin collecting_plugin backend_plugin heap_guard)
 akin_discover_tests(live_tests live_tests "~[sampler]~[hazard]" "")
 discover_for_both_sources(live_tests "[sampler],[hazard]")
 

@@ -117,6 +117,12 @@ TEST_CASE_METHOD(Host, "A plugin's collector serves everyone, also once it is cl
   CHECK(names_in(profile) == Names{"collecting_plugin", "plugin", "library", "late"});
 }
 
+TEST_CASE_METHOD(Host, "A plugin's back end goes on counting once the plugin is closed",
+                 "[process]") {
+  const akin::Profile profile = profile_of("bin/host plugin=bin/libbackend_plugin.so scope=late");
+  CHECK(profile["late"].counts().at("plugin.edges") == 1);
+}
+
 TEST_CASE_METHOD(Host, "A sampled program runs under gdb", "[hazard][tool]") {
   NEEDS_SAMPLER();
   SKIP_UNLESS(run("command -v gdb").exit_code == 0, "gdb");

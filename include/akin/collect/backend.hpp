@@ -150,7 +150,7 @@ class Backend {
 
 /// Adds a back end, which `AKIN_BACKEND=auto` then includes. Throws `Error` if it is called after
 /// the first scope, if the pointer is null, if the name is taken, or if the program has no
-/// collector.
+/// collector. A plugin that calls it stays loaded.
 inline void add_backend(std::unique_ptr<Backend> backend) {
   detail::service().add_backend(std::move(backend));
 }

@@ -17,6 +17,7 @@
 #include <akin/detail/collect/read_out.hpp>
 #include <akin/detail/collect/settings.hpp>
 #include <akin/detail/features/derive.hpp>
+#include <akin/detail/system/keep_loaded.hpp>
 
 namespace akin::detail {
 
@@ -75,6 +76,8 @@ class Collector final : public Service {
 
   void add_backend(std::unique_ptr<Backend> backend) override {
     const InsideAkin inside;
+    // The object's first word points to its virtual table, in the library that has its code.
+    if (backend != nullptr) keep_loaded(*reinterpret_cast<void* const*>(backend.get()));
     const std::lock_guard guard{registry_.shared.lock};
     registry_.backends.add(std::move(backend));
   }

@@ -1,8 +1,6 @@
 // Installs the collector, with akin's own back ends and the output that AKIN_OUTPUT asks for.
 #pragma once
 
-#include <dlfcn.h>
-
 #include <exception>
 
 #include <akin/collect/measure.hpp>
@@ -11,15 +9,9 @@
 #include <akin/detail/collect/collector.hpp>
 #include <akin/detail/collect/store/output_at_exit.hpp>
 #include <akin/detail/startup/builtin_backends.hpp>
+#include <akin/detail/system/keep_loaded.hpp>
 
 namespace akin::detail {
-
-/// Keeps the library that holds the collector loaded, since other code goes on calling into it.
-inline void keep_this_library_loaded() {
-  Dl_info library{};
-  if (dladdr(&collecting_hooks, &library) == 0) return;
-  if (dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) dlerror();
-}
 
 AKIN_API void start_collector() noexcept {
   if (current_service() != nullptr) return;
@@ -28,7 +20,7 @@ AKIN_API void start_collector() noexcept {
   __atomic_store_n(&akin_link_v1.hooks, nullptr, __ATOMIC_RELEASE);
   try {
     const KeepErrno keep_errno;
-    keep_this_library_loaded();
+    keep_loaded(&collecting_hooks);
     Collector::install(builtin_backends());
     OutputAtExit::arrange(Collector::installed().settings().output);
   } catch (const std::exception& error) {

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include <akin/detail/api.hpp>
+#include <akin/detail/system/keep_loaded.hpp>
 #include <akin/scope.hpp>
 
 namespace akin::detail {
@@ -23,9 +24,8 @@ struct AKIN_SHARED_STATE OpenMpQueries {
   /// Takes the functions from a plugin's runtime if there are none yet, and keeps that runtime
   /// loaded.
   static void take_from(int (*plugins_level)()) noexcept {
-    Dl_info library{};
-    if (level != nullptr || dladdr(reinterpret_cast<void*>(plugins_level), &library) == 0) return;
-    void* runtime = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (level != nullptr) return;
+    void* runtime = keep_loaded(reinterpret_cast<void*>(plugins_level));
     if (runtime == nullptr) return;
     ancestor = reinterpret_cast<int (*)(int)>(dlsym(runtime, "omp_get_ancestor_thread_num"));
     level = plugins_level;
