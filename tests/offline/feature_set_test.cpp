@@ -131,6 +131,18 @@ TEST_CASE("Nothing is called the same when no feature is left to compare", "[set
   CHECK(akin::diff(before, now, options)["k"].character == akin::Verdict::unsure);
   options.weights = {{"faults", 0}};
   CHECK_THROWS_WITH(akin::diff(before, before, options), Says("has the weight 0"));
+
+  set.features[1].weight = 0;
+  const akin::Profile both = defining(set, {faulting("a", 0, 0), faulting("b", 1, 1)});
+  CHECK_THROWS_WITH(akin::similarity(both["a"], both["b"], {"faults.major"}),
+                    Says("has the weight 0"));
+}
+
+TEST_CASE("Kernels without any set are told why they lack the user's", "[sets]") {
+  akin::FeatureSet set = faults_set();
+  set.least_evidence = 1e9;
+  const akin::Profile profile = defining(set, {faulting("a", 0), faulting("b", 1)});
+  CHECK_THROWS_WITH(akin::similarity(profile["a"], profile["b"]), Says("faults.pages is under"));
 }
 
 TEST_CASE("A saved profile keeps every field of a set, and other formats keep the values",

@@ -1,6 +1,7 @@
 // Turns kernels into points, and measures the Euclidean distance and the similarity of two points.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -26,8 +27,15 @@ inline Point unscaled_point(const Counts& counts, const Axes& axes) {
   return point;
 }
 
-/// Returns the kernel's features, each on its fixed scale and with its fixed weight.
+[[noreturn]] inline void fail_without_weight() {
+  throw Error{"every compared feature has the weight 0, so all kernels would look alike"};
+}
+
+/// Returns the kernel's features, each on its fixed scale and with its fixed weight. Throws if all
+/// weights are 0.
 inline Point fixed_scale_point(const Counts& counts, const Axes& axes) {
+  const auto has_weight = [](const Axis& axis) { return axis.feature.weight > 0; };
+  if (!axes.empty() && std::none_of(axes.begin(), axes.end(), has_weight)) fail_without_weight();
   Point point = unscaled_point(counts, axes);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     point[i].value = coordinate(axes[i].feature, point[i].value);

@@ -55,7 +55,7 @@ inline std::vector<double> weights_of(const Axes& axes,
     fail("'{}' has a weight, but is not compared; {}", name, suggest(name, others));
   }
   if (std::all_of(factors.begin(), factors.end(), [](double factor) { return factor == 0; })) {
-    throw Error{"every compared feature has the weight 0, so all kernels would look alike"};
+    fail_without_weight();
   }
   return factors;
 }

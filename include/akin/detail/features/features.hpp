@@ -113,9 +113,9 @@ inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
   return backend != nullptr && backend->available;
 }
 
-/// Returns why a kernel has no feature set at all. To stay short, the reason omits the sets of a
+/// Returns why a kernel has none of akin's own sets. To stay short, the reason omits the sets of a
 /// device that the kernel never used, and top-down where the sampler ran in its place.
-inline std::string why_no_features(const Kernel& kernel) {
+inline std::string why_no_builtin_set(const Kernel& kernel) {
   if (find_count(kernel.counts(), gpu_launches) != nullptr) {
     const bool is_imported = kernel.origin == nullptr || kernel.origin->backends.empty();
     return why_absent(kernel, is_imported ? gpu_sol_set() : gpu_traffic_set());
@@ -128,6 +128,17 @@ inline std::string why_no_features(const Kernel& kernel) {
     return why_absent(kernel, sampled_set());
   return fmt::format("{}; {}", why_absent(kernel, topdown_set()),
                      why_absent(kernel, sampled_set()));
+}
+
+/// Returns why a kernel has no feature set at all, beginning with the sets that its run defines.
+inline std::string why_no_features(const Kernel& kernel) {
+  std::string reasons;
+  if (kernel.origin != nullptr) {
+    for (const FeatureSet& set : kernel.origin->feature_sets)
+      append_item(reasons, why_absent(kernel, set), "; ");
+  }
+  append_item(reasons, why_no_builtin_set(kernel), "; ");
+  return reasons;
 }
 
 /// Returns whether the kernel has a set that one of these back ends can measure too.
