@@ -29,7 +29,11 @@ LAYERS = {
         ["collector"],
     ),
     "formats": (["akin/io/", *folders("formats")], ["nlohmann/"], ["model"]),
-    "store": (["akin/io/parts_folder.hpp", *folders("collect/store")], [], ["collector", "formats"]),
+    "store": (
+        ["akin/io/parts_folder.hpp", *folders("collect/store")],
+        [],
+        ["collector", "formats"],
+    ),
     "startup": (["akin/backends/doctor.hpp", *folders("startup")], [], ["back ends", "store"]),
     "analyses": (
         [
