@@ -20,8 +20,7 @@ AKIN_API void start_collector() noexcept;
 /// destructors are recorded.
 [[gnu::constructor(102)]] static void start_collector_at_load() noexcept {
   start_collector();
-  // libakin.so can't see this file's OpenMP runtime if it was loaded before that.
-  if (akin_link_v1.note_openmp != nullptr) akin_link_v1.note_openmp(&weak_omp_get_level);
+  announce_openmp();
 }
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): it is weak

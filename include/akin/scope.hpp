@@ -140,6 +140,12 @@ inline void add_compiler(Name name) noexcept {
   __atomic_store_n(&names.size, size, __ATOMIC_RELEASE);
 }
 
+/// Tells the collector of the OpenMP runtime that this source file sees. A plugin may bring one
+/// that the collector can't see, as it was loaded earlier.
+static inline void announce_openmp() noexcept {
+  if (akin_link_v1.note_openmp != nullptr) akin_link_v1.note_openmp(&weak_omp_get_level);
+}
+
 template <class Unused>
 inline constexpr int first_priority = 101;
 
@@ -154,8 +160,7 @@ template <class Unused>
 #endif
 static void
 announce_this_file() noexcept {
-  // A plugin may bring an OpenMP runtime that the collector can't see.
-  if (akin_link_v1.note_openmp != nullptr) akin_link_v1.note_openmp(&weak_omp_get_level);
+  announce_openmp();
 #ifdef __clang__
   add_compiler(__VERSION__);
 #else

@@ -2,7 +2,11 @@
 //
 // GCC moves the call of a function that touches no memory to the branch that uses its result, past
 // any barrier. So a scope tests one condition both before and after the kernel. GCC then copies the
-// call into the path of each outcome, and leaves both copies where they are.
+// call into the path of each outcome, and leaves both copies where they are. It can't copy a call
+// that follows a loop in the same scope, so such a call may still move.
+//
+// `-fno-tree-sink` would hold every call, but changes the program's other code too. As a pragma, it
+// also makes GCC before version 12 drop flags such as `-fno-strict-aliasing`.
 //
 // tests/package/check_motion and check_vectorisation show whether a change here works.
 #pragma once
@@ -34,7 +38,8 @@ inline constexpr bool compiler_is_gcc = false;
   return zero != 0;
 }
 
-/// The test that `begin_scope` makes before the kernel.
+/// The test that `begin_scope` makes before the kernel. Both outcomes do the same, since all that
+/// matters is that there are two paths.
 [[gnu::always_inline]] inline void test_before_kernel() noexcept {
   if constexpr (compiler_is_gcc) {
     if (opaque_false()) {
