@@ -129,6 +129,8 @@ TEST_CASE("Nothing is called the same when no feature is left to compare", "[set
   akin::DiffOptions options;
   options.fail_on = {};
   CHECK(akin::diff(before, now, options)["k"].character == akin::Verdict::unsure);
+  options.weights = {{"faults.major", 1}};
+  CHECK(akin::diff(before, now, options)["k"].distance == 1.0);
   options.weights = {{"faults", 0}};
   CHECK_THROWS_WITH(akin::diff(before, before, options), Says("has the weight 0"));
 
@@ -136,6 +138,8 @@ TEST_CASE("Nothing is called the same when no feature is left to compare", "[set
   const akin::Profile both = defining(set, {faulting("a", 0, 0), faulting("b", 1, 1)});
   CHECK_THROWS_WITH(akin::similarity(both["a"], both["b"], {"faults.major"}),
                     Says("has the weight 0"));
+  options.weights = {{"faults.minor", 0}};
+  CHECK_THROWS_WITH(akin::diff(both, both, options), Says("has the weight 0"));
 }
 
 TEST_CASE("Kernels without any set are told why they lack the user's", "[sets]") {
@@ -143,6 +147,9 @@ TEST_CASE("Kernels without any set are told why they lack the user's", "[sets]")
   set.least_evidence = 1e9;
   const akin::Profile profile = defining(set, {faulting("a", 0), faulting("b", 1)});
   CHECK_THROWS_WITH(akin::similarity(profile["a"], profile["b"]), Says("faults.pages is under"));
+  const std::string text = akin::to_string(profile);
+  CHECK_THAT(text, Says("faults.pages is under"));
+  CHECK(text.find("faults.pages is under") == text.rfind("faults.pages is under"));
 }
 
 TEST_CASE("A saved profile keeps every field of a set, and other formats keep the values",

@@ -34,7 +34,7 @@ inline void add_members(ComparedKernels& members, const Profile& profile, bool i
 }
 
 /// Returns each axis's factor from the caller's weights. Throws for a weight that is out of range
-/// or matches no axis, and if the weights leave nothing to compare.
+/// or matches no axis.
 inline std::vector<double> weights_of(const Axes& axes,
                                       const std::map<std::string, double>& weights) {
   std::vector<double> factors(axes.size(), 1);
@@ -53,9 +53,6 @@ inline std::vector<double> weights_of(const Axes& axes,
     }
     if (others.size() < axes.size()) continue;
     fail("'{}' has a weight, but is not compared; {}", name, suggest(name, others));
-  }
-  if (std::all_of(factors.begin(), factors.end(), [](double factor) { return factor == 0; })) {
-    fail_without_weight();
   }
   return factors;
 }
@@ -91,6 +88,7 @@ class Population {
     add_warnings(basis_.warnings, profile.warnings());
     if (references != nullptr) add_warnings(basis_.warnings, references->warnings());
     weights_ = weights_of(axes_, options.weights);
+    require_some_weight();
     fit_scalers();
     for (const ComparedKernel& member : members_) add_point(member);
   }
@@ -140,6 +138,13 @@ class Population {
   }
 
  private:
+  void require_some_weight() const {
+    for (std::size_t i = 0; i < axes_.size(); ++i) {
+      if (weights_[i] > 0 && (basis_.scale != Scale::fixed || axes_[i].feature.weight > 0)) return;
+    }
+    fail_without_weight();
+  }
+
   void fit_scalers() {
     scalers_.resize(axes_.size());
     if (basis_.scale == Scale::fixed || basis_.scale == Scale::none) return;

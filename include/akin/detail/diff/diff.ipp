@@ -20,8 +20,10 @@
 
 namespace akin::detail {
 
-inline bool is_left_out_across_machines(const Axis& axis) {
-  return axis.feature.depends_on_cpu && !axis.named;
+/// Returns whether a feature depends on the CPU, and the caller neither named nor weighted it.
+inline bool is_left_out_across_machines(const Axis& axis, const AnalysisOptions& options) {
+  return axis.feature.depends_on_cpu && !axis.named &&
+         options.weights.count(axis.feature.name) == 0;
 }
 
 /// Applies each feature's `depends_on_cpu` and `diff_factor`, unless the caller gave it a weight.
@@ -29,7 +31,7 @@ inline AnalysisOptions weighted_for_diff(AnalysisOptions options, const Axes& ax
                                          bool machines_differ) {
   for (const Axis& axis : axes) {
     const Feature& feature = axis.feature;
-    if (machines_differ && is_left_out_across_machines(axis)) {
+    if (machines_differ && is_left_out_across_machines(axis, options)) {
       options.weights.emplace(feature.name, 0);
     } else if (feature.diff_factor != 1 && options.scale == Scale::fixed) {
       options.weights.emplace(feature.name, feature.diff_factor);
@@ -146,8 +148,11 @@ class Differ {
   /// Returns false if the machines differ and all axes depend on the CPU. Like having no axes, that
   /// is an error if the check fails on `changed`.
   bool can_compare(const Axes& axes, const Conditions& conditions) {
-    if (!conditions.machines_differ) return true;
-    if (!std::all_of(axes.begin(), axes.end(), is_left_out_across_machines)) return true;
+    const auto is_compared = [&](const Axis& axis) {
+      return !is_left_out_across_machines(axis, options_);
+    };
+    if (!conditions.machines_differ || std::any_of(axes.begin(), axes.end(), is_compared))
+      return true;
     const char* cause = "every feature that both sides have depends on the CPU";
     if (options_.fail_on.count(Verdict::changed) != 0) {
       fail("{}; and {}", conditions.warnings.front().message, cause);

@@ -130,14 +130,13 @@ inline std::string why_no_builtin_set(const Kernel& kernel) {
                      why_absent(kernel, sampled_set()));
 }
 
-/// Returns why a kernel has no feature set at all, beginning with the sets that its run defines.
+/// Returns why a kernel has no feature set at all, of akin's own or of those that its run defines.
 inline std::string why_no_features(const Kernel& kernel) {
-  std::string reasons;
-  if (kernel.origin != nullptr) {
-    for (const FeatureSet& set : kernel.origin->feature_sets)
-      append_item(reasons, why_absent(kernel, set), "; ");
+  std::string reasons = why_no_builtin_set(kernel);
+  if (kernel.origin == nullptr) return reasons;
+  for (const FeatureSet& set : kernel.origin->feature_sets) {
+    if (!set.only_if_named) append_item(reasons, why_absent(kernel, set), "; ");
   }
-  append_item(reasons, why_no_builtin_set(kernel), "; ");
   return reasons;
 }
 

@@ -169,8 +169,7 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureS
     if (std::any_of(sets.begin(), sets.end(), is_there)) continue;
     std::string reasons = names.empty() ? why_no_features(*entry.kernel) : "";
     for (const FeatureSet* set : sets) {
-      // Unless sets are named, `why_no_features` has given the reasons for akin's own sets.
-      if (!is_wanted(*set) || (names.empty() && is_builtin(*set))) continue;
+      if (names.empty() || !is_wanted(*set)) continue;
       append_item(reasons, why_absent(*entry.kernel, *set), "; ");
     }
     lists["no features: " + reasons].push_back(entry.kernel->name);
