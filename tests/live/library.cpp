@@ -12,4 +12,8 @@ namespace {
 
 }  // namespace
 
-extern "C" __attribute__((visibility("default"))) void ENTRY() { AKIN_SCOPE(KERNEL); }
+extern "C" __attribute__((visibility("default"))) void ENTRY() {
+  AKIN_SCOPE(KERNEL);
+  // An empty scope would draw the warning `empty_scopes` whenever loading a plugin is slow.
+  for (volatile int i = 0; i < 100'000;) i = i + 1;
+}
