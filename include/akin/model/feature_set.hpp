@@ -70,7 +70,7 @@ struct Feature {
   }
 };
 
-/// Features that are measured together, and that an analysis by default uses all or none of.
+/// Features that are measured together, and that an analysis by default compares together.
 struct FeatureSet {
   /// Makes a set without features.
   explicit FeatureSet(std::string_view set_name) : name{set_name} {}
@@ -85,10 +85,12 @@ struct FeatureSet {
   /// The version of the definition. Raise it whenever the definition or the meaning of its counts
   /// changes. Kernels of different versions are compared by the newest definition, with a warning.
   int version = 1;
-  /// The set's features. A kernel has the set if it has the first feature.
+  /// The set's features. A kernel has a set that you define if it has at least half of them. A
+  /// whole and its parts count as one, and features whose `since` is later than the others' are
+  /// not required.
   std::vector<Feature> features;
-  /// The smallest denominator of the first feature, such as a number of samples, with which a
-  /// kernel has the set.
+  /// The smallest denominator, such as a number of samples, with which a kernel has any of the
+  /// features. It applies to the first feature whose denominator was recorded for the kernel.
   double least_evidence = 0;
   /// Whether analyses use the set only when they are given its name.
   bool only_if_named = false;

@@ -10,7 +10,8 @@
 namespace akin {
 
 /// Returns all the features that a kernel has, by name, as shares or ratios. That includes imported
-/// values which reports show but analyses don't compare. A missing feature is left out, and never
+/// values which reports show but analyses don't compare, and features that are too few to stand for
+/// their set. A missing feature is left out, and never
 /// given as zero.
 [[nodiscard]] AKIN_API std::map<std::string, double> features(const Kernel& kernel);
 

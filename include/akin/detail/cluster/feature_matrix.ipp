@@ -47,7 +47,7 @@ AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOpti
     for (std::size_t row = 0; row < members.size(); ++row) {
       matrix.values(as_index(row), column) = factor * population.point(row)[i].value;
       matrix.unscaled(as_index(row), column) =
-          feature_value(members[row].counts, axes[i].feature).value_or(0);
+          compared_value(members[row].counts, axes[i].feature).value_or(0);
     }
   });
   return matrix;

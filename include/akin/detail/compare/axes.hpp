@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/detail/compare/common_features.hpp>
 #include <akin/detail/features/features.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/fail.hpp>
@@ -80,6 +81,8 @@ struct Axis {
   const Feature& feature;
   bool named = false;  // The caller named this very feature, so a kernel that lacks it is skipped.
   std::shared_ptr<const Feature> imported = {};  // Owns `feature` if the set doesn't define it.
+  // The features of the set that the compared kernels share. Null if those have the same features.
+  std::shared_ptr<const FeatureFlags> common = {};
 };
 /// A list of axes, in which those of one set are adjacent.
 using Axes = std::vector<Axis>;
@@ -131,7 +134,10 @@ inline void add_columns(Axes& axes, const FeatureSet& set, const ComparedKernels
 
 inline void add_whole_set(Axes& axes, const FeatureSet& set, const ComparedKernels& members) {
   if (is_table(set)) add_columns(axes, set, members);
-  for (const Feature& feature : set.features) axes.push_back({&set, feature});
+  CommonFeatures finder{set};
+  for (const ComparedKernel& member : members) finder.add(member.counts, member.is_reference);
+  const std::shared_ptr<const FeatureFlags> common = finder.find();
+  for (const Feature& feature : set.features) axes.push_back({&set, feature, false, {}, common});
 }
 
 /// Returns an axis for every feature of every set, and for each further value that was imported
@@ -200,26 +206,39 @@ inline bool has_most_columns(const Counts& counts, const Axes& axes) {
   return 2 * present > columns;
 }
 
+/// Returns whether a kernel shares enough of the axis's set with the other compared kernels.
+inline bool shares_set(const Counts& counts, const Axis& axis) {
+  if (axis.common == nullptr) return has_set(counts, *axis.set);
+  return stands_for_set(in_both(features_present(counts, *axis.set), *axis.common), *axis.set);
+}
+
 /// Returns the first axis whose absence keeps a kernel out of the analysis, or null if the kernel
-/// can take part. A kernel needs every feature that was named, and every set.
+/// can take part. A kernel needs every feature that was named, and every set that is compared
+/// beyond its named features.
 inline const Axis* first_missing_axis(const Counts& counts, const Axes& axes) {
   for (const Axis& axis : axes) {
-    if (axis.named && !feature_value(counts, axis.feature)) return &axis;
+    if (axis.named && !has_feature(counts, *axis.set, axis.feature)) return &axis;
   }
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (!starts_a_set(axes, i)) continue;
-    const FeatureSet& set = *axes[i].set;
-    const bool has_it = is_table(set) ? has_most_columns(counts, axes) : has_set(counts, set);
-    if (!has_it) return &axes[i];
+  const FeatureSet* checked = nullptr;
+  for (const Axis& axis : axes) {
+    if (axis.named || axis.set == checked) continue;
+    checked = axis.set;
+    if (is_table(*axis.set) ? !has_most_columns(counts, axes) : !shares_set(counts, axis))
+      return &axis;
   }
   return nullptr;
 }
 
 /// Says why a kernel lacks the axis that `first_missing_axis` returned.
 inline std::string why_lacking(const ComparedKernel& member, const Axis& axis) {
-  if (!has_set(member.counts, *axis.set)) return why_absent(*member.kernel, *axis.set);
-  if (!axis.named) return "it lacks half or more of the table's columns";
-  return fmt::format("{} was not recorded", axis.feature.name);
+  const FeatureSet& set = *axis.set;
+  const bool is_set_there = has_set(member.counts, set);
+  if (axis.named && (is_set_there || has_part_of_set(member.counts, set)))
+    return fmt::format("{} was not recorded", axis.feature.name);
+  if (!is_set_there) return why_absent(*member.kernel, member.counts, set);
+  if (is_table(set)) return "it lacks half or more of the table's columns";
+  return fmt::format("it shares too little of {} with the other kernels, which have {}", set.name,
+                     listed(flagged_names(*axis.common, set)));
 }
 
 }  // namespace akin::detail

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <akin/detail/compare/axes.hpp>
+#include <akin/detail/compare/nothing_in_common.hpp>
 #include <akin/model/feature_set.hpp>
 
 namespace akin::detail {
@@ -24,49 +25,6 @@ inline std::size_t kernels_with(const ComparedKernels& members, const Axes& axes
   const bool has_two_sides = members.back().is_reference;
   const bool is_one_sided = references == 0 || references == covered;
   return has_two_sides && is_one_sided ? 0 : covered;
-}
-
-/// Says, for an error message, which sets one side has, and why its longest-running kernel lacks
-/// the wanted axes.
-inline std::string describe_side(const ComparedKernels& members, bool is_reference,
-                                 const Axes& wanted) {
-  const ComparedKernel* longest = nullptr;
-  std::size_t size = 0;
-  for (const ComparedKernel& member : members) {
-    if (member.is_reference != is_reference) continue;
-    ++size;
-    if (longest == nullptr || member.kernel->seconds > longest->kernel->seconds) longest = &member;
-  }
-  if (longest == nullptr) return {};
-  std::string sets;
-  const SharedSets shared{members};
-  for (const FeatureSet* set : shared.sets) {
-    const auto has_it = [&](const ComparedKernel& member) {
-      return member.is_reference == is_reference && has_set(member.counts, *set);
-    };
-    if (std::none_of(members.begin(), members.end(), has_it)) continue;
-    append_item(sets, set->name, " and ");
-    if (set->only_if_named) sets += " (used only if named)";
-    if (shared.is_ambiguous(*set)) sets += " (defined in different ways)";
-  }
-  std::string reasons = wanted.empty() && sets.empty() ? why_no_features(*longest->kernel) : "";
-  if (const Axis* axis = first_missing_axis(longest->counts, wanted)) {
-    reasons = why_lacking(*longest, *axis);
-  }
-  std::string text = fmt::format(fmt::runtime(size == 1 ? "'{}' has " : "'{}' and {} more have "),
-                                 longest->kernel->name, size - 1);
-  text += sets.empty() ? "no feature set" : sets;
-  return reasons.empty() ? text : fmt::format("{} ({})", text, reasons);
-}
-
-[[noreturn]] inline void fail_nothing_in_common(const ComparedKernels& members,
-                                                const Axes& wanted) {
-  const std::string first = describe_side(members, false, wanted);
-  const std::string second = describe_side(members, true, wanted);
-  if (second.empty()) fail("no features to compare: {}", first);
-  fail("{}: {}, while {}",
-       wanted.empty() ? "no feature set in common" : "the chosen features are not in common", first,
-       second);
 }
 
 /// Keeps a feature from counting twice, once whole and once through its parts, as backend bound
@@ -118,16 +76,23 @@ inline bool has_one_definition(const Axis& axis, const ComparedKernels& members)
   return !any_new && any_value;
 }
 
+/// Returns whether all the compared kernels have the axis, as far as its set's `common` says.
+inline bool is_common(const Axis& axis) {
+  if (axis.named || axis.common == nullptr) return true;
+  return (*axis.common)[static_cast<std::size_t>(&axis.feature - axis.set->features.data())];
+}
+
 /// Leaves out the features that don't mean the same for all kernels, unless they were named.
 inline Axes of_shared_definitions(const Axes& axes, const ComparedKernels& members) {
   Axes kept;
   for (const Axis& axis : axes) {
     if (axis.named || has_one_definition(axis, members)) kept.push_back(axis);
   }
-  if (kept.empty()) {
+  if (std::none_of(kept.begin(), kept.end(), is_common)) {
     fail(
-        "the {} features all changed their meaning between the versions that the kernels were "
-        "recorded with; measure the older kernels again",
+        "the {} features that the kernels share all changed their meaning between the versions "
+        "that "
+        "the kernels were recorded with; measure the older kernels again",
         axes.front().set->name);
   }
   return kept;
@@ -198,7 +163,7 @@ inline void consider_users_set(const FeatureSet& set, const ComparedKernels& mem
 }
 
 /// Chooses the axes of an analysis that names no features, and throws if there are none.
-inline Axes default_axes(const ComparedKernels& members) {
+inline Axes default_axes(const ComparedKernels& members, std::string_view reference_place) {
   const SharedSets shared{members};
   Axes chosen = choose_builtin_axes(members);
   for (const FeatureSet* set : shared.sets) {
@@ -211,14 +176,18 @@ inline Axes default_axes(const ComparedKernels& members) {
   for (const FeatureSet* set : shared.sets) {
     if (is_table(*set)) add_whole_set(columns, *set, members);
   }
-  fail_nothing_in_common(members, columns);
+  fail_nothing_in_common(members, columns, reference_place);
 }
 
 /// Returns the axes that `names` selects or, without names, those that akin chooses. Throws if no
-/// kernels can be compared on them. The reference kernels must come last in the list.
-inline Axes choose_axes(const ComparedKernels& members, const FeatureNames& names = {}) {
-  const Axes axes = names.empty() ? default_axes(members) : named_axes(names, members);
-  if (!names.empty() && kernels_with(members, axes) == 0) fail_nothing_in_common(members, axes);
+/// kernels can be compared on them. The reference kernels must come last in the list, and
+/// `reference_place` says in an error where they are.
+inline Axes choose_axes(const ComparedKernels& members, const FeatureNames& names = {},
+                        std::string_view reference_place = {}) {
+  const Axes axes =
+      names.empty() ? default_axes(members, reference_place) : named_axes(names, members);
+  if (!names.empty() && kernels_with(members, axes) == 0)
+    fail_nothing_in_common(members, axes, reference_place);
   return of_shared_definitions(without_overlap(axes, members), members);
 }
 

@@ -22,7 +22,7 @@ using Point = std::vector<Coordinate>;
 inline Point unscaled_point(const Counts& counts, const Axes& axes) {
   Point point(axes.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (const auto value = feature_value(counts, axes[i].feature)) point[i] = {*value, true};
+    if (const auto value = compared_value(counts, axes[i].feature)) point[i] = {*value, true};
   }
   return point;
 }
@@ -48,17 +48,19 @@ inline Point fixed_scale_point(const Counts& counts, const Axes& axes) {
 /// divides by the number of sets, so that the sum is the mean over the sets.
 template <class Visit>
 void for_each_shared_axis(const Axes& axes, const Point& a, const Point& b, Visit visit) {
+  // A set of which the points share nothing is left out of the mean, where it would count as equal.
   std::size_t sets = 0;
+  const FeatureSet* counted = nullptr;
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (starts_a_set(axes, i)) ++sets;
+    if (axes[i].set == counted || !a[i].known || !b[i].known) continue;
+    counted = axes[i].set;
+    ++sets;
   }
   for (std::size_t first = 0, last = 0; first < axes.size(); first = last) {
     std::size_t shared = 0;
     for (; last < axes.size() && axes[last].set == axes[first].set; ++last) {
       if (a[last].known && b[last].known) ++shared;
     }
-    // This is only a safeguard for a point that combines many kernels: `first_missing_axis` ensures
-    // that any two kernels share an axis of each set.
     if (shared == 0) continue;
     const double weight = static_cast<double>(last - first) / static_cast<double>(shared * sets);
     for (std::size_t i = first; i < last; ++i) {

@@ -151,7 +151,7 @@ class Population {
     for (std::size_t i = 0; i < axes_.size(); ++i) {
       std::vector<double> values;
       for (const ComparedKernel& member : members_) {
-        if (const auto value = feature_value(member.counts, axes_[i].feature)) {
+        if (const auto value = compared_value(member.counts, axes_[i].feature)) {
           values.push_back(*value);
         }
       }

@@ -109,7 +109,7 @@ inline std::string missing_features_text(const ComparedKernels& members, const A
   std::string gaps;
   for (const Axis& axis : axes) {
     for (const ComparedKernel& member : members) {
-      if (feature_value(member.counts, axis.feature)) continue;
+      if (compared_value(member.counts, axis.feature)) continue;
       append_item(gaps, fmt::format("'{}' lacks {}", member.kernel->name, axis.feature.name));
       break;
     }

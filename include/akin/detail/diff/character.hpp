@@ -150,8 +150,7 @@ class CharacterJudge {
     const auto axis = std::find_if(axes_.begin(), axes_.end(), has_error);
     if (options_.scale != Scale::fixed || axis == axes_.end()) return 0;
     double samples = 0;
-    for (const ComparedKernel& run : runs)
-      samples += count_or_zero(run.counts, axis->set->features.front().per);
+    for (const ComparedKernel& run : runs) samples += evidence_for(run.counts, *axis->set);
     return traits_of(*axis->set).error_of_one_sample *
            std::sqrt(ratio_or_zero(static_cast<double>(runs.size()), samples));
   }

@@ -1,4 +1,4 @@
-// Tells whether a kernel has a feature set, why it lacks one, and how precise its values are.
+// Tells why a kernel lacks a feature set, and how precise the values are of one that it has.
 #pragma once
 
 #include <algorithm>
@@ -9,22 +9,13 @@
 
 #include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/features/feature.hpp>
+#include <akin/detail/features/presence.hpp>
 #include <akin/detail/features/sample_split.hpp>
 #include <akin/detail/profile/set_definitions.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/model/kernel.hpp>
 
 namespace akin::detail {
-
-/// Returns whether the counts give the set's first feature, with enough evidence.
-inline bool has_set(const Counts& counts, const FeatureSet& set) {
-  if (is_table(set)) {
-    const auto first = counts.upper_bound(table_prefix);
-    return first != counts.end() && starts_with(first->first, table_prefix);
-  }
-  return feature_value(counts, set.features.front()).has_value() &&
-         denominator(counts, set.features.front()) >= set.least_evidence;
-}
 
 /// Returns the version of the set that the kernel was recorded with, or that of `set` if the
 /// kernel's origin doesn't say.
@@ -36,11 +27,12 @@ inline int recorded_version(const Kernel& kernel, const FeatureSet& set) {
   return recorded != kernel.origin->set_versions.end() ? recorded->second : set.version;
 }
 
+inline constexpr const char* impossible_topdown_reason =
+    "its counters gave impossible top-down shares";
+
 inline std::string why_no_topdown(const Kernel& kernel, const std::string& note) {
   if (kernel.origin->metadata.count(cores_key) == 0) return note;
-  if (find_count(kernel.counts(), impossible_topdown) != nullptr) {
-    return "its counters gave impossible top-down shares";
-  }
+  if (find_count(kernel.counts(), impossible_topdown) != nullptr) return impossible_topdown_reason;
   return "some top-down events never had their turn or made no sense; give it more CPU time, or "
          "merge the runs of all passes";
 }
@@ -65,47 +57,84 @@ inline const BackendStatus* find_backend(const Kernel& kernel, const FeatureSet&
   return nullptr;
 }
 
-/// Returns why a kernel lacks a user-defined set whose back end did run.
-inline std::string why_uncounted(const Kernel& kernel, const FeatureSet& set) {
-  if (SampleSplit{kernel}.is_interleaved) return interleaved_reason;
-  const Feature& first = set.features.front();
-  const std::string per = first.per.empty() ? first.name + weight_suffix : first.per;
-  const Counts counts = kernel.counts();
-  if (feature_value(counts, first))
+/// Returns why the counts give none of the set's features with enough evidence.
+inline std::string why_uncounted(const Counts& counts, const FeatureSet& set) {
+  const Feature* evidence = feature_of_evidence(counts, set);
+  const Feature& feature = evidence != nullptr ? *evidence : set.features.front();
+  const std::string per = feature.per.empty() ? feature.name + weight_suffix : feature.per;
+  const auto has_value = [&](const Feature& one) { return feature_value(counts, one).has_value(); };
+  if (std::any_of(set.features.begin(), set.features.end(), has_value))
     return fmt::format("its count {} is under {:g}; give it more calls or a larger problem", per,
                        set.least_evidence);
-  if (denominator(counts, first) > 0) return fmt::format("{} was not counted for it", first.name);
-  return fmt::format("it has no {}, by which {} is divided", per, first.name);
+  if (denominator(counts, feature) > 0)
+    return fmt::format("{} was not counted for it", feature.name);
+  return fmt::format("it has no {}, by which {} is divided", per, feature.name);
+}
+
+/// Returns why a kernel that has some of a set's features lacks the set.
+inline std::string why_too_few(const Counts& counts, const FeatureSet& set) {
+  std::vector<std::string_view> names;
+  for (const Feature& feature : set.features) {
+    if (feature_value(counts, feature)) names.emplace_back(feature.name);
+  }
+  return fmt::format(
+      "it has too little of {} to stand for the set; to compare by what it has, choose the "
+      "features {}",
+      set.name, joined(names, ","));
+}
+
+/// Returns why a kernel lacks a set of which no back end in its run says anything.
+inline std::string why_not_recorded(const Counts& counts, const FeatureSet& set) {
+  if (set.name == topdown_set_name && find_count(counts, impossible_topdown) != nullptr)
+    return impossible_topdown_reason;
+  const auto is_recorded = [&](const Feature& feature) {
+    return find_count(counts, feature.name) != nullptr || feature_value(counts, feature);
+  };
+  if (std::any_of(set.features.begin(), set.features.end(), is_recorded))
+    return why_uncounted(counts, set);
+  std::string reason = fmt::format("no {} values were recorded", set.name);
+  const std::string_view remedy = traits_of(set).remedy;
+  if (!remedy.empty()) append_item(reason, remedy, "; ");
+  return reason;
+}
+
+/// Returns whether the counts give a feature of any of akin's sets for the device.
+inline bool has_features_on(const Counts& counts, Device device) {
+  return std::any_of(builtin_sets().begin(), builtin_sets().end(), [&](const BuiltinSet& set) {
+    if (set.device != device || set.only_if_named) return false;
+    return is_table(set) ? has_set(counts, set) : has_part_of_set(counts, set);
+  });
 }
 
 /// Returns why a kernel lacks a set, with the remedy if there is one.
-inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
+inline std::string why_absent(const Kernel& kernel, const Counts& counts, const FeatureSet& set) {
+  if (has_part_of_set(counts, set)) return why_too_few(counts, set);
   const SetTraits traits = traits_of(set);
   if (is_builtin(set) && traits.device == Device::cpu && waits_for_gpu(kernel))
     return waiting_reason;
-  if (const BackendStatus* backend = find_backend(kernel, set)) {
-    if (!backend->available) {
-      return fmt::format("the {} back end did not run: {}", backend->name, backend->reason);
-    }
-    if (!is_builtin(set)) return why_uncounted(kernel, set);
-    if (const char* reason = why_unattributed(kernel);
-        reason != nullptr && traits.device == Device::cpu)
-      return reason;
-    if (set.name == topdown_set_name && SampleSplit{kernel}.is_delegated()) return delegated_reason;
-    if (set.name == topdown_set_name) return why_no_topdown(kernel, backend->reason);
-    if (traits.device == Device::gpu) {
-      return fmt::format("no GPU launch of it was counted ({})", backend->reason);
-    }
-    if (set.name == estimated_set_name && has_set(kernel.counts(), sampled_set())) {
-      return "it was recorded by an akin that made no estimates; measure it again";
-    }
-    return why_few_samples(kernel);
+  const BackendStatus* backend = find_backend(kernel, set);
+  if (backend == nullptr) return why_not_recorded(counts, set);
+  if (!backend->available) {
+    return fmt::format("the {} back end did not run: {}", backend->name, backend->reason);
   }
-  if (!is_builtin(set) && feature_value(kernel.counts(), set.features.front()))
-    return why_uncounted(kernel, set);
-  std::string reason = fmt::format("no {} values were recorded", set.name);
-  if (!traits.remedy.empty()) append_item(reason, traits.remedy, "; ");
-  return reason;
+  if (!is_builtin(set))
+    return SampleSplit{kernel}.is_interleaved ? interleaved_reason : why_uncounted(counts, set);
+  if (traits.device == Device::gpu) {
+    if (has_features_on(counts, Device::gpu))
+      return "its launches were counted for other sets; name this one in AKIN_GPU_FEATURES";
+    return fmt::format("no GPU launch of it was counted ({})", backend->reason);
+  }
+  if (const char* reason = why_unattributed(kernel)) return reason;
+  if (set.name == topdown_set_name && SampleSplit{kernel}.is_delegated()) return delegated_reason;
+  if (set.name == topdown_set_name) return why_no_topdown(kernel, backend->reason);
+  if (set.name == estimated_set_name && has_set(counts, sampled_set())) {
+    return "it was recorded by an akin that made no estimates; measure it again";
+  }
+  return why_few_samples(kernel);
+}
+
+inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
+  return why_absent(kernel, kernel.counts(), set);
 }
 
 inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
@@ -113,21 +142,31 @@ inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
   return backend != nullptr && backend->available;
 }
 
+/// Returns whether another tool recorded the run, so that none of akin's back ends has a status.
+inline bool is_imported(const Origin& origin) { return origin.backends.empty(); }
+
 /// Returns why a kernel has none of akin's own sets. To stay short, the reason omits the sets of a
 /// device that the kernel never used, and top-down where the sampler ran in its place.
 inline std::string why_no_builtin_set(const Kernel& kernel) {
-  if (find_count(kernel.counts(), gpu_launches) != nullptr) {
-    const bool is_imported = kernel.origin == nullptr || kernel.origin->backends.empty();
-    return why_absent(kernel, is_imported ? gpu_sol_set() : gpu_traffic_set());
+  const Counts counts = kernel.counts();
+  std::string partial_sets;
+  for (const BuiltinSet& set : builtin_sets()) {
+    if (!set.only_if_named && has_part_of_set(counts, set))
+      append_item(partial_sets, why_too_few(counts, set), "; ");
   }
+  if (!partial_sets.empty()) return partial_sets;
+  const bool is_import = kernel.origin == nullptr || is_imported(*kernel.origin);
+  if (find_count(counts, gpu_launches) != nullptr)
+    return why_absent(kernel, is_import ? gpu_sol_set() : gpu_traffic_set());
   if (waits_for_gpu(kernel)) return waiting_reason;
   if (const char* reason = why_unattributed(kernel);
       reason != nullptr && backend_ran(kernel, topdown_set()))
     return reason;
   if (backend_ran(kernel, sampled_set()) && !backend_ran(kernel, topdown_set()))
     return why_absent(kernel, sampled_set());
-  return fmt::format("{}; {}", why_absent(kernel, topdown_set()),
-                     why_absent(kernel, sampled_set()));
+  return fmt::format("{}; {}{}", why_absent(kernel, topdown_set()),
+                     why_absent(kernel, sampled_set()),
+                     is_import ? "; measure it with akin, or import hardware counters" : "");
 }
 
 /// Returns why a kernel has no feature set at all, of akin's own or of those that its run defines.
@@ -140,14 +179,14 @@ inline std::string why_no_features(const Kernel& kernel) {
   return reasons;
 }
 
-/// Returns whether the kernel has a set that one of these back ends can measure too.
+/// Returns whether the kernel has features that one of these back ends can measure too.
 template <class Names>
 bool can_be_measured_by(const Kernel& kernel, const Names& backends) {
   const Counts counts = kernel.counts();
   const bool has_pmu = backends.count("topdown") > 0;
-  return (has_set(counts, sampled_set()) && backends.count("sampler") > 0) ||
-         (has_set(counts, topdown_set()) && has_pmu) ||
-         (has_set(counts, counters_set()) && (has_pmu || backends.count("papi") > 0));
+  return (has_part_of_set(counts, sampled_set()) && backends.count("sampler") > 0) ||
+         (has_part_of_set(counts, topdown_set()) && has_pmu) ||
+         (has_part_of_set(counts, counters_set()) && (has_pmu || backends.count("papi") > 0));
 }
 
 /// Returns the kernel's counts with one batch left out, for each batch that contributes to the set.
@@ -157,10 +196,9 @@ inline std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureS
   const Counts all = kernel.counts();
   std::vector<Counts> remainders;
   for (const Batch& batch : kernel.batches) {
-    const bool lacks_set = is_table(set) ? !has_set(batch.counts, set)
-                                         : denominator(batch.counts, set.features.front()) <= 0;
-    if (lacks_set) continue;
-    add_counts(remainders.emplace_back(all), batch.counts, -1);
+    const bool contributes =
+        is_table(set) ? has_set(batch.counts, set) : evidence_for(batch.counts, set) > 0;
+    if (contributes) add_counts(remainders.emplace_back(all), batch.counts, -1);
   }
   if (remainders.size() < 2) remainders.clear();
   return remainders;

@@ -14,7 +14,7 @@ AKIN_API std::map<std::string, double> features(const Kernel& kernel) {
   const Counts counts = kernel.counts();
   std::map<std::string, double> values;
   for (const FeatureSet* set : detail::sets_known_to(kernel.origin.get())) {
-    if (!detail::has_set(counts, *set)) continue;
+    if (!detail::has_part_of_set(counts, *set)) continue;
     for (const Feature& feature : set->features) {
       if (const auto value = detail::feature_value(counts, feature))
         values.emplace(feature.name, *value);

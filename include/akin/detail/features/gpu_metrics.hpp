@@ -143,10 +143,6 @@ inline Counts feature_counts(const SetNames& sets, const Readings& readings, dou
     const auto denominator = value_of(formula.denominator, readings);
     if (!is_in(sets, formula.feature) || !numerator || !denominator) continue;
     const bool is_share = formula.denominator.empty();
-    // Many exports happen to have the metrics for a single ratio. Without the set's first feature,
-    // such a ratio is left out.
-    const std::string first = suffixed(set_name(formula.feature), ".l1_intensity");
-    if (!is_share && formula.feature != first && counts.count(first) == 0) continue;
     counts[std::string{formula.feature}] = is_share ? weight * *numerator : *numerator;
     // The denominator is at least 1, so that a launch that never leaves a cache has the highest
     // intensity and not an unknown one.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include <akin/model/feature_set.hpp>
 
@@ -29,6 +30,9 @@ struct SetTraits {
 
 struct BuiltinSet : FeatureSet, SetTraits {
   using FeatureSet::FeatureSet;
+
+  /// Groups of features of which each can stand for the set, though it is not over half of it.
+  std::vector<std::vector<std::string_view>> sufficient_groups;
 };
 
 }  // namespace akin::detail

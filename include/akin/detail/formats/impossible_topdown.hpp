@@ -29,7 +29,8 @@ inline bool has_impossible_topdown(const Counts& counts) {
          (first_level_found == first_level_size && first_level_sum < 1 - tolerance);
 }
 
-/// Removes impossible shares, and adds a warning. The kernels keep their times.
+/// Removes impossible shares, and adds a warning. The kernels keep their times, and get a mark
+/// that gives the reason for the absence.
 inline void drop_impossible_topdown(Run& run) {
   std::vector<std::string> dropped;
   const auto is_other = [](const std::string& count) {
@@ -39,6 +40,7 @@ inline void drop_impossible_topdown(Run& run) {
     if (!has_impossible_topdown(kernel.counts())) continue;
     dropped.push_back("'" + kernel.name + "'");
     for (Batch& batch : kernel.batches) keep_keys(batch.counts, is_other);
+    kernel.batches.front().counts[impossible_topdown] = 1;
   }
   if (dropped.empty()) return;
   run.warnings.push_back(

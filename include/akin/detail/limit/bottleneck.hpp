@@ -79,10 +79,11 @@ class Bottleneck {
     const auto by_intensity = [&](const char* feature) {
       return strongest({{"compute bound", strength_of(feature, 8)}, {"memory bound", 1}});
     };
+    const std::optional<double> memory =
+        std::max(strength_of("gpu_sol.memory", 0.6), strength_of("gpu_sol.dram", 0.6));
     return first_of({strongest({{"compute bound", strength_of("gpu_sol.compute", 0.6)},
-                                {"memory bound", std::max(strength_of("gpu_sol.memory", 0.6),
-                                                          strength_of("gpu_sol.dram", 0.6))},
-                                {"latency bound", 1}}),
+                                {"memory bound", memory},
+                                {"latency bound", memory ? std::optional{1.0} : std::nullopt}}),
                      by_intensity("gpu_roofline.dram_intensity"),
                      by_intensity("gpu_traffic.dram_intensity")});
   }

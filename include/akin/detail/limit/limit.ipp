@@ -50,6 +50,7 @@ class LimitFinder {
   [[nodiscard]] std::string why_no_shares() const {
     if (has_set(facts_.counts, topdown_set()))
       return "its top-down shares don't tell memory bound from core bound";
+    if (has_part_of_set(facts_.counts, topdown_set())) return "it has too few top-down shares";
     if (backend_ran(kernel_, sampled_set()) || waits_for_gpu(kernel_))
       return why_absent(kernel_, sampled_set());
     return "it has neither top-down shares nor samples of a CPU";
@@ -59,13 +60,25 @@ class LimitFinder {
   /// into memory and core, it is split in the proportion of the sampler's estimates.
   [[nodiscard]] std::optional<SlotShares> counted_shares() const {
     if (!has_set(facts_.counts, topdown_set())) return std::nullopt;
+    const auto recorded = [&](const char* name) { return facts_.value(name, topdown_slots); };
+    // A kernel may lack one share of level 1, which is then what the other three leave.
+    double rest = 1;
+    for (const Feature& feature : topdown_set().features) {
+      if (feature.part_of.empty()) rest -= compared_value(facts_.counts, feature).value_or(0);
+    }
     const auto share = [&](const char* name) {
-      return std::max(facts_.value(name, topdown_slots).value_or(0), 0.0);
+      return std::max(recorded(name).value_or(rest), 0.0);
     };
-    double memory = share("topdown.memory_bound");
-    double core = share("topdown.core_bound");
+    const auto recorded_memory = recorded("topdown.memory_bound");
+    const auto recorded_core = recorded("topdown.core_bound");
     const double backend =
-        facts_.value("topdown.backend_bound", topdown_slots).value_or(memory + core);
+        recorded("topdown.backend_bound")
+            .value_or(recorded_memory && recorded_core ? *recorded_memory + *recorded_core : rest);
+    // Likewise, one missing part of backend bound is what the other part leaves.
+    double memory =
+        std::max(recorded_memory.value_or(backend - recorded_core.value_or(backend)), 0.0);
+    double core =
+        std::max(recorded_core.value_or(backend - recorded_memory.value_or(backend)), 0.0);
     if (memory + core <= 0) {
       memory = facts_.of_slots("estimated.memory_bound");
       core = facts_.of_slots("estimated.core_bound");

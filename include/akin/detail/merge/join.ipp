@@ -25,10 +25,7 @@ inline bool is_of_gpu(std::string_view name) { return starts_with(name, gpu_pref
 
 inline bool has_features_of(const Profile& profile, Device device) {
   return std::any_of(profile.kernels().begin(), profile.kernels().end(), [&](const Kernel& kernel) {
-    const Counts counts = kernel.counts();
-    return std::any_of(builtin_sets().begin(), builtin_sets().end(), [&](const BuiltinSet& set) {
-      return set.device == device && !set.only_if_named && has_set(counts, set);
-    });
+    return has_features_on(kernel.counts(), device);
   });
 }
 

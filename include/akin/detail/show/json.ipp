@@ -23,7 +23,7 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& v
   auto errors = nlohmann::json::object();
   for (const FeatureSet* set : sets_known_to(kernel.origin.get())) {
     if (!has_set(counts, *set)) {
-      absent[set->name] = why_absent(kernel, *set);
+      absent[set->name] = why_absent(kernel, counts, *set);
     } else if (!is_table(*set) && !jackknife_counts(kernel, *set).empty()) {
       errors[set->name] = standard_error(kernel, *set);
     }

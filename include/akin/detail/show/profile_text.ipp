@@ -88,7 +88,9 @@ inline std::string sampler_note(const ShownKernels& shown) {
   std::string hidden;
   for (const BuiltinSet& set : builtin_sets()) {
     const auto has_it = [&](const ShownKernel& entry) {
-      return entry.features.count(set.features.front().name) != 0;
+      return std::any_of(set.features.begin(), set.features.end(), [&](const Feature& feature) {
+        return entry.features.count(feature.name) != 0;
+      });
     };
     if (set.is_from_samples && std::any_of(shown.begin(), shown.end(), has_it))
       append_item(hidden, set.name, ",");
@@ -167,12 +169,15 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureS
       return is_wanted(*set) && has_set(counts, *set);
     };
     if (std::any_of(sets.begin(), sets.end(), is_there)) continue;
+    const auto is_shown = [&](const std::string& name) { return entry.features.count(name) != 0; };
+    if (std::any_of(names.begin(), names.end(), is_shown)) continue;
     std::string reasons = names.empty() ? why_no_features(*entry.kernel) : "";
     for (const FeatureSet* set : sets) {
       if (names.empty() || !is_wanted(*set)) continue;
       append_item(reasons, why_absent(*entry.kernel, *set), "; ");
     }
-    lists["no features: " + reasons].push_back(entry.kernel->name);
+    lists[(entry.features.empty() ? "no features: " : "no set to compare by: ") + reasons]
+        .push_back(entry.kernel->name);
   }
   return lists_by_reason(lists);
 }

@@ -23,6 +23,8 @@ inline BuiltinSet define_counters_set() {
   set.add(counted_ipc).with_knee(0.5).with_most(6);
   set.add("counters.cache_misses").with_weight(0.6).with_knee(0.005);
   set.add("counters.branch_misses").with_weight(0.6).with_knee(0.005);
+  // Many machines and recordings count only cycles and instructions.
+  set.sufficient_groups = {{counted_ipc}};
   return set;
 }
 

@@ -57,6 +57,9 @@ inline BuiltinSet define_gpu_sol_set() {
   set.add("gpu_sol.l1").with_weight(0.5);
   set.add("gpu_sol.l2").with_weight(0.5);
   set.add("gpu_sol.dram").with_weight(0.7);
+  // Either pair tells compute bound, memory bound and latency bound apart.
+  set.sufficient_groups = {{"gpu_sol.compute", "gpu_sol.memory"},
+                           {"gpu_sol.compute", "gpu_sol.dram"}};
   return set;
 }
 

@@ -23,6 +23,8 @@ inline BuiltinSet define_roofline_set() {
   intensity.numerator = flops_count;
   set.add("roofline.bandwidth_share").with_weight(0.7).with_knee(1);
   set.add("roofline.peak_share").with_weight(0.7).with_knee(0.125);
+  // The two shares need a calibration, which most runs lack.
+  set.sufficient_groups = {{"roofline.intensity"}};
   return set;
 }
 

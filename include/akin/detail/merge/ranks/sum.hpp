@@ -65,9 +65,8 @@ struct KernelSum {
     KernelSum sum{{}, {rank, place}, 1, RankValues::of(rank, kernel.seconds), {}};
     const Counts counts = kernel.counts();
     for (const FeatureSet* set : sets) {
-      if (set->only_if_named || is_table(*set) || !has_set(counts, *set)) continue;
-      if (denominator(counts, set->features.front()) < evidence_factor * set->least_evidence)
-        continue;
+      if (set->only_if_named || !has_part_of_set(counts, *set)) continue;
+      if (evidence_for(counts, *set) < evidence_factor * set->least_evidence) continue;
       for (const Feature& feature : set->features) {
         const auto value = feature_value(counts, feature);
         if (value) sum.features.emplace(feature.name, RankValues::of(rank, *value, 0.25));
