@@ -69,6 +69,19 @@ TEST_CASE("A table past a limit is refused", "[limits]") {
 }
 
 TEST_CASE("A file that doesn't fit in memory is named", "[limits]") {
-  check_refused("name,x\n" + repeated("k" + repeated(",", 1000) + "\n", 19'000),
-                "there is not enough memory", "show", 400);
+  check_refused("name,x\n" + repeated("k,1\n", 1'000'000), "there is not enough memory", "show",
+                150);
+}
+
+TEST_CASE("A table is shown within ten times its size in memory", "[limits]") {
+  std::string text = "kernel";
+  for (int column = 0; column < 400; ++column) text += fmt::format(",c{}", column);
+  const std::string values = repeated(",0.125", 400);
+  for (int row = 0; row < 2600; ++row) text += fmt::format("\nk{}{}", row, values);
+  Scratch scratch;
+  scratch.write("input", text);
+  const Outcome outcome = run_in(scratch, fmt::format("ulimit -d {} && {} show input",
+                                                      text.size() / 100, for_shell(AKIN_COMMAND)));
+  CHECK(outcome.exit_code == 0);
+  CHECK_THAT(outcome.output, Says("2600 kernels") && Says("too many values to print"));
 }

@@ -67,15 +67,19 @@ TEST_CASE("A table that is wrong or ambiguous is refused with the cause", "[tabl
   refuses("kernel;x\na;1,5\nb;2.5\n", "the file's decimal mark, ','");
   refuses("kernel,x\na,1\n,2\n", "line 3: the row has values, but no kernel's name");
   refuses("kernel,x,,y\na,1,2,3\n", "column 3 has numbers, but no heading");
-  refuses("kernel,topdown.retiring\na,45\n", "write percentages with %");
+  refuses("kernel,topdown.retiring\na,4500\n", "no share or percentage");
+  refuses("kernel,retiring,tma_retiring\na,0.5,0.5\n", "both give topdown.retiring");
+  refuses("kernel,gpu__time_duration.sum\na,12.5\n", "has no unit");
+  refuses("kernel,time (ms),x\na,-1,2\n", "line 2: 'time (ms)' is negative");
   refuses("kernel,x\n\"a,1\n", "never closes");
 }
 
-TEST_CASE("A table's values are compared as written, and a missing one is no zero", "[table]") {
-  const akin::Profile profile = load("kernel,x,y,z\na,0,0,0\nb,30,40,0\nc,NaN,1,1\nd,,n/a,5\n");
+TEST_CASE("Values of like magnitudes are compared as written, and a missing one is no zero",
+          "[table]") {
+  const akin::Profile profile = load("kernel,x,y,z\na,0,0,0\nb,30,40,0\nc,NaN,1,5\nd,,n/a,5\n");
   CHECK(akin::distance(profile["a"], profile["b"]) == 50);
   CHECK(akin::distance(profile["a"], profile["b"], {"y"}) == 40);
-  CHECK(akin::distance(profile["a"], profile["c"]) == Approx(std::sqrt(3)));
+  CHECK(akin::distance(profile["a"], profile["c"]) == Approx(std::sqrt(26 * 1.5)));
   const akin::Matching matching = akin::match(profile);
   CHECK(matching.sets == Names{"table"});
   CHECK(codes(matching.warnings) == Names{"missing_features"});

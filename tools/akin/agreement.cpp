@@ -27,7 +27,9 @@ Outcome run_agreement(const AgreementArguments& arguments) {
 void add_agreement(Command& command) {
   auto [flags, arguments] =
       command.add("agreement", "Say how far two clusterings agree", run_agreement);
-  flags.add_option("FILE", arguments.files, "Two outputs of `akin cluster --json`")
+  flags
+      .add_option("FILE", arguments.files,
+                  "Two outputs of `akin cluster --json`, or tables of kernels and classes")
       ->type_name("")
       ->expected(2)
       ->required();

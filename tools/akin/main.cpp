@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstring>
 #include <exception>
+#include <new>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -70,12 +71,16 @@ void print_output(const std::string& text) {
 
 }  // namespace akin::command
 
+constexpr int bad_usage_or_input = 2;
+
 int main(int argc, char** argv) try {
   const akin::command::Outcome outcome = akin::command::parse_and_run(argc, argv);
   akin::command::print_output(outcome.output);
   return outcome.exit_code;
+} catch (const std::bad_alloc&) {
+  akin::command::note("there is not enough memory for these files; pick fewer runs or kernels");
+  return bad_usage_or_input;
 } catch (const std::exception& error) {
-  constexpr int bad_usage_or_input = 2;
   akin::command::note(akin::command::with_flags(akin::to_string(error)));
   return bad_usage_or_input;
 }

@@ -1,4 +1,4 @@
-// Reads back the clusters from the JSON report of a clustering.
+// Reads kernels' clusters from the JSON report of a clustering, or from a table of classes.
 #pragma once
 
 #include <cstddef>
@@ -9,13 +9,14 @@
 
 namespace akin {
 
-/// The number of each kernel's cluster, from the object `labels` of a JSON file, for `agreement`.
-/// Throws if the file can't be read or has no such object.
+/// The number of each kernel's cluster, for `agreement`. The file is JSON with an object `labels`,
+/// or a CSV table with the columns `kernel` and `class`, whose classes are numbered as they appear.
+/// Throws if the file can't be read or is neither.
 [[nodiscard]] AKIN_API std::map<std::string, std::size_t> load_cluster_labels(
     const std::string& path);
 
 }  // namespace akin
 
 #ifndef AKIN_COMPILED
-#include <akin/detail/formats/json/cluster_labels.ipp>
+#include <akin/detail/formats/cluster_labels.ipp>
 #endif

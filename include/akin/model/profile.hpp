@@ -68,8 +68,8 @@ class Profile {
 
   std::vector<Run> runs_;
   std::size_t alike_runs_ = 0;  ///< the number of leading runs that have the first run's labels
-  std::vector<Kernel> kernels_;
-  std::vector<std::size_t> by_name_;  ///< indices into `kernels_`, sorted by name
+  std::vector<Kernel> pooled_;  ///< empty for a single run, whose own kernels serve
+  std::vector<std::size_t> by_name_;  ///< indices into `kernels()`, sorted by name
 };
 
 }  // namespace akin

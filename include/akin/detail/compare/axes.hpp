@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <akin/detail/compare/common_features.hpp>
+#include <akin/detail/features/column_kinds.hpp>
 #include <akin/detail/features/features.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/fail.hpp>
@@ -23,14 +25,14 @@ namespace akin::detail {
 /// A kernel in an analysis, with the counts of its batches summed once.
 struct ComparedKernel {
   const Kernel* kernel;
-  Counts counts;
+  KernelCounts counts;
   bool is_reference;  // Whether it is on the side that the other kernels are compared against.
 };
 using ComparedKernels = std::vector<ComparedKernel>;
 
 /// Returns two kernels as the two sides of a comparison.
 inline ComparedKernels pair_of(const Kernel& a, const Kernel& b) {
-  return {{&a, a.counts(), false}, {&b, b.counts(), true}};
+  return {{&a, KernelCounts{a}, false}, {&b, KernelCounts{b}, true}};
 }
 
 /// The feature sets that are defined for some kernels. It points into the kernels' origins, which
@@ -80,7 +82,7 @@ struct Axis {
   const FeatureSet* set;
   const Feature& feature;
   bool named = false;  // The caller named this very feature, so a kernel that lacks it is skipped.
-  std::shared_ptr<const Feature> imported = {};  // Owns `feature` if the set doesn't define it.
+  std::shared_ptr<Feature> imported = {};  // Owns `feature` if the set doesn't define it.
   // The features of the set that the compared kernels share. Null if those have the same features.
   std::shared_ptr<const FeatureFlags> common = {};
 };
@@ -118,22 +120,44 @@ inline Axis* find_axis(Axes& axes, std::string_view name) {
   return nullptr;
 }
 
-/// Adds an axis for each column of a table that any kernel has, in order of the columns' names.
-inline void add_columns(Axes& axes, const FeatureSet& set, const ComparedKernels& members) {
+/// Returns the names of the set's ratios that any kernel has with a weight of their own, as
+/// imported values do.
+inline std::set<std::string> imported_names(const FeatureSet& set, const ComparedKernels& members) {
   const std::string prefix = set.name + '.';
-  Counts columns;
+  std::set<std::string> names;
   for (const ComparedKernel& member : members) {
-    for (auto count = member.counts.upper_bound(prefix);
-         count != member.counts.end() && starts_with(count->first, prefix); ++count) {
-      const bool is_weight = count->first.find('.', prefix.size()) != std::string::npos;
-      if (!is_weight) columns.insert(*count);
-    }
+    CountsView{member.counts}.for_each_name(prefix, [&](const std::string& name) {
+      if (names.count(name) == 0 && ratio_value(member.counts, name)) names.insert(name);
+    });
   }
-  for (const auto& column : columns) add_imported_axis(axes, set, column.first);
+  return names;
 }
 
+/// Returns the headings of the table's columns that are compared only if they are named.
+inline std::vector<std::string> bookkeeping_columns(const ComparedKernels& members) {
+  std::vector<std::string> headings;
+  for (const std::string& name : imported_names(table_set(), members)) {
+    if (is_bookkeeping(column_heading(name))) headings.emplace_back(column_heading(name));
+  }
+  return headings;
+}
+
+inline std::string why_columns_are_unused(const ComparedKernels& members) {
+  return fmt::format(
+      "a table's ids, repetitions, sizes and times are compared only if they are named as "
+      "features: {}",
+      listed(bookkeeping_columns(members)));
+}
+
+/// Adds an axis for each of the set's features. Those of a table are the columns that any kernel
+/// has, other than ids, repetitions, sizes and times.
 inline void add_whole_set(Axes& axes, const FeatureSet& set, const ComparedKernels& members) {
-  if (is_table(set)) add_columns(axes, set, members);
+  if (is_table(set)) {
+    for (const std::string& name : imported_names(set, members)) {
+      if (!is_bookkeeping(column_heading(name))) add_imported_axis(axes, set, name);
+    }
+    return;
+  }
   CommonFeatures finder{set};
   for (const ComparedKernel& member : members) finder.add(member.counts, member.is_reference);
   const std::shared_ptr<const FeatureFlags> common = finder.find();
@@ -146,14 +170,8 @@ inline Axes known_axes(const FeatureSets& sets, const ComparedKernels& members) 
   Axes axes;
   for (const FeatureSet* set : sets) {
     add_whole_set(axes, *set, members);
-    if (is_table(*set)) continue;
-    for (const ComparedKernel& member : members) {
-      for (const auto& count : member.counts) {
-        const std::string& name = count.first;
-        if (set_name(name) == set->name && ratio_value(member.counts, name) &&
-            find_axis(axes, name) == nullptr)
-          add_imported_axis(axes, *set, name);
-      }
+    for (const std::string& name : imported_names(*set, members)) {
+      if (find_axis(axes, name) == nullptr) add_imported_axis(axes, *set, name);
     }
   }
   return axes;
@@ -189,13 +207,14 @@ inline Axes named_axes(const FeatureNames& names, const ComparedKernels& members
   for (const Axis& axis : known) {
     if (axis.named || find_axis(of_named_sets, axis.feature.name) != nullptr) axes.push_back(axis);
   }
-  if (axes.empty()) throw Error{"no kernel has table features, which come from a plain CSV file"};
-  return axes;
+  if (!axes.empty()) return axes;
+  if (!bookkeeping_columns(members).empty()) throw Error{why_columns_are_unused(members)};
+  throw Error{"no kernel has table features, which come from a plain CSV file"};
 }
 
 /// Returns whether a kernel has over half of the table's columns. No particular column is required
 /// of every kernel, but any two kernels that have over half of them share at least one.
-inline bool has_most_columns(const Counts& counts, const Axes& axes) {
+inline bool has_most_columns(CountsView counts, const Axes& axes) {
   std::size_t columns = 0;
   std::size_t present = 0;
   for (const Axis& axis : axes) {
@@ -207,7 +226,7 @@ inline bool has_most_columns(const Counts& counts, const Axes& axes) {
 }
 
 /// Returns whether a kernel shares enough of the axis's set with the other compared kernels.
-inline bool shares_set(const Counts& counts, const Axis& axis) {
+inline bool shares_set(CountsView counts, const Axis& axis) {
   if (axis.common == nullptr) return has_set(counts, *axis.set);
   return stands_for_set(in_both(features_present(counts, *axis.set), *axis.common), *axis.set);
 }
@@ -215,7 +234,7 @@ inline bool shares_set(const Counts& counts, const Axis& axis) {
 /// Returns the first axis whose absence keeps a kernel out of the analysis, or null if the kernel
 /// can take part. A kernel needs every feature that was named, and every set that is compared
 /// beyond its named features.
-inline const Axis* first_missing_axis(const Counts& counts, const Axes& axes) {
+inline const Axis* first_missing_axis(CountsView counts, const Axes& axes) {
   for (const Axis& axis : axes) {
     if (axis.named && !has_feature(counts, *axis.set, axis.feature)) return &axis;
   }

@@ -17,7 +17,7 @@ class CommonFeatures {
  public:
   explicit CommonFeatures(const FeatureSet& set) : set_{set} {}
 
-  void add(const Counts& counts, bool is_reference) {
+  void add(CountsView counts, bool is_reference) {
     FeatureFlags present = features_present(counts, set_);
     if (!stands_for_set(present, set_)) return;
     Tally& tally = tallies_[std::move(present)];

@@ -19,7 +19,7 @@ struct Coordinate {
 using Point = std::vector<Coordinate>;
 
 /// Returns the kernel's features as reports show them, without scales or weights.
-inline Point unscaled_point(const Counts& counts, const Axes& axes) {
+inline Point unscaled_point(CountsView counts, const Axes& axes) {
   Point point(axes.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (const auto value = compared_value(counts, axes[i].feature)) point[i] = {*value, true};
@@ -33,7 +33,7 @@ inline Point unscaled_point(const Counts& counts, const Axes& axes) {
 
 /// Returns the kernel's features, each on its fixed scale and with its fixed weight. Throws if all
 /// weights are 0.
-inline Point fixed_scale_point(const Counts& counts, const Axes& axes) {
+inline Point fixed_scale_point(CountsView counts, const Axes& axes) {
   const auto has_weight = [](const Axis& axis) { return axis.feature.weight > 0; };
   if (!axes.empty() && std::none_of(axes.begin(), axes.end(), has_weight)) fail_without_weight();
   Point point = unscaled_point(counts, axes);

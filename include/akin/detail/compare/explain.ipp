@@ -4,14 +4,17 @@
 #include <cmath>
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include <akin/analysis/explain.hpp>
 
 #include <akin/detail/compare/choice.hpp>
+#include <akin/detail/compare/column_scales.hpp>
 #include <akin/detail/compare/contributions.hpp>
 #include <akin/detail/compare/jackknife.hpp>
 #include <akin/detail/compare/warnings.hpp>
 #include <akin/detail/features/labels.hpp>
+#include <akin/detail/profile/run.hpp>
 
 namespace akin {
 
@@ -19,7 +22,8 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
   using namespace detail;
   const ComparedKernels pair = pair_of(a, b);
   const Axes axes = choose_axes(pair, features);
-  const auto place = [&](const Counts& counts) { return fixed_scale_point(counts, axes); };
+  const std::vector<Warning> scaling = ColumnScales{axes, pair}.apply();
+  const auto place = [&](CountsView counts) { return fixed_scale_point(counts, axes); };
   const JackknifePoint first = jackknife(pair[0], axes, place);
   const JackknifePoint second = jackknife(pair[1], axes, place);
 
@@ -34,6 +38,7 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
   }
   result.sets = set_names(axes);
   result.warnings = comparison_warnings(pair, axes);
+  add_warnings(result.warnings, scaling);
 
   const Point raw_a = unscaled_point(pair[0].counts, axes);
   const Point raw_b = unscaled_point(pair[1].counts, axes);

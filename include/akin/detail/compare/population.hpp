@@ -13,6 +13,7 @@
 
 #include <akin/analysis/options.hpp>
 #include <akin/detail/compare/choice.hpp>
+#include <akin/detail/compare/column_scales.hpp>
 #include <akin/detail/compare/distance.hpp>
 #include <akin/detail/compare/metric.hpp>
 #include <akin/detail/compare/require.hpp>
@@ -29,7 +30,7 @@ inline void add_members(ComparedKernels& members, const Profile& profile, bool i
     fail("the profile {}has no kernels", is_reference ? "to match against " : "");
   }
   for (const Kernel& kernel : profile.kernels()) {
-    members.push_back({&kernel, kernel.counts(), is_reference});
+    members.push_back({&kernel, KernelCounts{kernel}, is_reference});
   }
 }
 
@@ -89,6 +90,8 @@ class Population {
     if (references != nullptr) add_warnings(basis_.warnings, references->warnings());
     weights_ = weights_of(axes_, options.weights);
     require_some_weight();
+    if (options.scale == Scale::fixed && !has_weighted_column(axes_, options.weights))
+      add_warnings(basis_.warnings, ColumnScales{axes_, members_}.apply());
     fit_scalers();
     for (const ComparedKernel& member : members_) add_point(member);
   }
@@ -107,7 +110,7 @@ class Population {
   }
 
   /// Turns any counts, such as those of a single run, into a point on the population's scale.
-  [[nodiscard]] Point place(const Counts& counts) const {
+  [[nodiscard]] Point place(CountsView counts) const {
     const bool is_fixed = basis_.scale == Scale::fixed;
     Point point = is_fixed ? fixed_scale_point(counts, axes_) : unscaled_point(counts, axes_);
     for (std::size_t i = 0; i < point.size(); ++i) {

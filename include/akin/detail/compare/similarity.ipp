@@ -4,6 +4,7 @@
 #include <akin/analysis/similarity.hpp>
 
 #include <akin/detail/compare/choice.hpp>
+#include <akin/detail/compare/column_scales.hpp>
 #include <akin/detail/compare/distance.hpp>
 
 namespace akin {
@@ -12,6 +13,7 @@ AKIN_API double distance(const Kernel& a, const Kernel& b, const FeatureNames& f
   using namespace detail;
   const ComparedKernels pair = pair_of(a, b);
   const Axes axes = choose_axes(pair, features);
+  ColumnScales{axes, pair}.apply();
   return distance_between(axes, fixed_scale_point(pair[0].counts, axes),
                           fixed_scale_point(pair[1].counts, axes));
 }

@@ -230,13 +230,16 @@ inline bool warn_of_unused_set(const ComparedKernels& members, const FeatureSet&
   return true;
 }
 
-/// Warns if the axes that akin chose leave out a device, or a user's set, that some kernels have.
+/// Warns if the axes that akin chose leave out a device or a user's set that some kernels have,
+/// or some of a table's columns.
 inline void warn_of_unused_sets(const ComparedKernels& members, const Axes& axes,
                                 std::vector<Warning>& warnings) {
   const FeatureSet& used = *axes.front().set;
   for (const BuiltinSet& set : builtin_sets()) {
     if (!uses_device(axes, set.device) && warn_of_unused_set(members, set, used, warnings)) break;
   }
+  if (!is_left_out(table_set(), axes) && !bookkeeping_columns(members).empty())
+    warnings.push_back({"unused_columns", why_columns_are_unused(members)});
   const SharedSets shared{members};
   for (const FeatureSet* set : shared.sets) {
     // `comparison_warnings` gives the reason for a set whose definitions differ.

@@ -89,7 +89,7 @@ class CharacterJudge {
                                        const ComparedKernel& pooled) const {
     ComparedKernels members;
     for (const Kernel* run : runs) {
-      Counts counts = run->counts();
+      KernelCounts counts{*run};
       if (first_missing_axis(counts, axes_) == nullptr)
         members.push_back({run, std::move(counts), false});
     }
@@ -130,7 +130,7 @@ class CharacterJudge {
   }
 
   [[nodiscard]] RunSpread run_spread(const ComparedKernels& runs) const {
-    const auto place = [&](const Counts& counts) { return population_.place(counts); };
+    const auto place = [&](CountsView counts) { return population_.place(counts); };
     std::vector<JackknifePoint> estimates;
     for (const ComparedKernel& run : runs) estimates.push_back(jackknife(run, axes_, place));
     RunSpread result = spread_of_runs(

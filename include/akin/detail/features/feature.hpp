@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/counts_view.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/model/counts.hpp>
 #include <akin/model/feature_set.hpp>
@@ -18,7 +18,9 @@ inline constexpr int imported_version = 0;
 
 /// Returns the count `NAME.weight` if there is one, as there is for an imported ratio, and
 /// otherwise the count `per`.
-inline double denominator(const Counts& counts, std::string_view name, std::string_view per) {
+inline double denominator(CountsView view, std::string_view name, std::string_view per) {
+  if (const auto cell = view.cell(name)) return cell->weight;
+  const Counts& counts = view.counts;
   // The weight sorts just after its value, so it can be found without building its name.
   for (auto count = counts.upper_bound(name);
        count != counts.end() && starts_with(count->first, name); ++count) {
@@ -27,15 +29,16 @@ inline double denominator(const Counts& counts, std::string_view name, std::stri
   return count_or_zero(counts, per);
 }
 
-inline double denominator(const Counts& counts, const Feature& feature) {
+inline double denominator(CountsView counts, const Feature& feature) {
   return denominator(counts, feature.name, feature.per);
 }
 
 /// Returns the value of a ratio, or nothing if a count is missing or the denominator is too small.
 /// The arguments mean the same as the fields of `Feature` with these names.
-inline std::optional<double> ratio_value(const Counts& counts, std::string_view name,
+inline std::optional<double> ratio_value(CountsView counts, std::string_view name,
                                          std::string_view per = {},
                                          std::string_view numerator = {}) {
+  if (const auto cell = counts.cell(name)) return cell->value;
   constexpr double largest_ratio = 1e50;  // so that no sum of squares overflows
   const double* dividend = find_count(counts, name);
   if (dividend == nullptr && !numerator.empty()) dividend = find_count(counts, numerator);
@@ -46,7 +49,7 @@ inline std::optional<double> ratio_value(const Counts& counts, std::string_view 
 }
 
 /// Returns the feature's share or ratio, as reports show it.
-inline std::optional<double> feature_value(const Counts& counts, const Feature& feature) {
+inline std::optional<double> feature_value(CountsView counts, const Feature& feature) {
   return ratio_value(counts, feature.name, feature.per, feature.numerator);
 }
 

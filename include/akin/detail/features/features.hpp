@@ -58,7 +58,7 @@ inline const BackendStatus* find_backend(const Kernel& kernel, const FeatureSet&
 }
 
 /// Returns why the counts give none of the set's features with enough evidence.
-inline std::string why_uncounted(const Counts& counts, const FeatureSet& set) {
+inline std::string why_uncounted(CountsView counts, const FeatureSet& set) {
   const Feature* evidence = feature_of_evidence(counts, set);
   const Feature& feature = evidence != nullptr ? *evidence : set.features.front();
   const std::string per = feature.per.empty() ? feature.name + weight_suffix : feature.per;
@@ -72,7 +72,7 @@ inline std::string why_uncounted(const Counts& counts, const FeatureSet& set) {
 }
 
 /// Returns why a kernel that has some of a set's features lacks the set.
-inline std::string why_too_few(const Counts& counts, const FeatureSet& set) {
+inline std::string why_too_few(CountsView counts, const FeatureSet& set) {
   std::vector<std::string_view> names;
   for (const Feature& feature : set.features) {
     if (feature_value(counts, feature)) names.emplace_back(feature.name);
@@ -84,7 +84,7 @@ inline std::string why_too_few(const Counts& counts, const FeatureSet& set) {
 }
 
 /// Returns why a kernel lacks a set of which no back end in its run says anything.
-inline std::string why_not_recorded(const Counts& counts, const FeatureSet& set) {
+inline std::string why_not_recorded(CountsView counts, const FeatureSet& set) {
   if (set.name == topdown_set_name && find_count(counts, impossible_topdown) != nullptr)
     return impossible_topdown_reason;
   const auto is_recorded = [&](const Feature& feature) {
@@ -99,7 +99,7 @@ inline std::string why_not_recorded(const Counts& counts, const FeatureSet& set)
 }
 
 /// Returns whether the counts give a feature of any of akin's sets for the device.
-inline bool has_features_on(const Counts& counts, Device device) {
+inline bool has_features_on(CountsView counts, Device device) {
   return std::any_of(builtin_sets().begin(), builtin_sets().end(), [&](const BuiltinSet& set) {
     if (set.device != device || set.only_if_named) return false;
     return is_table(set) ? has_set(counts, set) : has_part_of_set(counts, set);
@@ -107,7 +107,7 @@ inline bool has_features_on(const Counts& counts, Device device) {
 }
 
 /// Returns why a kernel lacks a set, with the remedy if there is one.
-inline std::string why_absent(const Kernel& kernel, const Counts& counts, const FeatureSet& set) {
+inline std::string why_absent(const Kernel& kernel, CountsView counts, const FeatureSet& set) {
   if (has_part_of_set(counts, set)) return why_too_few(counts, set);
   const SetTraits traits = traits_of(set);
   if (is_builtin(set) && traits.device == Device::cpu && waits_for_gpu(kernel))
@@ -134,7 +134,7 @@ inline std::string why_absent(const Kernel& kernel, const Counts& counts, const 
 }
 
 inline std::string why_absent(const Kernel& kernel, const FeatureSet& set) {
-  return why_absent(kernel, kernel.counts(), set);
+  return why_absent(kernel, KernelCounts{kernel}, set);
 }
 
 inline bool backend_ran(const Kernel& kernel, const FeatureSet& set) {
@@ -193,12 +193,12 @@ bool can_be_measured_by(const Kernel& kernel, const Names& backends) {
 /// Their spread gives the jackknife estimate of the error. The list is empty if fewer than two
 /// batches contribute.
 inline std::vector<Counts> jackknife_counts(const Kernel& kernel, const FeatureSet& set) {
+  if (kernel.batches.size() < 2) return {};
   const Counts all = kernel.counts();
   std::vector<Counts> remainders;
   for (const Batch& batch : kernel.batches) {
-    const bool contributes =
-        is_table(set) ? has_set(batch.counts, set) : evidence_for(batch.counts, set) > 0;
-    if (contributes) add_counts(remainders.emplace_back(all), batch.counts, -1);
+    const bool contributes = is_table(set) ? has_set(batch, set) : evidence_for(batch, set) > 0;
+    if (contributes) add_all_counts(remainders.emplace_back(all), batch, -1);
   }
   if (remainders.size() < 2) remainders.clear();
   return remainders;

@@ -11,7 +11,7 @@
 namespace akin {
 
 AKIN_API std::map<std::string, double> features(const Kernel& kernel) {
-  const Counts counts = kernel.counts();
+  const detail::KernelCounts counts{kernel};
   std::map<std::string, double> values;
   for (const FeatureSet* set : detail::sets_known_to(kernel.origin.get())) {
     if (!detail::has_part_of_set(counts, *set)) continue;
@@ -21,12 +21,11 @@ AKIN_API std::map<std::string, double> features(const Kernel& kernel) {
     }
   }
   // Any other count with a weight is a ratio too, though no set compares it.
-  for (const auto& count : counts) {
-    const auto value = detail::ratio_value(counts, count.first);
-    if (value &&
-        (kernel.origin == nullptr || !detail::defines_feature(*kernel.origin, count.first)))
-      values.emplace(count.first, *value);
-  }
+  detail::CountsView{counts}.for_each_name("", [&](const std::string& name) {
+    const auto value = detail::ratio_value(counts, name);
+    if (value && (kernel.origin == nullptr || !detail::defines_feature(*kernel.origin, name)))
+      values.emplace(name, *value);
+  });
   return values;
 }
 

@@ -17,7 +17,7 @@ namespace akin::detail {
 
 /// Returns the set's first feature of which the counts have the value or the denominator, or null.
 /// That denominator is what `least_evidence` applies to.
-inline const Feature* feature_of_evidence(const Counts& counts, const FeatureSet& set) {
+inline const Feature* feature_of_evidence(CountsView counts, const FeatureSet& set) {
   for (const Feature& feature : set.features) {
     if (feature_value(counts, feature) || find_count(counts, feature.per) != nullptr)
       return &feature;
@@ -26,13 +26,13 @@ inline const Feature* feature_of_evidence(const Counts& counts, const FeatureSet
 }
 
 /// Returns the amount of evidence for the set's values, such as the number of samples.
-inline double evidence_for(const Counts& counts, const FeatureSet& set) {
+inline double evidence_for(CountsView counts, const FeatureSet& set) {
   const Feature* feature = feature_of_evidence(counts, set);
   return feature != nullptr ? denominator(counts, *feature) : 0;
 }
 
 /// Returns whether the counts give any of the set's features, with enough evidence.
-inline bool has_part_of_set(const Counts& counts, const FeatureSet& set) {
+inline bool has_part_of_set(CountsView counts, const FeatureSet& set) {
   const auto has_value = [&](const Feature& one) { return feature_value(counts, one).has_value(); };
   return std::any_of(set.features.begin(), set.features.end(), has_value) &&
          evidence_for(counts, set) >= set.least_evidence;
@@ -40,7 +40,7 @@ inline bool has_part_of_set(const Counts& counts, const FeatureSet& set) {
 
 /// Returns a feature's value for comparing. Some tools give memory bound and core bound but not
 /// backend bound, which is then their sum.
-inline std::optional<double> compared_value(const Counts& counts, const Feature& feature) {
+inline std::optional<double> compared_value(CountsView counts, const Feature& feature) {
   const std::optional<double> value = feature_value(counts, feature);
   if (value || feature.name != "topdown.backend_bound") return value;
   const auto memory = ratio_value(counts, "topdown.memory_bound", topdown_slots);
@@ -50,7 +50,7 @@ inline std::optional<double> compared_value(const Counts& counts, const Feature&
 
 /// Returns whether the counts give one feature with enough evidence, whatever else they lack. The
 /// feature may be a value that was imported under the set's name.
-inline bool has_feature(const Counts& counts, const FeatureSet& set, const Feature& feature) {
+inline bool has_feature(CountsView counts, const FeatureSet& set, const Feature& feature) {
   if (!compared_value(counts, feature)) return false;
   if (set.least_evidence <= 0) return true;
   const Feature* evidence = feature_of_evidence(counts, set);
@@ -61,7 +61,7 @@ inline bool has_feature(const Counts& counts, const FeatureSet& set, const Featu
 using FeatureFlags = std::vector<bool>;
 
 /// Flags the features that the counts give. None is flagged if the evidence is too small.
-inline FeatureFlags features_present(const Counts& counts, const FeatureSet& set) {
+inline FeatureFlags features_present(CountsView counts, const FeatureSet& set) {
   FeatureFlags present(set.features.size());
   if (!has_part_of_set(counts, set)) return present;
   for (std::size_t i = 0; i < present.size(); ++i)
@@ -132,11 +132,8 @@ inline bool stands_for_set(const FeatureFlags& flags, const FeatureSet& set) {
 }
 
 /// Returns whether the counts give enough of the set's features to stand for it.
-inline bool has_set(const Counts& counts, const FeatureSet& set) {
-  if (is_table(set)) {
-    const auto first = counts.upper_bound(table_prefix);
-    return first != counts.end() && starts_with(first->first, table_prefix);
-  }
+inline bool has_set(CountsView counts, const FeatureSet& set) {
+  if (is_table(set)) return counts.has_name_with(table_prefix);
   return stands_for_set(features_present(counts, set), set);
 }
 

@@ -8,8 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <akin/detail/features/sets/table.hpp>
-
 namespace akin::detail {
 
 /// The mean of each feature, by its name.
@@ -48,22 +46,22 @@ class Bottleneck {
     return mean != means_.end() ? std::optional{mean->second / level} : std::nullopt;
   }
 
-  [[nodiscard]] std::string by_topdown(const std::string& set) const {
-    const bool is_split = strength_of(set + "memory_bound", 1).has_value();
-    const auto retiring = strength_of(set + "retiring", 1);
-    if (!retiring || *retiring > 1.25) return {};  // a CSV file may hold percentages
+  [[nodiscard]] std::string by_topdown() const {
+    const bool is_split = strength_of("topdown.memory_bound", 1).has_value();
+    const auto retiring = strength_of("topdown.retiring", 1);
+    if (!retiring) return {};
     const char* backend_name = is_split ? "memory bound" : "backend bound";
-    const auto backend_strength = is_split ? strength_of(set + "memory_bound", 0.45)
-                                           : strength_of(set + "backend_bound", 0.6);
+    const auto backend_strength = is_split ? strength_of("topdown.memory_bound", 0.45)
+                                           : strength_of("topdown.backend_bound", 0.6);
     return strongest(
         {{backend_name, backend_strength},
-         {"compute bound", (*retiring + strength_of(set + "core_bound", 1).value_or(0)) / 0.6},
-         {"branch bound", strength_of(set + "bad_speculation", 0.2)},
-         {"frontend bound", strength_of(set + "frontend_bound", 0.3)}});
+         {"compute bound", (*retiring + strength_of("topdown.core_bound", 1).value_or(0)) / 0.6},
+         {"branch bound", strength_of("topdown.bad_speculation", 0.2)},
+         {"frontend bound", strength_of("topdown.frontend_bound", 0.3)}});
   }
 
   [[nodiscard]] std::string on_cpu() const {
-    return first_of({by_topdown("topdown."), by_topdown(std::string{table_prefix}),
+    return first_of({by_topdown(),
                      strongest({{"memory bound", strength_of("counters.cache_misses", 0.005)},
                                 {"branch bound", strength_of("counters.branch_misses", 0.01)},
                                 {"compute bound", strength_of("counters.ipc", 1.5)}},

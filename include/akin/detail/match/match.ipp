@@ -29,7 +29,7 @@ class Matcher {
         members_{population.members()},
         by_run_{by_run},
         options_{options} {
-    const auto place = [&](const Counts& counts) { return population.place(counts); };
+    const auto place = [&](CountsView counts) { return population.place(counts); };
     for (const ComparedKernel& member : members_) {
       const JackknifePoint& kernel =
           estimates_.emplace_back(jackknife(member, population.axes(), place));

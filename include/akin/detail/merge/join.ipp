@@ -49,7 +49,8 @@ inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
   Kernel part;
   part.name = name;
   for (const Batch& batch : kernel.batches) {
-    Counts& counts = part.batches.emplace_back(Batch{0, 0, batch.counts}).counts;
+    Counts& counts = part.batches.emplace_back().counts;
+    add_all_counts(counts, batch);
     // The time that the CPU waited in the GPU's run says nothing about the CPU's run.
     keep_keys(counts,
               [](const auto& count) { return is_of_gpu(count) && count != gpu_host_seconds; });
@@ -86,6 +87,7 @@ inline void scale(Kernel& kernel, double factor) {
     *total *= factor;
   for (auto& bucket : kernel.call_times.buckets) bucket.second *= factor;
   for (Batch& batch : kernel.batches) {
+    unpack_row(batch);
     batch.calls *= factor;
     batch.seconds *= factor;
     for (auto& count : batch.counts) count.second *= factor;
@@ -163,6 +165,7 @@ AKIN_API Joining join(const Profile& cpu, const Profile& gpu,
       runs_with[kernel.name].push_back(&run);
       // The new GPU counts replace any that the kernel already has.
       for (Batch& batch : kernel.batches) {
+        unpack_row(batch);
         keep_keys(batch.counts, [&](const std::string& count) {
           return !is_of_gpu(count) || count == gpu_host_seconds ||
                  !pairing.has_gpu_part(kernel.name);

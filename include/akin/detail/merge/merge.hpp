@@ -39,6 +39,7 @@ inline void take_means(Kernel& sum, const Repetitions& passes) {
   for (double* total : {&sum.calls, &sum.seconds, &sum.inclusive_seconds}) *total /= size;
   for (auto& bucket : sum.call_times.buckets) bucket.second /= size;
   for (Batch& batch : sum.batches) {
+    unpack_row(batch);
     batch.calls /= size;
     batch.seconds /= size;
     for (auto& [name, value] : batch.counts) value /= holders[name];

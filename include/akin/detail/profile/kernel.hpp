@@ -7,6 +7,7 @@
 
 #include <akin/detail/profile/call_times.hpp>
 #include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/table_row.hpp>
 #include <akin/model/counts.hpp>
 #include <akin/model/kernel.hpp>
 
@@ -15,7 +16,19 @@ namespace akin::detail {
 inline void add_batch(Batch& sum, const Batch& more) {
   sum.calls += more.calls;
   sum.seconds += more.seconds;
-  add_counts(sum.counts, more.counts);
+  if (sum.counts.empty() && sum.row.table == nullptr) {
+    sum.counts = more.counts;
+    sum.row = more.row;
+    return;
+  }
+  unpack_row(sum);
+  add_all_counts(sum.counts, more);
+}
+
+inline Batch total_of_batches(const Kernel& kernel) {
+  Batch total;
+  for (const Batch& batch : kernel.batches) add_batch(total, batch);
+  return total;
 }
 
 inline void erase_count(Kernel& kernel, const std::string& name) {

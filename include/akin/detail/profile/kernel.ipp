@@ -3,13 +3,13 @@
 
 #include <akin/model/kernel.hpp>
 
-#include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/table_row.hpp>
 
 namespace akin {
 
 AKIN_API Counts Kernel::counts() const {
   Counts sum;
-  for (const Batch& batch : batches) detail::add_counts(sum, batch.counts);
+  for (const Batch& batch : batches) detail::add_all_counts(sum, batch);
   return sum;
 }
 

@@ -21,11 +21,13 @@ inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& poole
   constexpr std::size_t runs_for_a_spread = 3;
   pooled.name = repeats.front()->name;
   pooled.origin = repeats.front()->origin;
+  pooled.batches.reserve(repeats.size());
   for (const Kernel* repeat : repeats) {
     add_totals(pooled, *repeat);
     if (repeats.size() >= runs_for_a_spread) {
-      const Batch whole{repeat->calls, repeat->seconds, repeat->counts()};
-      pooled.batches.push_back(whole);
+      Batch& whole = pooled.batches.emplace_back(total_of_batches(*repeat));
+      whole.calls = repeat->calls;
+      whole.seconds = repeat->seconds;
     } else {
       for (const Batch& batch : repeat->batches) pooled.batches.push_back(batch);
     }
@@ -42,6 +44,7 @@ inline std::vector<Kernel> pool_by_name(const std::vector<Run>& runs) {
     for (const Kernel& kernel : run.kernels) repeats.add(kernel.name, &kernel);
   }
   std::vector<Kernel> kernels;
+  kernels.reserve(repeats.lists().size());
   for (const auto& same_kernel : repeats.lists()) pool_kernel(same_kernel, kernels.emplace_back());
   return kernels;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -31,16 +30,19 @@ AKIN_API Profile::Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
     detail::validate_set_count(pooled_sets.size());
   }
   for (Run& run : runs_) {
-    run.kernels = detail::added_by_name(run.kernels);
+    if (detail::repeated_name(run.kernels) != nullptr)
+      run.kernels = detail::added_by_name(run.kernels);
     const auto origin = std::make_shared<Origin>(run.origin);
     detail::add_definitions(origin->feature_sets, pooled_sets);
-    for (Kernel& kernel : run.kernels) kernel.origin = origin;
+    for (Kernel& kernel : run.kernels) {
+      kernel.origin = origin;
+      std::sort(kernel.parents.begin(), kernel.parents.end());
+      kernel.parents = detail::distinct(kernel.parents);
+    }
   }
   if (has_mixed_labels()) return;
-  kernels_ = detail::pool_runs(runs_);
-  std::map<std::string_view, std::size_t> places;
-  for (const Kernel& kernel : kernels_) places.emplace(kernel.name, places.size());
-  for (const auto& place : places) by_name_.push_back(place.second);
+  if (runs_.size() > 1) pooled_ = detail::pool_runs(runs_);
+  by_name_ = detail::order_by_name(kernels());
 }
 
 AKIN_API Profile::Profile(const Profile& other) = default;
@@ -56,13 +58,13 @@ AKIN_API const std::vector<Kernel>& Profile::kernels() const& {
         "`Profile::where`",
         detail::describe(runs_.front().labels), detail::describe(runs_[alike_runs_].labels));
   }
-  return kernels_;
+  return runs_.size() == 1 ? runs_.front().kernels : pooled_;
 }
 
 AKIN_API const Kernel& Profile::operator[](std::string_view name) const& {
   if (const Kernel* kernel = find(name)) return *kernel;
-  std::vector<std::string_view> names(kernels_.size());
-  for (std::size_t i = 0; i < names.size(); ++i) names[i] = kernels_[i].name;
+  std::vector<std::string_view> names;
+  for (const Kernel& kernel : kernels()) names.emplace_back(kernel.name);
   detail::fail("no kernel is named '{}'; {}", name, detail::suggest(name, names));
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/counts_view.hpp>
 #include <akin/detail/profile/set_definitions.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/text.hpp>
@@ -18,11 +18,10 @@
 namespace akin::detail {
 
 inline bool has_values_of(const Run& run, std::string_view set) {
+  const std::string prefix = suffixed(set, ".");
   for (const Kernel& kernel : run.kernels) {
     for (const Batch& batch : kernel.batches) {
-      for (const auto& count : batch.counts) {
-        if (set_name(count.first) == set) return true;
-      }
+      if (CountsView{batch}.has_name_with(prefix)) return true;
     }
   }
   return false;

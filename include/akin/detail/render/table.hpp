@@ -28,7 +28,7 @@ enum class Align { left, right };
 class Table {
  public:
   void add_column(std::string_view heading, Align align) {
-    columns_.push_back({align, 0, {}});
+    columns_.push_back({align, 0, {}, {0}});
     set(columns_.back(), heading);
   }
 
@@ -37,6 +37,15 @@ class Table {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       set(columns_[i], i < cells.size() ? std::string_view{cells[i]} : std::string_view{});
     }
+  }
+
+  /// Removes the columns, other than the first, that have nothing but "-" under their heading.
+  void drop_empty_columns() {
+    const auto is_empty = [](const Column& column) {
+      return column.cells.size() - column.edges[1] == column.rows() - 1 &&
+             column.cells.find_first_not_of('-', column.edges[1]) == std::string::npos;
+    };
+    columns_.erase(std::remove_if(columns_.begin() + 1, columns_.end(), is_empty), columns_.end());
   }
 
   [[nodiscard]] std::string text() const { return block(1, columns_.size()); }
@@ -62,23 +71,31 @@ class Table {
   struct Column {
     Align align;
     std::size_t width;
-    std::vector<std::string> cells;
+    std::string cells;               // all of them in one string, since a table may have millions
+    std::vector<std::size_t> edges;  // where each cell starts, and where the last one ends
+
+    [[nodiscard]] std::size_t rows() const { return edges.size() - 1; }
+    std::string_view operator[](std::size_t row) const {
+      return std::string_view{cells}.substr(edges[row], edges[row + 1] - edges[row]);
+    }
   };
 
   /// Appends a cell to a column. A very long cell doesn't widen the column.
   static void set(Column& column, std::string_view cell) {
-    const std::size_t width = display_width(column.cells.emplace_back(printable(cell)));
+    column.cells += printable(cell);
+    column.edges.push_back(column.cells.size());
+    const std::size_t width = display_width(column[column.rows() - 1]);
     if (width <= widest_column) column.width = std::max(column.width, width);
   }
 
   /// Writes column 0, followed by the columns from `first` up to `last`.
   [[nodiscard]] std::string block(std::size_t first, std::size_t last) const {
     std::string text;
-    for (std::size_t row = 0; row < columns_[0].cells.size(); ++row) {
+    for (std::size_t row = 0; row < columns_[0].rows(); ++row) {
       std::size_t end = 0;
       for (std::size_t i = 0; i < last; i = std::max(i + 1, first)) {
         const Column& column = columns_[i];
-        const std::string& cell = column.cells[row];
+        const std::string_view cell = column[row];
         const std::size_t width = display_width(cell);
         const std::size_t padding = column.width - std::min(width, column.width);
         end += column.width + gap;

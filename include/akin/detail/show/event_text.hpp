@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <akin/detail/features/event_counts.hpp>
+#include <akin/detail/profile/counts_view.hpp>
 #include <akin/detail/render/table.hpp>
 #include <akin/model/profile.hpp>
 
@@ -19,7 +20,7 @@ class EventMeans {
  public:
   explicit EventMeans(const Profile& profile) {
     for (const Run& run : profile.runs()) {
-      for (const Kernel& kernel : run.kernels) add(kernel.name, kernel.counts());
+      for (const Kernel& kernel : run.kernels) add(kernel.name, KernelCounts{kernel}.counts);
     }
   }
 

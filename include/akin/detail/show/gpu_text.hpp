@@ -1,10 +1,12 @@
 // The GPU launches of a profile's kernels as text.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include <akin/detail/features/gpu_counts.hpp>
+#include <akin/detail/profile/counts_view.hpp>
 #include <akin/detail/profile/repetitions.hpp>
 #include <akin/detail/render/table.hpp>
 #include <akin/detail/render/words.hpp>
@@ -14,16 +16,18 @@ namespace akin::detail {
 
 /// Like calls and times, launches and their time are the mean of the runs that have them.
 inline std::string launch_table(const Profile& profile, const std::vector<const Kernel*>& kernels) {
+  const auto used_gpu = [](const Kernel* kernel) {
+    const Counts counts = KernelCounts{*kernel}.counts;
+    return counts.count(gpu_launches) + counts.count(gpu_seconds) + counts.count(gpu_copy_seconds) >
+           0;
+  };
+  if (std::none_of(kernels.begin(), kernels.end(), used_gpu)) return {};
   const auto repetitions = repetitions_in(profile.runs());
-  bool has_rows = false;
   Table table = table_of({"on the GPU"}, {"launches", "time", "blocks", "threads/block", "covered",
                                           "copies and fills"});
   for (const Kernel* kernel : kernels) {
+    if (!used_gpu(kernel)) continue;
     const Counts counts = kernel->counts();
-    if (counts.count(gpu_launches) + counts.count(gpu_seconds) + counts.count(gpu_copy_seconds) ==
-        0)
-      continue;
-    has_rows = true;
     Counts runs = runs_with_each_count(repetitions.at(kernel->name));
     const auto cell = [&](const char* count, double denominator, std::string (*text)(double)) {
       const double* numerator = find_count(counts, count);
@@ -39,7 +43,7 @@ inline std::string launch_table(const Profile& profile, const std::vector<const 
                    cell(gpu_covered_seconds, count_or_zero(counts, gpu_seconds), percent),
                    cell(gpu_copy_seconds, runs[gpu_copy_seconds], duration_text)});
   }
-  return has_rows ? table.text() : "";
+  return table.text();
 }
 
 }  // namespace akin::detail

@@ -79,9 +79,9 @@ namespace akin {
 
 AKIN_API std::string json_report(const Profile& profile, const FeatureNames& features) {
   auto kernels = nlohmann::json::array();
-  for (const detail::FeatureValues& values : detail::shown_features(profile, features)) {
-    kernels.push_back(detail::kernel_report(profile.kernels()[kernels.size()], values));
-  }
+  const detail::ShownFeatures shown{profile, features};
+  for (const Kernel& kernel : profile.kernels())
+    kernels.push_back(detail::kernel_report(kernel, shown.of(kernel)));
   auto runs = nlohmann::json::array();
   for (const Run& run : profile.runs()) {
     runs.push_back({{"labels", run.labels},

@@ -23,11 +23,7 @@
 
 namespace akin::detail {
 
-struct ShownKernel {
-  const Kernel* kernel;
-  FeatureValues features;
-};
-using ShownKernels = std::vector<ShownKernel>;
+using ShownKernels = std::vector<const Kernel*>;
 
 inline std::string profile_heading(const Profile& profile) {
   std::string text =
@@ -45,37 +41,33 @@ inline std::string quantile_text(const Kernel& kernel, double share) {
 }
 
 /// The table of times, limits and rates. A column is left out if no kernel has a value for it.
-inline std::string time_table(const ShownKernels& shown, const EventMeans& events,
-                              bool has_limits) {
+inline std::string time_table(const ShownKernels& kernels, const EventMeans& events) {
+  const bool has_limits = std::any_of(kernels.begin(), kernels.end(), can_have_limit);
   double total = 0;
-  for (const ShownKernel& entry : shown) total += entry.kernel->seconds;
-  const std::vector<std::string> headings{"kernel",    "self",    "share", "limit",
-                                          "IPC",       "GFLOP/s", "GB/s",  "calls",
-                                          "inclusive", "median",  "p95",   "counted"};
-  std::vector<std::vector<std::string>> rows;
-  for (const ShownKernel& entry : shown) {
-    const Kernel& kernel = *entry.kernel;
-    rows.push_back(
-        {kernel.name, duration_text(kernel.seconds),
-         percent_text(ratio_or_zero(kernel.seconds, total)), has_limits ? limit(kernel).name : "-",
-         rate_text(instructions_per_cycle(kernel)), rate_text(flops_per_second(kernel), 1e9),
-         rate_text(bytes_per_second(kernel), 1e9),
-         kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
-         duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
-         quantile_text(kernel, 0.95), events.counted_text(kernel)});
+  for (const Kernel* kernel : kernels) total += kernel->seconds;
+  Table table = table_of({"kernel"}, {"self", "share"});
+  table.add_column("limit", Align::left);
+  for (const char* heading :
+       {"IPC", "GFLOP/s", "GB/s", "calls", "inclusive", "median", "p95", "counted"}) {
+    table.add_column(heading, Align::right);
   }
-  Table table;
-  std::vector<std::vector<std::string>> kept(rows.size());
-  for (std::size_t column = 0; column < headings.size(); ++column) {
-    const auto lacks_it = [&](const auto& row) { return row[column] == "-"; };
-    if (column > 0 && std::all_of(rows.begin(), rows.end(), lacks_it)) continue;
-    table.add_column(headings[column],
-                     column == 0 || headings[column] == "limit" ? Align::left : Align::right);
-    for (std::size_t i = 0; i < rows.size(); ++i) kept[i].push_back(std::move(rows[i][column]));
+  for (const Kernel* shown : kernels) {
+    const Kernel& kernel = *shown;
+    table.add_row({kernel.name, duration_text(kernel.seconds),
+                   percent_text(ratio_or_zero(kernel.seconds, total)),
+                   has_limits ? limit(kernel).name : "-", rate_text(instructions_per_cycle(kernel)),
+                   rate_text(flops_per_second(kernel), 1e9),
+                   rate_text(bytes_per_second(kernel), 1e9),
+                   kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
+                   duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
+                   quantile_text(kernel, 0.95), events.counted_text(kernel)});
   }
-  for (const auto& row : kept) table.add_row(row);
+  table.drop_empty_columns();
   return table.text();
 }
+
+/// The names of features, by the name of their set.
+using FeatureColumns = std::map<std::string, std::vector<std::string>>;
 
 inline bool is_of_sampler(std::string_view name) {
   const BuiltinSet* set = find_builtin_set(name);
@@ -84,22 +76,14 @@ inline bool is_of_sampler(std::string_view name) {
 
 /// Explains the marks on estimates, and how to see the sampler's sets, which have no table by
 /// default.
-inline std::string sampler_note(const ShownKernels& shown) {
+inline std::string sampler_note(const ShownKernels& kernels, const FeatureColumns& columns) {
   std::string hidden;
   for (const BuiltinSet& set : builtin_sets()) {
-    const auto has_it = [&](const ShownKernel& entry) {
-      return std::any_of(set.features.begin(), set.features.end(), [&](const Feature& feature) {
-        return entry.features.count(feature.name) != 0;
-      });
-    };
-    if (set.is_from_samples && std::any_of(shown.begin(), shown.end(), has_it))
-      append_item(hidden, set.name, ",");
+    if (set.is_from_samples && columns.count(set.name) != 0) append_item(hidden, set.name, ",");
   }
   if (hidden.empty()) return {};
-  const auto has_estimates = [](const ShownKernel& entry) {
-    return has_estimated_rates(*entry.kernel);
-  };
-  const std::string marks = std::any_of(shown.begin(), shown.end(), has_estimates)
+  const auto has_estimates = [](const Kernel* kernel) { return has_estimated_rates(*kernel); };
+  const std::string marks = std::any_of(kernels.begin(), kernels.end(), has_estimates)
                                 ? "~ marks an estimate from samples, and ? one whose count of "
                                   "instructions may be off by over 10%.\n"
                                 : "";
@@ -108,25 +92,32 @@ inline std::string sampler_note(const ShownKernels& shown) {
 
 /// For each set, the features that any kernel has. Those that the set defines come in its order,
 /// and the others follow by name.
-inline std::map<std::string_view, std::vector<std::string>> feature_columns(
-    const ShownKernels& shown, const FeatureSets& sets) {
-  std::set<std::string_view> names;
-  for (const ShownKernel& entry : shown) {
-    for (const auto& value : entry.features) names.insert(value.first);
+inline FeatureColumns feature_columns(const ShownKernels& kernels, const ShownFeatures& shown,
+                                      const FeatureSets& sets) {
+  std::set<std::string> names;
+  for (const Kernel* kernel : kernels) {
+    for (const auto& value : shown.of(*kernel)) names.insert(value.first);
   }
-  std::map<std::string_view, std::vector<std::string>> columns;
+  FeatureColumns columns;
   for (const FeatureSet* set : sets) {
     for (const Feature& feature : set->features) {
       if (names.erase(feature.name) != 0) columns[set->name].push_back(feature.name);
     }
   }
-  for (const std::string_view name : names) columns[set_name(name)].emplace_back(name);
+  for (const std::string& name : names) columns[std::string{set_name(name)}].push_back(name);
   return columns;
 }
 
 /// The set's name heads the column of kernels, which keeps the other headings short.
-inline std::string feature_table(const ShownKernels& shown, const FeatureSets& sets,
-                                 std::string_view set, const std::vector<std::string>& names) {
+inline std::string feature_table(const ShownKernels& kernels, const ShownFeatures& shown,
+                                 const FeatureSets& sets, std::string_view set,
+                                 const std::vector<std::string>& names) {
+  constexpr std::size_t most_values = 1'000'000;
+  if (names.size() > 1 && kernels.size() * names.size() > most_values) {
+    return fmt::format(
+        "{} has too many values to print, so choose some features with `akin::FeatureNames`: {}\n",
+        printable(set), printable(listed(names)));
+  }
   // The values of a table's columns or of a user's set may have any magnitude.
   const FeatureSet* known = find_set(sets, set);
   const bool is_of_any_size = known != nullptr && (is_table(*known) || !is_builtin(*known));
@@ -135,16 +126,16 @@ inline std::string feature_table(const ShownKernels& shown, const FeatureSets& s
   for (const std::string& name : names) {
     table.add_column(name.substr(name.find('.') + 1), Align::right);
   }
-  for (const ShownKernel& entry : shown) {
-    std::vector<std::string> row{entry.kernel->name};
+  for (const Kernel* kernel : kernels) {
+    const FeatureValues values = shown.of(*kernel);
+    std::vector<std::string> row{kernel->name};
     bool has_any = false;
     for (const std::string& name : names) {
-      const auto value = entry.features.find(name);
-      has_any = has_any || value != entry.features.end();
-      row.push_back(value == entry.features.end()
-                        ? "-"
-                        : (is_of_any_size ? fmt::format("{:.6g}", value->second)
-                                          : value_text(value->second)));
+      const auto value = values.find(name);
+      has_any = has_any || value != values.end();
+      row.push_back(value == values.end() ? "-"
+                                          : (is_of_any_size ? fmt::format("{:.6g}", value->second)
+                                                            : value_text(value->second)));
     }
     if (has_any) table.add_row(row);
   }
@@ -152,8 +143,8 @@ inline std::string feature_table(const ShownKernels& shown, const FeatureSets& s
 }
 
 /// Lists the kernels that have none of the wanted sets, under the reasons why.
-inline std::string featureless_kernels(const ShownKernels& shown, const FeatureSets& sets,
-                                       const FeatureNames& names) {
+inline std::string featureless_kernels(const ShownKernels& kernels, const ShownFeatures& shown,
+                                       const FeatureSets& sets, const FeatureNames& names) {
   const auto is_wanted = [&](const FeatureSet& set) {
     const auto is_in_set = [&](const std::string& name) {
       return set_name(name) == set.name ||
@@ -163,21 +154,22 @@ inline std::string featureless_kernels(const ShownKernels& shown, const FeatureS
     return std::any_of(names.begin(), names.end(), is_in_set);
   };
   std::map<std::string, std::vector<std::string>> lists;
-  for (const ShownKernel& entry : shown) {
-    const Counts counts = entry.kernel->counts();
+  for (const Kernel* kernel : kernels) {
+    const KernelCounts counts{*kernel};
     const auto is_there = [&](const FeatureSet* set) {
       return is_wanted(*set) && has_set(counts, *set);
     };
     if (std::any_of(sets.begin(), sets.end(), is_there)) continue;
-    const auto is_shown = [&](const std::string& name) { return entry.features.count(name) != 0; };
+    const FeatureValues values = shown.of(*kernel);
+    const auto is_shown = [&](const std::string& name) { return values.count(name) != 0; };
     if (std::any_of(names.begin(), names.end(), is_shown)) continue;
-    std::string reasons = names.empty() ? why_no_features(*entry.kernel) : "";
+    std::string reasons = names.empty() ? why_no_features(*kernel) : "";
     for (const FeatureSet* set : sets) {
       if (names.empty() || !is_wanted(*set)) continue;
-      append_item(reasons, why_absent(*entry.kernel, *set), "; ");
+      append_item(reasons, why_absent(*kernel, *set), "; ");
     }
-    lists[(entry.features.empty() ? "no features: " : "no set to compare by: ") + reasons]
-        .push_back(entry.kernel->name);
+    lists[(values.empty() ? "no features: " : "no set to compare by: ") + reasons].push_back(
+        kernel->name);
   }
   return lists_by_reason(lists);
 }
@@ -188,35 +180,31 @@ namespace akin {
 
 AKIN_API std::string to_string(const Profile& profile, const FeatureNames& features) {
   using namespace detail;
-  ShownKernels shown;
-  for (FeatureValues& values : shown_features(profile, features)) {
-    shown.push_back({&profile.kernels()[shown.size()], std::move(values)});
-  }
-  std::stable_sort(shown.begin(), shown.end(), [](const ShownKernel& a, const ShownKernel& b) {
-    return a.kernel->seconds > b.kernel->seconds;
-  });
+  const ShownFeatures shown{profile, features};
+  ShownKernels kernels;
+  for (const Kernel& kernel : profile.kernels()) kernels.push_back(&kernel);
+  std::stable_sort(kernels.begin(), kernels.end(),
+                   [](const Kernel* a, const Kernel* b) { return a->seconds > b->seconds; });
   std::string report = profile_heading(profile);
   const EventMeans events{profile};
-  std::vector<const Kernel*> kernels;
-  for (const ShownKernel& entry : shown) kernels.push_back(entry.kernel);
-  const bool has_limits = std::any_of(kernels.begin(), kernels.end(), can_have_limit);
-  if (!shown.empty()) add_paragraph(report, time_table(shown, events, has_limits));
+  if (!kernels.empty()) add_paragraph(report, time_table(kernels, events));
   if (features.empty()) add_paragraph(report, evidence_lines(kernels));
   add_paragraph(report, waiting_table(kernels));
-  if (!shown.empty() && profile.runs().back().ranks != nullptr) {
+  if (!kernels.empty() && profile.runs().back().ranks != nullptr) {
     add_paragraph(report, (profile.runs().size() > 1 ? "in the last run:\n" : "") +
                               to_string(*profile.runs().back().ranks));
   }
   add_paragraph(report, launch_table(profile, kernels));
   // Any pooled kernel's origin has the sets of all the runs.
   const FeatureSets sets = sets_known_to(kernels.empty() ? nullptr : kernels.front()->origin.get());
-  for (const auto& [set, names] : feature_columns(shown, sets)) {
+  const FeatureColumns columns = feature_columns(kernels, shown, sets);
+  for (const auto& [set, names] : columns) {
     if (!features.empty() || !is_of_sampler(set))
-      add_paragraph(report, feature_table(shown, sets, set, names));
+      add_paragraph(report, feature_table(kernels, shown, sets, set, names));
   }
   if (features.empty()) add_paragraph(report, events.table(kernels));
-  if (features.empty()) add_paragraph(report, sampler_note(shown));
-  add_paragraph(report, featureless_kernels(shown, sets, features));
+  if (features.empty()) add_paragraph(report, sampler_note(kernels, columns));
+  add_paragraph(report, featureless_kernels(kernels, shown, sets, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;
 }

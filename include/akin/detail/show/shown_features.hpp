@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
 
 #include <akin/detail/compare/axes.hpp>
 #include <akin/model/feature_set.hpp>
@@ -15,21 +14,27 @@ namespace akin::detail {
 
 using FeatureValues = std::map<std::string, double>;
 
-/// Each kernel's features: all that it has, or only those that `names` selects.
-inline std::vector<FeatureValues> shown_features(const Profile& profile,
-                                                 const FeatureNames& names) {
-  std::vector<FeatureValues> shown;
-  ComparedKernels members;
-  for (const Kernel& kernel : profile.kernels()) {
-    shown.push_back(features(kernel));
-    if (!names.empty()) members.push_back({&kernel, kernel.counts(), false});
+/// Gives each kernel's features: all that it has, or only those that some names select.
+class ShownFeatures {
+ public:
+  ShownFeatures(const Profile& profile, const FeatureNames& names) {
+    if (names.empty()) return;
+    ComparedKernels members;
+    members.reserve(profile.kernels().size());
+    for (const Kernel& kernel : profile.kernels())
+      members.push_back({&kernel, KernelCounts{kernel}, false});
+    for (const Axis& axis : named_axes(names, members)) wanted_.emplace(axis.feature.name);
   }
-  if (names.empty()) return shown;
-  std::set<std::string, std::less<>> wanted;
-  for (const Axis& axis : named_axes(names, members)) wanted.emplace(axis.feature.name);
-  for (FeatureValues& values : shown)
-    keep_keys(values, [&](const std::string& feature) { return wanted.count(feature) != 0; });
-  return shown;
-}
+
+  [[nodiscard]] FeatureValues of(const Kernel& kernel) const {
+    FeatureValues values = features(kernel);
+    if (!wanted_.empty())
+      keep_keys(values, [&](const std::string& feature) { return wanted_.count(feature) != 0; });
+    return values;
+  }
+
+ private:
+  std::set<std::string> wanted_;  // empty if all are wanted
+};
 
 }  // namespace akin::detail

@@ -4,13 +4,16 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <akin/detail/features/features.hpp>
-#include <akin/detail/formats/csv/syntax.hpp>
+#include <akin/detail/features/builtin_sets.hpp>
+#include <akin/detail/features/column_kinds.hpp>
+#include <akin/detail/formats/csv/table_body.hpp>
+#include <akin/detail/profile/table_row.hpp>
 
 namespace akin::detail::table {
 
@@ -21,9 +24,22 @@ enum class Meaning { none, name, run, label, calls, seconds, inclusive_seconds, 
 
 struct Column {
   Meaning meaning = Meaning::none;
-  std::string name;   // the name of the feature or the label
-  double weight = 1;  // a denominator that is large enough for the set's `least_evidence`
+  std::string name;  // the name of the feature or the label
+  std::string heading = {};
+  std::string unit = {};           // from the row of units
+  bool has_percent_signs = false;  // values with such a sign are already divided by 100
+  ColumnValues values = {};
+
+  [[nodiscard]] bool is_numeric() const { return meaning >= Meaning::calls; }
+
+  /// Returns whether the column is a feature that the heading doesn't name in akin's own way, so
+  /// that it may yet turn out to be another tool's metric, a time or a number of calls.
+  [[nodiscard]] bool is_unknown() const {
+    return meaning == Meaning::feature && starts_with(name, table_prefix) &&
+           !starts_with(lower_case(heading), table_prefix);
+  }
 };
+using Columns = std::vector<Column>;
 
 /// Returns the heading in lower case, with an underscore between words.
 inline std::string key_of(std::string_view heading) {
@@ -32,51 +48,70 @@ inline std::string key_of(std::string_view heading) {
   return key;
 }
 
-/// A column with the name of one of akin's features is that feature, provided that the file also
-/// has the first feature of its set. Any other column becomes a feature of the `table` set.
-inline Column feature_column(std::string key, const std::vector<std::string>& keys) {
+/// A column whose name starts with that of one of akin's sets is a feature of that set. Any other
+/// column becomes a feature of the `table` set.
+inline std::string feature_name(std::string key) {
   const FeatureSet* set = find_builtin_set(set_name(key));
-  const bool is_known = set != nullptr && !is_table(*set) && !ends_with(key, weight_suffix);
-  if (is_known && std::count(keys.begin(), keys.end(), set->features.front().name) > 0) {
-    constexpr double enough = 1024;  // a power of two, so that no value is rounded
-    return {Meaning::feature, key, set->least_evidence > 1 ? enough : 1};
-  }
+  const bool is_known = set != nullptr && !is_table(*set) && key != set->name;
+  if (is_known && !ends_with(key, weight_suffix)) return key;
   if (starts_with(key, table_prefix)) key.erase(0, table_prefix.size());
   std::replace(key.begin(), key.end(), '.', '_');
-  return {Meaning::feature, std::string{table_prefix} + key};
+  return std::string{table_prefix} + key;
 }
 
 inline bool is_heading_of_row_numbers(const std::string& key) {
   return key.empty() || key == "#" || key == "id" || key == "unnamed:_0";
 }
 
-inline Column column_for(const std::string& key, const std::vector<std::string>& keys) {
+inline Column column_for(const std::string& key) {
   if (is_heading_of_row_numbers(key)) return {};
-  if (key == "run") return {Meaning::run, key};
+  for (const char* run : {"run", "run_id", "trial", "repeat", "repetition", "replicate", "rep"}) {
+    if (key == run) return {Meaning::run, key};
+  }
   if (key == "calls") return {Meaning::calls, key};
   if (key == "seconds") return {Meaning::seconds, key};
   if (key == "inclusive_seconds") return {Meaning::inclusive_seconds, key};
   if (starts_with(key, label_prefix)) return {Meaning::label, key.substr(label_prefix.size())};
-  return feature_column(key, keys);
+  return {Meaning::feature, feature_name(key)};
 }
 
-/// Interprets the header. `names` is the index of the column of kernel names.
-inline std::vector<Column> columns_of(const csv::Row& header, std::size_t names) {
-  std::vector<std::string> keys;
-  keys.reserve(header.cells.size());
-  for (const std::string& heading : header.cells) keys.push_back(key_of(heading));
-  while (keys.size() > names + 1 && keys.back().empty()) keys.pop_back();
-  limits::columns.check(keys.size());
-  std::vector<Column> columns;
-  std::map<std::pair<Meaning, std::string>, std::size_t> places;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    const Column& column =
-        columns.emplace_back(i == names ? Column{Meaning::name, {}} : column_for(keys[i], keys));
-    const auto [earlier, is_new] = places.emplace(std::pair{column.meaning, column.name}, i);
-    if (is_new || column.meaning == Meaning::none) continue;
-    fail("columns {} and {} are both headed '{}'", earlier->second + 1, i + 1, header[i]);
+/// Throws if two columns hold the same thing.
+inline void require_distinct(const Columns& columns) {
+  std::map<std::pair<Meaning, std::string_view>, std::size_t> places;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Column& column = columns[i];
+    if (column.meaning == Meaning::none) continue;
+    const auto [earlier, is_new] = places.try_emplace({column.meaning, column.name}, i);
+    if (is_new) continue;
+    const std::size_t first = earlier->second;
+    if (key_of(columns[first].heading) == key_of(column.heading))
+      fail("columns {} and {} are both headed '{}'", first + 1, i + 1, column.heading);
+    fail("the columns '{}' and '{}' both give {}; remove one", columns[first].heading,
+         column.heading, column.name);
   }
+}
+
+/// Interprets the header. The columns have no values yet.
+inline Columns columns_of(const Body& body) {
+  const std::size_t width = std::max(width_of(body.header()), body.names() + 1);
+  limits::columns.check(width);
+  Columns columns;
+  for (std::size_t i = 0; i < width; ++i) {
+    const std::string_view heading = body.header()[i];
+    Column& column = columns.emplace_back(i == body.names() ? Column{Meaning::name, {}}
+                                                            : column_for(key_of(heading)));
+    column.heading = heading;
+    const HeadingWords unit{body.units()[i]};
+    column.unit = joined(unit.all(), " ");
+  }
+  require_distinct(columns);
   return columns;
+}
+
+inline Column* find_column(Columns& columns, Meaning meaning) {
+  const auto found = std::find_if(columns.begin(), columns.end(),
+                                  [=](const Column& column) { return column.meaning == meaning; });
+  return found != columns.end() ? &*found : nullptr;
 }
 
 }  // namespace akin::detail::table

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/features/column_kinds.hpp>
 #include <akin/detail/formats/csv/syntax.hpp>
 #include <akin/detail/formats/numbers.hpp>
 
@@ -141,14 +142,20 @@ inline bool holds_units(const csv::Row& row, std::size_t names) {
                               starts_with(name, "[") || starts_with(name, "("));
 }
 
-/// Returns the column of kernel names: the one with a heading such as "kernel", or else the first
-/// that isn't an unheaded column of row numbers.
+/// Returns the column of kernel names: the one with a heading such as "kernel" or, failing that,
+/// "function". Without either, it is the first that has text in the row `first`, or else the first.
 inline std::size_t column_of_names(const csv::Row& header, const csv::Row& first) {
   if (const auto column = find_name_heading(header)) return *column;
-  std::size_t column = 0;
-  while (header[column].empty() && column < header.cells.size() && !is_text(first[column]))
-    ++column;
-  return is_text(first[column]) ? column : 0;
+  for (const char* heading : {"function", "function name", "region", "loop", "routine"}) {
+    for (std::size_t i = 0; i < header.cells.size(); ++i) {
+      if (csv::plain_heading(header[i]) == heading && is_text(first[i])) return i;
+    }
+  }
+  const auto text = std::find_if(first.cells.begin(), first.cells.end(), is_text);
+  const auto column = static_cast<std::size_t>(text - first.cells.begin());
+  // Text further on may be a remark or an invalid value, beside names that are numbers.
+  const bool may_hold_ids = header[0].empty() || header[0] == "#" || is_bookkeeping(header[0]);
+  return text != first.cells.end() && may_hold_ids ? column : 0;
 }
 
 }  // namespace akin::detail::table

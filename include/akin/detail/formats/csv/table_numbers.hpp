@@ -13,32 +13,47 @@
 
 namespace akin::detail::table {
 
-/// Returns the decimal mark of the first number in these columns that can be read in only one way.
-/// Throws if there is none, and some number is ambiguous.
+/// Finds a table's decimal mark, from the first number that can be read in only one way.
+class TableDecimalMark {
+ public:
+  // Programs that group thousands with points also separate cells with semicolons.
+  explicit TableDecimalMark(char separator) : doubtful_marks_{separator == ';' ? ",." : ","} {}
+
+  void observe(std::string_view cell, std::size_t line) {
+    if (mark_.get() || cell.find_first_of(",.") == std::string_view::npos || !is_number(cell))
+      return;
+    mark_.observe(Numeral{cell}.text);
+    if (!doubtful_.empty() || cell.find_first_of(doubtful_marks_) == std::string_view::npos) return;
+    doubtful_ = cell;
+    doubtful_line_ = line;
+  }
+
+  /// Throws if no number showed the mark, and some number is ambiguous.
+  [[nodiscard]] char get() const {
+    if (!mark_.get() && !doubtful_.empty()) {
+      fail(
+          "line {}: '{}' may have decimals or thousands; write it without groups, or with four "
+          "decimals",
+          doubtful_line_, doubtful_);
+    }
+    return mark_.get().value_or('.');
+  }
+
+ private:
+  const char* doubtful_marks_;
+  DecimalMark mark_;
+  std::string doubtful_;  // the first ambiguous number
+  std::size_t doubtful_line_ = 0;
+};
+
+/// Returns the decimal mark of these columns, and throws if it is ambiguous.
 inline char decimal_mark_of(const std::vector<csv::Row>& rows,
                             const std::vector<std::size_t>& columns, char separator) {
-  DecimalMark mark;
-  const csv::Row* doubtful_row = nullptr;
-  std::string_view doubtful;
+  TableDecimalMark mark{separator};
   for (const csv::Row& row : rows) {
-    for (const std::size_t i : columns) {
-      if (mark.get() || !is_number(row[i])) continue;
-      mark.observe(Numeral{row[i]}.text);
-      // Programs that group thousands with points also separate cells with semicolons.
-      const char* marks = separator == ';' ? ",." : ",";
-      if (doubtful_row != nullptr || row[i].find_first_of(marks) == std::string_view::npos)
-        continue;
-      doubtful_row = &row;
-      doubtful = row[i];
-    }
+    for (const std::size_t i : columns) mark.observe(row[i], row.line);
   }
-  if (!mark.get() && doubtful_row != nullptr) {
-    fail(
-        "line {}: '{}' may have decimals or thousands; write it without groups, or with four "
-        "decimals",
-        doubtful_row->line, doubtful);
-  }
-  return mark.get().value_or('.');
+  return mark.get();
 }
 
 /// Returns a cell's number, or nothing if the cell marks a missing value. Throws for any other

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <akin/detail/profile/table_row.hpp>
 #include <akin/detail/support/arithmetic.hpp>
 #include <akin/model/ranks.hpp>
 #include <akin/model/run.hpp>
@@ -31,7 +32,9 @@ Json object_json(const Map& entries) {
 }
 
 /// Leaves out counts that are infinite or NaN, since JSON can't represent them.
-inline Json counts_json(const Counts& counts) {
+inline Json counts_json(const Batch& batch) {
+  Counts counts;
+  add_all_counts(counts, batch);
   Json json(Json::value_t::object);
   for (const auto& [name, value] : counts) {
     if (is_finite(value)) json[name] = value;
@@ -106,7 +109,7 @@ inline Json batch_json(const Batch& batch) {
   Json json;
   json["calls"] = batch.calls;
   json["seconds"] = batch.seconds;
-  json["counts"] = counts_json(batch.counts);
+  json["counts"] = counts_json(batch);
   return json;
 }
 

@@ -1,0 +1,119 @@
+// Judges from its heading whether a table's column describes how a kernel works. Ids, repetitions,
+// sizes and times don't.
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/support/text.hpp>
+#include <akin/detail/support/time_units.hpp>
+
+namespace akin::detail {
+
+/// A column's heading, as words in lower case.
+class HeadingWords {
+ public:
+  using Words = std::initializer_list<std::string_view>;
+
+  /// A slash counts as the word "per", and a percent sign as "percent".
+  explicit HeadingWords(std::string_view heading) {
+    std::string spaced;
+    for (const char c : lower_case(heading)) {
+      const bool is_mark = std::ispunct(static_cast<unsigned char>(c)) != 0 || c == ' ';
+      if (c == '/' || c == '%') spaced += c == '/' ? ",per" : ",percent";
+      spaced += is_mark ? ',' : c;
+    }
+    words_ = list_items(spaced);
+  }
+
+  [[nodiscard]] const std::vector<std::string>& all() const { return words_; }
+
+  [[nodiscard]] bool has(Words some) const {
+    return std::any_of(words_.begin(), words_.end(),
+                       [&](const std::string& word) { return is_among(word, some); });
+  }
+
+  /// Returns whether the heading has one of the `wanted` words, and beside them only `fillers` and
+  /// numbers. So "num_reps" consists of "reps", but "calls_per_cycle" doesn't of "calls".
+  [[nodiscard]] bool consists_of(Words wanted, Words fillers) const {
+    return has(wanted) && std::all_of(words_.begin(), words_.end(), [&](const std::string& word) {
+             return is_among(word, wanted) || is_among(word, fillers) ||
+                    word.find_first_not_of("0123456789") == std::string::npos;
+           });
+  }
+
+  [[nodiscard]] bool ends_in(Words some) const {
+    return !words_.empty() && is_among(words_.back(), some);
+  }
+
+  /// Returns the heading up to its first "per".
+  [[nodiscard]] HeadingWords numerator() const {
+    HeadingWords part = *this;
+    part.words_.erase(std::find(part.words_.begin(), part.words_.end(), "per"), part.words_.end());
+    return part;
+  }
+
+  /// Removes a last word that is a unit of time, and returns that unit in nanoseconds. "min" is
+  /// not taken for one, as it mostly means the minimum, and neither is a heading that is just "s".
+  std::optional<double> take_time_unit() {
+    if (words_.empty() || words_.back() == "min" || words_ == std::vector<std::string>{"s"})
+      return std::nullopt;
+    const std::optional<double> nanoseconds = nanoseconds_in(words_.back());
+    if (nanoseconds) words_.pop_back();
+    return nanoseconds;
+  }
+
+ private:
+  static bool is_among(std::string_view word, Words some) {
+    return std::find(some.begin(), some.end(), word) != some.end();
+  }
+
+  std::vector<std::string> words_;
+};
+
+/// Returns whether the column is a time, or a share of the program's time.
+inline bool is_time_heading(const HeadingWords& heading) {
+  HeadingWords quantity = heading.numerator();
+  // "stall_time_share" says how a kernel works, while "time (%)" says how long it takes.
+  if (quantity.has({"percent", "pct", "share", "fraction", "ratio"})) {
+    return quantity.consists_of({"time", "runtime"}, {"percent", "pct", "share", "fraction", "of",
+                                                      "total", "self", "cpu", "gpu"});
+  }
+  if (quantity.has({"time", "runtime", "walltime", "walltimes", "duration", "elapsed", "timing"}))
+    return true;
+  if (!quantity.take_time_unit()) return false;
+  // A rate may be written without its slash, as in "gb_s".
+  return !quantity.ends_in({"b",      "kb",    "mb",     "gb",     "tb",     "kib",   "mib",
+                            "gib",    "bytes", "mbytes", "gbytes", "flop",   "flops", "mflop",
+                            "mflops", "gflop", "gflops", "tflop",  "tflops", "ops",   "items"});
+}
+
+/// Returns whether the column identifies a row, or says how much was run, how often or how long.
+inline bool is_bookkeeping(std::string_view heading) {
+  const HeadingWords words{heading};
+  const HeadingWords::Words fillers{"num",   "number", "of",  "total", "kernel", "problem",
+                                    "input", "array",  "job", "mpi",   "omp",    "world",
+                                    "any",   "max",    "sum", "loop",  "call",   "launch"};
+  const HeadingWords::Words ids{"index", "idx",   "no",      "nr",      "row",   "line",
+                                "rank",  "pid",   "tid",     "nid",     "node",  "thread",
+                                "seed",  "date",  "year",    "profile", "class", "cluster",
+                                "group", "label", "unnamed", "step",    "order", "timestamp"};
+  const HeadingWords::Words repetitions{
+      "reps",      "nreps",       "repetitions", "repeats", "iterations", "iteration",
+      "iters",     "iter",        "niter",       "runs",    "trials",     "steps",
+      "timesteps", "count",       "passes",      "calls",   "ncalls",     "visits",
+      "instances", "invocations", "launches",    "samples"};
+  const HeadingWords::Words sizes{"size",     "problemsize", "n",      "elements", "threads",
+                                  "nthreads", "ranks",       "nranks", "procs",    "nprocs",
+                                  "nodes",    "cores",       "slots"};
+  return words.ends_in({"id", "ids"}) || is_time_heading(words) ||
+         words.consists_of(ids, fillers) || words.consists_of(sizes, fillers) ||
+         words.consists_of(repetitions, fillers) || words.ends_in({"reps", "repetitions"});
+}
+
+}  // namespace akin::detail

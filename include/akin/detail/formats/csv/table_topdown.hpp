@@ -1,0 +1,181 @@
+// Finds the top-down shares among a plain table's columns, however they are spelt, and whether they
+// are written as shares, as percentages or as counts of slots.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/features/column_kinds.hpp>
+#include <akin/detail/formats/csv/table_columns.hpp>
+#include <akin/detail/formats/impossible_topdown.hpp>
+#include <akin/detail/formats/topdown_names.hpp>
+
+namespace akin::detail::table {
+
+/// Multiplexing puts a share off by a few percent, but never this far.
+inline constexpr double beyond_a_share = 1.5;
+
+inline bool says_percent(const Column& column) {
+  return !column.has_percent_signs &&
+         HeadingWords{column.heading + ' ' + column.unit}.has({"percent", "pct", "percentage"});
+}
+
+class TopdownColumns {
+ public:
+  explicit TopdownColumns(Columns& columns) {
+    std::vector<std::pair<Column*, std::string>> shares;
+    bool is_certain = false;
+    for (Column& column : columns) {
+      const HeadingWords words = without_affixes(column);
+      const auto feature = topdown_feature_named(joined(words.all(), "_"));
+      if (!feature || !may_be_share(column)) continue;
+      shares.emplace_back(&column, *feature);
+      is_certain = is_certain || has_prefix(column) || words.has({"retiring"});
+    }
+    // One column such as "memory_bound" may well be a flag or a score.
+    if (shares.size() < 2 && !is_certain) return;
+    for (const auto& [column, feature] : shares) {
+      column->name = feature;
+      found_.push_back(column);
+    }
+    for (Column& column : columns) add_if_deeper(column);
+    require_distinct(columns);
+  }
+
+  /// Turns the values into shares, and removes those of the rows where they are impossible.
+  /// Returns those rows.
+  std::vector<std::size_t> convert() {
+    if (found_.empty()) return {};
+    const std::optional<double> usual_total = median_total();
+    if (usual_total > 100 * beyond_a_share) {
+      divide_by_totals();
+    } else {
+      divide_percentages(usual_total);
+    }
+    return drop_impossible_rows();
+  }
+
+ private:
+  static bool may_be_share(const Column& column) {
+    return column.is_unknown() ||
+           (column.meaning == Meaning::feature && set_name(column.name) == topdown_set_name);
+  }
+
+  static bool has_prefix(const Column& column) {
+    return HeadingWords{column.heading}.has({"topdown", "tma"});
+  }
+
+  /// Returns the words of the share's own name, as "l1 bound" for `any#topdown.l1_bound (%)`.
+  static HeadingWords without_affixes(const Column& column) {
+    std::string name;
+    const HeadingWords heading{column.heading};
+    for (const std::string& word : heading.all()) {
+      const HeadingWords one{word};
+      if (one.has({"topdown", "tma"})) {
+        name.clear();
+      } else if (!one.has({"percent", "pct", "percentage", "share", "fraction", "slots", "of"})) {
+        append_item(name, word, " ");
+      }
+    }
+    return HeadingWords{name};
+  }
+
+  /// The shares of the deeper levels are shown, but not compared, as they repeat their parents.
+  void add_if_deeper(Column& column) {
+    if (!may_be_share(column) || std::count(found_.begin(), found_.end(), &column) > 0) return;
+    const HeadingWords words = without_affixes(column);
+    const std::string name = joined(words.all(), "_");
+    bool is_share = has_prefix(column) ? !name.empty() && !words.has({"info"})
+                                       : words.all().size() > 1 && words.ends_in({"bound"});
+    for (const char* known : {"fetch_latency", "fetch_bandwidth", "frontend_latency",
+                              "frontend_bandwidth", "branch_mispredicts", "machine_clears",
+                              "heavy_operations", "light_operations", "smt_contention"}) {
+      is_share = is_share || name == known;
+    }
+    if (!is_share) return;
+    column.name = std::string{topdown_set_name} + '.' + name;
+    found_.push_back(&column);
+  }
+
+  [[nodiscard]] std::size_t rows() const { return found_.front()->values.size(); }
+
+  /// Returns a function that gives one row's values by their features' names.
+  [[nodiscard]] auto values_in(std::size_t row) const {
+    return [this, row](std::string_view feature) -> std::optional<double> {
+      for (const Column* column : found_) {
+        if (column->name == feature) return column->values[row];
+      }
+      return std::nullopt;
+    };
+  }
+
+  /// Returns the sum of the first level, or 0 if the row lacks a part of it.
+  [[nodiscard]] double total(std::size_t row) const {
+    const auto [sum, is_whole] = first_level_sum(values_in(row));
+    return is_whole ? sum : 0;
+  }
+
+  [[nodiscard]] std::optional<double> median_total() const {
+    std::vector<double> totals;
+    for (std::size_t row = 0; row < rows(); ++row) {
+      if (const double sum = total(row); sum > 0) totals.push_back(sum);
+    }
+    if (totals.empty()) return std::nullopt;
+    const auto middle = totals.begin() + static_cast<std::ptrdiff_t>(totals.size() / 2);
+    std::nth_element(totals.begin(), middle, totals.end());
+    return *middle;
+  }
+
+  void divide_by_totals() {
+    for (std::size_t row = 0; row < rows(); ++row) {
+      const double slots = total(row);
+      for (Column* column : found_) {
+        const auto count = column->values[row];
+        column->values.set(row, count && slots >= 1 ? std::optional{*count / slots} : std::nullopt);
+      }
+    }
+  }
+
+  /// All columns have one scale. The sum of a whole first level shows it best. Without that, a
+  /// heading may show it, or a value that is too large for a share.
+  void divide_percentages(std::optional<double> usual_total) {
+    // A sum of 2 or 3 comes from broken counters, and is no sum of percentages.
+    constexpr double least_sum_of_percentages = 10;
+    bool are_percentages = usual_total > least_sum_of_percentages;
+    for (Column* column : found_) {
+      if (usual_total) break;
+      const double largest = column->values.largest();
+      if (largest > 100 * beyond_a_share) {
+        fail(
+            "'{}' has {:g}, which is no share or percentage; for counts of slots, give all four "
+            "of the first level",
+            column->heading, largest);
+      }
+      are_percentages = are_percentages || says_percent(*column) || largest > beyond_a_share;
+    }
+    for (Column* column : found_) {
+      if (are_percentages && !column->has_percent_signs) column->values.divide(100);
+    }
+  }
+
+  std::vector<std::size_t> drop_impossible_rows() {
+    // A table may come from an AMD core, whose shares leave out the slots of the sibling thread.
+    constexpr double least_sum = 0.05;
+    std::vector<std::size_t> dropped;
+    for (std::size_t row = 0; row < rows(); ++row) {
+      if (!are_impossible_topdown(values_in(row), least_sum)) continue;
+      dropped.push_back(row);
+      for (Column* column : found_) column->values.set(row, std::nullopt);
+    }
+    return dropped;
+  }
+
+  std::vector<Column*> found_;
+};
+
+}  // namespace akin::detail::table
