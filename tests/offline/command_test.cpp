@@ -157,7 +157,7 @@ TEST_CASE_METHOD(Command, "akin convert, coverage, sizes and the rest work on ta
 
   CHECK(text("convert sweep --where size=4 --kernel a -o suite.CSV").empty());
   CHECK(scratch.read("suite.CSV") ==
-        "kernel,label.size,calls,seconds,inclusive_seconds,table.x,table.y\na,4,0,3,3,0.1,0\n");
+        "kernel,label.size,calls,seconds,inclusive_seconds,table.x,table.y\na,4,,3,3,0.1,0\n");
   CHECK(parsed("convert sweep -o sweep.json").at("runs_written") == 3);
   const json covered = parsed("coverage sweep.json --where size=2 --by suite.CSV");
   CHECK(covered.at("covered_time_share") == 0.75);
@@ -177,13 +177,23 @@ TEST_CASE_METHOD(Command, "akin convert, coverage, sizes and the rest work on ta
   refuses("cluster app --weight topdown=much", "'much', which is no number");
 }
 
+TEST_CASE_METHOD(Command, "Files that have only times are checked by those", "[command]") {
+  scratch.write("before.csv", "kernel,seconds\nstencil,0.9\ndot,0.1\n");
+  scratch.write("after.csv", "kernel,seconds\nstencil,1.05\ndot,0.1\n");
+  const std::string diff = "diff --baseline before.csv --current after.csv";
+  CHECK(parsed(diff).at("fail_on") == json::array({"slower"}));
+  refuses(diff + " --fail-on changed", "fail on 'slower'");
+  refuses("match before.csv", "import hardware counters");
+}
+
 TEST_CASE_METHOD(Command, "akin show prints times and features", "[command]") {
   const json kernels = parsed("show app app").at("kernels");
   REQUIRE(kernels.size() == 4);
   CHECK(kernels[0].at("name") == "ltimes");
   CHECK(number(kernels[0].at("calls")) == 10);
   CHECK(number(kernels[0].at("seconds")) == 1);
-  CHECK(number(kernels[0].at("counts").at("topdown.slots")) == 2000);
+  CHECK(number(kernels[0].at("runs")) == 2);
+  CHECK(number(kernels[0].at("counts").at("topdown.slots")) == 1000);
   CHECK(number(kernels[0].at("features").at("topdown.memory_bound")) == about(0.8));
   CHECK(kernels[3].at("features").empty());
   CHECK(kernels[3].at("absent").at("topdown") == "no topdown values were recorded");

@@ -137,7 +137,9 @@ TEST_CASE("Metrics that were asked for by name give the intensities", "[ncu]") {
   add("lts__t_bytes", "Kbyte", "32");
   add("dram__bytes_read", "Kbyte", "6.4");
   add("dram__bytes_write", "byte", "1,600");
-  CHECK(akin::features(load(text)[signature]).empty());
+  const auto without_l1 = akin::features(load(text)[signature]);
+  CHECK(without_l1.count("gpu_traffic.l1_intensity") == 0);
+  CHECK(without_l1.at("gpu_traffic.dram_intensity") == Approx(16));
 
   add("l1tex__t_sectors", "sector", "8,000");
   add("l1tex__t_sectors_pipe_lsu_mem_global_op_ld", "sector", "500");

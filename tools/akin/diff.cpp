@@ -13,6 +13,7 @@
 #include <akin/report/names.hpp>
 
 #include "common/analysis_flags.hpp"
+#include "common/messages.hpp"
 #include "common/outputs.hpp"
 #include "subcommands.hpp"
 
@@ -60,12 +61,16 @@ void require_baseline(const Source& baseline) {
 
 Outcome run_diff(const DiffArguments& arguments) {
   DiffOptions options = arguments.options;
-  if (!arguments.fail_on.empty()) options.fail_on = verdicts_named(arguments.fail_on);
+  if (!arguments.fail_on.empty()) {
+    options.fail_on = verdicts_named(arguments.fail_on);
+    options.falls_back_on_times = false;
+  }
   const Profile current = runs_of(arguments.current);
   require_baseline(arguments.baseline);
   options.kernels = full_kernel_names(current, arguments.current.kernels);
-  const Diff result =
+  Diff result =
       diff(other_runs(arguments.baseline, arguments.current, "--baseline"), current, options);
+  for (Warning& warning : result.warnings) warning.message = with_flags(warning.message);
 
   const InputFiles inputs{arguments.current.files, arguments.baseline.files};
   if (!arguments.markdown_file.empty())
@@ -90,9 +95,9 @@ void add_diff(Command& command) {
       ->type_name("FILE")
       ->required();
   add_where(flags, arguments.current);
-  add_list(
-      flags, "--fail-on", arguments.fail_on, "VERDICTS",
-      "Which exit with 1: changed (the default), slower, faster, unsure, added, removed or none");
+  add_list(flags, "--fail-on", arguments.fail_on, "VERDICTS",
+           "Which exit with 1: changed, slower, faster, unsure, added, removed or none (changed; "
+           "slower for imports that have only times)");
   add_value(flags, "--least-distance", options.least_distance, "D",
             "The smallest change of character to report (0.1)");
   add_value(flags, "--least-time-change", options.least_time_change, "SHARE",

@@ -2,6 +2,7 @@
 #include <akin/analysis/predict.hpp>
 
 #include "common/analysis_flags.hpp"
+#include "common/messages.hpp"
 #include "common/outputs.hpp"
 #include "subcommands.hpp"
 
@@ -27,7 +28,7 @@ Outcome run_predict(const PredictArguments& arguments) {
         printed(arguments, validate_prediction(named_kernels(reference, input), target, options))};
   }
   const Profile application = kernels_to_compare(input, options.features);
-  return {printed(arguments, predict(application, reference, target, options))};
+  return {with_flags(printed(arguments, predict(application, reference, target, options)))};
 }
 
 }  // namespace

@@ -32,6 +32,9 @@ struct CoveredKernel {
   /// The proxy's nearest kernel. Absent if this kernel lacks the features.
   std::optional<std::string> nearest;
   std::optional<double> similarity;  ///< The similarity to `nearest`, and absent whenever that is.
+  /// False if the profile has no time for the kernel. Its share is then zero, or, if no kernel has
+  /// a time, the same as that of every other kernel.
+  bool has_time = true;
 };
 
 /// The result of `coverage`.

@@ -39,6 +39,9 @@ struct DiffOptions : AnalysisOptions {
   double spreads = 5;
   std::set<Verdict> fail_on{Verdict::changed};  ///< The verdicts that count as failures.
   std::vector<std::string> kernels;  ///< The kernels to judge. If it is empty, all are judged.
+  /// Whether a check that fails only on `changed` fails on `slower` instead, if other tools
+  /// recorded both profiles and gave times but no features. Without this, such a check throws.
+  bool falls_back_on_times = true;
 };
 
 /// The verdicts on a kernel that both profiles have.
@@ -46,8 +49,9 @@ struct KernelDiff {
   std::string name;                     ///< The kernel's name.
   Verdict character = Verdict::unsure;  ///< The verdict on its features.
   Verdict time = Verdict::unsure;       ///< The verdict on its time.
-  bool fails = false;     ///< Whether a verdict is in `fail_on`. An `unsure` time never fails.
-  double time_share = 0;  ///< Its share of the current profile's time, from 0 to 1.
+  bool fails = false;  ///< Whether a verdict is in `fail_on`. An `unsure` time never fails.
+  /// Its share of the current profile's time, from 0 to 1. Zero if `current_seconds` is absent.
+  double time_share = 0;
   /// The distance between the two sides' median features. Absent if a side lacks the features.
   std::optional<double> distance;
   std::optional<double> distance_limit;  ///< The distance above which the character has changed.
@@ -62,12 +66,21 @@ struct KernelDiff {
   /// Whether its time is judged by the samples outside MPI instead of by the clock.
   bool leaves_out_mpi = false;
   std::string doubt;  ///< Why its character is `unsure`, if it is.
+  /// Its time over all calls, as the median of the baseline's runs. That is the GPU's time if it
+  /// launches work there. Absent if no run has a time for it.
+  std::optional<double> baseline_seconds;
+  std::optional<double> current_seconds;  ///< The same for the current profile.
+  /// Its number of calls, as the median of the baseline's runs. Absent unless all runs know it.
+  std::optional<double> baseline_calls;
 };
 
 /// A kernel that only one of the two profiles has.
 struct LoneKernel {
   std::string name;       ///< The kernel's name.
   double time_share = 0;  ///< Its share of the time of the profile that has it.
+  /// Its time over all calls, as the median of that profile's runs. If no run has a time for it,
+  /// this is absent and `time_share` is zero.
+  std::optional<double> seconds = {};
 };
 
 /// The result of `diff`.
@@ -76,7 +89,9 @@ struct Diff : Basis {
   std::vector<KernelDiff> kernels;
   std::vector<LoneKernel> added;    ///< The kernels that only the current profile has.
   std::vector<LoneKernel> removed;  ///< The kernels that only the baseline has.
-  std::set<Verdict> fail_on;        ///< The verdicts that count as failures, from the options.
+  /// The verdicts that count as failures: those of the options, or `slower` if the check fell back
+  /// on times.
+  std::set<Verdict> fail_on;
   std::size_t failures = 0;  ///< The number of kernels that fail, including added and removed ones.
   /// False if the profiles come from different machines or back ends, so that their times say
   /// nothing about the code.

@@ -40,6 +40,9 @@ struct PredictedKernel {
   /// The benchmarks that the prediction uses, the nearest first, by features and rates together.
   std::vector<Neighbour> nearest;
   bool close = false;  ///< Whether the nearest benchmark reaches `least_similarity`.
+  /// False if the profile has no time for the kernel. Its four times are then zero, and the totals
+  /// leave it out.
+  bool has_time = true;
 };
 
 /// Summarises the factors by which predictions are too high or too low. 1 means no error.

@@ -8,8 +8,9 @@
 
 namespace akin {
 
-/// Writes the pooled kernels as one run, with their times, work, events and features. Throws if the
-/// profile has no kernels, if its runs have different labels, or if the file can't be written.
+/// Writes the pooled kernels as one run, with their times, work, events and features. Times, work
+/// and events are means over the runs. Throws if the profile has no kernels, if its runs have
+/// different labels, or if the file can't be written.
 AKIN_API void save_caliper(const Profile& profile, const std::string& path);
 
 }  // namespace akin

@@ -16,7 +16,8 @@ namespace akin {
 struct Kernel {
   std::string name;  ///< The name of its scopes, or its name in an imported file.
   double calls = 0;  ///< The number of calls, or zero if an imported file doesn't record it.
-  /// The self time, without the scopes inside it, summed over all calls and threads.
+  /// The self time, without the scopes inside it, summed over all calls and threads. If an
+  /// imported file has no time for the kernel, this and `inclusive_seconds` are both zero.
   double seconds = 0;
   double inclusive_seconds = 0;      ///< The time including the scopes inside it.
   std::vector<std::string> parents;  ///< The names of the kernels that it ran directly inside.
@@ -25,7 +26,9 @@ struct Kernel {
   /// The machine, compiler and back ends of its run. The `Profile` that holds the kernel sets it.
   std::shared_ptr<const Origin> origin;
 
-  /// Returns the sum of each count over all batches.
+  /// Returns the sum of each count over all batches. A pooled kernel has the batches of all its
+  /// runs, so its counts are sums over the runs, while its `calls` and `seconds` are means. For a
+  /// rate, divide by the sum of the batches' `seconds`, or take the kernel from a single `Run`.
   [[nodiscard]] AKIN_API Counts counts() const;
 };
 

@@ -13,7 +13,7 @@
 namespace akin {
 
 /// A list of runs, and their kernels pooled by name. A pooled kernel's features come from the
-/// counts of all runs, while its calls and seconds are the means over the runs that have it.
+/// counts of all runs, while its calls and seconds are the means over the runs that record them.
 class Profile {
  public:
   /// Makes a profile without runs.

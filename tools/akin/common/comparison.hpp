@@ -21,12 +21,13 @@ struct Comparison {
   bool are_same_runs;
 };
 
-/// Measuring the suite takes long, so this first throws for a wrong kernel, feature or weight.
+/// Measuring the suite takes long, so this first throws for a wrong kernel, feature or weight, and
+/// for kernels that have nothing to be compared by.
 inline Comparison comparison_with_suite(Profile own, const Input& input,
                                         const AnalysisOptions& options, const char* flag) {
   for (const std::string& name : full_kernel_names(own, input.kernels))
     static_cast<void>(own[name]);
-  if (!options.features.empty()) static_cast<void>(basis_of(own, options));
+  static_cast<void>(basis_of(own, options.features.empty() ? AnalysisOptions{} : options));
   Profile suite = suite_for(own, options.features, flag);
   return {std::move(own), std::move(suite), false};
 }

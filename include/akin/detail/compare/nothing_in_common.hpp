@@ -76,15 +76,28 @@ inline std::string why_shared_sets_are_unused(const ComparedKernels& members) {
   return reasons;
 }
 
+/// Returns whether each set that one side has is on the other side too, if there is another.
+inline bool have_same_sets(const ComparedKernels& members) {
+  const SharedSets shared{members};
+  return std::all_of(shared.sets.begin(), shared.sets.end(), [&](const FeatureSet* set) {
+    return (first_with_set(members, false, *set) == nullptr) ==
+           (first_with_set(members, members.back().is_reference, *set) == nullptr);
+  });
+}
+
 /// `wanted` is empty if the caller named no features. `reference_place` says where the reference
 /// kernels are, as " in the baseline" does.
 [[noreturn]] inline void fail_nothing_in_common(const ComparedKernels& members, const Axes& wanted,
                                                 std::string_view reference_place) {
   const std::string unused = wanted.empty() ? why_shared_sets_are_unused(members) : "";
-  if (!unused.empty()) fail("no features to compare: {}", unused);
+  if (!unused.empty() && have_same_sets(members)) fail("no features to compare: {}", unused);
   const std::string first = describe_side(members, false, wanted);
   const std::string second = describe_side(members, true, wanted);
   if (second.empty()) fail("no features to compare: {}", first);
+  if (!unused.empty()) {
+    fail("no feature set in common can be used ({}): {}, while {}{}", unused, first, second,
+         reference_place);
+  }
   if (first == second) fail("no features to compare: on both sides, {}", first);
   fail("{}: {}, while {}{}",
        wanted.empty() ? "no feature set in common" : "the chosen features are not in common", first,

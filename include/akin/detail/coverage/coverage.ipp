@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,26 +20,41 @@
 
 namespace akin::detail {
 
+struct TimeShares {
+  std::map<std::string_view, double> shares;
+  std::set<std::string_view> untimed;  // The kernels that have no time.
+};
+
 /// Returns each kernel's share of the time. If the first set that is compared is a GPU's, that is
 /// the time on the GPU, since a scope that only launches kernels takes next to no time itself.
-inline std::map<std::string_view, double> time_shares(const Profile& profile, const Axes& axes,
-                                                      std::vector<Warning>& warnings) {
+inline TimeShares time_shares(const Profile& profile, const Axes& axes,
+                              std::vector<Warning>& warnings) {
   const bool is_on_gpu = traits_of(*axes.front().set).device == Device::gpu;
   const auto repetitions = repetitions_in(profile.runs());
   std::map<std::string_view, double> seconds;
+  const auto working = working_seconds(profile);
+  std::set<std::string_view> untimed;
   bool has_times = false;
   for (const Kernel& kernel : profile.kernels()) {
     const double on_gpu =
         is_on_gpu ? count_or_zero(mean_counts(repetitions.at(kernel.name)), gpu_seconds) : 0;
-    const double time = on_gpu > 0 ? on_gpu : kernel.seconds;
+    const double time =
+        on_gpu > 0 ? on_gpu : self_seconds(kernel).value_or(working.at(kernel.name));
     seconds[kernel.name] = time;
     if (time > 0) has_times = true;
+    if (time <= 0 && !has_time(kernel)) untimed.insert(kernel.name);
   }
   if (!has_times) {
     warnings.push_back({"no_times", "the kernels have no times, so each counts alike"});
-    for (auto& kernel : seconds) kernel.second = 1;
+    for (auto& kernel : seconds) {
+      kernel.second = 1;
+      untimed.insert(kernel.first);
+    }
+  } else if (!untimed.empty()) {
+    warnings.push_back({"missing_times", "the shares leave out kernels that have no time: " +
+                                             listed(std::vector(untimed.begin(), untimed.end()))});
   }
-  return shares_of(std::move(seconds));
+  return {shares_of(std::move(seconds)), std::move(untimed)};
 }
 
 /// Fills in each kernel's nearest reference. Returns, for each kernel, the references that are
@@ -94,7 +110,7 @@ AKIN_API Coverage coverage(const Profile& application, const Profile& by,
   Coverage result;
   static_cast<Basis&>(result) = population.basis();
   result.least_similarity = options.least_similarity;
-  const auto share_of = time_shares(application, population.axes(), result.warnings);
+  const auto [share_of, untimed] = time_shares(application, population.axes(), result.warnings);
   std::vector<double> shares;
   for (std::size_t i = 0; i < population.first_reference(); ++i) {
     const std::string& name = population.members()[i].kernel->name;
@@ -107,7 +123,8 @@ AKIN_API Coverage coverage(const Profile& application, const Profile& by,
     result.kernels.push_back({kernel.name, share_of.at(kernel.name), false, {}, {}});
     result.unknown_time_share += share_of.at(kernel.name);
   }
-  for (const CoveredKernel& kernel : result.kernels) {
+  for (CoveredKernel& kernel : result.kernels) {
+    kernel.has_time = untimed.count(kernel.name) == 0;
     if (kernel.covered) result.covered_time_share += kernel.time_share;
   }
   result.covered_time_share = std::min(result.covered_time_share, 1.0);

@@ -14,6 +14,7 @@
 
 #include <akin/detail/diff/character.hpp>
 #include <akin/detail/diff/conditions.hpp>
+#include <akin/detail/diff/gate.hpp>
 #include <akin/detail/diff/times.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/fail.hpp>
@@ -64,12 +65,14 @@ class Differ {
     result_.compares_times = !conditions.machines_differ && !conditions.backends_differ;
     result_.baseline_runs = baseline_.runs().size();
     result_.current_runs = current_.runs().size();
+    result_.fail_on = options_.fail_on;
     pair_kernels();
     const auto axes = shared_axes(conditions);
     if (axes && can_compare(*axes, conditions)) {
       judge_characters(
           weighted_for_diff(with_steady_sets(options_, *axes), *axes, conditions.machines_differ));
     }
+    warn_of_missing_times();
     add_warnings(result_.warnings, current_.warnings());
     add_warnings(result_.warnings, baseline_.warnings());
     drop_unreached(current_, "the current profile", result_.removed);
@@ -93,24 +96,42 @@ class Differ {
     for (const auto& [name, runs] : now_) {
       if (!is_wanted(name)) continue;
       if (before_.count(name) == 0) {
-        result_.added.push_back({std::string{name}, shares.at(name)});
+        result_.added.push_back({std::string{name}, shares.at(name), median_seconds(runs)});
         continue;
       }
       KernelDiff& kernel = result_.kernels.emplace_back();
       kernel.name = name;
       kernel.time_share = shares.at(name);
       kernel.doubt = "there are no features to compare";
+      kernel.baseline_seconds = median_seconds(before_.at(name));
+      kernel.current_seconds = median_seconds(runs);
+      kernel.baseline_calls = median_calls(before_.at(name));
       kernel.calls_ratio = calls_ratio(before_.at(name), runs);
       if (result_.compares_times) times.judge(before_.at(name), runs, kernel);
     }
     for (const auto& [name, share] : shares_of(working_seconds(baseline_))) {
       if (now_.count(name) == 0 && is_wanted(name))
-        result_.removed.push_back({std::string{name}, share});
+        result_.removed.push_back({std::string{name}, share, median_seconds(before_.at(name))});
     }
     const auto is_longer = [](const auto& a, const auto& b) { return a.time_share > b.time_share; };
     std::stable_sort(result_.kernels.begin(), result_.kernels.end(), is_longer);
     std::stable_sort(result_.added.begin(), result_.added.end(), is_longer);
     std::stable_sort(result_.removed.begin(), result_.removed.end(), is_longer);
+  }
+
+  /// Warns of kernels that lack a time on a side, unless no kernel has a time at all.
+  void warn_of_missing_times() {
+    std::vector<std::string> names;
+    bool has_any_time = false;
+    for (const KernelDiff& kernel : result_.kernels) {
+      if (kernel.baseline_seconds || kernel.current_seconds) has_any_time = true;
+      if (!kernel.baseline_seconds || !kernel.current_seconds)
+        names.push_back("'" + kernel.name + "'");
+    }
+    if (names.empty() || !has_any_time) return;
+    result_.warnings.push_back(
+        {"missing_times",
+         "times are not compared for kernels that lack one on a side: " + listed(names)});
   }
 
   /// Replaces a list of added or removed kernels by a warning if all runs of the side that lacks
@@ -128,18 +149,21 @@ class Differ {
   }
 
   /// Returns the axes that both sides have, if any. Having none is an error if the check fails on
-  /// `changed`, since it would then always pass.
+  /// `changed`, since it would then always pass, unless the check can fall back on times.
   std::optional<Axes> shared_axes(const Conditions& conditions) {
     ComparedKernels all;
     add_members(all, current_, false);
     add_members(all, baseline_, true);
-    if (!options_.features.empty()) return choose_axes(all, options_.features);
+    const char* place = " in the baseline";
+    if (!options_.features.empty()) return choose_axes(all, options_.features, place);
     try {
-      return choose_axes(all);
+      return choose_axes(all, {}, place);
     } catch (const Error& error) {
-      const std::string cause = error.what() + std::string{" in the baseline"};
+      const std::string cause = error.what();
       result_.warnings.push_back({"no_features", cause});
-      if (options_.fail_on.count(Verdict::changed) == 0) return std::nullopt;
+      if (result_.compares_times && falls_back_on_times(all, options_))
+        result_.fail_on = {Verdict::slower};
+      if (result_.fail_on.count(Verdict::changed) == 0) return std::nullopt;
       if (result_.compares_times) fail("{}. To check times alone, fail on 'slower'", cause);
       fail("{}; and {}", conditions.warnings.front().message, cause);
     }
@@ -194,8 +218,7 @@ class Differ {
   }
 
   void count_failures() {
-    const auto fails = [&](Verdict verdict) { return options_.fail_on.count(verdict) != 0; };
-    result_.fail_on = options_.fail_on;
+    const auto fails = [&](Verdict verdict) { return result_.fail_on.count(verdict) != 0; };
     for (KernelDiff& kernel : result_.kernels) {
       kernel.fails =
           fails(kernel.character) || (kernel.time != Verdict::unsure && fails(kernel.time));
@@ -212,26 +235,6 @@ class Differ {
   std::map<std::string_view, Repetitions> now_ = repetitions_in(current_.runs());
   Diff result_;
 };
-
-/// Throws if the check passed only because it had nothing to compare.
-inline void require_something_checked(const Diff& result) {
-  const std::vector<KernelDiff>& kernels = result.kernels;
-  const auto fails_on = [&](Verdict verdict) { return result.fail_on.count(verdict) != 0; };
-  const auto none_has = [&](std::optional<double> KernelDiff::*figure) {
-    return std::none_of(kernels.begin(), kernels.end(),
-                        [&](const KernelDiff& kernel) { return (kernel.*figure).has_value(); });
-  };
-  if (result.failures > 0 || result.fail_on.empty()) return;
-  if (kernels.empty()) throw Error{"no kernel is on both sides, so there is nothing to check"};
-  if (fails_on(Verdict::changed) && none_has(&KernelDiff::distance)) {
-    fail("no kernel's character can be checked ('{}': {})", kernels.front().name,
-         kernels.front().doubt);
-  }
-  if ((fails_on(Verdict::slower) || fails_on(Verdict::faster)) && result.compares_times &&
-      none_has(&KernelDiff::time_ratio)) {
-    throw Error{"no kernel has a time on both sides, so none can be slower or faster"};
-  }
-}
 
 }  // namespace akin::detail
 

@@ -41,16 +41,26 @@ inline RunSpread time_spread(const Repetitions& runs, bool per_call) {
   return spread_of_runs(estimates, time_distance);
 }
 
-/// Returns the current median number of calls over the baseline's, unless some run doesn't know its
-/// calls.
+/// Returns the median working time over the runs that have one, or nothing if none has.
+inline std::optional<double> median_seconds(const Repetitions& runs) {
+  std::vector<double> seconds;
+  for (const Kernel* run : runs) {
+    if (has_working_time(*run)) seconds.push_back(working_seconds(*run));
+  }
+  return seconds.empty() ? std::nullopt : std::optional{median(seconds)};
+}
+
+/// Returns the median number of calls, unless some run doesn't know its calls.
+inline std::optional<double> median_calls(const Repetitions& runs) {
+  std::vector<double> calls;
+  for (const Kernel* run : runs) calls.push_back(run->calls);
+  return quantile(calls, 0) > 0 ? std::optional{median(calls)} : std::nullopt;
+}
+
+/// Returns the current median number of calls over the baseline's, if both are known.
 inline std::optional<double> calls_ratio(const Repetitions& baseline, const Repetitions& current) {
-  const auto usual_calls = [](const Repetitions& runs) {
-    std::vector<double> calls;
-    for (const Kernel* run : runs) calls.push_back(run->calls);
-    const bool all_know_calls = quantile(calls, 0) > 0;
-    return all_know_calls ? median(calls) : 0;
-  };
-  const double ratio = ratio_or_zero(usual_calls(current), usual_calls(baseline));
+  const double ratio =
+      ratio_or_zero(median_calls(current).value_or(0), median_calls(baseline).value_or(0));
   return ratio > 0 ? std::optional{ratio} : std::nullopt;
 }
 

@@ -1,6 +1,8 @@
 // A kernel's flops per second, bytes per second and instructions per cycle.
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
 #include <optional>
 
 #include <akin/detail/features/derive.hpp>
@@ -14,12 +16,23 @@ struct WorkRates {
   double bytes;  // per second
 };
 
+/// Adds up the batches that have both a time and one of the named counts of work. In a pooled
+/// kernel, a run that lacks either would distort the rate.
+inline Batch timed_work(const Kernel& kernel, std::initializer_list<const char*> names) {
+  Batch total;
+  for (const Batch& batch : kernel.batches) {
+    const auto is_counted = [&](const char* name) { return batch.counts.count(name) != 0; };
+    const bool is_timed = batch.seconds > 0 || own_gpu_seconds(batch.counts) > 0;
+    if (is_timed && std::any_of(names.begin(), names.end(), is_counted)) add_batch(total, batch);
+  }
+  return total;
+}
+
 /// Returns the rates of the work that the program declared, or else of the work that hardware
 /// counters measured. Threads' times add up, so without a calibrated team these are the rates of
 /// one thread.
 inline std::optional<WorkRates> work_rates(const Kernel& kernel) {
-  Batch total;
-  for (const Batch& batch : kernel.batches) add_batch(total, batch);
+  const Batch total = timed_work(kernel, {flops_count, bytes_count, "roofline.intensity"});
   double seconds = total.seconds;
   for (const double better :
        {count_or_zero(total.counts, team_seconds), own_gpu_seconds(total.counts)}) {
@@ -80,10 +93,9 @@ inline std::optional<ShownRate> instructions_per_cycle(const Kernel& kernel) {
 /// Returns the declared work per second of self time, or else the sampler's estimate of that rate.
 inline std::optional<ShownRate> rate_of_work(const Kernel& kernel, const char* declared,
                                              const char* estimated) {
-  Batch total;
-  for (const Batch& batch : kernel.batches) add_batch(total, batch);
+  const Batch total = timed_work(kernel, {declared});
   const double* work = find_count(total.counts, declared);
-  if (work == nullptr || total.seconds <= 0) return estimated_rate(total.counts, estimated);
+  if (work == nullptr || total.seconds <= 0) return estimated_rate(kernel.counts(), estimated);
   return ShownRate{ratio_or_zero(*work, total.seconds), false, true};
 }
 

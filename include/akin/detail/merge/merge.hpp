@@ -35,13 +35,15 @@ inline Run sum_of_runs(const Parts& parts) {
 /// Divides each number in `sum` by the number of passes that have it.
 inline void take_means(Kernel& sum, const Repetitions& passes) {
   Counts holders = runs_with_each_count(passes);
-  const auto size = static_cast<double>(passes.size());
-  for (double* total : {&sum.calls, &sum.seconds, &sum.inclusive_seconds}) *total /= size;
-  for (auto& bucket : sum.call_times.buckets) bucket.second /= size;
+  const RepeatsKnowing knowing{passes};
+  sum.calls /= knowing.calls;
+  sum.seconds /= knowing.time;
+  sum.inclusive_seconds /= knowing.time;
+  for (auto& bucket : sum.call_times.buckets) bucket.second /= knowing.time;
   for (Batch& batch : sum.batches) {
     unpack_row(batch);
-    batch.calls /= size;
-    batch.seconds /= size;
+    batch.calls /= knowing.calls;
+    batch.seconds /= knowing.time;
     for (auto& [name, value] : batch.counts) value /= holders[name];
   }
 }
@@ -55,7 +57,7 @@ inline Run join_passes(const Parts& passes) {
     const Repetitions& parts = by_name.at(kernel.name);
     take_means(kernel, parts);
     const auto differs = [&](const Kernel* part) {
-      return std::abs(part->calls - kernel.calls) > 0.01 * kernel.calls;
+      return part->calls > 0 && std::abs(part->calls - kernel.calls) > 0.01 * kernel.calls;
     };
     if (unlike.empty() && std::any_of(parts.begin(), parts.end(), differs)) unlike = kernel.name;
   }

@@ -9,6 +9,7 @@
 
 #include <akin/analysis/coverage.hpp>
 #include <akin/analysis/size_stability.hpp>
+#include <akin/detail/coverage/report/words.hpp>
 #include <akin/detail/diff/report/words.hpp>
 #include <akin/detail/page/neighbours.hpp>
 #include <akin/detail/show/limit_text.hpp>
@@ -63,11 +64,13 @@ inline void say_longest(Page& page, const KernelIndex& index, const Match* match
 
 inline void say_coverage(Page& page, const KernelIndex& index, const Coverage& coverage) {
   Markup sentence =
-      fmt::format("The proxy covers {} of the time.", percent_text(coverage.covered_time_share));
+      fmt::format("The proxy covers {} of {}.", percent_text(coverage.covered_time_share),
+                  whole_of_shares(coverage));
   for (const CoveredKernel& kernel : coverage.kernels) {
     if (kernel.covered || !kernel.nearest) continue;
-    sentence = sentence + " The longest kernel that it misses is " + link_to(index, kernel.name) +
-               of_the_time(kernel.time_share) + ".";
+    sentence =
+        sentence + (kernel.has_time ? " The longest kernel that it misses is " : " It misses ") +
+        link_to(index, kernel.name) + (kernel.has_time ? of_the_time(kernel.time_share) : "") + ".";
     break;
   }
   page.say(sentence);
@@ -110,6 +113,8 @@ inline void say_ranks(Page& page, const KernelIndex& index, const Ranks& ranks) 
   if (unlike.size() > 1) count = fmt::format("{} are", unlike.size());
   if (most_alike > unlike.size()) count = fmt::format("{} or more are", most_alike);
   const KernelBalance worst = by_waiting(ranks.kernels).front();
+  if (worst.most_seconds <= 0)
+    return page.say(fmt::format("Of {} ranks, {} unlike the rest.", ranks.size, count));
   page.say(
       fmt::format("Of {} ranks, {} unlike the rest. Imbalance costs most in ", ranks.size, count) +
       link_to(index, worst.kernel) +

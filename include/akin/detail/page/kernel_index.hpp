@@ -36,6 +36,10 @@ class KernelIndex {
   }
   /// Returns the kernel's share of the profile's time.
   [[nodiscard]] double share_of(std::string_view name) const { return shares_.at(name); }
+  /// The same, but nothing if the kernel has no time.
+  [[nodiscard]] std::optional<double> known_share_of(std::string_view name) const {
+    return has_working_time((*this)[name]) ? std::optional{share_of(name)} : std::nullopt;
+  }
 
   [[nodiscard]] std::optional<std::size_t> number_of(std::string_view name) const {
     const auto number = numbers_.find(name);

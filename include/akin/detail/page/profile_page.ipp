@@ -192,8 +192,9 @@ class ProfilePage {
     const bool has_limits = any_limit_is_known(index_.kernels());
     for (const Kernel* kernel : index_.kernels()) {
       const std::string& name = kernel->name;
-      Markup card = element("h3", name) + element("p", duration_text(kernel->seconds) +
-                                                           of_the_time(index_.share_of(name)));
+      const std::string time =
+          has_time(*kernel) ? duration_text(kernel->seconds) : "No self time was recorded";
+      Markup card = element("h3", name) + element("p", time + of_the_time(index_.share_of(name)));
       if (has_limits)
         card = card + element("p", "Limit: " + Markup{limit_sentence(limit(*kernel))} + ".");
       if (matches_.count(name) != 0)

@@ -26,9 +26,9 @@ inline Table kernel_table(const KernelIndex& index,
   Table table{headings};
   for (const Kernel* kernel : index.kernels()) {
     std::vector<Cell> row{{link_to(index, kernel->name)},
-                          kernel->calls > 0 ? count_cell(kernel->calls) : Cell{},
-                          time_cell(kernel->seconds),
-                          share_cell(index.share_of(kernel->name))};
+                          kernel->calls > 0 ? count_cell(kernel->calls) : Cell{"-"},
+                          time_cell(self_seconds(*kernel)),
+                          share_cell(index.known_share_of(kernel->name))};
     if (has_limits) row.push_back({limit(*kernel).name});
     if (matches.count(kernel->name) != 0) {
       const Neighbour& nearest = matches.at(kernel->name)->nearest.front();
@@ -82,23 +82,25 @@ inline Table feature_table(const KernelIndex& index) {
 inline Table diff_table(const KernelIndex& index, const Diff& diff) {
   Table table{{"kernel", "#share", "character", "#distance", "#time", "what moved"}};
   for (const KernelDiff* kernel : notable_first(diff)) {
-    table.add_row({{link_to(index, kernel->name)},
-                   share_cell(kernel->time_share),
-                   {name_of(kernel->character)},
-                   kernel->distance ? value_cell(*kernel->distance) : Cell{},
-                   {time_words(*kernel), kernel->time_ratio},
-                   {kernel->distance ? movement_words(*kernel) : kernel->doubt}});
+    table.add_row(
+        {{link_to(index, kernel->name)},
+         share_cell(known_share(*kernel)),
+         {name_of(kernel->character)},
+         kernel->distance ? value_cell(*kernel->distance) : Cell{},
+         {time_words(*kernel), kernel->time_ratio},
+         {kernel->distance || diff.features.empty() ? movement_words(*kernel) : kernel->doubt}});
   }
   for (const LoneKernel& kernel : diff.added)
-    table.add_row({{link_to(index, kernel.name)}, share_cell(kernel.time_share), {"added"}});
+    table.add_row({{link_to(index, kernel.name)}, share_cell(known_share(kernel)), {"added"}});
   for (const LoneKernel& kernel : diff.removed)
-    table.add_row({{link_to(index, kernel.name)}, share_cell(kernel.time_share), {"removed"}});
+    table.add_row({{link_to(index, kernel.name)}, share_cell(known_share(kernel)), {"removed"}});
   return table;
 }
 
 inline Table balance_table(const KernelIndex& index, const Ranks& ranks) {
   Table table{{"kernel", "#ranks", "#least", "#mean", "#most", "#slowest rank", "#imbalance"}};
   for (const KernelBalance& kernel : by_waiting(ranks.kernels)) {
+    if (kernel.most_seconds <= 0) continue;
     table.add_row({{link_to(index, kernel.kernel)},
                    count_cell(svg::real(kernel.ranks)),
                    time_cell(kernel.least_seconds),

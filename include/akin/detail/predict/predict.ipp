@@ -13,11 +13,21 @@
 
 namespace akin::detail::prediction {
 
+inline void warn_of_missing_times(Prediction& result) {
+  std::vector<std::string> names;
+  for (const PredictedKernel& kernel : result.kernels) {
+    if (!kernel.has_time) names.push_back("'" + kernel.name + "'");
+  }
+  if (names.empty()) return;
+  result.warnings.push_back(
+      {"missing_times", "the totals leave out kernels that have no time: " + listed(names)});
+}
+
 inline void warn_of_unmatched_kernels(Prediction& result) {
   std::vector<std::string> names;
   double seconds = 0;
   for (const PredictedKernel& kernel : result.kernels) {
-    if (kernel.close) continue;
+    if (kernel.close || !kernel.has_time) continue;
     names.push_back("'" + kernel.name + "'");
     seconds += kernel.seconds;
   }
@@ -70,8 +80,9 @@ AKIN_API Prediction predict(const Profile& application, const Profile& reference
   result.confidence = options.confidence;
   const auto seconds = detail::working_seconds(application);
   for (const Kernel& kernel : application.kernels()) {
-    const PredictedKernel& one = result.kernels.emplace_back(
+    PredictedKernel& one = result.kernels.emplace_back(
         predictor.predict(kernel.name, suite.observe(kernel), seconds.at(kernel.name)));
+    one.has_time = detail::has_working_time(kernel);
     result.reference_seconds += one.reference_seconds;
     result.seconds += one.seconds;
     result.low += one.low;
@@ -81,6 +92,7 @@ AKIN_API Prediction predict(const Profile& application, const Profile& reference
   std::stable_sort(result.kernels.begin(), result.kernels.end(),
                    [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
   warn_of_labels(application.runs().front().labels, reference.runs().front().labels, result);
+  warn_of_missing_times(result);
   warn_of_unmatched_kernels(result);
   if (options.validate) result.validation = validate_prediction(reference, target, options);
   return result;

@@ -112,9 +112,11 @@ AKIN_API std::vector<Stage> stages_of(const Profile& profile) {
   for (const auto& [device, runs] : devices) {
     const auto seconds = working_seconds(runs);
     for (const Kernel& kernel : runs.kernels()) {
-      const auto [index, calls] =
-          indices_and_calls.try_emplace(kernel.name, stages.size(), kernel.calls).first->second;
+      auto& [index, calls] =
+          indices_and_calls.try_emplace(kernel.name, stages.size(), 0).first->second;
       if (index == stages.size()) stages.push_back({kernel.name, {}});
+      if (!has_working_time(kernel)) continue;
+      if (calls <= 0) calls = kernel.calls;
       const double scale = calls > 0 && kernel.calls > 0 ? ratio_or_zero(calls, kernel.calls) : 1;
       stages[index].seconds[device] = scale * seconds.at(kernel.name);
     }

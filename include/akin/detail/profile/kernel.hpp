@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include <akin/detail/profile/call_times.hpp>
 #include <akin/detail/profile/counts.hpp>
@@ -12,6 +14,37 @@
 #include <akin/model/kernel.hpp>
 
 namespace akin::detail {
+
+/// Returns whether a time was recorded. A self time of zero is a time if the scopes inside the
+/// kernel took any, or if its calls were timed.
+inline bool has_time(const Kernel& kernel) {
+  return kernel.seconds > 0 || kernel.inclusive_seconds > 0 || !kernel.call_times.empty();
+}
+
+inline std::optional<double> self_seconds(const Kernel& kernel) {
+  return has_time(kernel) ? std::optional{kernel.seconds} : std::nullopt;
+}
+
+inline std::optional<double> inclusive_seconds(const Kernel& kernel) {
+  if (!has_time(kernel)) return std::nullopt;
+  return std::max(kernel.inclusive_seconds, kernel.seconds);
+}
+
+/// The divisors that turn the sums over a kernel's repeats into means. A repeat that doesn't know
+/// its calls or its time takes no part in that mean.
+struct RepeatsKnowing {
+  explicit RepeatsKnowing(const std::vector<const Kernel*>& repeats) {
+    for (const Kernel* repeat : repeats) {
+      if (repeat->calls > 0) ++calls;
+      if (has_time(*repeat)) ++time;
+    }
+    calls = std::max(calls, 1.0);
+    time = std::max(time, 1.0);
+  }
+
+  double calls = 0;
+  double time = 0;
+};
 
 inline void add_batch(Batch& sum, const Batch& more) {
   sum.calls += more.calls;

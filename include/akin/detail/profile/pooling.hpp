@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <akin/detail/features/own_denominators.hpp>
+#include <akin/detail/features/undiluted.hpp>
 #include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/support/grouped.hpp>
 #include <akin/model/kernel.hpp>
@@ -32,10 +33,11 @@ inline void pool_kernel(const std::vector<const Kernel*>& repeats, Kernel& poole
       for (const Batch& batch : repeat->batches) pooled.batches.push_back(batch);
     }
   }
-  const auto runs = static_cast<double>(repeats.size());
-  pooled.calls /= runs;
-  pooled.seconds /= runs;
-  pooled.inclusive_seconds /= runs;
+  if (repeats.size() > 1) keep_undiluted(pooled.batches);
+  const RepeatsKnowing knowing{repeats};
+  pooled.calls /= knowing.calls;
+  pooled.seconds /= knowing.time;
+  pooled.inclusive_seconds /= knowing.time;
 }
 
 inline std::vector<Kernel> pool_by_name(const std::vector<Run>& runs) {

@@ -7,6 +7,7 @@
 
 #include <akin/detail/features/gpu_counts.hpp>
 #include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/kernel.hpp>
 #include <akin/model/profile.hpp>
 
 namespace akin::detail {
@@ -31,13 +32,20 @@ inline double working_seconds(const Kernel& kernel) {
   return on_gpu > 0 ? on_gpu + copying : std::max(kernel.seconds, copying);
 }
 
-/// Returns each kernel's working time, as the mean over the runs that have the kernel.
+/// Returns whether a time was recorded for the kernel, on the CPU or the GPU.
+inline bool has_working_time(const Kernel& kernel) {
+  return has_time(kernel) || working_seconds(kernel) > 0;
+}
+
+/// Returns each kernel's working time, as the mean over the runs that have a time for it. It is
+/// zero if none has.
 inline std::map<std::string_view, double> working_seconds(const Profile& profile) {
   std::map<std::string_view, double> seconds;
   std::map<std::string_view, double> runs;
   for (const Run& run : profile.runs()) {
     for (const Kernel& kernel : run.kernels) {
       double& mean = seconds[kernel.name];
+      if (!has_working_time(kernel)) continue;
       const double runs_so_far = ++runs[kernel.name];
       mean += (working_seconds(kernel) - mean) / runs_so_far;
     }

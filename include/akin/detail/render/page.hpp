@@ -58,8 +58,10 @@ struct Cell {
   std::optional<double> value = {};  // The value by which a column of numbers is sorted.
 };
 
-inline Cell time_cell(double seconds) { return {duration_text(seconds), seconds}; }
-inline Cell share_cell(double share) { return {percent_text(share), share}; }
+inline Cell time_cell(std::optional<double> seconds) {
+  return {duration_or_dash(seconds), seconds};
+}
+inline Cell share_cell(std::optional<double> share) { return {percent_text(share), share}; }
 inline Cell value_cell(double value) { return {value_text(value), value}; }
 inline Cell count_cell(double count) { return {fmt::format("{:.0f}", count), count}; }
 

@@ -39,13 +39,14 @@ class Table {
     }
   }
 
-  /// Removes the columns, other than the first, that have nothing but "-" under their heading.
-  void drop_empty_columns() {
+  /// Removes the columns from index `first` on that have nothing but "-" under their heading.
+  void drop_empty_columns(std::ptrdiff_t first) {
     const auto is_empty = [](const Column& column) {
       return column.cells.size() - column.edges[1] == column.rows() - 1 &&
              column.cells.find_first_not_of('-', column.edges[1]) == std::string::npos;
     };
-    columns_.erase(std::remove_if(columns_.begin() + 1, columns_.end(), is_empty), columns_.end());
+    columns_.erase(std::remove_if(columns_.begin() + first, columns_.end(), is_empty),
+                   columns_.end());
   }
 
   [[nodiscard]] std::string text() const { return block(1, columns_.size()); }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,11 @@ inline std::string pair_text(double a, const char* between, double b) {
 
 inline std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
+/// Writes a dash if the share is missing.
+inline std::string percent_text(std::optional<double> share) {
+  return share ? percent_text(*share) : "-";
+}
+
 /// Writes a time with a unit from s to ns, to about three digits.
 inline std::string duration_text(double seconds) {
   if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
@@ -47,6 +53,11 @@ inline std::string duration_text(double seconds) {
     seconds *= 1000;
   }
   return fmt::format("{:.3g} ns", seconds);
+}
+
+/// Writes a dash if the time is missing.
+inline std::string duration_or_dash(std::optional<double> seconds) {
+  return seconds ? duration_text(*seconds) : "-";
 }
 
 /// Writes a comma-separated list, in indented lines that fit the page.

@@ -12,12 +12,17 @@
 #include <akin/report/json.hpp>
 
 #include <akin/detail/compare/report/json_parts.hpp>
+#include <akin/detail/profile/kernel.hpp>
+#include <akin/detail/profile/repetitions.hpp>
 #include <akin/detail/show/shown_features.hpp>
 #include <akin/detail/show/waiting.hpp>
 
 namespace akin::detail {
 
-inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& values) {
+/// `runs` are the repeats that `kernel` pools. The reported counts are their means, as the calls
+/// and times are, so that a count divided by a time is a rate.
+inline nlohmann::json kernel_report(const Kernel& kernel, const Repetitions& runs,
+                                    const FeatureValues& values) {
   const Counts counts = kernel.counts();
   auto absent = nlohmann::json::object();
   auto errors = nlohmann::json::object();
@@ -42,12 +47,13 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& v
   return {{"name", kernel.name},
           {"limit", {{"name", found.name}, {"evidence", found.evidence}}},
           {"calls", kernel.calls > 0 ? nlohmann::json(kernel.calls) : nlohmann::json()},
-          {"seconds", kernel.seconds},
-          {"inclusive_seconds", kernel.inclusive_seconds},
+          {"seconds", or_null(self_seconds(kernel))},
+          {"inclusive_seconds", or_null(inclusive_seconds(kernel))},
           {"call_seconds", std::move(call_seconds)},
           {"waiting", std::move(waiting)},
           {"parents", kernel.parents},
-          {"counts", counts},
+          {"runs", runs.size()},
+          {"counts", mean_counts(runs)},
           {"features", values},
           {"standard_errors", std::move(errors)},
           {"absent", std::move(absent)}};
@@ -56,13 +62,16 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const FeatureValues& v
 inline nlohmann::json ranks_report(const Ranks* ranks) {
   if (ranks == nullptr) return {};
   const auto balance = [](const KernelBalance& kernel) -> nlohmann::json {
+    const auto if_timed = [&](auto value) {
+      return kernel.most_seconds > 0 ? nlohmann::json(value) : nlohmann::json();
+    };
     return {{"kernel", kernel.kernel},
             {"ranks", kernel.ranks},
-            {"least_seconds", kernel.least_seconds},
-            {"mean_seconds", kernel.mean_seconds},
-            {"most_seconds", kernel.most_seconds},
-            {"slowest_rank", kernel.slowest_rank},
-            {"imbalance", kernel.imbalance()}};
+            {"least_seconds", if_timed(kernel.least_seconds)},
+            {"mean_seconds", if_timed(kernel.mean_seconds)},
+            {"most_seconds", if_timed(kernel.most_seconds)},
+            {"slowest_rank", if_timed(kernel.slowest_rank)},
+            {"imbalance", if_timed(kernel.imbalance())}};
   };
   const auto unlike = [](const UnlikeRank& rank) -> nlohmann::json {
     return {{"rank", rank.rank},   {"kernel", rank.kernel}, {"measure", rank.measure},
@@ -80,8 +89,9 @@ namespace akin {
 AKIN_API std::string json_report(const Profile& profile, const FeatureNames& features) {
   auto kernels = nlohmann::json::array();
   const detail::ShownFeatures shown{profile, features};
+  const auto repetitions = detail::repetitions_in(profile.runs());
   for (const Kernel& kernel : profile.kernels())
-    kernels.push_back(detail::kernel_report(kernel, shown.of(kernel)));
+    kernels.push_back(detail::kernel_report(kernel, repetitions.at(kernel.name), shown.of(kernel)));
   auto runs = nlohmann::json::array();
   for (const Run& run : profile.runs()) {
     runs.push_back({{"labels", run.labels},

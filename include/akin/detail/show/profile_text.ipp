@@ -40,7 +40,8 @@ inline std::string quantile_text(const Kernel& kernel, double share) {
   return kernel.call_times.empty() ? "-" : duration_text(kernel.call_times.quantile(share));
 }
 
-/// The table of times, limits and rates. A column is left out if no kernel has a value for it.
+/// The table of times, limits and rates. A column after the self time is left out if no kernel has
+/// a value for it.
 inline std::string time_table(const ShownKernels& kernels, const EventMeans& events) {
   const bool has_limits = std::any_of(kernels.begin(), kernels.end(), can_have_limit);
   double total = 0;
@@ -53,16 +54,16 @@ inline std::string time_table(const ShownKernels& kernels, const EventMeans& eve
   }
   for (const Kernel* shown : kernels) {
     const Kernel& kernel = *shown;
-    table.add_row({kernel.name, duration_text(kernel.seconds),
-                   percent_text(ratio_or_zero(kernel.seconds, total)),
+    table.add_row({kernel.name, duration_or_dash(self_seconds(kernel)),
+                   has_time(kernel) && total > 0 ? percent_text(kernel.seconds / total) : "-",
                    has_limits ? limit(kernel).name : "-", rate_text(instructions_per_cycle(kernel)),
                    rate_text(flops_per_second(kernel), 1e9),
                    rate_text(bytes_per_second(kernel), 1e9),
                    kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
-                   duration_text(kernel.inclusive_seconds), quantile_text(kernel, 0.5),
+                   duration_or_dash(inclusive_seconds(kernel)), quantile_text(kernel, 0.5),
                    quantile_text(kernel, 0.95), events.counted_text(kernel)});
   }
-  table.drop_empty_columns();
+  table.drop_empty_columns(2);
   return table.text();
 }
 

@@ -14,6 +14,10 @@ AKIN_API std::string to_string(const Ranks& ranks) {
   Table balance = table_of({fmt::format("across {} ranks", ranks.size)},
                            {"ranks", "least", "mean", "most", "slowest", "imbalance"});
   for (const KernelBalance& kernel : by_waiting(ranks.kernels)) {
+    if (kernel.most_seconds <= 0) {
+      balance.add_row({kernel.kernel, std::to_string(kernel.ranks), "-", "-", "-", "-", "-"});
+      continue;
+    }
     balance.add_row({kernel.kernel, std::to_string(kernel.ranks),
                      duration_text(kernel.least_seconds), duration_text(kernel.mean_seconds),
                      duration_text(kernel.most_seconds), std::to_string(kernel.slowest_rank),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <akin/analysis/coverage.hpp>
+#include <akin/detail/coverage/report/words.hpp>
 #include <akin/detail/page/kernel_index.hpp>
 #include <akin/report/figure.hpp>
 
@@ -19,9 +20,10 @@ inline Figure coverage_bars(const KernelIndex& index, const Coverage& coverage) 
   Canvas canvas;
   RowChart chart{canvas, rows,
                  colour_legend(canvas, {"covered", "nothing is close", "no features"}, colours)};
-  const Column share = chart.column(
-      Axis::linear("share of the time", {0, coverage.kernels.front().time_share}, 0, percent_label),
-      0, 0.48);
+  const Column share =
+      chart.column(Axis::linear(std::string{"share of "} + whole_of_shares(coverage),
+                                {0, coverage.kernels.front().time_share}, 0, percent_label),
+                   0, 0.48);
   chart.draw([&](std::size_t row, double y) {
     const CoveredKernel& kernel = coverage.kernels[row];
     const char* colour = kernel.nearest ? vermilion : grey;
@@ -34,9 +36,11 @@ inline Figure coverage_bars(const KernelIndex& index, const Coverage& coverage) 
                     kernel.covered ? "like" : "at best, to", shortened(*kernel.nearest, 30)));
   });
   const std::string title = "Coverage by the proxy";
-  return {"coverage", title,
-          "Each kernel's share of the time, and its similarity to the proxy's nearest kernel.",
-          chart.document(title)};
+  return {
+      "coverage", title,
+      fmt::format("Each kernel's share of {}, and its similarity to the proxy's nearest kernel.",
+                  whole_of_shares(coverage)),
+      chart.document(title)};
 }
 
 }  // namespace akin::detail::svg

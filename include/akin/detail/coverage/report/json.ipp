@@ -7,12 +7,13 @@
 #include <akin/report/json.hpp>
 
 #include <akin/detail/compare/report/json_parts.hpp>
+#include <akin/detail/coverage/report/words.hpp>
 
 namespace akin::detail {
 
-inline nlohmann::json covered_report(const CoveredKernel& kernel) {
+inline nlohmann::json covered_report(const CoveredKernel& kernel, bool has_share) {
   return {{"name", kernel.name},
-          {"time_share", kernel.time_share},
+          {"time_share", has_share ? nlohmann::json(kernel.time_share) : nlohmann::json()},
           {"covered", kernel.covered},
           {"nearest", or_null(kernel.nearest)},
           {"similarity", or_null(kernel.similarity)}};
@@ -41,7 +42,10 @@ AKIN_API std::string json_report(const Coverage& coverage) {
   json["least_similarity"] = coverage.least_similarity;
   json["covered_time_share"] = coverage.covered_time_share;
   json["unknown_time_share"] = coverage.unknown_time_share;
-  json["kernels"] = array_of(coverage.kernels, covered_report);
+  const bool counts_alike = !has_times(coverage);
+  json["kernels"] = array_of(coverage.kernels, [&](const CoveredKernel& kernel) {
+    return covered_report(kernel, kernel.has_time || counts_alike);
+  });
   json["unused"] = coverage.unused;
   json["representatives"] = array_of(coverage.representatives, representative_report);
   return json_text(json);

@@ -7,14 +7,16 @@
 #include <akin/report/text.hpp>
 
 #include <akin/detail/compare/report/basis_text.hpp>
+#include <akin/detail/coverage/report/words.hpp>
 
 namespace akin {
 
 AKIN_API std::string to_string(const Coverage& coverage) {
   using namespace detail;
-  std::string report = fmt::format(
-      "{} of the time has a close kernel (similarity {} or more), by {}\n",
-      percent_text(coverage.covered_time_share), coverage.least_similarity, basis_phrase(coverage));
+  std::string report =
+      fmt::format("{} of {} has a close kernel (similarity {} or more), by {}\n",
+                  percent_text(coverage.covered_time_share), whole_of_shares(coverage),
+                  coverage.least_similarity, basis_phrase(coverage));
   if (coverage.unknown_time_share > 0) {
     report += percent_text(coverage.unknown_time_share) + " is in kernels without those features\n";
   }
@@ -24,7 +26,8 @@ AKIN_API std::string to_string(const Coverage& coverage) {
     const char* note = kernel.nearest ? "nothing is close" : "no features";
     kernels.add_row({kernel.name, kernel.nearest.value_or("-"),
                      kernel.similarity ? fmt::format("{:.3f}", *kernel.similarity) : "-",
-                     percent_text(kernel.time_share), kernel.covered ? "" : note});
+                     kernel.has_time ? percent_text(kernel.time_share) : "-",
+                     kernel.covered ? "" : note});
   }
   add_paragraph(report, kernels.text());
   std::string fewest;

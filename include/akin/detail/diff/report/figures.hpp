@@ -38,9 +38,10 @@ inline Figure changes(const KernelIndex& index, const Diff& diff) {
       0.53, 1);
   chart.draw([&](std::size_t row, double y) {
     const KernelDiff& kernel = *kernels[row];
-    const double ratio = kernel.time_ratio.value_or(1);
-    chart.bar(time, y, std::min(ratio, 1.0), std::max(ratio, 1.0),
-              is_slower_or_faster(kernel) ? vermilion : colour_of(4));
+    if (const std::optional<double> ratio = kernel.time_ratio) {
+      chart.bar(time, y, std::min(*ratio, 1.0), std::max(*ratio, 1.0),
+                is_slower_or_faster(kernel) ? vermilion : colour_of(4));
+    }
     if (!kernel.distance) return;
     chart.bar(distance, y, 0, *kernel.distance,
               kernel.character == Verdict::changed ? vermilion : colour_of(4));

@@ -20,7 +20,7 @@ AKIN_API std::string json_report(const Diff& diff) {
             {"share", part.share}};
   };
   const auto lone = [](const LoneKernel& kernel) -> nlohmann::json {
-    return {{"name", kernel.name}, {"time_share", kernel.time_share}};
+    return {{"name", kernel.name}, {"time_share", or_null(known_share(kernel))}};
   };
   nlohmann::json report = basis_report(diff);
   report["kernels"] = array_of(diff.kernels, [&](const KernelDiff& kernel) {
@@ -29,7 +29,10 @@ AKIN_API std::string json_report(const Diff& diff) {
     entry["character"] = name_of(kernel.character);
     entry["time"] = name_of(kernel.time);
     entry["fails"] = kernel.fails;
-    entry["time_share"] = kernel.time_share;
+    entry["time_share"] = or_null(known_share(kernel));
+    entry["baseline_seconds"] = or_null(kernel.baseline_seconds);
+    entry["current_seconds"] = or_null(kernel.current_seconds);
+    entry["baseline_calls"] = or_null(kernel.baseline_calls);
     entry["time_ratio"] = or_null(kernel.time_ratio);
     entry["leaves_out_mpi"] = kernel.leaves_out_mpi;
     entry["calls_ratio"] = or_null(kernel.calls_ratio);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include <akin/report/diff_junit.hpp>
@@ -29,8 +30,9 @@ AKIN_API std::string junit_report(const Diff& diff) {
   std::string cases;
   std::size_t skipped = 0;
   const auto add = [&](const auto& kernel, const std::string& finding, bool fails, bool is_unsure) {
+    const std::optional<double> share = known_share(kernel);
     const std::string text =
-        escaped(fmt::format("{}; {} of the run", finding, percent_text(kernel.time_share)));
+        escaped(share ? fmt::format("{}; {} of the run", finding, percent_text(share)) : finding);
     std::string outcome = fmt::format("<system-out>{}</system-out>", text);
     if (is_unsure) outcome = fmt::format(R"(<skipped message="{}"/>)", text);
     if (fails) outcome = fmt::format(R"(<failure type="akin" message="{0}">{0}</failure>)", text);
@@ -39,9 +41,13 @@ AKIN_API std::string junit_report(const Diff& diff) {
                          "\n",
                          escaped(kernel.name), outcome);
   };
+  const bool checks_times =
+      diff.fail_on.count(Verdict::slower) + diff.fail_on.count(Verdict::faster) > 0;
   for (const KernelDiff& kernel : diff.kernels) {
+    const bool lacks_time = !kernel.baseline_seconds || !kernel.current_seconds;
     const Verdict main_verdict = diff.features.empty() ? kernel.time : kernel.character;
-    add(kernel, verdicts_text(kernel), kernel.fails, main_verdict == Verdict::unsure);
+    add(kernel, verdicts_text(kernel), kernel.fails,
+        main_verdict == Verdict::unsure || (checks_times && lacks_time));
   }
   for (const LoneKernel& kernel : diff.added)
     add(kernel, "added", diff.fail_on.count(Verdict::added) != 0, false);

@@ -22,7 +22,7 @@ inline std::vector<std::string> markdown_rows(const Diff& diff) {
   const auto add = [&](const auto& kernel, const std::string& character, const std::string& time,
                        const std::string& moved) {
     rows.push_back(fmt::format("| {} | {} | {} | {} | {} |\n", markdown_code(kernel.name, true),
-                               percent_text(kernel.time_share), character, time,
+                               percent_text(known_share(kernel)), character, time,
                                moved.empty() ? "" : markdown_code(moved, true)));
   };
   for (const KernelDiff* kernel : notable_kernels(diff)) {

@@ -23,15 +23,15 @@ AKIN_API std::string to_string(const Diff& diff) {
   table.add_column("what moved", Align::left);
   const std::vector<const KernelDiff*> notable = notable_kernels(diff);
   for (const KernelDiff* kernel : notable) {
-    table.add_row({kernel->name, percent_text(kernel->time_share), character_words(diff, *kernel),
+    table.add_row({kernel->name, percent_text(known_share(*kernel)), character_words(diff, *kernel),
                    kernel->distance ? value_text(*kernel->distance) : "-",
                    kernel->distance_limit ? value_text(*kernel->distance_limit) : "-",
                    time_words(*kernel), movement_words(*kernel)});
   }
   for (const LoneKernel& kernel : diff.added)
-    table.add_row({kernel.name, percent_text(kernel.time_share), "added"});
+    table.add_row({kernel.name, percent_text(known_share(kernel)), "added"});
   for (const LoneKernel& kernel : diff.removed)
-    table.add_row({kernel.name, percent_text(kernel.time_share), "removed"});
+    table.add_row({kernel.name, percent_text(known_share(kernel)), "removed"});
   if (notable.size() + diff.added.size() + diff.removed.size() > 0)
     add_paragraph(report, table.text());
   add_paragraph(report, lists_by_reason(unjudged_kernels(diff)));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -24,7 +25,20 @@ inline std::string ratio_words(double ratio) {
   return fmt::format("{:.{}f} times {}", factor, decimals, ratio >= 1 ? "slower" : "faster");
 }
 
+/// Returns the kernel's share of the time, or nothing if it has no time.
+inline std::optional<double> known_share(const KernelDiff& kernel) {
+  return kernel.current_seconds ? std::optional{kernel.time_share} : std::nullopt;
+}
+
+inline std::optional<double> known_share(const LoneKernel& kernel) {
+  return kernel.seconds ? std::optional{kernel.time_share} : std::nullopt;
+}
+
 inline std::string time_words(const KernelDiff& kernel) {
+  if (!kernel.baseline_seconds || !kernel.current_seconds) {
+    return kernel.current_seconds ? "not compared: no time in the baseline"
+                                  : "not compared: no time";
+  }
   const std::string part = kernel.leaves_out_mpi ? " outside MPI" : "";
   if (!kernel.time_ratio)
     return kernel.leaves_out_mpi ? "not compared: it waits in MPI" : "not compared";
@@ -47,10 +61,26 @@ inline bool is_far_from_one(std::optional<double> ratio) {
   return ratio && (*ratio >= far || *ratio <= 1 / far);
 }
 
-/// Says which features moved, and whether the number of calls changed much. Times are compared per
-/// call, so the report would not show that otherwise.
+/// Returns a phrase such as "time 900 ms to 2.7 s", or nothing if the clock shows no change. If the
+/// number of calls changed, the times are those of one call.
+inline std::string time_movement_words(const KernelDiff& kernel) {
+  if (!kernel.time_ratio || kernel.time == Verdict::same || kernel.leaves_out_mpi) return {};
+  double before = kernel.baseline_seconds.value_or(0);
+  double now = kernel.current_seconds.value_or(0);
+  const double calls_ratio = kernel.calls_ratio.value_or(1);
+  const bool is_per_call = calls_ratio != 1;
+  if (is_per_call) {
+    before = ratio_or_zero(before, kernel.baseline_calls.value_or(0));
+    now = ratio_or_zero(now, calls_ratio * kernel.baseline_calls.value_or(0));
+  }
+  return fmt::format("time {} to {}{}", duration_text(before), duration_text(now),
+                     is_per_call ? " a call" : "");
+}
+
+/// Says which features moved or, without features, how the time did. It also says whether the
+/// number of calls changed much, since a verdict on the time per call would not show that.
 inline std::string movement_words(const KernelDiff& kernel) {
-  std::string words = movement_words(kernel.moved);
+  std::string words = kernel.distance ? movement_words(kernel.moved) : time_movement_words(kernel);
   if (is_far_from_one(kernel.calls_ratio))
     append_item(words, fmt::format("{:.3g} times the calls", *kernel.calls_ratio));
   return words;
@@ -99,11 +129,13 @@ inline std::string diff_summary(const Diff& diff) {
                                         {Verdict::removed, diff.removed.size()}};
   double changed_share = 0;
   std::size_t perhaps_slower = 0;
+  std::size_t untimed = 0;
   for (const KernelDiff& kernel : diff.kernels) {
     if (!diff.features.empty()) ++counts[kernel.character];
     if (kernel.time == Verdict::unsure && kernel.time_ratio > 1 &&
         is_far_from_one(kernel.time_ratio))
       ++perhaps_slower;
+    if (!kernel.baseline_seconds || !kernel.current_seconds) ++untimed;
     if (is_slower_or_faster(kernel)) ++counts[kernel.time];
     if (kernel.character == Verdict::changed) changed_share += kernel.time_share;
   }
@@ -121,7 +153,11 @@ inline std::string diff_summary(const Diff& diff) {
   }
   if (perhaps_slower > 0)
     append_item(others, fmt::format("{} perhaps much slower", perhaps_slower));
-  if (!diff.compares_times) append_item(others, "times not compared");
+  if (!diff.compares_times || (untimed > 0 && untimed == diff.kernels.size())) {
+    append_item(others, "times not compared");
+  } else if (untimed > 0) {
+    append_item(others, fmt::format("{} without a time to compare", untimed));
+  }
   return others.empty() ? summary : summary + "; " + others;
 }
 

@@ -12,6 +12,7 @@
 #include <akin/model/profile.hpp>
 
 #include <akin/detail/formats/csv/table_columns.hpp>
+#include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/parse_number.hpp>
 #include <akin/detail/support/write_file.hpp>
@@ -82,7 +83,9 @@ class Writer {
       row += parse_number<unsigned long>(label->second) ? label->second
                                                         : csv::text_cell(label->second);
     }
-    row += fmt::format(",{},{},{}", kernel.calls, kernel.seconds, kernel.inclusive_seconds);
+    row += kernel.calls > 0 ? fmt::format(",{}", kernel.calls) : ",";
+    row +=
+        has_time(kernel) ? fmt::format(",{},{}", kernel.seconds, kernel.inclusive_seconds) : ",,";
     for (const std::string& name : features_) {
       const auto value = entry.features.find(name);
       row += value != entry.features.end() ? fmt::format(",{}", value->second) : ",";

@@ -15,10 +15,17 @@ inline nlohmann::json predicted_report(const PredictedKernel& kernel) {
   const auto neighbour = [](const Neighbour& one) -> nlohmann::json {
     return {{"name", one.name}, {"similarity", one.similarity}, {"distance", one.distance}};
   };
-  return {{"name", kernel.name},       {"reference_seconds", kernel.reference_seconds},
-          {"seconds", kernel.seconds}, {"low", kernel.low},
-          {"high", kernel.high},       {"method", name_of(kernel.method)},
-          {"close", kernel.close},     {"nearest", array_of(kernel.nearest, neighbour)}};
+  const auto time = [&](double seconds) {
+    return kernel.has_time ? nlohmann::json(seconds) : nlohmann::json();
+  };
+  return {{"name", kernel.name},
+          {"reference_seconds", time(kernel.reference_seconds)},
+          {"seconds", time(kernel.seconds)},
+          {"low", time(kernel.low)},
+          {"high", time(kernel.high)},
+          {"method", name_of(kernel.method)},
+          {"close", kernel.close},
+          {"nearest", array_of(kernel.nearest, neighbour)}};
 }
 
 inline nlohmann::json prediction_report(const Prediction& prediction) {

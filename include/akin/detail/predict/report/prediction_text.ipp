@@ -45,9 +45,12 @@ AKIN_API std::string to_string(const Prediction& prediction) {
   table.add_column("method", Align::left);
   table.add_column("nearest", Align::left);
   for (const PredictedKernel& kernel : prediction.kernels) {
-    table.add_row({kernel.name, duration_text(kernel.reference_seconds),
-                   duration_text(kernel.seconds), duration_text(kernel.low),
-                   duration_text(kernel.high), name_of(kernel.method), neighbour_words(kernel)});
+    const auto time = [&](double seconds) {
+      return kernel.has_time ? duration_text(seconds) : "-";
+    };
+    table.add_row({kernel.name, time(kernel.reference_seconds), time(kernel.seconds),
+                   time(kernel.low), time(kernel.high), name_of(kernel.method),
+                   neighbour_words(kernel)});
   }
   add_paragraph(report, table.text());
   add_paragraph(report, warning_lines(prediction.warnings));
