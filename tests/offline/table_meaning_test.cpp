@@ -172,6 +172,9 @@ TEST_CASE("A table's features last through saving, pooling, merging and joining"
   Scratch scratch;
   akin::save(cpu, scratch.path("saved.json"));
   CHECK(akin::features(akin::load(scratch.path("saved.json"))["a"]) == means);
+  const akin::Run row = load("kernel,retiring\na,0.25\n").runs().front();
+  const akin::Profile mixed{{run_of({kernel_at("a", 0.25)}), row}};
+  CHECK(akin::features(mixed["a"]).at("topdown.retiring") == 0.25);
   const akin::Profile gpu = load("kernel,gpu_sol.compute,gpu_sol.memory\na,0.25,0.5\n");
   const auto joined = akin::features(akin::join(cpu, gpu).profile["a"]);
   CHECK(joined.at("table.x") == 3);

@@ -19,6 +19,7 @@ inline void keep_undiluted(std::vector<Batch>& batches, const Feature& feature) 
   if (feature.per.empty() || std::none_of(batches.begin(), batches.end(), has_it)) return;
   const std::string weight = feature.name + weight_suffix;
   const auto is_unlike = [&](const Batch& batch) {
+    if (find_cell(batch.row, feature.name)) return true;  // A table's values have weights.
     return has_it(batch) ? batch.counts.count(weight) != 0
                          : count_or_zero(batch.counts, feature.per) > 0;
   };

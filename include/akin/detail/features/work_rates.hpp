@@ -51,7 +51,7 @@ inline std::optional<WorkRates> work_rates(const Kernel& kernel) {
 /// Returns the sampler's estimates. The bytes include every load and store of an array, whichever
 /// cache serves it.
 inline std::optional<WorkRates> estimated_work_rates(const Kernel& kernel) {
-  const Counts counts = kernel.counts();
+  const KernelCounts counts{kernel};
   const auto flops = ratio_value(counts, estimated_flop_rate);
   const auto bytes = ratio_value(counts, estimated_byte_rate);
   if (!flops || !bytes || *flops < 0 || *bytes < 0) return std::nullopt;
@@ -71,7 +71,7 @@ struct ShownRate {
   bool is_sure;  // false for an estimate whose count of instructions may be far off
 };
 
-inline std::optional<ShownRate> estimated_rate(const Counts& counts, const char* name) {
+inline std::optional<ShownRate> estimated_rate(CountsView counts, const char* name) {
   const std::optional<double> value = ratio_value(counts, name);
   if (!value) return std::nullopt;
   const bool is_sure = count_or_zero(counts, instructions_error) <
@@ -80,11 +80,11 @@ inline std::optional<ShownRate> estimated_rate(const Counts& counts, const char*
 }
 
 inline bool has_estimated_rates(const Kernel& kernel) {
-  return ratio_value(kernel.counts(), estimated_ipc).has_value();
+  return ratio_value(KernelCounts{kernel}, estimated_ipc).has_value();
 }
 
 inline std::optional<ShownRate> instructions_per_cycle(const Kernel& kernel) {
-  const Counts counts = kernel.counts();
+  const KernelCounts counts{kernel};
   if (const auto counted = ratio_value(counts, counted_ipc))
     return ShownRate{*counted, false, true};
   return estimated_rate(counts, estimated_ipc);
@@ -95,7 +95,7 @@ inline std::optional<ShownRate> rate_of_work(const Kernel& kernel, const char* d
                                              const char* estimated) {
   const Batch total = timed_work(kernel, {declared});
   const double* work = find_count(total.counts, declared);
-  if (work == nullptr || total.seconds <= 0) return estimated_rate(kernel.counts(), estimated);
+  if (work == nullptr || total.seconds <= 0) return estimated_rate(KernelCounts{kernel}, estimated);
   return ShownRate{ratio_or_zero(*work, total.seconds), false, true};
 }
 
