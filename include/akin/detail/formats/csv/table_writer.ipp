@@ -22,7 +22,6 @@ namespace akin::detail::table {
 struct Entry {
   const Run* run;
   const Kernel* kernel;
-  std::map<std::string, double> features;
 };
 
 /// The features that any kernel has. If `wanted` names features or sets, only those are kept.
@@ -30,7 +29,7 @@ inline std::set<std::string> features_among(const std::vector<Entry>& entries,
                                             const std::vector<std::string>& wanted) {
   std::set<std::string> all;
   for (const Entry& entry : entries) {
-    for (const auto& feature : entry.features) all.insert(feature.first);
+    for (const auto& feature : features(*entry.kernel)) all.insert(feature.first);
   }
   if (wanted.empty()) return all;
   std::set<std::string> chosen;
@@ -54,8 +53,7 @@ class Writer {
     for (const Run& run : runs_) {
       has_repeats_ = !experiments.insert(run.labels).second || has_repeats_;
       for (const auto& label : run.labels) labels_.insert(label.first);
-      for (const Kernel& kernel : run.kernels)
-        entries_.push_back({&run, &kernel, features(kernel)});
+      for (const Kernel& kernel : run.kernels) entries_.push_back({&run, &kernel});
     }
     if (entries_.empty()) throw Error{"the profile has no kernels"};
     features_ = features_among(entries_, wanted);
@@ -68,7 +66,8 @@ class Writer {
     text += ",calls,seconds,inclusive_seconds";
     for (const std::string& feature : features_) text += ',' + csv::text_cell(feature);
     for (const Entry& entry : entries_) text += '\n' + row_of(entry);
-    return text + '\n';
+    text += '\n';
+    return text;
   }
 
  private:
@@ -86,9 +85,10 @@ class Writer {
     row += kernel.calls > 0 ? fmt::format(",{}", kernel.calls) : ",";
     row +=
         has_time(kernel) ? fmt::format(",{},{}", kernel.seconds, kernel.inclusive_seconds) : ",,";
+    const std::map<std::string, double> values = features(kernel);
     for (const std::string& name : features_) {
-      const auto value = entry.features.find(name);
-      row += value != entry.features.end() ? fmt::format(",{}", value->second) : ",";
+      const auto value = values.find(name);
+      row += value != values.end() ? fmt::format(",{}", value->second) : ",";
     }
     return row;
   }
