@@ -42,8 +42,9 @@ inline std::optional<double> ratio_value(CountsView counts, std::string_view nam
   constexpr double largest_ratio = 1e50;  // so that no sum of squares overflows
   const double* dividend = find_count(counts, name);
   if (dividend == nullptr && !numerator.empty()) dividend = find_count(counts, numerator);
+  if (dividend == nullptr) return std::nullopt;
   const double divisor = denominator(counts, name, per);
-  if (dividend == nullptr || !is_finite(*dividend) || !is_finite(divisor)) return std::nullopt;
+  if (!is_finite(*dividend) || !is_finite(divisor)) return std::nullopt;
   if (divisor <= std::abs(*dividend) / largest_ratio) return std::nullopt;
   return ratio_or_zero(*dividend, divisor);
 }
