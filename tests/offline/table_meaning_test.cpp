@@ -220,12 +220,12 @@ TEST_CASE("The authors' table of NVIDIA's metrics gives the instruction roofline
   const akin::Profile profile = akin::load_any(data_file("rajaperf/v100-ncu.csv"));
   const auto features = akin::features(profile["Algorithm_MEMCPY"]);
   constexpr double full_warps = 167772160.0 / 32;
-  CHECK(features.size() == 5);
   CHECK(features.at("gpu_roofline.l1_intensity") == 1.25);
   CHECK(features.at("gpu_roofline.dram_intensity") == Approx(full_warps / (2097279 + 1995118)));
   CHECK(features.at("gpu_roofline.issue_rate") == Approx(full_warps / 175000));
   const akin::Clustering clustering = in_two(profile);
   CHECK(clustering.sets == Names{"gpu_roofline"});
+  CHECK(clustering.features.size() == 5);
   CHECK(clustering.labels.at("Stream_TRIAD") == clustering.labels.at("Algorithm_MEMCPY"));
   CHECK(clustering.labels.at("Stream_TRIAD") != clustering.labels.at("Basic_MAT_MAT_SHARED"));
 }

@@ -143,7 +143,8 @@ inline bool holds_units(const csv::Row& row, std::size_t names) {
 }
 
 /// Returns the column of kernel names: the one with a heading such as "kernel" or, failing that,
-/// "function". Without either, it is the first that has text in the row `first`, or else the first.
+/// "function". Without either, it is the first that has text in the row `first`, or else a first
+/// column of ids. Throws if there is none.
 inline std::size_t column_of_names(const csv::Row& header, const csv::Row& first) {
   if (const auto column = find_name_heading(header)) return *column;
   for (const char* heading : {"function", "function name", "region", "loop", "routine"}) {
@@ -155,7 +156,10 @@ inline std::size_t column_of_names(const csv::Row& header, const csv::Row& first
   const auto column = static_cast<std::size_t>(text - first.cells.begin());
   // Text further on may be a remark or an invalid value, beside names that are numbers.
   const bool may_hold_ids = header[0].empty() || header[0] == "#" || is_bookkeeping(header[0]);
-  return text != first.cells.end() && may_hold_ids ? column : 0;
+  if (text != first.cells.end() && (column == 0 || may_hold_ids)) return column;
+  if (header[0].empty() || HeadingWords{header[0]}.ends_in({"id", "index"}) || !is_number(first[0]))
+    return 0;
+  fail("line {}: no column holds the kernels' names; head that column 'kernel'", header.line);
 }
 
 }  // namespace akin::detail::table

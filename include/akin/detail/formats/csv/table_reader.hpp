@@ -148,7 +148,8 @@ class Reader {
     kernel.name = csv::unguarded(row[body_.names()]);
     require_utf8(kernel.name);
     kernel.calls = amount(calls_, index);
-    kernel.seconds = amount(seconds_, index);
+    // A table has no nesting, so an inclusive time stands in for a missing column of self times.
+    kernel.seconds = amount(seconds_ != nullptr ? seconds_ : inclusive_seconds_, index);
     kernel.inclusive_seconds = std::max(amount(inclusive_seconds_, index), kernel.seconds);
     kernel.batches = {{kernel.calls, kernel.seconds, {}, {features_, index}}};
     return kernel;
