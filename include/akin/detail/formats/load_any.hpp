@@ -12,6 +12,7 @@
 #include <akin/detail/formats/csv/table_reader.hpp>
 #include <akin/detail/formats/json/reader.hpp>
 #include <akin/detail/formats/ncu/reader.hpp>
+#include <akin/detail/formats/tools/reader.hpp>
 #include <akin/detail/support/read_file.hpp>
 
 namespace akin::detail {
@@ -20,6 +21,7 @@ inline std::vector<Run> parse_any(const std::string& text) {
   if (looks_like_json(text)) return parse_json_profile(text);
   if (looks_like_caliper(text)) return {caliper::Reader{}.read(text)};
   if (ncu::looks_like_ncu(text)) return {ncu::Reader{}.read(text)};
+  if (auto runs = tools::read_any(text)) return std::move(*runs);
   // JSON, XML and Caliper files have commas too. One with a stray line at its top must not be taken
   // for a table.
   const bool is_other = (starts_with(text, "[") && ends_with(trimmed(text), "]")) ||

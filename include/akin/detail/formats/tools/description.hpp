@@ -1,0 +1,72 @@
+// The data that describes another tool's table, or a format of its that akin can't use.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace akin::detail::tools {
+
+/// A column's heading, or several spellings of it with `|` between them. Letter case is ignored,
+/// an underscore equals a blank, and a unit of time in brackets is no part of the heading. An empty
+/// heading means that the table has no such column.
+using Heading = std::string_view;
+
+/// What the time in a row covers.
+enum class Span {
+  all_calls,
+  mean_call,  // the mean over the row's calls
+  one_call,   // each row is one call, as in a trace
+};
+
+/// A column whose value tells experiments apart.
+struct LabelColumn {
+  Heading heading;
+  std::string_view label;
+};
+
+/// Leaves out the rows in which the cell under `heading` starts with `prefix`.
+struct SkippedRows {
+  Heading heading;
+  std::string_view prefix;
+};
+
+/// Describes a table with one header and a kernel in each row. Rows of one name add up.
+struct ToolTable {
+  std::string_view tool;       // names the table in messages
+  std::vector<Heading> marks;  // a header with all of these is this table's
+
+  /// If this isn't empty, the table is of no use to akin, and this says what to export instead. It
+  /// is passed over in a file that has a usable table too.
+  std::string_view remedy = {};
+
+  Heading name = {};
+  Heading calls = {};
+
+  Heading time = {};
+  Heading start = {};  // with `end`, gives the time if there is no column `time`
+  Heading end = {};
+  Heading shortest = {};
+  Heading longest = {};
+  Span span = Span::all_calls;
+  bool is_gpu_time = false;
+
+  // A time's unit is the one in its heading, or else the one in the row, or else the fixed one.
+  Heading unit_column = {};
+  std::string_view fixed_unit = {};
+
+  std::vector<LabelColumn> labels = {};
+  std::vector<SkippedRows> skipped = {};
+
+  /// Whether the tool may print unknown tables in the same file. A table then ends at the first
+  /// line that is not one of its rows.
+  bool has_neighbours = false;
+};
+
+/// Describes a text format that akin knows, but can't use.
+struct RefusedFormat {
+  std::vector<std::string_view> marks;  // all of these occur near the start of such a file
+  std::string_view what;                // completes "it is ..."
+  std::string_view remedy;
+};
+
+}  // namespace akin::detail::tools

@@ -1,0 +1,36 @@
+// Recognises the files of other performance tools, and reads them or refuses them by name.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/formats/tools/gpu_tables.hpp>
+#include <akin/detail/formats/tools/refused_cpu_formats.hpp>
+#include <akin/detail/formats/tools/table_reader.hpp>
+
+namespace akin::detail::tools {
+
+inline void refuse_if_among(std::string_view text, const std::vector<RefusedFormat>& formats) {
+  const std::string_view start = text.substr(0, std::size_t{1} << 16);
+  const auto occurs = [&](std::string_view mark) {
+    return start.find(mark) != std::string_view::npos;
+  };
+  for (const RefusedFormat& format : formats) {
+    if (std::all_of(format.marks.begin(), format.marks.end(), occurs))
+      fail("it is {}; {}", format.what, format.remedy);
+  }
+}
+
+/// Returns the runs in another tool's file, or nothing if akin doesn't know the format. Throws if
+/// it knows the format, but can't use it.
+inline std::optional<std::vector<Run>> read_any(std::string_view text) {
+  if (auto runs = read_tables(text, gpu_tables())) return runs;
+  refuse_if_among(text, refused_cpu_formats());
+  refuse_if_among(text, refused_gpu_formats());
+  return std::nullopt;
+}
+
+}  // namespace akin::detail::tools

@@ -1,0 +1,162 @@
+// Reads another tool's table into runs, as its `ToolTable` describes it.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/features/gpu_counts.hpp>
+#include <akin/detail/formats/tools/rows.hpp>
+#include <akin/detail/profile/kernel.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail::tools {
+
+/// Reads the rows under one header. They give one run for each combination of labels.
+class TableReader {
+ public:
+  TableReader(const KnownHeader& known, char mark)
+      : table_{*known.table}, header_{known.header}, mark_{mark} {
+    for (const LabelColumn& label : table_.labels) labels_.push_back(header_.find(label.heading));
+    for (const SkippedRows& rows : table_.skipped) skipped_.push_back(header_.find(rows.heading));
+    if (name_ == no_column) fail("the table of {} has no column '{}'", table_.tool, table_.name);
+    if (time_ == no_column && (start_ == no_column || end_ == no_column))
+      fail("the table of {} has no column of times", table_.tool);
+  }
+
+  void add(const csv::Row& row) {
+    for (std::size_t i = 0; i < skipped_.size(); ++i) {
+      if (starts_with(row[skipped_[i]], table_.skipped[i].prefix)) return;
+    }
+    if (row[name_].empty()) throw Error{"the row has values, but no kernel's name"};
+    const Cells cells{header_, row, mark_};
+    const Batch batch = batch_of(cells);
+    Kernel& kernel = kernel_of(row);
+    const bool is_one_call = table_.span == Span::one_call;
+    const std::size_t place =
+        is_one_call ? static_cast<std::size_t>(kernel.calls) % batch_count : 0;
+    if (place == kernel.batches.size()) kernel.batches.emplace_back();
+    add_batch(kernel.batches[place], batch);
+    kernel.calls += batch.calls;
+    kernel.inclusive_seconds = kernel.seconds += batch.seconds;
+    if (is_one_call && batch.seconds > 0) {
+      add_call_times(kernel.call_times,
+                     {batch.seconds, batch.seconds, {{time_bucket(batch.seconds), 1}}});
+    }
+    if (!is_one_call) check_extremes(cells, batch);
+  }
+
+  [[nodiscard]] std::vector<Run> runs() && { return std::move(runs_); }
+
+ private:
+  /// Returns the seconds that one unit of a column of times stands for.
+  [[nodiscard]] double unit_of(const csv::Row& row, std::size_t column) const {
+    std::optional<double> nanoseconds = header_.unit(column);
+    const std::string_view unit = row[unit_].empty() ? table_.fixed_unit : row[unit_];
+    if (!nanoseconds) nanoseconds = nanoseconds_in(unit);
+    if (nanoseconds) return *nanoseconds / 1e9;
+    if (unit.empty()) fail("'{}' has no unit", header_[column]);
+    fail("'{}' is no unit of time", unit.substr(0, 40));
+  }
+
+  [[nodiscard]] Batch batch_of(const Cells& cells) const {
+    Batch batch;
+    batch.calls = table_.span == Span::one_call ? 1 : cells.amount(calls_).value_or(0);
+    batch.seconds = time_ != no_column ? cells.required(time_) * unit_of(cells.row, time_)
+                                       : cells.elapsed(start_, end_) * unit_of(cells.row, end_);
+    if (table_.span == Span::mean_call) batch.seconds *= cells.required(calls_);
+    if (table_.is_gpu_time) {
+      batch.counts[gpu_seconds] = batch.seconds;
+      if (batch.calls > 0) batch.counts[gpu_launches] = batch.calls;
+    }
+    return batch;
+  }
+
+  /// Throws if the mean call lies far outside the shortest and the longest, as it does when a
+  /// spreadsheet has misread the decimal mark. The extremes alone make no histogram of call times.
+  void check_extremes(const Cells& cells, const Batch& batch) const {
+    constexpr double slack = 10;  // Large units round the extremes coarsely.
+    const double shortest = cells.amount(shortest_).value_or(0);
+    const double longest = cells.amount(longest_).value_or(0);
+    if (shortest == 0 || longest == 0 || batch.calls == 0 || batch.seconds == 0) return;
+    const double mean = batch.seconds / batch.calls;
+    if (mean * slack >= shortest * unit_of(cells.row, shortest_) &&
+        mean <= slack * longest * unit_of(cells.row, longest_))
+      return;
+    fail("the time per call is not between '{}' and '{}'", header_[shortest_], header_[longest_]);
+  }
+
+  Kernel& kernel_of(const csv::Row& row) {
+    Labels labels;
+    for (std::size_t i = 0; i < labels_.size(); ++i) {
+      if (!row[labels_[i]].empty()) labels[std::string{table_.labels[i].label}] = row[labels_[i]];
+    }
+    const auto [run, is_new_run] = run_places_.try_emplace(labels, runs_.size());
+    if (is_new_run) runs_.emplace_back().labels = labels;
+    std::vector<Kernel>& kernels = runs_[run->second].kernels;
+    const auto [place, is_new] =
+        kernel_places_.try_emplace({run->second, std::string{row[name_]}}, kernels.size());
+    limits::kernels.check(kernel_places_.size());
+    if (is_new) kernels.emplace_back().name = row[name_];
+    return kernels[place->second];
+  }
+
+  const ToolTable& table_;
+  Header header_;
+  char mark_;
+  std::size_t name_ = header_.find(table_.name);
+  std::size_t calls_ = header_.find(table_.calls);
+  std::size_t time_ = header_.find(table_.time);
+  std::size_t start_ = header_.find(table_.start);
+  std::size_t end_ = header_.find(table_.end);
+  std::size_t shortest_ = header_.find(table_.shortest);
+  std::size_t longest_ = header_.find(table_.longest);
+  std::size_t unit_ = header_.find(table_.unit_column);
+  std::vector<std::size_t> labels_;
+  std::vector<std::size_t> skipped_;
+
+  std::vector<Run> runs_;
+  std::map<Labels, std::size_t> run_places_;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> kernel_places_;
+};
+
+/// Returns the runs in a file that has one of these tables, or nothing if it has none. A repeated
+/// header starts a new run, as a second file would. Different tables in one file show the same
+/// work, so only the kind that comes first in `tables` is kept.
+inline std::optional<std::vector<Run>> read_tables(std::string_view text,
+                                                   const std::vector<ToolTable>& tables) {
+  const HeaderFinder finder{tables};
+  if (!finder.finds_header(text)) return std::nullopt;
+  const char mark = decimal_mark_in(text, finder);
+  std::map<const ToolTable*, std::vector<Run>> found;  // in the order of `tables`
+  const ToolTable* current = nullptr;
+  std::optional<TableReader> reader;
+  const auto finish = [&] {
+    if (!reader) return;
+    for (Run& run : std::move(*reader).runs()) found[current].push_back(std::move(run));
+    reader.reset();
+  };
+  const auto begin = [&](const KnownHeader& known) {
+    finish();
+    current = known.table;
+    found.try_emplace(current);
+    if (current->remedy.empty()) reader.emplace(known, mark);
+  };
+  for_each_row(text, finder, begin, [&](const csv::Row& row) {
+    if (reader) reader->add(row);
+  });
+  finish();
+  for (auto& [table, runs] : found) {
+    if (!runs.empty()) return std::move(runs);
+  }
+  if (found.empty()) return std::nullopt;
+  const ToolTable& first = *found.begin()->first;
+  if (first.remedy.empty()) fail("its table of {} has no kernels", first.tool);
+  fail("it is a table of {}; {}", first.tool, first.remedy);
+}
+
+}  // namespace akin::detail::tools
