@@ -16,6 +16,7 @@
 #include <akin/detail/diff/conditions.hpp>
 #include <akin/detail/diff/gate.hpp>
 #include <akin/detail/diff/times.hpp>
+#include <akin/detail/profile/whole_program.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/fail.hpp>
 
@@ -248,6 +249,11 @@ AKIN_API Diff diff(const Profile& baseline, const Profile& current, const DiffOp
   if (options.fail_on.count(Verdict::same) != 0) throw Error{"'same' is no reason to fail"};
   if (baseline.kernels().empty()) throw Error{"the baseline has no kernels"};
   if (current.kernels().empty()) throw Error{"the current profile has no kernels"};
+  // A whole program is named after its file or its command, and those often differ between the
+  // sides.
+  const std::string& first = current.kernels().front().name;
+  if (is_one_program(baseline) && is_one_program(current) && !baseline.contains(first))
+    return diff(renamed_program(baseline, first), current, options);
   for (const std::string& name : options.kernels) {
     // The lookup throws, and suggests close names, if neither side has the kernel.
     if (!baseline.contains(name)) static_cast<void>(current[name]);
