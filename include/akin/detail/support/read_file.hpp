@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 
+#include <akin/detail/support/binary_formats.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/detail/support/text.hpp>
@@ -33,6 +34,7 @@ inline std::string read_text(const std::string& path) {
     const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get());
     // Stopping here spares reading gigabytes of a file that was named by mistake.
     if (chunk.find('\0') < size) {
+      refuse_binary_cpu_profile(chunk);
       if (starts_with(chunk, "NVR")) {
         throw Error{"it is an Nsight Compute report; export it with ncu --import FILE --csv"};
       }
