@@ -161,6 +161,7 @@ inline std::map<std::string, Target> targets() {
                                     {"ncu", profile},     {"table", profile},
                                     {"timings", timings}, {"pairs", pairs},
                                     {"words", words},     {"cluster_labels", cluster_labels}};
+  for (const char* tool : {"perf", "toplev", "likwid", "benchmark", "vtune"}) all[tool] = profile;
 #ifdef FUZZ_MACHINE_CODE
   all["machine_code"] = machine_code;
 #endif

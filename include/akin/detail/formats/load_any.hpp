@@ -18,7 +18,7 @@
 namespace akin::detail {
 
 inline std::vector<Run> parse_any(const std::string& text) {
-  if (looks_like_json(text)) return parse_json_profile(text);
+  if (looks_like_json(text) && !tools::is_tools_json(text)) return parse_json_profile(text);
   if (looks_like_caliper(text)) return {caliper::Reader{}.read(text)};
   if (ncu::looks_like_ncu(text)) return {ncu::Reader{}.read(text)};
   if (auto runs = tools::read_any(text)) return std::move(*runs);
@@ -31,6 +31,13 @@ inline std::vector<Run> parse_any(const std::string& text) {
   const auto separator = is_other ? std::nullopt : table::separator_of(text);
   if (separator) return table::Reader{text, *separator}.runs();
   fail("it is no akin profile, Caliper .cali file or CSV table: {}", beginning_of(text));
+}
+
+/// Reads a file in any format. A program that the file doesn't name is named after the file.
+inline std::vector<Run> runs_in_file(const std::string& path) {
+  std::vector<Run> runs = parse_file(path, parse_any);
+  tools::name_programs(runs, path);
+  return runs;
 }
 
 }  // namespace akin::detail

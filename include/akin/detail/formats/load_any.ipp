@@ -14,7 +14,7 @@ namespace akin {
 AKIN_API Profile load_any(const std::vector<std::string>& paths) {
   std::vector<Run> runs;
   for (const std::string& path : paths) {
-    for (Run& run : detail::parse_file(path, detail::parse_any)) runs.push_back(std::move(run));
+    for (Run& run : detail::runs_in_file(path)) runs.push_back(std::move(run));
   }
   return Profile{std::move(runs)};
 }

@@ -134,7 +134,7 @@ inline std::vector<Run> runs_of_parts(const std::string& folder) {
 template <class Keep>
 Profile merge_kept_runs(const std::vector<std::string>& paths, Keep keep) {
   const auto read = [](const std::string& path) {
-    return has_repeat(path, 1) ? runs_of_parts(path) : parse_file(path, parse_any);
+    return has_repeat(path, 1) ? runs_of_parts(path) : runs_in_file(path);
   };
   return merger_of(paths, read, keep).finish();
 }

@@ -126,7 +126,10 @@ inline void add_counters(Counts& counts, const Counts& keyed) {
   };
   add(counted_ipc, &instructions, cycles);
   add("counters.branch_misses", find_count(keyed, "branchmisses"), instructions);
+  // perf's cache-misses is of the last level only on Intel's cores.
+  const bool is_intel = keyed.count("slots") + keyed.count("uopsretiredretireslots") > 0;
   const double* misses = find_count(keyed, "llcmisses");
+  if (misses == nullptr && is_intel) misses = find_count(keyed, "cachemisses");
   add("counters.cache_misses", misses != nullptr ? misses : find_count(keyed, "llcloadmisses"),
       instructions);
 }
@@ -152,8 +155,8 @@ inline Counts counts_from_events(const Counts& events, const topdown::Core* core
 /// Returns whether `counts_from_events` has a use for an event of this name.
 inline bool is_raw_event(std::string_view name) {
   static const std::set<std::string> used = [] {
-    std::set<std::string> keys{"llcmisses", "llcloadmisses", "cpuclkunhaltedthreadany",
-                               "intmiscrecoverycyclesany"};
+    std::set<std::string> keys{"cachemisses", "llcmisses", "llcloadmisses",
+                               "cpuclkunhaltedthreadany", "intmiscrecoverycyclesany"};
     topdown::for_each_cpu([&](std::string_view /*vendor*/, const topdown::Cpu& cpu) {
       keys.insert(event_key(cpu.core->clock.name));
       for (const topdown::Event& event : cpu.core->events) keys.insert(event_key(event.name));

@@ -57,6 +57,9 @@ struct ToolTable {
   std::vector<LabelColumn> labels = {};
   std::vector<SkippedRows> skipped = {};
 
+  /// Whether a row without numbers may lack its last cells.
+  bool has_short_rows = false;
+
   /// Whether the tool may print unknown tables in the same file. A table then ends at the first
   /// line that is not one of its rows.
   bool has_neighbours = false;

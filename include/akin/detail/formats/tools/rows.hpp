@@ -15,6 +15,11 @@
 
 namespace akin::detail::tools {
 
+/// Each of several concatenated files may start with a byte-order mark.
+inline std::string_view without_byte_order_mark(std::string_view line) {
+  return starts_with(line, "\xEF\xBB\xBF") ? line.substr(3) : line;
+}
+
 inline std::size_t numbers_in(const csv::Row& row) {
   std::size_t numbers = 0;
   for (std::size_t i = 0; i < row.cells.size(); ++i) numbers += table::is_number(row[i]) ? 1U : 0U;
@@ -46,14 +51,12 @@ void for_each_row(std::string_view text, const HeaderFinder& finder, Begin begin
       begin(*known);
     } else if (known && known->table->has_neighbours && table::width_of(row) > 2) {
       known.reset();
-    } else if (known && row.cells.size() >= known->header.width() && table::width_of(row) > 2) {
-      visit(row);
+    } else if (known && table::width_of(row) > 2) {
+      if (known->table->has_short_rows || row.cells.size() >= known->header.width()) visit(row);
     }
   };
   for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = take_line(text);
-    // Each of several concatenated files may start with a byte-order mark.
-    if (starts_with(line, "\xEF\xBB\xBF")) line.remove_prefix(3);
+    const std::string_view line = without_byte_order_mark(take_line(text));
     at_line(number, [&] { read_line(line); });
   }
 }
@@ -66,10 +69,12 @@ class MarkFinder {
     if (mark_.get() || cell.find_first_of(".,") == std::string_view::npos) return;
     if (!table::is_number(cell)) return;
     mark_.observe(table::Numeral{cell}.text);
-    if (separator != ',' && cell.find(',') != std::string_view::npos) doubtful_ = cell;
+    // Programs that group thousands with points also separate cells with semicolons.
+    const bool has_comma = cell.find(',') != std::string_view::npos;
+    if (separator == ';' || (separator != ',' && has_comma)) doubtful_ = cell;
   }
 
-  /// Throws if no number decides, and one of them has a comma that could be either mark.
+  /// Throws if no number decides, and one of them could be read in both ways.
   [[nodiscard]] char mark() const {
     if (!mark_.get() && !doubtful_.empty()) {
       fail("'{}' may have decimals or thousands; read the tool's own output",
