@@ -14,7 +14,7 @@ COMMAND = ROOT / "tools/akin"
 EXEMPT = "check/"
 
 # A library message may name a flag of another tool that the command happens to have too.
-OTHER_TOOLS = re.compile(r"\b(ncu|ulimit|dcgmi) ")
+OTHER_TOOLS = re.compile(r"\b(ncu|ulimit|dcgmi|perf stat|toplev|likwid-perfctr) ")
 
 
 def code_lines(folder):

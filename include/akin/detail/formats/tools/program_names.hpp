@@ -43,7 +43,7 @@ inline bool tells_nothing(const std::string& name) {
 inline std::string program_name_in(const std::filesystem::path& path) {
   const bool is_numbered =
       parse_number<unsigned>(path.extension().string().erase(0, 1)).has_value();
-  const std::string own = without_repeat_number(is_numbered ? path.filename() : path.stem());
+  std::string own = without_repeat_number(is_numbered ? path.filename() : path.stem());
   if (!tells_nothing(own)) return own;
   for (auto folder = path.parent_path(); folder.has_relative_path();
        folder = folder.parent_path()) {

@@ -50,7 +50,7 @@ struct CoreColumns {
 };
 
 struct Columns {
-  explicit Columns(const Header& found) : header{found} {
+  explicit Columns(Header found) : header{std::move(found)} {
     for (const char* core : {"Performance-core (P-core)", "Efficient-core (E-core)"}) {
       CoreColumns columns{header, core};
       if (columns.cycles != no_column) cores.push_back(std::move(columns));

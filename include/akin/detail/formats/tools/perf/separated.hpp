@@ -164,8 +164,9 @@ inline std::optional<std::string> separator_in(std::string_view text) {
     const Fields fields = fields_of(text, separator);
     const auto line = event_line_in(fields, separator);
     if (!line) continue;
-    const bool is_typical = line->unit.empty() && line->running_seconds > 1e-5 &&
-                            text.find(separator + "100.00" + separator) != std::string_view::npos;
+    const bool is_typical =
+        line->unit.empty() && line->running_seconds > 1e-5 &&
+        text.find(fmt::format("{0}100.00{0}", separator)) != std::string_view::npos;
     if (is_typical || !line->count || starts_like_event(fields) || line->event == "duration_time")
       return separator;
   }
