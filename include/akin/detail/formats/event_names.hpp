@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <akin/detail/support/text.hpp>
 
@@ -47,48 +47,48 @@ inline std::string event_key(std::string_view name) {
   std::string key = lower_case(bare_event(name));
   const auto is_punctuation = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); };
   key.erase(std::remove_if(key.begin(), key.end(), is_punctuation), key.end());
-  using Synonyms = std::pair<const char*, std::initializer_list<std::string_view>>;
-  for (const Synonyms& synonyms : std::initializer_list<Synonyms>{
-           {"cycles",
-            {"cpucycles", "papitotcyc", "perfcounthwcpucycles", "unhaltedcorecycles",
-             "cpuclkunhalted", "cpuclkunhaltedthread", "cpuclkunhaltedthreadp",
-             "cpuclkunhaltedcore", "cpuclkunhaltedcorep", "cpuclkthreadunhalted",
-             "cpuclkthreadunhaltedthreadp", "cpuclockunhaltedthreadp", "lsnothaltedcyc",
-             "cyclesnotinhalt", "cpuclocksunhalted", "pmruncyc"}},
-           {"instructions",
-            {"papitotins", "perfcounthwinstructions", "instructionretired", "instructionsretired",
-             "instretired", "instretiredany", "instretiredanyp", "instrretiredany", "exretinstr",
-             "retiredinstructions", "pmruninstcmpl"}},
-           {"branchmisses",
-            {"papibrmsp", "perfcounthwbranchmisses", "mispredictedbranchretired",
-             "brmispretiredallbranches", "exretbrnmisp", "retiredmispbranchinstr",
-             "retiredbranchinstructionsmispredicted", "brmispred"}},
-           {"llcmisses",
-            {"papil3tcm", "longestlatcachemiss", "lastlevelcachemisses",
-             "lsanyfillsfromsysdramioall"}},
-           {"slots", {"topdownslots", "topdownslotsp"}},
-           {"topdownretiring", {"perfmetricsretiring"}},
-           {"topdownbadspec", {"perfmetricsbadspeculation"}},
-           {"topdownfebound", {"perfmetricsfrontendbound"}},
-           {"topdownbebound", {"perfmetricsbackendbound"}},
-           {"topdownheavyops", {"perfmetricsheavyoperations"}},
-           {"topdownbrmispredict", {"perfmetricsbranchmispredicts"}},
-           {"topdownfetchlat", {"perfmetricsfetchlatency"}},
-           {"topdownmembound", {"perfmetricsmemorybound"}},
-           {"cpuclkunhaltedthreadany", {"cpuclkunhaltedthreadpany", "cpuclockunhaltedthreadpany"}},
-           {"cpuclkunhaltedrefxclk", {"cpuclkthreadunhaltedrefxclk", "cpuclockunhaltedrefxclk"}},
-           {"cpuclkunhaltedonethreadactive",
-            {"cpuclkthreadunhaltedonethreadactive", "cpuclockunhaltedonethreadactive"}},
-           {"cycleactivitystallsmemany", {"cycleactivitystallsldmpending"}},
-           {"cycleactivitystallstotal", {"cycleactivitycyclesnoexecute"}},
-           {"uopsexecutedcyclesge1uopexec", {"uopsexecutedcorecyclesge1"}},
-           {"uopsexecutedcyclesge2uopsexec", {"uopsexecutedcorecyclesge2"}},
-           {"uopsexecutedcyclesge3uopsexec", {"uopsexecutedcorecyclesge3"}},
-           {"exretops", {"retiredops"}},
-           {"desrcopdispall", {"opssourcedispatchedfromdecoderall"}},
-           {"denodispatchperslotnoopsfromfrontend", {"dispatchstalls1fenoops"}},
-           {"denodispatchperslotbackendstalls", {"dispatchstalls1bestalls"}},
-           {"denodispatchperslotsmtcontention", {"dispatchstalls1smtcontention"}}}) {
+  using Synonyms = std::pair<const char*, std::vector<std::string_view>>;
+  static const std::vector<Synonyms> all_synonyms{
+      {"cycles",
+       {"cpucycles", "papitotcyc", "perfcounthwcpucycles", "unhaltedcorecycles", "cpuclkunhalted",
+        "cpuclkunhaltedthread", "cpuclkunhaltedthreadp", "cpuclkunhaltedcore",
+        "cpuclkunhaltedcorep", "cpuclkthreadunhalted", "cpuclkthreadunhaltedthreadp",
+        "cpuclockunhaltedthreadp", "lsnothaltedcyc", "cyclesnotinhalt", "cpuclocksunhalted",
+        "pmruncyc"}},
+      {"instructions",
+       {"papitotins", "perfcounthwinstructions", "instructionretired", "instructionsretired",
+        "instretired", "instretiredany", "instretiredanyp", "instrretiredany", "exretinstr",
+        "retiredinstructions", "pmruninstcmpl"}},
+      {"branchmisses",
+       {"papibrmsp", "perfcounthwbranchmisses", "mispredictedbranchretired",
+        "brmispretiredallbranches", "exretbrnmisp", "retiredmispbranchinstr",
+        "retiredbranchinstructionsmispredicted", "brmispred"}},
+      {"llcmisses",
+       {"papil3tcm", "longestlatcachemiss", "lastlevelcachemisses", "lsanyfillsfromsysdramioall"}},
+      {"slots", {"topdownslots", "topdownslotsp"}},
+      {"topdownretiring", {"perfmetricsretiring"}},
+      {"topdownbadspec", {"perfmetricsbadspeculation"}},
+      {"topdownfebound", {"perfmetricsfrontendbound"}},
+      {"topdownbebound", {"perfmetricsbackendbound"}},
+      {"topdownheavyops", {"perfmetricsheavyoperations"}},
+      {"topdownbrmispredict", {"perfmetricsbranchmispredicts"}},
+      {"topdownfetchlat", {"perfmetricsfetchlatency"}},
+      {"topdownmembound", {"perfmetricsmemorybound"}},
+      {"cpuclkunhaltedthreadany", {"cpuclkunhaltedthreadpany", "cpuclockunhaltedthreadpany"}},
+      {"cpuclkunhaltedrefxclk", {"cpuclkthreadunhaltedrefxclk", "cpuclockunhaltedrefxclk"}},
+      {"cpuclkunhaltedonethreadactive",
+       {"cpuclkthreadunhaltedonethreadactive", "cpuclockunhaltedonethreadactive"}},
+      {"cycleactivitystallsmemany", {"cycleactivitystallsldmpending"}},
+      {"cycleactivitystallstotal", {"cycleactivitycyclesnoexecute"}},
+      {"uopsexecutedcyclesge1uopexec", {"uopsexecutedcorecyclesge1"}},
+      {"uopsexecutedcyclesge2uopsexec", {"uopsexecutedcorecyclesge2"}},
+      {"uopsexecutedcyclesge3uopsexec", {"uopsexecutedcorecyclesge3"}},
+      {"exretops", {"retiredops"}},
+      {"desrcopdispall", {"opssourcedispatchedfromdecoderall"}},
+      {"denodispatchperslotnoopsfromfrontend", {"dispatchstalls1fenoops"}},
+      {"denodispatchperslotbackendstalls", {"dispatchstalls1bestalls"}},
+      {"denodispatchperslotsmtcontention", {"dispatchstalls1smtcontention"}}};
+  for (const Synonyms& synonyms : all_synonyms) {
     if (std::count(synonyms.second.begin(), synonyms.second.end(), key) > 0) return synonyms.first;
   }
   return key;
