@@ -63,6 +63,29 @@ struct ToolTable {
   /// Whether the tool may print unknown tables in the same file. A table then ends at the first
   /// line that is not one of its rows.
   bool has_neighbours = false;
+
+  // The tool adds these to a name, and akin takes them off.
+  std::string_view name_prefix = {};
+  std::vector<std::string_view> name_suffixes = {};
+
+  /// The columns that identify a call, where the tool prints a call in several rows.
+  std::vector<Heading> call_keys = {};
+
+  Heading inclusive_time = {};
+  /// The number of ranges inside the row's range. If there are any, its time is an inclusive time,
+  /// and its self time is unknown.
+  Heading children = {};
+
+  Heading gpu_name = {};
+
+  /// The tool may list other things than kernels under the same header. A table is taken for such a
+  /// list if all its names start with one of these, and none has parameters.
+  std::vector<std::string_view> prefixes_of_other_lists = {};
+  std::string_view remedy_without_kernels = {};
+
+  /// A warning for each run that has several kernels.
+  std::string_view caveat_code = {};
+  std::string_view caveat = {};
 };
 
 /// Describes a text format that akin knows, but can't use.

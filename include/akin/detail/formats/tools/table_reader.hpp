@@ -1,9 +1,11 @@
 // Reads another tool's table into runs, as its `ToolTable` describes it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,6 +25,7 @@ class TableReader {
       : table_{*known.table}, header_{known.header}, mark_{mark} {
     for (const LabelColumn& label : table_.labels) labels_.push_back(header_.find(label.heading));
     for (const SkippedRows& rows : table_.skipped) skipped_.push_back(header_.find(rows.heading));
+    for (const Heading key : table_.call_keys) call_keys_.push_back(header_.find(key));
     if (name_ == no_column) fail("the table of {} has no column '{}'", table_.tool, table_.name);
     if (time_ == no_column && (start_ == no_column || end_ == no_column))
       fail("the table of {} has no column of times", table_.tool);
@@ -33,8 +36,14 @@ class TableReader {
       if (starts_with(row[skipped_[i]], table_.skipped[i].prefix)) return;
     }
     if (row[name_].empty()) throw Error{"the row has values, but no kernel's name"};
+    if (repeats_call(row)) return;
     const Cells cells{header_, row, mark_};
-    const Batch batch = batch_of(cells);
+    Batch batch = batch_of(cells);
+    const double inclusive_seconds = inclusive_ == no_column
+                                         ? batch.seconds
+                                         : cells.required(inclusive_) * unit_of(row, inclusive_);
+    if (cells.amount(children_).value_or(0) > 0) batch = {batch.calls, 0, {}};
+    note_gpu(row[gpu_name_]);
     Kernel& kernel = kernel_of(row);
     const bool is_one_call = table_.span == Span::one_call;
     const std::size_t place =
@@ -42,7 +51,8 @@ class TableReader {
     if (place == kernel.batches.size()) kernel.batches.emplace_back();
     add_batch(kernel.batches[place], batch);
     kernel.calls += batch.calls;
-    kernel.inclusive_seconds = kernel.seconds += batch.seconds;
+    kernel.seconds += batch.seconds;
+    kernel.inclusive_seconds += inclusive_seconds;
     if (is_one_call && batch.seconds > 0) {
       add_call_times(kernel.call_times,
                      {batch.seconds, batch.seconds, {{time_bucket(batch.seconds), 1}}});
@@ -50,9 +60,54 @@ class TableReader {
     if (!is_one_call) check_extremes(cells, batch);
   }
 
-  [[nodiscard]] std::vector<Run> runs() && { return std::move(runs_); }
+  [[nodiscard]] std::vector<Run> runs() && {
+    const auto is_other_list = [&](const Run& run) {
+      return std::all_of(run.kernels.begin(), run.kernels.end(),
+                         [&](const Kernel& kernel) { return is_of_other_list(kernel.name); });
+    };
+    runs_.erase(std::remove_if(runs_.begin(), runs_.end(), is_other_list), runs_.end());
+    for (Run& run : runs_) {
+      if (!gpu_names_.empty())
+        run.origin.machine = run.origin.metadata[gpu_name_key] = joined(gpu_names_, " and ");
+      if (!table_.caveat.empty() && run.kernels.size() > 1)
+        run.warnings.push_back({std::string{table_.caveat_code}, std::string{table_.caveat}});
+    }
+    return std::move(runs_);
+  }
 
  private:
+  [[nodiscard]] bool is_of_other_list(std::string_view name) const {
+    const auto& prefixes = table_.prefixes_of_other_lists;
+    return name.find('(') == std::string_view::npos &&
+           std::any_of(prefixes.begin(), prefixes.end(),
+                       [&](std::string_view prefix) { return starts_with(name, prefix); });
+  }
+
+  /// Returns whether an earlier row was of the same call.
+  bool repeats_call(const csv::Row& row) {
+    if (call_keys_.empty()) return false;
+    std::string key;
+    for (const std::size_t column : call_keys_) key.append(row[column]).push_back(' ');
+    limits::launches.check(seen_calls_.size());
+    return !seen_calls_.insert(std::move(key)).second;
+  }
+
+  /// Keeps a GPU's name without the device's number, which follows it in parentheses.
+  void note_gpu(std::string_view cell) {
+    if (!cell.empty()) gpu_names_.emplace(cell.substr(0, cell.rfind(" (")));
+  }
+
+  [[nodiscard]] std::string_view name_in(const csv::Row& row) const {
+    std::string_view name = row[name_];
+    // Kernels that differ only in the lost part would be added up.
+    if (ends_with(name, "\u2026")) throw Error{"the kernel's name is cut short; export it as CSV"};
+    if (starts_with(name, table_.name_prefix)) name.remove_prefix(table_.name_prefix.size());
+    for (const std::string_view suffix : table_.name_suffixes) {
+      if (ends_with(name, suffix)) name.remove_suffix(suffix.size());
+    }
+    return name.empty() ? row[name_] : name;
+  }
+
   /// Returns the seconds that one unit of a column of times stands for.
   [[nodiscard]] double unit_of(const csv::Row& row, std::size_t column) const {
     std::optional<double> nanoseconds = header_.unit(column);
@@ -98,10 +153,11 @@ class TableReader {
     const auto [run, is_new_run] = run_places_.try_emplace(labels, runs_.size());
     if (is_new_run) runs_.emplace_back().labels = labels;
     std::vector<Kernel>& kernels = runs_[run->second].kernels;
+    const std::string_view name = name_in(row);
     const auto [place, is_new] =
-        kernel_places_.try_emplace({run->second, std::string{row[name_]}}, kernels.size());
+        kernel_places_.try_emplace({run->second, std::string{name}}, kernels.size());
     limits::kernels.check(kernel_places_.size());
-    if (is_new) kernels.emplace_back().name = row[name_];
+    if (is_new) kernels.emplace_back().name = name;
     return kernels[place->second];
   }
 
@@ -116,9 +172,15 @@ class TableReader {
   std::size_t shortest_ = header_.find(table_.shortest);
   std::size_t longest_ = header_.find(table_.longest);
   std::size_t unit_ = header_.find(table_.unit_column);
+  std::size_t inclusive_ = header_.find(table_.inclusive_time);
+  std::size_t children_ = header_.find(table_.children);
+  std::size_t gpu_name_ = header_.find(table_.gpu_name);
+  std::vector<std::size_t> call_keys_;
   std::vector<std::size_t> labels_;
   std::vector<std::size_t> skipped_;
 
+  std::set<std::string> seen_calls_;
+  std::set<std::string> gpu_names_;
   std::vector<Run> runs_;
   std::map<Labels, std::size_t> run_places_;
   std::map<std::pair<std::size_t, std::string>, std::size_t> kernel_places_;
@@ -155,6 +217,8 @@ inline std::optional<std::vector<Run>> read_tables(std::string_view text,
   }
   if (found.empty()) return std::nullopt;
   const ToolTable& first = *found.begin()->first;
+  if (!first.remedy_without_kernels.empty())
+    fail("its table of {} has no kernels; {}", first.tool, first.remedy_without_kernels);
   if (first.remedy.empty()) fail("its table of {} has no kernels", first.tool);
   fail("it is a table of {}; {}", first.tool, first.remedy);
 }
