@@ -38,6 +38,16 @@ inline std::string read_text(const std::string& path) {
       if (starts_with(chunk, "NVR")) {
         throw Error{"it is an Nsight Compute report; export it with ncu --import FILE --csv"};
       }
+      if (starts_with(chunk, "NVIDIA Tegra Profiler Report")) {
+        throw Error{
+            "it is an Nsight Systems report; export it with nsys stats --report cuda_gpu_kern_sum "
+            "--format csv FILE"};
+      }
+      if (starts_with(chunk, "SQLite format 3")) {
+        throw Error{
+            "it is an SQLite database; export one of Nsight Systems with nsys stats --report "
+            "cuda_gpu_kern_sum --format csv FILE, and one of rocprofv3 with rocpd2csv -i FILE"};
+      }
       throw Error{"it is binary, compressed or UTF-16, and akin reads UTF-8 text"};
     }
     check_size(text.size() + size);  // a pipe has no size to ask for
