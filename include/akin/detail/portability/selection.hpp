@@ -68,6 +68,8 @@ inline bool descriptions_are_inputs(const Rows& rows, std::vector<Warning>& warn
   if (users.count("") != 0) return false;
   const auto is_alone = [](const auto& size) { return size.second.size() == 1; };
   if (std::all_of(by_size.begin(), by_size.end(), is_alone)) return true;
+  // A measured kernel's description is its tuning, and several of those are variants of the code.
+  if (rows.front()->kernel) return false;
   const auto is_common = [&](const auto& entry) {
     return entry.second.size() > 1 && 2 * entry.second.size() >= paradigms.size();
   };
