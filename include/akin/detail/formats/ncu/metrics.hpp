@@ -79,6 +79,7 @@ class MetricNames {
   std::map<std::string, std::string> names_;
   std::map<std::string, std::string_view> labels_{{"duration", gpu::duration},
                                                   {"compute (sm) throughput", gpu::compute_share},
+                                                  {"compute throughput", gpu::compute_share},
                                                   {"compute (sm) [%]", gpu::compute_share},
                                                   {"sm [%]", gpu::compute_share},
                                                   {"memory throughput", gpu::memory_share},

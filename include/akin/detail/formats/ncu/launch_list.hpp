@@ -1,0 +1,163 @@
+// Collects the launches in any of Nsight Compute's exports, and makes a run of them.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/formats/ncu/launches.hpp>
+#include <akin/detail/formats/ncu/metrics.hpp>
+#include <akin/detail/formats/numbers.hpp>
+#include <akin/detail/support/function_name.hpp>
+#include <akin/model/run.hpp>
+
+namespace akin::detail::ncu {
+
+/// Returns the product of the three numbers in a cell such as "(128, 1, 1)", or zero for any other
+/// text. The GUI leaves out the parentheses.
+inline double extent(std::string_view cell) {
+  if (starts_with(cell, "(") && ends_with(cell, ")")) cell = cell.substr(1, cell.size() - 2);
+  double product = 1;
+  const std::vector<std::string> sizes = list_items(cell);
+  for (const std::string& size : sizes) product *= parse_number<unsigned>(size).value_or(0);
+  return sizes.size() == 3 ? product : 0;
+}
+
+/// One value as the file prints it.
+struct PrintedValue {
+  std::string_view metric;  // empty if akin doesn't use it
+  std::string_view unit;
+  std::string_view text;
+  std::size_t line;
+  char separator;
+};
+
+class LaunchList {
+ public:
+  [[nodiscard]] const MetricNames& metric_names() const { return metric_names_; }
+  [[nodiscard]] std::size_t size() const { return launches_.size(); }
+  [[nodiscard]] Launch& operator[](std::size_t launch) { return launches_[launch]; }
+
+  /// Returns the new launch's index.
+  std::size_t add(Launch launch) {
+    limits::launches.check(launches_.size() + 1);
+    launches_.push_back(std::move(launch));
+    return launches_.size() - 1;
+  }
+
+  void add_value(std::size_t launch, const PrintedValue& printed) {
+    if (printed.metric.empty() && printed.unit != "%") return;
+    // The values of the individual hardware units may follow in parentheses, or their number in
+    // braces.
+    std::string_view value = printed.text.substr(0, printed.text.find('{'));
+    value = trimmed(value.substr(0, value.find(" (")));
+    // Percentages have decimals, so even those that akin doesn't use reveal the decimal mark.
+    mark_.observe(value);
+    const std::string word = lower_case(value);
+    if (printed.metric.empty() || word.empty() || ends_with(word, "n/a") ||
+        ends_with(word, "nan") || word == "no data") {
+      return;
+    }
+    limits::cells.check(cells_.size() + 1);
+    cells_.push_back({printed.line, launch, printed.metric, std::string{value},
+                      unit_factor(printed.metric, printed.unit), printed.separator != ','});
+  }
+
+  void add_gpu_name(std::string_view name) {
+    if (!name.empty()) gpu_names_.emplace(name);
+  }
+
+  void add_capability(std::string_view text) {
+    const auto value = parse_grouped(text, text.find(',') == std::string_view::npos ? '.' : ',');
+    if (value) capabilities_.insert(fmt::format("{:.1f}", *value));
+  }
+
+  [[nodiscard]] Run run() && {
+    for (const Cell& cell : cells_) at_line(cell.line, [&] { store(cell); });
+    for (Launch& launch : launches_) launch.readings = metric_names_.translated(launch.readings);
+    Run run{{}, origin(), kernels_of(launches_), {}};
+    if (!coarsely_timed_.empty()) {
+      const std::vector<std::string> names{coarsely_timed_.begin(), coarsely_timed_.end()};
+      run.warnings.push_back(
+          {"rounded_times",
+           fmt::format("the export has rounded the times of {} to one digit or none; export the "
+                       "report with ncu --import FILE --csv --page raw --print-units base",
+                       listed(names, 3))});
+    }
+    return run;
+  }
+
+ private:
+  /// A value that is parsed only at the end of the file, when the decimal mark is known.
+  struct Cell {
+    std::size_t line;
+    std::size_t launch;
+    std::string_view metric;
+    std::string text;
+    double factor;
+    bool needs_mark;  // whether the file's separator is one that goes with decimal commas
+  };
+
+  void store(const Cell& cell) {
+    Launch& launch = launches_[cell.launch];
+    double value = parse(cell);
+    // A column of durations has two decimals, in the unit that suits its longest launch. A launch
+    // that is rounded to zero there is given the middle of the times that round so.
+    const bool has_two_decimals = cell.text.size() <= std::string_view{"0.00"}.size();
+    if (cell.metric == gpu::duration && cell.factor > 1 && value < 0.1 && has_two_decimals) {
+      coarsely_timed_.insert(function_name(launch.kernel));
+      if (value == 0) value = 0.0025;
+    }
+    launch.readings.emplace(cell.metric, cell.factor * value);
+  }
+
+  [[nodiscard]] double parse(const Cell& cell) const {
+    const auto value = parse_grouped(cell.text, mark_.get().value_or(likely_mark(cell)));
+    if (!value || !is_finite(*value) || *value < 0 || cell.factor * *value > largest_value) {
+      fail("'{}' is no valid value of {}", cell.text.substr(0, 40), cell.metric);
+    }
+    return *value;
+  }
+
+  /// Guesses the decimal mark in a file where every number can be read in both ways, as 31.872 can.
+  [[nodiscard]] char likely_mark(const Cell& cell) const {
+    const std::size_t at = cell.text.find_first_of(".,");
+    if (mark_.get() || at == std::string::npos) return '.';
+    const bool is_whole = cell.factor == 1 && !gpu::is_percentage(cell.metric);
+    if (is_whole) return other_mark(cell.text[at]);
+    if (cell.needs_mark) {
+      fail("'{}' may have decimals or thousands; read ncu's own output", cell.text.substr(0, 40));
+    }
+    return '.';
+  }
+
+  [[nodiscard]] Origin origin() const {
+    Origin origin;
+    if (!capabilities_.empty()) {
+      origin.metadata[gpu_capability_key] = joined(capabilities_, " and ");
+      origin.machine = "a GPU of compute capability " + origin.metadata[gpu_capability_key];
+    }
+    if (!gpu_names_.empty()) {
+      origin.machine = origin.metadata[gpu_name_key] = joined(gpu_names_, " and ");
+    }
+    // The formulas are akin's own, so these values compare with the cupti back end's.
+    for (const std::string& set : gpu::all_sets())
+      origin.set_versions[set] = find_builtin_set(set)->version;
+    return origin;
+  }
+
+  MetricNames metric_names_;
+  std::vector<Launch> launches_;
+  std::vector<Cell> cells_;
+  DecimalMark mark_;
+  std::set<std::string> capabilities_;
+  std::set<std::string> gpu_names_;
+  std::set<std::string> coarsely_timed_;
+};
+
+}  // namespace akin::detail::ncu
