@@ -162,6 +162,7 @@ inline std::map<std::string, Target> targets() {
                                     {"timings", timings}, {"pairs", pairs},
                                     {"words", words},     {"cluster_labels", cluster_labels}};
   for (const char* tool : {"perf", "toplev", "likwid", "benchmark", "vtune"}) all[tool] = profile;
+  for (const char* format : {"ncu_gui", "nsys", "rocprof", "rajaperf"}) all[format] = profile;
 #ifdef FUZZ_MACHINE_CODE
   all["machine_code"] = machine_code;
 #endif

@@ -1,4 +1,5 @@
-// Reads what `portability` takes: profiles, ppbcc's two kinds of CSV, and tables of platforms.
+// Reads what `portability` takes: profiles, the tables of ppbcc, RAJAPerf and the P3 Analysis
+// Library, and tables of platforms.
 #pragma once
 
 #include <initializer_list>
@@ -11,7 +12,8 @@
 namespace akin {
 
 /// Reads all the files, and recognises the kind of each from its content. A table of platforms
-/// counts as one problem, which is named after its file. Throws if a file can't be read.
+/// counts as one problem, which is named after its file. A timing table of RAJAPerf counts
+/// as one platform, which is named after its path. Throws if a file can't be read.
 [[nodiscard]] AKIN_API Timings load_timings(const std::vector<std::string>& paths);
 
 /// The same for a list in braces.

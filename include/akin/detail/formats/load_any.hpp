@@ -11,7 +11,10 @@
 #include <akin/detail/formats/caliper/reader.hpp>
 #include <akin/detail/formats/csv/table_reader.hpp>
 #include <akin/detail/formats/json/reader.hpp>
+#include <akin/detail/formats/ncu/gui_reader.hpp>
 #include <akin/detail/formats/ncu/reader.hpp>
+#include <akin/detail/formats/portability/rajaperf.hpp>
+#include <akin/detail/formats/portability/refusals.hpp>
 #include <akin/detail/formats/tools/reader.hpp>
 #include <akin/detail/support/read_file.hpp>
 
@@ -20,8 +23,12 @@ namespace akin::detail {
 inline std::vector<Run> parse_any(const std::string& text) {
   if (looks_like_json(text) && !tools::is_tools_json(text)) return parse_json_profile(text);
   if (looks_like_caliper(text)) return {caliper::Reader{}.read(text)};
+  if (const auto layout = ncu::gui_layout_of(text)) return {ncu::GuiReader{*layout}.read(text)};
   if (ncu::looks_like_ncu(text)) return {ncu::Reader{}.read(text)};
+  if (rajaperf::looks_like_timing_report(text)) return rajaperf::read_runs(text);
   if (auto runs = tools::read_any(text)) return std::move(*runs);
+  rajaperf::refuse_other_report(text);
+  refuse_portability_table(text);
   // JSON, XML and Caliper files have commas too. One with a stray line at its top must not be taken
   // for a table.
   const bool is_other = (starts_with(text, "[") && ends_with(trimmed(text), "]")) ||

@@ -1,10 +1,12 @@
-// Reads what `portability` takes: profiles, ppbcc's two kinds of CSV, and tables of platforms.
+// Reads what `portability` takes: profiles, the tables of ppbcc, RAJAPerf and the P3 Analysis
+// Library, and tables of platforms.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +19,7 @@
 
 #include <akin/detail/formats/csv/sheet.hpp>
 #include <akin/detail/formats/load_any.hpp>
+#include <akin/detail/formats/portability/p3.hpp>
 #include <akin/detail/support/time_units.hpp>
 
 namespace akin::detail::table {
@@ -124,18 +127,46 @@ inline void read_platforms_by_model(Sheet& sheet, const std::string& problem,
   });
 }
 
+inline void add_timings_of(std::vector<Run> runs, Timings& data) {
+  Timings own = timings_of(Profile{std::move(runs)});
+  for (Timing& timing : own.timings) data.timings.push_back(std::move(timing));
+}
+
+/// RAJAPerf's tables don't say where they were measured, so each is a platform of its own. That is
+/// named by the whole path, since the files of all machines have the same name.
+inline void read_rajaperf(const std::string& text, const std::string& path, Timings& data) {
+  const std::string platform = std::filesystem::path{path}.replace_extension();
+  std::map<std::string, int> tables_by_problem;
+  for (std::vector<Run>& runs : rajaperf::read_timing_tables(text)) {
+    // The shortest or longest pass must not be scored against a mean.
+    const auto passes = runs.front().labels.find("passes");
+    const std::string problem =
+        passes == runs.front().labels.end() ? "RAJAPerf" : "RAJAPerf " + passes->second;
+    const int number = ++tables_by_problem[problem];
+    for (Run& run : runs) {
+      run.labels["problem"] = problem;
+      run.labels["platform"] = number == 1 ? platform : fmt::format("{} ({})", platform, number);
+    }
+    add_timings_of(std::move(runs), data);
+  }
+}
+
 inline void read_timings(const std::string& text, const std::string& path, Timings& data) {
-  if (!looks_like_json(text) && !looks_like_caliper(text) && !ncu::looks_like_ncu(text)) {
+  if (!looks_like_json(text) && !looks_like_caliper(text) && !ncu::gui_layout_of(text) &&
+      !ncu::looks_like_ncu(text)) {
+    if (rajaperf::looks_like_timing_report(text)) return read_rajaperf(text, path, data);
+    if (auto runs = tools::read_any(text)) return add_timings_of(std::move(*runs), data);
+    rajaperf::refuse_other_report(text);
     Sheet sheet{text};
+    const std::string stem = std::filesystem::path{path}.stem();
+    if (p3::looks_like_p3(sheet)) return p3::read_long_form(sheet, stem, data.timings);
     if (sheet.find("Paradigm") || sheet.find("Wall Clock Time"))
       return read_long_form(sheet, data.timings);
     if (sheet.find("Framework") || sheet.find("SLOC")) return read_code_counts(sheet, data.code);
-    if (!sheet.find("kernel") && !sheet.find("seconds")) {
-      return read_platforms_by_model(sheet, std::filesystem::path{path}.stem(), data.timings);
-    }
+    if (!sheet.find("kernel") && !sheet.find("seconds"))
+      return read_platforms_by_model(sheet, stem, data.timings);
   }
-  Timings own = timings_of(Profile{parse_any(text)});
-  for (Timing& timing : own.timings) data.timings.push_back(std::move(timing));
+  add_timings_of(parse_any(text), data);
 }
 
 }  // namespace akin::detail::table
