@@ -52,7 +52,8 @@ class TimingTable {
   void add(csv::Row row) {
     const std::string first = csv::plain_heading(row[names_]);
     const bool is_heading = first == "kernel" || first == "variant" || first == "tuning";
-    if (is_heading && rows_.empty()) {
+    if (is_heading && rows_.empty() && headings_.size() < 2) {
+      if (headings_.empty()) width_ = std::max(width_, table::width_of(row));
       headings_.push_back(std::move(row));
       return;
     }
@@ -61,19 +62,19 @@ class TimingTable {
     // A note has no times, and a spreadsheet's row of totals is no kernel.
     if (!has_results(row) || first == "total" || first == "sum") return;
     if (headings_.empty()) throw Error{"RAJAPerf's row of variants is missing above these times"};
-    if (table::width_of(row) != width())
-      fail("the row has {} cells, and the header {}", table::width_of(row), width());
+    if (table::width_of(row) != width_)
+      fail("the row has {} cells, and the header {}", table::width_of(row), width_);
     if (first.empty()) throw Error{"the row has times, but no kernel's name"};
     if (!kernels_.emplace(row[names_]).second) fail("'{}' has a second row", row[names_]);
     rows_.push_back(std::move(row));
   }
 
-  [[nodiscard]] std::size_t size() const { return rows_.size() * (width() - names_ - 1); }
+  [[nodiscard]] std::size_t size() const { return rows_.size() * (width_ - names_ - 1); }
 
   /// Returns a run for each column that has times.
   [[nodiscard]] std::vector<Run> runs(char separator) const {
     std::vector<std::size_t> columns;
-    for (std::size_t i = names_ + 1; i < width(); ++i) columns.push_back(i);
+    for (std::size_t i = names_ + 1; i < width_; ++i) columns.push_back(i);
     const char mark = table::decimal_mark_of(rows_, columns, separator);
     std::vector<Run> runs;
     std::set<Labels> seen;
@@ -100,10 +101,6 @@ class TimingTable {
     return false;
   }
 
-  [[nodiscard]] std::size_t width() const {
-    return std::max(names_ + 1, headings_.empty() ? 0 : table::width_of(headings_.front()));
-  }
-
   /// Versions from before tunings have only the row of variants.
   [[nodiscard]] Labels labels_of(std::size_t column) const {
     Labels labels = labels_;
@@ -125,6 +122,7 @@ class TimingTable {
   }
 
   std::size_t names_;
+  std::size_t width_ = names_ + 1;
   Labels labels_;
   std::vector<csv::Row> headings_;
   std::vector<csv::Row> rows_;
