@@ -43,6 +43,7 @@ class GuiReader {
           "page with no filter"};
     }
     const std::vector<std::string> uncertain = describe_launches();
+    facts_ = std::vector<Facts>{};  // This frees their memory before the readings take theirs.
     Run run = std::move(launches_).run();
     if (!uncertain.empty()) {
       run.warnings.push_back(
