@@ -90,13 +90,16 @@ inline std::optional<ShownRate> instructions_per_cycle(const Kernel& kernel) {
   return estimated_rate(counts, estimated_ipc);
 }
 
-/// Returns the declared work per second of self time, or else the sampler's estimate of that rate.
+/// Returns the declared work per second of the GPU's time or of self time, or else the sampler's
+/// estimate of that rate.
 inline std::optional<ShownRate> rate_of_work(const Kernel& kernel, const char* declared,
                                              const char* estimated) {
   const Batch total = timed_work(kernel, {declared});
   const double* work = find_count(total.counts, declared);
-  if (work == nullptr || total.seconds <= 0) return estimated_rate(KernelCounts{kernel}, estimated);
-  return ShownRate{ratio_or_zero(*work, total.seconds), false, true};
+  const double on_gpu = own_gpu_seconds(total.counts);
+  const double seconds = on_gpu > 0 ? on_gpu : total.seconds;
+  if (work == nullptr || seconds <= 0) return estimated_rate(KernelCounts{kernel}, estimated);
+  return ShownRate{ratio_or_zero(*work, seconds), false, true};
 }
 
 inline std::optional<ShownRate> flops_per_second(const Kernel& kernel) {

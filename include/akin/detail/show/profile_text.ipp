@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <set>
@@ -13,6 +14,7 @@
 #include <akin/report/text.hpp>
 
 #include <akin/detail/profile/run_metadata.hpp>
+#include <akin/detail/profile/time_share.hpp>
 #include <akin/detail/render/table.hpp>
 #include <akin/detail/render/words.hpp>
 #include <akin/detail/show/event_text.hpp>
@@ -40,13 +42,36 @@ inline std::string quantile_text(const Kernel& kernel, double share) {
   return kernel.call_times.empty() ? "-" : duration_text(kernel.call_times.quantile(share));
 }
 
+/// Gives a pooled kernel's GPU time if it launches GPU work, and otherwise its self time.
+class WorkingTimes {
+ public:
+  explicit WorkingTimes(const Profile& profile) {
+    if (profile.runs().size() > 1) means_ = working_seconds(profile);
+  }
+
+  [[nodiscard]] double of(const Kernel& kernel) const {
+    return means_.empty() ? working_seconds(kernel) : means_.at(kernel.name);
+  }
+
+ private:
+  std::map<std::string_view, double> means_;  // empty for a single run, which needs no means
+};
+
+/// The GPU's time for the kernel's launches and copies, if that is what its share is of.
+inline std::string gpu_time_text(const Kernel& kernel, double working_time) {
+  constexpr double rounding = 1e-9;
+  const bool is_self = std::abs(working_time - kernel.seconds) <= rounding * kernel.seconds;
+  return is_self ? "-" : duration_text(working_time);
+}
+
 /// The table of times, limits and rates. A column after the self time is left out if no kernel has
 /// a value for it.
-inline std::string time_table(const ShownKernels& kernels, const EventMeans& events) {
+inline std::string time_table(const ShownKernels& kernels, const WorkingTimes& times,
+                              const EventMeans& events) {
   const bool has_limits = std::any_of(kernels.begin(), kernels.end(), can_have_limit);
   double total = 0;
-  for (const Kernel* kernel : kernels) total += kernel->seconds;
-  Table table = table_of({"kernel"}, {"self", "share"});
+  for (const Kernel* kernel : kernels) total += times.of(*kernel);
+  Table table = table_of({"kernel"}, {"self", "GPU", "share"});
   table.add_column("limit", Align::left);
   for (const char* heading :
        {"IPC", "GFLOP/s", "GB/s", "calls", "inclusive", "median", "p95", "counted"}) {
@@ -54,8 +79,9 @@ inline std::string time_table(const ShownKernels& kernels, const EventMeans& eve
   }
   for (const Kernel* shown : kernels) {
     const Kernel& kernel = *shown;
-    table.add_row({kernel.name, duration_or_dash(self_seconds(kernel)),
-                   has_time(kernel) && total > 0 ? percent_text(kernel.seconds / total) : "-",
+    const double time = times.of(kernel);
+    table.add_row({kernel.name, duration_or_dash(self_seconds(kernel)), gpu_time_text(kernel, time),
+                   has_working_time(kernel) && total > 0 ? percent_text(time / total) : "-",
                    has_limits ? limit(kernel).name : "-", rate_text(instructions_per_cycle(kernel)),
                    rate_text(flops_per_second(kernel), 1e9),
                    rate_text(bytes_per_second(kernel), 1e9),
@@ -184,11 +210,12 @@ AKIN_API std::string to_string(const Profile& profile, const FeatureNames& featu
   const ShownFeatures shown{profile, features};
   ShownKernels kernels;
   for (const Kernel& kernel : profile.kernels()) kernels.push_back(&kernel);
+  const WorkingTimes times{profile};
   std::stable_sort(kernels.begin(), kernels.end(),
-                   [](const Kernel* a, const Kernel* b) { return a->seconds > b->seconds; });
+                   [&](const Kernel* a, const Kernel* b) { return times.of(*a) > times.of(*b); });
   std::string report = profile_heading(profile);
   const EventMeans events{profile};
-  if (!kernels.empty()) add_paragraph(report, time_table(kernels, events));
+  if (!kernels.empty()) add_paragraph(report, time_table(kernels, times, events));
   if (features.empty()) add_paragraph(report, evidence_lines(kernels));
   add_paragraph(report, waiting_table(kernels));
   if (!kernels.empty() && profile.runs().back().ranks != nullptr) {
