@@ -53,7 +53,8 @@ class Profile {
   /// Returns a copy of the pooled kernel with this name, from a temporary profile.
   Kernel operator[](std::string_view name) const&& { return (*this)[name]; }
 
-  /// Returns a profile of the runs that have all of these labels. Throws `Error` if there are none.
+  /// Returns a profile of the runs that have all of these labels, or parameters of an imported
+  /// file. Throws `Error` if there are none.
   [[nodiscard]] AKIN_API Profile where(const Labels& wanted) const;
 
   /// Returns the runs' own warnings, and `mixed_runs` if the runs differ in machine, compiler or

@@ -7,8 +7,8 @@
 
 namespace akin {
 
-/// One kernel's self time across the ranks. A rank that didn't run the kernel counts with a time of
-/// zero.
+/// One kernel's self time across the ranks, or the GPU's time if it launches GPU work. A rank that
+/// didn't run the kernel counts with a time of zero.
 struct KernelBalance {
   std::string kernel;            ///< The kernel's name.
   std::size_t ranks = 0;         ///< The number of ranks that ran the kernel.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <akin/detail/profile/metadata_keys.hpp>
+#include <akin/detail/profile/parameters.hpp>
 #include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/run_warnings.hpp>
 #include <akin/model/profile.hpp>
@@ -77,8 +78,18 @@ struct Conditions {
     differ(
         "different_labels", "the baseline has {} and this has {}",
         +[](const Run& run) { return describe(run.labels); });
+    if (!baseline.runs().empty() && !current.runs().empty())
+      warn_of_parameters(baseline.runs().front(), current.runs().front());
     warn_of_partial_runs(baseline, "a baseline run");
     warn_of_partial_runs(current, "a current run");
+  }
+
+  /// Facts about the build are not compared, since the two sides are meant to be different builds.
+  void warn_of_parameters(const Run& baseline, const Run& current) {
+    const std::vector<std::string> changes = changed_parameters(baseline.origin, current.origin);
+    if (changes.empty()) return;
+    warnings.push_back({"different_parameters",
+                        "the baseline and this differ in parameters: " + listed(changes, 3)});
   }
 
   void warn_of_partial_runs(const Profile& side, const char* which) {

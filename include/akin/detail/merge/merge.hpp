@@ -139,7 +139,11 @@ class Merger {
     }
   }
 
-  Profile finish() && { return Profile{with_passes_joined(std::move(*this).take_runs())}; }
+  Profile finish() && {
+    std::vector<Run> runs = with_passes_joined(std::move(*this).take_runs());
+    label_experiments(runs);
+    return Profile{std::move(runs)};
+  }
 
   /// Finishes one repeat of `akin run`, in which separate jobs and serial programs are added up
   /// too. The result's `Run::ranks` is that of the job with the most ranks.
@@ -153,14 +157,7 @@ class Merger {
     return with_passes_joined(std::move(sums).finish());
   }
 
- private:
-  /// Either a run without ranks, or the ranks of one job that have arrived so far.
-  struct Job {
-    std::optional<Run> whole;  // a run that is not a rank
-    RankSum sum;
-    std::set<std::size_t> ranks;
-  };
-
+  /// Returns the runs with their ranks added up, and with their passes still separate.
   std::vector<Run> take_runs() && {
     std::vector<Run> runs;
     for (auto job = jobs_.begin(); job != jobs_.end(); ++job) {
@@ -173,6 +170,14 @@ class Merger {
     }
     return runs;
   }
+
+ private:
+  /// Either a run without ranks, or the ranks of one job that have arrived so far.
+  struct Job {
+    std::optional<Run> whole;  // a run that is not a rank
+    RankSum sum;
+    std::set<std::size_t> ranks;
+  };
 
   /// Moves the ranks of `other` to `job` if the two can be parts of one job. Ranks from two
   /// machines are taken for one job if no rank number occurs on both.

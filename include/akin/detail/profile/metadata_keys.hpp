@@ -1,4 +1,4 @@
-// The keys of `Origin::metadata` that describe a run's threads and processes.
+// The keys of `Origin::metadata` that describe a run's threads, processes and parameters.
 #pragma once
 
 namespace akin::detail {
@@ -15,5 +15,13 @@ inline constexpr const char* ranks_key = "ranks";
 /// Identifies a process family: a process and all those that it forks. `merge` adds up the runs of
 /// one family.
 inline constexpr const char* family_key = "family";
+
+// Keys with these prefixes hold what an imported file says about its experiment, besides the
+// labels. Runs that differ in one of them are not pooled.
+inline constexpr const char* parameter_prefix = "parameter.";
+inline constexpr const char* build_prefix = "build.";
+
+/// The parameter that holds the program's arguments.
+inline constexpr const char* arguments_parameter = "arguments";
 
 }  // namespace akin::detail

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <akin/detail/profile/counts_view.hpp>
+#include <akin/detail/profile/parameters.hpp>
 #include <akin/detail/profile/set_definitions.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/text.hpp>
@@ -63,8 +64,11 @@ inline Labels parse_labels(std::string_view list) {
   return labels;
 }
 
+/// A parameter counts too, since whether it is a label depends on the runs that were read with it.
 inline bool has_labels(const Run& run, const Labels& wanted) {
-  return std::includes(run.labels.begin(), run.labels.end(), wanted.begin(), wanted.end());
+  Labels known = run.labels;
+  known.merge(parameters_of(run));
+  return std::includes(known.begin(), known.end(), wanted.begin(), wanted.end());
 }
 
 inline std::string describe(const Labels& labels) {

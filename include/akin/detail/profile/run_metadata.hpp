@@ -26,7 +26,8 @@ inline std::string machine_of(const Run& run) {
 
 inline bool is_same_experiment(const Run& a, const Run& b) {
   return a.labels == b.labels && a.origin.machine == b.origin.machine &&
-         a.origin.compiler == b.origin.compiler && have_same_definitions(a, b);
+         a.origin.compiler == b.origin.compiler && have_same_definitions(a, b) &&
+         agree_on_parameters(a, b);
 }
 
 /// Returns the label `size` as a number. Throws if it is absent or not positive.

@@ -19,6 +19,7 @@
 #include <akin/detail/profile/metadata_keys.hpp>
 #include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/run_warnings.hpp>
+#include <akin/detail/profile/time_share.hpp>
 
 namespace akin::detail {
 
@@ -62,7 +63,7 @@ struct KernelSum {
   static KernelSum of(Kernel kernel, const FeatureSets& sets, std::size_t rank, std::size_t place) {
     // A rank needs this many times a set's least evidence, or noise would make it an outlier.
     constexpr double evidence_factor = 4;
-    KernelSum sum{{}, {rank, place}, 1, RankValues::of(rank, kernel.seconds), {}};
+    KernelSum sum{{}, {rank, place}, 1, RankValues::of(rank, working_seconds(kernel)), {}};
     const Counts counts = kernel.counts();
     for (const FeatureSet* set : sets) {
       if (set->only_if_named || !has_part_of_set(counts, *set)) continue;
@@ -115,7 +116,7 @@ struct RankSum {
     };
     return events == other.events && run.labels == other.run.labels && agree_on(job_size_key) &&
            agree_on(cores_key) && run.origin.set_versions == other.run.origin.set_versions &&
-           define_sets_alike(run.origin, other.run.origin);
+           define_sets_alike(run.origin, other.run.origin) && agree_on_parameters(run, other.run);
   }
 
   [[nodiscard]] Addend addend() {

@@ -101,8 +101,8 @@ inline Run run_of(RankSum sum, std::size_t started) {
   if (sum.size() < started) {
     run.warnings.push_back(
         {missing_ranks_code,
-         fmt::format("this run has {} of {} ranks; the others closed no scope, left no file, or "
-                     "differ in labels or events",
+         fmt::format("this run has {} of {} ranks; the others closed no scope, left no file, "
+                     "weren't read with it, or differ in labels, parameters or events",
                      sum.size(), started)});
   }
   return run;
