@@ -102,7 +102,7 @@ class Scorer {
     }
     if (table_.mixes_builds()) {
       warnings.push_back({"mixed_runs",
-                          "runs from different compilers or machines count as repeats; give them "
+                          "runs from different builds or machines count as repeats; give them "
                           "different labels 'variant' or 'platform'"});
     }
   }

@@ -13,6 +13,7 @@
 
 #include <akin/detail/numeric/quantile.hpp>
 #include <akin/detail/portability/selection.hpp>
+#include <akin/detail/profile/run.hpp>
 
 namespace akin::detail::scoring {
 
@@ -62,6 +63,7 @@ class ResultsTable {
       auto& [values, any_row] = repeats[{workload, row->platform, row->paradigm, row->description}];
       values.push_back(*row->value);
       mixes_builds_ = mixes_builds_ || (any_row != nullptr && build_of(*any_row) != build_of(*row));
+      if (any_row != nullptr) require_same_parameters(*any_row, *row);
       any_row = row;
     }
     for (const auto& [key, measured] : repeats) {
@@ -125,9 +127,17 @@ class ResultsTable {
 
  private:
   static std::string build_of(const Timing& row) {
-    return row.kernel && row.kernel->origin
-               ? row.kernel->origin->machine + row.kernel->origin->compiler
-               : "";
+    if (!row.kernel || !row.kernel->origin) return "";
+    const Origin& origin = *row.kernel->origin;
+    return origin.machine + origin.compiler + describe(metadata_under(origin, {build_prefix}));
+  }
+
+  static void require_same_parameters(const Timing& a, const Timing& b) {
+    if (!a.kernel || !a.kernel->origin || !b.kernel || !b.kernel->origin) return;
+    const auto changes = changed_parameters(*a.kernel->origin, *b.kernel->origin);
+    if (changes.empty()) return;
+    fail("two runs of {} on {} are different experiments, so they are not pooled: {}", a.paradigm,
+         a.platform, listed(changes, 3));
   }
 
   /// The results of all applications for one workload on one platform.
