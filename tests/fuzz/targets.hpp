@@ -157,12 +157,14 @@ inline void machine_code(const std::string& input) {
 using Target = void (*)(const std::string&);
 
 inline std::map<std::string, Target> targets() {
-  std::map<std::string, Target> all{{"json", profile},    {"caliper", profile},
-                                    {"ncu", profile},     {"table", profile},
-                                    {"timings", timings}, {"pairs", pairs},
-                                    {"words", words},     {"cluster_labels", cluster_labels}};
-  for (const char* tool : {"perf", "toplev", "likwid", "benchmark", "vtune"}) all[tool] = profile;
-  for (const char* format : {"ncu_gui", "nsys", "rocprof", "rajaperf"}) all[format] = profile;
+  std::map<std::string, Target> all{
+      {"timings", timings}, {"pairs", pairs}, {"words", words}, {"cluster_labels", cluster_labels}};
+  // These differ only in their seeds, which lead the fuzzer to one reader each.
+  for (const char* format :
+       {"json", "caliper", "caliper_json", "ncu", "ncu_gui", "nsys", "rocprof", "perf", "toplev",
+        "likwid", "benchmark", "vtune", "rajaperf", "table"}) {
+    all[format] = profile;
+  }
 #ifdef FUZZ_MACHINE_CODE
   all["machine_code"] = machine_code;
 #endif

@@ -6,6 +6,7 @@
 #include <akin/model/features.hpp>
 #include <akin/model/merge.hpp>
 
+#include "cali_file.hpp"
 #include "made_up.hpp"
 #include "support/scratch.hpp"
 #include "support/skip.hpp"
@@ -14,53 +15,8 @@ using namespace made_up;
 
 namespace {
 
-/// Writes a .cali file record by record, as Caliper does.
-class CaliFile {
- public:
-  /// Starts a file in which every record has a value for each of these attributes.
-  explicit CaliFile(const Names& metrics) {
-    const int nested = node(10, "276", 3);
-    region_attribute_ = node(8, "region", nested);
-    for (const std::string& name : metrics) metrics_ += fmt::format("={}", node(8, name, 5));
-  }
-
-  /// Adds a region with a record, and returns the region's id. `values` are separated by `=`.
-  int region(const std::string& name, const std::string& values, int parent = 0) {
-    const int id = node(region_attribute_, name, parent);
-    text_ += fmt::format("__rec=ctx,ref={},attr{},data={}\n", id, metrics_, values);
-    return id;
-  }
-
-  void record_without_path(const std::string& values) {
-    text_ += fmt::format("__rec=ctx,attr{},data={}\n", metrics_, values);
-  }
-
-  std::string finish(const akin::Labels& globals = {{"cali.channel", "test"}}) {
-    int last = 0;
-    for (const auto& [key, value] : globals) last = node(node(8, key, 3), value, last);
-    return text_ + fmt::format("__rec=globals,ref={}\n", last);
-  }
-
- private:
-  int node(int attribute, const std::string& data, int parent) {
-    text_ += fmt::format("__rec=node,id={},attr={},data={}", next_id_, attribute, data);
-    text_ += parent != 0 ? fmt::format(",parent={}\n", parent) : "\n";
-    return next_id_++;
-  }
-
-  std::string text_;
-  std::string metrics_;
-  int next_id_ = 12;
-  int region_attribute_ = 0;
-};
-
 const char* const self_time = "sum#sum#time.duration";
 const char* const inclusive_time = "inclusive#sum#time.duration";
-
-akin::Profile read(const std::string& text) {
-  Scratch scratch;
-  return akin::load_any(scratch.write("run.cali", text));
-}
 
 std::string two_regions() {
   CaliFile file{{self_time, "any#topdown.retiring"}};
@@ -75,7 +31,7 @@ TEST_CASE("Groups and the record without a path are no kernels", "[caliper]") {
   file.record_without_path("500");
   const int solve = file.region("solve", "100", file.region("suite", "100.5"));
   file.region("triad", "60", solve);
-  const akin::Profile profile = read(file.finish());
+  const akin::Profile profile = read_cali(file.finish());
   CHECK(profile.kernels().size() == 2);
   CHECK(profile["solve"].seconds == 40);
   CHECK(profile["solve"].inclusive_seconds == 100);
@@ -87,7 +43,7 @@ TEST_CASE("Caliper's names for time all give seconds", "[caliper]") {
   const auto seconds = [](const Names& metrics, const char* values) {
     CaliFile file{metrics};
     file.region("k", values);
-    return read(file.finish())["k"].seconds;
+    return read_cali(file.finish())["k"].seconds;
   };
   CHECK(seconds({"sum#sum#time.duration.ns"}, "2500000000.000000") == Approx(2.5));
   CHECK(seconds({"sum#scale#sum#time.duration.ns"}, "2.5") == 2.5);
@@ -103,7 +59,7 @@ TEST_CASE("A region's call paths add up, weighted by their time", "[caliper]") {
   file.region(escaped, "3=0.2", file.region("first", "1=0.9"));
   file.region(escaped, "1=0.6", file.region("second", "1=0.9"));
   file.region(escaped, "6=nan");
-  const akin::Kernel kernel = read(file.finish())["f<a,b=1>"];
+  const akin::Kernel kernel = read_cali(file.finish())["f<a,b=1>"];
   CHECK(kernel.seconds == 10);
   CHECK(kernel.parents == Names{"first", "second"});
   CHECK(akin::features(kernel).at("topdown.retiring") == Approx(0.3));
@@ -112,7 +68,7 @@ TEST_CASE("A region's call paths add up, weighted by their time", "[caliper]") {
 TEST_CASE("Recursion counts its inclusive time once", "[caliper]") {
   CaliFile file{{self_time}};
   file.region("f", "2", file.region("f", "1"));
-  const akin::Kernel kernel = read(file.finish())["f"];
+  const akin::Kernel kernel = read_cali(file.finish())["f"];
   CHECK(kernel.seconds == 3);
   CHECK(kernel.inclusive_seconds == 3);
 }
@@ -121,7 +77,7 @@ TEST_CASE("Top-down values are kept as recorded", "[caliper]") {
   CaliFile file{{self_time, "any#topdown.retiring", "any#topdown.backend_bound",
                  "any#topdown.memory_bound", "any#topdown.core_bound", "any#topdown.l2_bound"}};
   file.region("k", "2=0.2=0.7=0.6=0.4=-0.07");
-  const auto values = akin::features(read(file.finish())["k"]);
+  const auto values = akin::features(read_cali(file.finish())["k"]);
   CHECK(values.at("topdown.memory_bound") == Approx(0.6));
   CHECK(values.at("topdown.core_bound") == Approx(0.4));
   CHECK(values.at("topdown.l2_bound") == Approx(-0.07));
@@ -131,7 +87,7 @@ TEST_CASE("Top-down values are kept as recorded", "[caliper]") {
 TEST_CASE("Top-down percentages become shares", "[caliper]") {
   CaliFile file{{self_time, "topdown.retiring", "topdown.be_bound"}};
   file.region("k", "2=20=70");
-  const auto values = akin::features(read(file.finish())["k"]);
+  const auto values = akin::features(read_cali(file.finish())["k"]);
   CHECK(values.at("topdown.retiring") == Approx(0.2));
   CHECK(values.at("topdown.backend_bound") == Approx(0.7));
 }
@@ -141,7 +97,7 @@ TEST_CASE("Top-down values of broken counters are left out, with a warning", "[c
                  "any#topdown.bad_speculation", "any#topdown.backend_bound"}};
   file.region("sound", "1=0.3=0.1=0=0.63");
   file.region("broken", GENERATE("2=0=0=0=0", "2=0.2=3.08=0=-2.28", "2=0.9=0.9=0.9=0.9"));
-  const akin::Profile profile = read(file.finish());
+  const akin::Profile profile = read_cali(file.finish());
   CHECK(akin::features(profile["sound"]).size() == 4);
   CHECK(akin::features(profile["broken"]).empty());
   CHECK(profile["broken"].seconds == 2);
@@ -152,10 +108,10 @@ TEST_CASE("Top-down values of broken counters are left out, with a warning", "[c
 TEST_CASE("Declared work and run metadata are kept", "[caliper]") {
   CaliFile file{{self_time, "any#Reps", "any#Flops/Rep", "any#Bytes/Rep"}};
   file.region("k", "1=50=200=2400");
-  const akin::Profile profile = read(file.finish({{"cluster", "quartz"},
-                                                  {"compiler", "cc 1"},
-                                                  {"problem_size", "64.000000"},
-                                                  {"user", "someone"}}));
+  const akin::Profile profile = read_cali(file.finish({{"cluster", "quartz"},
+                                                       {"compiler", "cc 1"},
+                                                       {"problem_size", "64.000000"},
+                                                       {"user", "someone"}}));
   CHECK(profile["k"].calls == 50);
   CHECK(profile["k"].counts() == akin::Counts{{"work.bytes", 120'000}, {"work.flops", 10'000}});
   const akin::Run& run = profile.runs().at(0);
@@ -167,7 +123,7 @@ TEST_CASE("Declared work and run metadata are kept", "[caliper]") {
 
 TEST_CASE("A Caliper file is read however an editor saved it", "[caliper]") {
   const std::string clean = two_regions();
-  const akin::Profile profile = read(GENERATE_COPY(
+  const akin::Profile profile = read_cali(GENERATE_COPY(
       replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), replaced(clean, "\n", " \n"),
       replaced(clean, "\n", "\n\n"), "\xEF\xBB\xBF" + clean, clean.substr(0, clean.size() - 1)));
   CHECK(profile["outer"].inclusive_seconds == 3);
@@ -179,21 +135,21 @@ TEST_CASE("A Caliper file that is cut anywhere is called truncated", "[caliper]"
   const std::string whole = two_regions();
   for (std::size_t size = std::string{"__rec="}.size(); size + 1 < whole.size(); ++size) {
     CAPTURE(size);
-    CHECK_THROWS_WITH(read(whole.substr(0, size)), Says("run.cali': it is truncated"));
+    CHECK_THROWS_WITH(read_cali(whole.substr(0, size)), Says("run.cali': it is truncated"));
   }
 }
 
 TEST_CASE("A damaged Caliper file is refused, with the line", "[caliper]") {
   const std::string clean = two_regions();
   const std::string bad_time = replaced(clean, "2=0.25", "n/a=0.25");
-  CHECK_THROWS_WITH(read(bad_time), Says("line 8: 'n/a' is no valid value of sum#sum#time"));
-  CHECK_THROWS_WITH(read(replaced(bad_time, "\n", "\r\n")), Says("line 8:"));
-  CHECK_THROWS_WITH(read(replaced(clean, "2=0.25", "2")), Says("2 attributes and 1 values"));
-  CHECK_THROWS_WITH(read(replaced(clean, "parent=16", "parent=17")), Says("its own parent"));
-  CHECK_THROWS_WITH(read(clean + clean), Says("give each run a file of its own"));
-  CHECK_THROWS_WITH(read(clean + "done\n"), Says("line 12: this is not a Caliper record"));
-  CHECK_THROWS_WITH(read("$ cat run.cali\n" + clean), Says("it begins with '$ cat run.cali'"));
-  CHECK_THROWS_WITH(read(CaliFile{{self_time}}.finish()), Says("no regions"));
+  CHECK_THROWS_WITH(read_cali(bad_time), Says("line 8: 'n/a' is no valid value of sum#sum#time"));
+  CHECK_THROWS_WITH(read_cali(replaced(bad_time, "\n", "\r\n")), Says("line 8:"));
+  CHECK_THROWS_WITH(read_cali(replaced(clean, "2=0.25", "2")), Says("2 attributes and 1 values"));
+  CHECK_THROWS_WITH(read_cali(replaced(clean, "parent=16", "parent=17")), Says("its own parent"));
+  CHECK_THROWS_WITH(read_cali(clean + clean), Says("give each run a file of its own"));
+  CHECK_THROWS_WITH(read_cali(clean + "done\n"), Says("line 12: this is not a Caliper record"));
+  CHECK_THROWS_WITH(read_cali("$ cat run.cali\n" + clean), Says("it begins with '$ cat run.cali'"));
+  CHECK_THROWS_WITH(read_cali(CaliFile{{self_time}}.finish()), Says("no regions"));
 }
 
 TEST_CASE("Regions may nest 1000 deep", "[caliper]") {
@@ -202,8 +158,8 @@ TEST_CASE("Regions may nest 1000 deep", "[caliper]") {
     for (int parent = 0; depth > 0; --depth) parent = file.region("f", "1", parent);
     return file.finish();
   };
-  CHECK(read(nested(1000))["f"].seconds == 1000);
-  CHECK_THROWS_WITH(read(nested(1001)), Says("more than 1000 levels"));
+  CHECK(read_cali(nested(1000))["f"].seconds == 1000);
+  CHECK_THROWS_WITH(read_cali(nested(1001)), Says("more than 1000 levels"));
 }
 
 TEST_CASE("The RAJA Performance Suite's files give its kernels", "[caliper][data]") {

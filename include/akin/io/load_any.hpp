@@ -11,7 +11,9 @@
 
 namespace akin {
 
-/// The runs of all the files, as one profile. Throws if a file can't be read, and names it.
+/// The runs of all the files, as one profile. Caliper's files of single ranks are added up, and
+/// those of different experiments get different labels. Throws if a file can't be read, and names
+/// it.
 [[nodiscard]] AKIN_API Profile load_any(const std::vector<std::string>& paths);
 
 /// The same for a list in braces. Without this overload, `{"a", "b"}` would be ambiguous, since it

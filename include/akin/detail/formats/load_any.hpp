@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/formats/caliper/json_split.hpp>
+#include <akin/detail/formats/caliper/other_outputs.hpp>
 #include <akin/detail/formats/caliper/reader.hpp>
 #include <akin/detail/formats/csv/table_reader.hpp>
 #include <akin/detail/formats/json/reader.hpp>
@@ -21,12 +23,17 @@
 namespace akin::detail {
 
 inline std::vector<Run> parse_any(const std::string& text) {
-  if (looks_like_json(text) && !tools::is_tools_json(text)) return parse_json_profile(text);
   if (looks_like_caliper(text)) return {caliper::Reader{}.read(text)};
+  if (caliper::looks_like_json_split(text)) return {caliper::JsonSplitReader{text}.read()};
+  if (looks_like_json(text) && !tools::is_tools_json(text)) {
+    caliper::refuse_other_outputs(text);
+    return parse_json_profile(text);
+  }
   if (const auto layout = ncu::gui_layout_of(text)) return {ncu::GuiReader{*layout}.read(text)};
   if (ncu::looks_like_ncu(text)) return {ncu::Reader{}.read(text)};
   if (rajaperf::looks_like_timing_report(text)) return rajaperf::read_runs(text);
   if (auto runs = tools::read_any(text)) return std::move(*runs);
+  caliper::refuse_other_outputs(text);
   rajaperf::refuse_other_report(text);
   refuse_portability_table(text);
   // JSON, XML and Caliper files have commas too. One with a stray line at its top must not be taken

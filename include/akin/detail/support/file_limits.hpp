@@ -26,6 +26,7 @@ inline constexpr InputLimit json_depth{64, "levels of nesting"};
 inline constexpr InputLimit json_values{50'000'000, "values"};
 inline constexpr InputLimit regions{kernels.most, "regions"};
 inline constexpr InputLimit region_depth{1000, "levels of regions"};
+inline constexpr InputLimit regions_of_ranks{20'000'000, "regions times ranks"};
 inline constexpr InputLimit nodes{10'000'000, "nodes"};
 inline constexpr InputLimit launches{kernels.most, "launches"};
 inline constexpr InputLimit rows{kernels.most, "rows"};

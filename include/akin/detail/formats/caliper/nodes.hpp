@@ -10,6 +10,7 @@
 #include <akin/detail/formats/caliper/metrics.hpp>
 #include <akin/detail/formats/caliper/records.hpp>
 #include <akin/detail/formats/caliper/regions.hpp>
+#include <akin/detail/formats/caliper/snapshot.hpp>
 
 namespace akin::detail::caliper {
 
@@ -23,7 +24,9 @@ struct Node {
   Id properties = 0;
   const Node* unit = nullptr;
   std::size_t region = RegionTree::root;
+  Context context = {};
   bool in_time_series = false;
+  bool is_incidental = false;  // true if Adiak declares the attribute a date, a time or a result
 
   [[nodiscard]] bool is_nested() const { return (properties & 256) != 0; }
   [[nodiscard]] bool is_hidden() const { return (properties & 128) != 0; }
@@ -60,7 +63,9 @@ class NodeTable {
       node.properties = parent->properties;
       node.unit = parent->unit;
       node.region = parent->region;
+      node.context = parent->context;
       node.in_time_series = parent->in_time_series;
+      node.is_incidental = parent->is_incidental;
     }
     const std::string& key = node.attribute->data;
     if (attribute == properties_id) node.properties = record.id("data");
@@ -69,13 +74,20 @@ class NodeTable {
     }
     if (key == "attribute.unit" || key == "time.unit") node.unit = &node;
     if (key == "spot.channel") node.in_time_series = node.data == "timeseries";
-    if (node.attribute->is_nested()) node.region = regions.child(node.region, node.data);
+    if ((key == "adiak.type" && is_one_of(node.data, {"date", "timeval"})) ||
+        (key == "adiak.category" && node.data == adiak_performance)) {
+      node.is_incidental = true;
+    }
+    node.context.set(key, node.data);
+    if (node.attribute->is_nested())
+      node.region = regions.child(node.region, node.data, is_gpu_api_attribute(key));
   }
 
  private:
   static constexpr Id name_id = 8;
   static constexpr Id properties_id = 10;
   static constexpr Id first_free_id = 12;
+  static constexpr const char* adiak_performance = "3";
 
   std::unordered_map<Id, Node> nodes_;
 };

@@ -14,6 +14,7 @@
 #include <akin/model/profile.hpp>
 
 #include <akin/detail/features/event_counts.hpp>
+#include <akin/detail/features/gpu_counts.hpp>
 #include <akin/detail/formats/caliper/records.hpp>
 #include <akin/detail/profile/repetitions.hpp>
 #include <akin/detail/support/printable.hpp>
@@ -92,6 +93,11 @@ class Writer {
     const Counts counts = mean_counts(repetitions_.at(kernel.name));
     for (const std::string& event : events_in(counts)) {
       if (const double* total = find_count(counts, event)) metrics[event] = *total;
+    }
+    for (const char* name : {gpu_seconds, gpu_copy_seconds}) {
+      // The times that `join` added were measured in another program.
+      const double* seconds = counts.count(gpu_joined) == 0 ? find_count(counts, name) : nullptr;
+      if (seconds != nullptr) metrics[name] = *seconds;
     }
     if (kernel.calls <= 0) return metrics;
     metrics["Reps"] = kernel.calls;
