@@ -180,6 +180,15 @@ TEST_CASE("A diff compares two builds, and warns if the parameters differ", "[ca
   CHECK_THAT(sizes.warnings.at(0).message, Says("nx is '64' and '128'"));
 }
 
+TEST_CASE("Portability adds up the files of a job's ranks", "[caliper]") {
+  Files files;
+  files.add({{0, 1}}, {{"variant", "omp"}});
+  files.add({{1, 3}}, {{"variant", "omp"}});
+  const akin::Timings data = akin::load_timings(files.paths);
+  REQUIRE(data.timings.size() == 1);
+  CHECK(data.timings.front().value.value() == Approx(4));
+}
+
 TEST_CASE("Portability doesn't take two experiments for repeats", "[caliper]") {
   Files files;
   for (const char* nx : {"64", "128"}) files.add_whole({{"variant", "omp"}, {"nx", nx}});

@@ -115,6 +115,7 @@ TEST_CASE("Compute and memory give gpu_sol, and DRAM and L2 must be named", "[pr
   options.k = 2;
   CHECK_THROWS_WITH(akin::cluster(profile, options), Says("features gpu_sol.l2,gpu_sol.dram"));
   options.features = {"gpu_sol.dram"};
+  options.k = 0;
   const akin::Clustering result = akin::cluster(profile, options);
   CHECK(result.clusters.at(result.labels.at("stencil")).means.at("gpu_sol.dram") == Approx(0.85));
   CHECK(result.clusters.at(result.labels.at("gemm")).means.at("gpu_sol.dram") == Approx(0.1));

@@ -4,6 +4,7 @@
 #include <akin/analysis/diff.hpp>
 #include <akin/analysis/explain.hpp>
 #include <akin/analysis/match.hpp>
+#include <akin/analysis/select_runs.hpp>
 #include <akin/analysis/similarity.hpp>
 #include <akin/io/cluster_labels.hpp>
 #include <akin/io/json_profile.hpp>
@@ -179,6 +180,19 @@ TEST_CASE("A table's features last through saving, pooling, merging and joining"
   const auto joined = akin::features(akin::join(cpu, gpu).profile["a"]);
   CHECK(joined.at("table.x") == 3);
   CHECK(joined.at("gpu_sol.memory") == 0.5);
+}
+
+TEST_CASE("A CPU's table and a GPU's are joined for an analysis, and not averaged", "[table]") {
+  Scratch scratch;
+  const akin::Profile both = akin::load_any(
+      {scratch.write("cpu.csv", "kernel,seconds,x\na,9,0.5\n"),
+       scratch.write("gpu.csv", "kernel,seconds,gpu_sol.compute,gpu_sol.memory\na,1,0.25,0.5\n")});
+  CHECK(codes(both.warnings()) == Names{"mixed_runs"});
+  const akin::Profile joined = akin::select_runs(both, {});
+  CHECK(joined.warnings().empty());
+  CHECK(joined["a"].seconds == 9);
+  CHECK(joined["a"].counts().at("gpu.seconds") == 1);
+  CHECK(akin::features(joined["a"]).size() == 3);
 }
 
 TEST_CASE("One kernel's extreme intensity doesn't name its cluster", "[table]") {

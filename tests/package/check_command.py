@@ -14,7 +14,7 @@ COMMAND = ROOT / "tools/akin"
 EXEMPT = "check/"
 
 # A library message may name a flag of another tool that the command happens to have too.
-OTHER_TOOLS = re.compile(r"\b(ncu|ulimit|dcgmi|perf stat|toplev|likwid-perfctr) ")
+OTHER_TOOLS = re.compile(r"\b(ncu|ulimit|dcgmi|perf stat|toplev|likwid-perfctr|nsys|rocpd2csv) ")
 
 
 def code_lines(folder):
@@ -51,7 +51,8 @@ def message_faults():
         for text in strings_in(line):
             quoted.update(re.findall(r"`[^`]+`", text))
             named = flags.intersection(re.findall(r"(?<![\w(-])--?[a-z][a-z-]*", text))
-            if named and not OTHER_TOOLS.search(text):
+            # A string that is nothing but a flag is no message: readers parse command lines.
+            if named and text not in flags and not OTHER_TOOLS.search(text):
                 yield f"{path.relative_to(ROOT)}:{number} names {', '.join(sorted(named))}"
     translated = set(re.findall(r'{"(`[^`]+`)",', (COMMAND / "common/messages.hpp").read_text()))
     for name in sorted(translated - quoted):

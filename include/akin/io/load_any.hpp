@@ -1,5 +1,5 @@
-// Reads every format that akin knows: its own, Caliper's, Nsight Compute's and CSV tables. The
-// format is recognised from a file's content, whatever its name.
+// Reads every format that akin knows: its own, those of the tools in docs/importing.md, and CSV
+// tables. The format is recognised from a file's content, whatever its name.
 #pragma once
 
 #include <initializer_list>

@@ -57,8 +57,8 @@ class Profile {
   /// file. Throws `Error` if there are none.
   [[nodiscard]] AKIN_API Profile where(const Labels& wanted) const;
 
-  /// Returns the runs' own warnings, and `mixed_runs` if the runs differ in machine, compiler or
-  /// feature definitions.
+  /// Returns the runs' own warnings, and `mixed_runs` if the runs differ in machine, device,
+  /// compiler or feature definitions.
   [[nodiscard]] AKIN_API std::vector<Warning> warnings() const;
 
   /// Only the runs' own warnings, each once. This suits a use that doesn't pool the runs.

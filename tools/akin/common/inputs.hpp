@@ -36,7 +36,7 @@ inline void add_where(CLI::App& flags, Source& source) {
 /// Adds the positional files and --where. Returns the option of the files.
 inline CLI::Option* add_files(CLI::App& flags, Source& source) {
   CLI::Option* files =
-      flags.add_option("FILE", source.files, "akin, Caliper, Nsight Compute or CSV files")
+      flags.add_option("FILE", source.files, "akin profiles, other profilers' files or CSV tables")
           ->type_name("")
           ->required();
   add_where(flags, source);

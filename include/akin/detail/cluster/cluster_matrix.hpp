@@ -3,6 +3,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <cmath>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include <akin/analysis/cluster.hpp>
 #include <akin/detail/cluster/choose_k.hpp>
 #include <akin/detail/cluster/describe.hpp>
+#include <akin/detail/compare/distance.hpp>
 
 namespace akin::detail {
 
@@ -67,6 +69,16 @@ inline Partition choose_partition(const Points& points, const Partitioner& parti
   return std::move(partitions[chosen]);
 }
 
+/// No criterion can choose between one cluster and two for a pair of kernels. On the fixed scale,
+/// their similarity can.
+inline bool is_unlike_pair(const FeatureMatrix& matrix) {
+  constexpr double least_similarity = 0.5;
+  const Points& points = matrix.values;
+  return rows_of(points) == 2 && matrix.scale == Scale::fixed &&
+         matrix.metric == Metric::euclidean &&
+         similarity_at(std::sqrt(squared_distance(points, 0, points, 1))) < least_similarity;
+}
+
 /// `profile` holds the matrix's kernels, and helps to name the clusters. It is null if the rows are
 /// plain points.
 inline Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptions& options,
@@ -83,11 +95,13 @@ inline Clustering cluster_matrix(const FeatureMatrix& matrix, const ClusterOptio
     result.heights.push_back(result.linkage(i, 2));
 
   Partition partition;
-  if (options.k == 0 && !options.height) {
+  const bool splits_pair = profile != nullptr && options.most_k > 1 && is_unlike_pair(matrix);
+  const std::size_t k = options.k == 0 && splits_pair ? 2 : options.k;
+  if (k == 0 && !options.height) {
     partition = choose_partition(points, partitioner, options, result);
   } else {
     partition = options.height ? partition_of(cut_at_height(result.linkage, *options.height))
-                               : partitioner.split(options.k, options);
+                               : partitioner.split(k, options);
     result.scores = score(points, partition, options.metric, options);
   }
   result.k = partition.k;

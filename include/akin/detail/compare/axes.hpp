@@ -134,19 +134,23 @@ inline std::set<std::string> imported_names(const FeatureSet& set, const Compare
 }
 
 /// Returns the headings of the table's columns that are compared only if they are named.
-inline std::vector<std::string> bookkeeping_columns(const ComparedKernels& members) {
+inline std::vector<std::string> bookkeeping_columns(const FeatureSet& table,
+                                                    const ComparedKernels& members) {
   std::vector<std::string> headings;
-  for (const std::string& name : imported_names(table_set(), members)) {
+  for (const std::string& name : imported_names(table, members)) {
     if (is_bookkeeping(column_heading(name))) headings.emplace_back(column_heading(name));
   }
   return headings;
 }
 
-inline std::string why_columns_are_unused(const ComparedKernels& members) {
+/// Returns why some columns are not compared, or an empty string if all are.
+inline std::string why_columns_are_unused(const FeatureSet& table, const ComparedKernels& members) {
+  const std::vector<std::string> headings = bookkeeping_columns(table, members);
+  if (headings.empty()) return {};
   return fmt::format(
       "a table's ids, repetitions, sizes and times are compared only if they are named as "
       "features: {}",
-      listed(bookkeeping_columns(members)));
+      listed(headings));
 }
 
 /// Adds an axis for each of the set's features. Those of a table are the columns that any kernel
@@ -208,8 +212,10 @@ inline Axes named_axes(const FeatureNames& names, const ComparedKernels& members
     if (axis.named || find_axis(of_named_sets, axis.feature.name) != nullptr) axes.push_back(axis);
   }
   if (!axes.empty()) return axes;
-  if (!bookkeeping_columns(members).empty()) throw Error{why_columns_are_unused(members)};
-  throw Error{"no kernel has table features, which come from a plain CSV file"};
+  // Only a table can be named and yet have no axes.
+  const std::string unused = why_columns_are_unused(*find_set(shared.sets, names.front()), members);
+  throw Error{unused.empty() ? "no kernel has table features, which come from a plain CSV file"
+                             : unused};
 }
 
 /// Returns whether a kernel has over half of the table's columns. No particular column is required

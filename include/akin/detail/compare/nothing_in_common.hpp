@@ -63,7 +63,7 @@ inline std::string why_shared_sets_are_unused(const ComparedKernels& members) {
     if (shared.is_ambiguous(*set)) {
       reason = fmt::format("{} is defined in different ways: {}", set->name, why_ambiguous(*set));
     } else if (is_table(*set)) {
-      reason = why_columns_are_unused(members);
+      reason = why_columns_are_unused(*set, members);
     } else if (set->only_if_named) {
       reason = fmt::format("{0} is used only if named, as by `akin::FeatureNames` {0}", set->name);
     } else {

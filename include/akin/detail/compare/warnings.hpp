@@ -238,10 +238,12 @@ inline void warn_of_unused_sets(const ComparedKernels& members, const Axes& axes
   for (const BuiltinSet& set : builtin_sets()) {
     if (!uses_device(axes, set.device) && warn_of_unused_set(members, set, used, warnings)) break;
   }
-  if (!is_left_out(table_set(), axes) && !bookkeeping_columns(members).empty())
-    warnings.push_back({"unused_columns", why_columns_are_unused(members)});
   const SharedSets shared{members};
   for (const FeatureSet* set : shared.sets) {
+    if (is_table(*set) && !is_left_out(*set, axes)) {
+      const std::string unused = why_columns_are_unused(*set, members);
+      if (!unused.empty()) warnings.push_back({"unused_columns", unused});
+    }
     // `comparison_warnings` gives the reason for a set whose definitions differ.
     if (shared.is_ambiguous(*set) || is_wholly_redefined(*set, members)) continue;
     if (!is_builtin(*set) && is_left_out(*set, axes))

@@ -38,7 +38,6 @@ inline const BuiltinSet& topdown_set() { return *find_builtin_set(topdown_set_na
 inline const BuiltinSet& sampled_set() { return *find_builtin_set(sampled_set_name); }
 inline const BuiltinSet& estimated_set() { return *find_builtin_set(estimated_set_name); }
 inline const BuiltinSet& counters_set() { return *find_builtin_set(counters_set_name); }
-inline const BuiltinSet& table_set() { return *find_builtin_set(set_name(table_prefix)); }
 inline const BuiltinSet& gpu_sol_set() { return *find_builtin_set(gpu_sol_set_name); }
 inline const BuiltinSet& gpu_traffic_set() { return *find_builtin_set(gpu_traffic_set_name); }
 

@@ -156,8 +156,12 @@ inline std::string why_no_builtin_set(const Kernel& kernel) {
   }
   if (!partial_sets.empty()) return partial_sets;
   const bool is_import = kernel.origin == nullptr || is_imported(*kernel.origin);
-  if (find_count(counts, gpu_launches) != nullptr)
-    return why_absent(kernel, is_import ? gpu_sol_set() : gpu_traffic_set());
+  const bool is_on_gpu = counts.count(gpu_launches) + counts.count(gpu_seconds) > 0;
+  if (is_import && is_on_gpu) {
+    return "its file has none of the GPU's metrics that give features; on NVIDIA's GPUs, import "
+           "ncu --set basic --csv";
+  }
+  if (counts.count(gpu_launches) > 0) return why_absent(kernel, gpu_traffic_set());
   if (waits_for_gpu(kernel)) return waiting_reason;
   if (const char* reason = why_unattributed(kernel);
       reason != nullptr && backend_ran(kernel, topdown_set()))

@@ -44,7 +44,8 @@ inline std::vector<Run> parse_any(const std::string& text) {
                         text.find("\"akin-profile\"") != std::string::npos;
   const auto separator = is_other ? std::nullopt : table::separator_of(text);
   if (separator) return table::Reader{text, *separator}.runs();
-  fail("it is no akin profile, Caliper .cali file or CSV table: {}", beginning_of(text));
+  fail("it is no akin profile, Caliper file, known tool's output or CSV table: {}",
+       beginning_of(text));
 }
 
 /// Reads a file in any format. A program that the file doesn't name is named after the file.

@@ -7,26 +7,19 @@
 
 #include <akin/io/load_any.hpp>
 
+#include <akin/detail/formats/caliper/rank_files.hpp>
 #include <akin/detail/formats/load_any.hpp>
-#include <akin/detail/merge/merge.hpp>
 #include <akin/detail/profile/parameters.hpp>
 
 namespace akin {
 
 AKIN_API Profile load_any(const std::vector<std::string>& paths) {
   std::vector<Run> runs;
-  // Caliper often leaves a file for each rank, and those are parts of one run.
-  detail::Merger ranks;
+  detail::RankFiles ranks;
   for (const std::string& path : paths) {
-    for (Run& run : detail::runs_in_file(path)) {
-      if (detail::is_from_caliper(run) && detail::number_in(run, detail::rank_key)) {
-        ranks.add(std::move(run));
-      } else {
-        runs.push_back(std::move(run));
-      }
-    }
+    for (Run& run : ranks.without_ranks(detail::runs_in_file(path))) runs.push_back(std::move(run));
   }
-  for (Run& job : std::move(ranks).take_runs()) runs.push_back(std::move(job));
+  for (Run& job : std::move(ranks).jobs()) runs.push_back(std::move(job));
   detail::label_experiments(runs);
   return Profile{std::move(runs)};
 }

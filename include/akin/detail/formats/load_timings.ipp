@@ -17,6 +17,7 @@
 #include <akin/io/load_timings.hpp>
 #include <akin/model/timings.hpp>
 
+#include <akin/detail/formats/caliper/rank_files.hpp>
 #include <akin/detail/formats/csv/sheet.hpp>
 #include <akin/detail/formats/load_any.hpp>
 #include <akin/detail/formats/portability/p3.hpp>
@@ -151,7 +152,8 @@ inline void read_rajaperf(const std::string& text, const std::string& path, Timi
   }
 }
 
-inline void read_timings(const std::string& text, const std::string& path, Timings& data) {
+inline void read_timings(const std::string& text, const std::string& path, RankFiles& ranks,
+                         Timings& data) {
   if (!looks_like_json(text) && !looks_like_caliper(text) && !ncu::gui_layout_of(text) &&
       !ncu::looks_like_ncu(text)) {
     if (rajaperf::looks_like_timing_report(text)) return read_rajaperf(text, path, data);
@@ -166,7 +168,7 @@ inline void read_timings(const std::string& text, const std::string& path, Timin
     if (!sheet.find("kernel") && !sheet.find("seconds"))
       return read_platforms_by_model(sheet, stem, data.timings);
   }
-  add_timings_of(parse_any(text), data);
+  add_timings_of(ranks.without_ranks(parse_any(text)), data);
 }
 
 }  // namespace akin::detail::table
@@ -175,10 +177,13 @@ namespace akin {
 
 AKIN_API Timings load_timings(const std::vector<std::string>& paths) {
   Timings data;
+  detail::RankFiles ranks;
   for (const std::string& path : paths) {
-    detail::parse_file(
-        path, [&](const std::string& text) { detail::table::read_timings(text, path, data); });
+    detail::parse_file(path, [&](const std::string& text) {
+      detail::table::read_timings(text, path, ranks, data);
+    });
   }
+  detail::table::add_timings_of(std::move(ranks).jobs(), data);
   return data;
 }
 

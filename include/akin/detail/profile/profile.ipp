@@ -93,9 +93,11 @@ AKIN_API std::vector<Warning> Profile::warnings() const {
   bool mixed = false;
   // This collects the feature sets of the runs seen so far, since the first run may lack some.
   Origin so_far;
+  const bool is_on_gpu = !runs_.empty() && detail::used_gpu(runs_.front());
   for (const Run& run : runs_) {
     const Origin& first = runs_.front().origin;
     mixed = mixed || run.origin.machine != first.machine || run.origin.compiler != first.compiler ||
+            detail::used_gpu(run) != is_on_gpu ||
             !detail::have_same_definitions(run, runs_.front()) ||
             !detail::define_sets_alike(run.origin, so_far);
     detail::add_definitions(so_far.feature_sets, run.origin.feature_sets);
@@ -103,7 +105,7 @@ AKIN_API std::vector<Warning> Profile::warnings() const {
   if (mixed) {
     all.push_back(
         {"mixed_runs",
-         "the pooled runs differ in machine, compiler or feature definitions, so their "
+         "the pooled runs differ in machine, device, compiler or feature definitions, so their "
          "mean may describe none of them; `join` is for the CPU and GPU runs of one code"});
   }
   return all;

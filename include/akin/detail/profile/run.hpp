@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/detail/features/gpu_counts.hpp>
 #include <akin/detail/profile/counts_view.hpp>
 #include <akin/detail/profile/parameters.hpp>
 #include <akin/detail/profile/set_definitions.hpp>
@@ -18,8 +19,7 @@
 
 namespace akin::detail {
 
-inline bool has_values_of(const Run& run, std::string_view set) {
-  const std::string prefix = suffixed(set, ".");
+inline bool has_counts_with(const Run& run, std::string_view prefix) {
   for (const Kernel& kernel : run.kernels) {
     for (const Batch& batch : kernel.batches) {
       if (CountsView{batch}.has_name_with(prefix)) return true;
@@ -27,6 +27,12 @@ inline bool has_values_of(const Run& run, std::string_view set) {
   }
   return false;
 }
+
+inline bool has_values_of(const Run& run, std::string_view set) {
+  return has_counts_with(run, suffixed(set, "."));
+}
+
+inline bool used_gpu(const Run& run) { return has_counts_with(run, gpu_prefix); }
 
 /// Returns whether two runs define their features alike. A run records the versions of all of
 /// akin's sets, but a version matters only if both runs have values of that set.

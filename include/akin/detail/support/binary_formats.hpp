@@ -1,4 +1,4 @@
-// Recognises the binary files of CPU profilers, so that each is refused by its name.
+// Recognises the binary files of profilers, so that each is refused by its name.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,8 @@ namespace remedies {
 
 inline constexpr std::string_view perf =
     "measure the whole program with perf stat -x, -o FILE, or its kernels with `akin run`";
+inline constexpr std::string_view nsys =
+    "export the kernels with nsys stats --report cuda_gpu_kern_sum --format csv";
 inline constexpr std::string_view vtune =
     "export it with vtune -report hotspots -format csv -report-output FILE";
 inline constexpr std::string_view gprof =
@@ -29,7 +31,7 @@ inline constexpr std::string_view cube =
 }  // namespace remedies
 
 /// Throws if `start` is the beginning of such a file.
-inline void refuse_binary_cpu_profile(std::string_view start) {
+inline void refuse_binary_profile(std::string_view start) {
   struct Format {
     std::size_t offset;
     std::string_view magic;
@@ -42,6 +44,11 @@ inline void refuse_binary_cpu_profile(std::string_view start) {
         Format{0, "HPCRUN-", "a measurement of HPCToolkit", remedies::hpctoolkit},
         Format{0, "HPCTOOLKIT", "a database of HPCToolkit", remedies::hpctoolkit},
         Format{0, "HPCPROF-", "a database of HPCToolkit", remedies::hpctoolkit},
+        Format{0, "NVR", "an Nsight Compute report", "export it with ncu --import FILE --csv"},
+        Format{0, "NVIDIA Tegra Profiler Report", "an Nsight Systems report", remedies::nsys},
+        Format{0, "SQLite format 3", "an SQLite database",
+               "export one of Nsight Systems with nsys stats --report cuda_gpu_kern_sum --format "
+               "csv FILE, and one of rocprofv3 with rocpd2csv -i FILE"},
         Format{2, "OTF2", "an OTF2 trace", remedies::cube}}) {
     if (start.size() > format.offset && starts_with(start.substr(format.offset), format.magic))
       fail("it is {}; {}", format.what, format.remedy);

@@ -34,20 +34,7 @@ inline std::string read_text(const std::string& path) {
     const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get());
     // Stopping here spares reading gigabytes of a file that was named by mistake.
     if (chunk.find('\0') < size) {
-      refuse_binary_cpu_profile(chunk);
-      if (starts_with(chunk, "NVR")) {
-        throw Error{"it is an Nsight Compute report; export it with ncu --import FILE --csv"};
-      }
-      if (starts_with(chunk, "NVIDIA Tegra Profiler Report")) {
-        throw Error{
-            "it is an Nsight Systems report; export it with nsys stats --report cuda_gpu_kern_sum "
-            "--format csv FILE"};
-      }
-      if (starts_with(chunk, "SQLite format 3")) {
-        throw Error{
-            "it is an SQLite database; export one of Nsight Systems with nsys stats --report "
-            "cuda_gpu_kern_sum --format csv FILE, and one of rocprofv3 with rocpd2csv -i FILE"};
-      }
+      refuse_binary_profile(chunk);
       throw Error{"it is binary, compressed or UTF-16, and akin reads UTF-8 text"};
     }
     check_size(text.size() + size);  // a pipe has no size to ask for

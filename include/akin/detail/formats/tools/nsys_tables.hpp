@@ -6,18 +6,16 @@
 #include <vector>
 
 #include <akin/detail/formats/tools/description.hpp>
+#include <akin/detail/support/binary_formats.hpp>
 
 namespace akin::detail::tools::nsys {
-
-inline constexpr std::string_view remedy =
-    "export the kernels with nsys stats --report cuda_gpu_kern_sum --format csv";
 
 inline ToolTable report(std::vector<Heading> marks, Heading name, Heading time) {
   ToolTable table{"nsys stats", std::move(marks)};
   table.name = name;
   table.time = time;
   table.has_neighbours = true;
-  table.remedy_without_kernels = remedy;
+  table.remedy_without_kernels = remedies::nsys;
   return table;
 }
 
@@ -51,7 +49,7 @@ inline void add_summary(std::vector<ToolTable>& tables, ToolTable table) {
 }
 
 inline ToolTable refused(std::string_view what, std::vector<Heading> marks) {
-  ToolTable table{what, std::move(marks), remedy};
+  ToolTable table{what, std::move(marks), remedies::nsys};
   table.has_neighbours = true;
   return table;
 }
@@ -119,12 +117,13 @@ inline std::vector<ToolTable> tables() {
 
 inline std::vector<RefusedFormat> refused_formats() {
   constexpr std::string_view columns = "the output of nsys stats in columns";
-  return {
-      {{"Time (%)  ", "Total Time", "-------"}, columns, remedy},
-      {{"Time(%)  ", "Total Time", "-------"}, columns, remedy},
-      {{"CorrId  ", "GrdX  ", "-------"}, columns, remedy},
-      {{"\"Total Time (", "\"Time (%)\":"}, "the output of nsys stats in JSON", remedy},
-      {{"Processing [", "] with ["}, "the output of nsys stats, with no kernels in CSV", remedy}};
+  return {{{"Time (%)  ", "Total Time", "-------"}, columns, remedies::nsys},
+          {{"Time(%)  ", "Total Time", "-------"}, columns, remedies::nsys},
+          {{"CorrId  ", "GrdX  ", "-------"}, columns, remedies::nsys},
+          {{"\"Total Time (", "\"Time (%)\":"}, "the output of nsys stats in JSON", remedies::nsys},
+          {{"Processing [", "] with ["},
+           "the output of nsys stats, with no kernels in CSV",
+           remedies::nsys}};
 }
 
 }  // namespace akin::detail::tools::nsys
