@@ -418,7 +418,7 @@ TEST_CASE("predict and place print their answers", "[command]") {
   command.refuses("place times --move sum", "write STAGE=SECONDS");
 
   command.scratch.write("totals", "stage,cpu,gpu\nblur,9,1\nthin,1,4\nsum,10,5\n");
-  CHECK_THAT(command.text("place totals"), Says("the row of totals is left out"));
+  CHECK_THAT(command.text("place totals"), Says("totals and averages are left out: sum"));
   CHECK(command.parsed("place totals").at("warnings").at(0).at("code") == "ignored_rows");
 }
 

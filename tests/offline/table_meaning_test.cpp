@@ -9,6 +9,7 @@
 #include <akin/io/cluster_labels.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/load_any.hpp>
+#include <akin/io/table_writer.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/join.hpp>
 #include <akin/model/merge.hpp>
@@ -92,10 +93,11 @@ TEST_CASE("Columns of NVIDIA's metrics give the GPU's features", "[table]") {
 }
 
 TEST_CASE("Ids, repetitions, sizes and times are compared only if they are named", "[table]") {
-  const std::string heading =
-      GENERATE("ID", "kernel_id", "Index", "Unnamed: 1", "rank", "Reps", "num_iterations", "count",
-               "Problem Size", "threads", "time", "Time (ms)", "Time (%)", "Avg time/rank",
-               "runtime_s", "cpu_time", "min [us]", "sum#time.duration", "elapsed");
+  const std::string heading = GENERATE(
+      "ID", "kernel_id", "Index", "Unnamed: 1", "rank", "Reps", "num_iterations", "count",
+      "Problem Size", "n_iter", "jobid", "Run #", "nx", "Block Size", "Bytes/Rep", "tottime",
+      "mean", "x_std", "threads", "time", "Time (ms)", "Time (%)", "Avg time/rank", "runtime_s",
+      "cpu_time", "min [us]", "sum#time.duration", "elapsed");
   CAPTURE(heading);
   const akin::Profile profile =
       load("kernel," + heading + ",x\na,900,0.1\nb,2,0.1\nc,901,0.9\nd,1,0.9\n");
@@ -115,7 +117,7 @@ TEST_CASE("Rates and shares stay features, whatever their words", "[table]") {
 TEST_CASE("A column that is left out is named, and can be chosen", "[table]") {
   const akin::Profile profile = load("nr.,kernel,iterations,x\n1,a,1,0\n2,b,4,0\n3,c,9,1\n");
   CHECK(codes(akin::match(profile).warnings) == Names{"unused_columns", "ignored_columns"});
-  CHECK(akin::distance(profile["a"], profile["b"], {"iterations"}) == 3);
+  CHECK(akin::distance(profile["a"], profile["b"], {"iterations"}) == 1);
   CHECK_THROWS_WITH(akin::cluster(load("kernel,time\na,1\nb,2\n")),
                     Says("compared only if they are named as features: time"));
 }
@@ -125,8 +127,86 @@ TEST_CASE("A table's time, calls and names are found under other headings", "[ta
   CHECK(profile["a"].seconds == 1.5);
   CHECK(profile["a"].calls == 3);
   CHECK(load("kernel,time,x\n,us,-\na,2,1\n")["a"].seconds == Approx(2e-6));
-  CHECK(load("kernel,time,x\na,2,1\n")["a"].seconds == 0);
+  const akin::Profile without_unit = load("kernel,time,x\na,2,1\n");
+  CHECK(without_unit["a"].seconds == 0);
+  CHECK(codes(without_unit.warnings()) == Names{"missing_times"});
+  CHECK(load("kernel,time\na,12.5 ms\nb,1s\n")["a"].seconds == Approx(0.0125));
+  CHECK(load("kernel,calls,avg time (ms)\na,1000,2\n")["a"].seconds == Approx(2));
+  const akin::Kernel nested = load("name,total time (s),self time (s)\nmain,10,1\n")["main"];
+  CHECK(nested.seconds == 1);
+  CHECK(nested.inclusive_seconds == 10);
   CHECK(load("kernel,trial,seconds\na,1,1\na,2,3\n")["a"].seconds == 2);
+}
+
+TEST_CASE("The headings of pandas' columns with two levels are joined", "[table]") {
+  const std::string header = GENERATE(
+      ",CPU,CPU,CPU\n,Retiring,Bad speculation,seconds\nkernel,,,",
+      ",Retiring,Bad speculation,seconds\n,mean,mean,mean\nkernel,,,",
+      "kernel,Retiring_mean,Bad speculation_mean,seconds_mean",
+      R"csv(kernel,"('CPU', 'Retiring')","('CPU', 'Bad speculation')","('CPU', 'seconds')")csv");
+  CAPTURE(header);
+  const akin::Profile profile = load(header + "\na,0.5,0.25,2\n");
+  CHECK(akin::features(profile["a"]).at("topdown.bad_speculation") == 0.25);
+  CHECK(profile["a"].seconds == 2);
+  CHECK(profile.warnings().empty());
+}
+
+TEST_CASE("Memory bound and core bound may be on a scale of their own", "[table]") {
+  const std::string values = GENERATE("10,5,5,80,60,20", "10,5,5,80,0.6,0.2", "10,5,5,80,75,25",
+                                      "0.1,0.05,0.05,0.8,60,20", "0.1,0.05,0.05,0.8,0.75,0.25");
+  CAPTURE(values);
+  const akin::Profile profile =
+      load("kernel,retiring,fe_bound,bad_spec,be_bound,mem_bound,core_bound\na," + values + "\n");
+  CHECK(akin::features(profile["a"]).at("topdown.memory_bound") == Approx(0.6));
+}
+
+TEST_CASE("Counts of events become rates, whatever the length of the run", "[table]") {
+  const akin::Profile profile = load(
+      "kernel,PAPI_TOT_CYC,PAPI_TOT_INS,PAPI_L3_TCM,PAPI_LD_INS\n"
+      "short,4e9,2e9,1e8,5e8\nlong,4e11,2e11,1e10,5e10\n");
+  CHECK(akin::features(profile["long"]) ==
+        std::map<std::string, double>{{"counters.ipc", 0.5},
+                                      {"counters.cache_misses", 0.05},
+                                      {"table.papi_ld_ins_per_instruction", 0.25}});
+  CHECK(akin::similarity(profile["short"], profile["long"]) == 1);
+}
+
+TEST_CASE("A table's experiments are not pooled", "[table]") {
+  const akin::Profile sizes = load("kernel,run,Problem Size,seconds\na,1,10,1\na,2,1000,90\n");
+  CHECK(sizes.where({{"size", "1000"}})["a"].seconds == 90);
+  CHECK(load("kernel,variant,seconds\na,seq,8\na,omp,1\n").has_mixed_labels());
+  CHECK(load("kernel,size,seconds\na,10,1\nb,20,1\n").kernels().size() == 2);
+  Scratch scratch;
+  const auto file = [&](const std::string& name, const std::string& machine) {
+    return scratch.write(name, "kernel,machine,seconds\na," + machine + ",1\n");
+  };
+  CHECK(akin::load_any({file("1", "bdw"), file("2", "spr")}).has_mixed_labels());
+  CHECK(akin::load_any({file("1", "bdw"), file("2", "bdw")}).warnings().empty());
+}
+
+TEST_CASE("Rows of totals and averages are no kernels", "[table]") {
+  const std::string kernels = "kernel,seconds,x\na,1,0.2\nb,3,0.4\n";
+  CHECK(load(kernels + "Average,2,0.3\nGeomean,1.7,0.28\nTotal,4,\n").kernels().size() == 2);
+  CHECK(load(kernels + "Total,4.3,\n").kernels().size() == 2);
+  CHECK(load(kernels + "mean,7,0.9\n").kernels().size() == 3);
+}
+
+TEST_CASE("A table keeps the GPU's times, and pools as the files that it came from", "[table]") {
+  akin::Kernel launching = kernel_of("a", {{1, 0.001, {{"gpu.seconds", 0.9}}}});
+  Scratch scratch;
+  akin::save_csv(profile_of({launching}), scratch.path("gpu.csv"));
+  CHECK(akin::load_any(scratch.path("gpu.csv"))["a"].counts().at("gpu.seconds") == 0.9);
+  const akin::Profile files = akin::load_any({scratch.write("1", "kernel,seconds,x\na,9,1\n"),
+                                              scratch.write("2", "kernel,seconds,x\na,1,3\n")});
+  CHECK(akin::features(files["a"]).at("table.x") == Approx(1.2));
+}
+
+TEST_CASE("Large numbers of like magnitude don't make near twins unlike", "[table]") {
+  const std::string text = "kernel,gflops,gb_s\na,900,200\ntwin,898,201\nb,100,400\n";
+  const akin::Profile profile = load(text);
+  CHECK(akin::similarity(profile["a"], profile["twin"]) > 0.99);
+  CHECK(akin::diff(profile, load(replaced(text, "900", "895"))).failures == 0);
+  CHECK(in_two(profile).warnings.empty());
 }
 
 const char* const unlike_magnitudes =

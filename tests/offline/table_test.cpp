@@ -55,6 +55,8 @@ TEST_CASE("A table that is wrong or ambiguous is refused with the cause", "[tabl
   refuses("kernel,x\n", "no kernels");
   refuses("a,1,2\nb,3,4\n", "line 1 has numbers, but no header");
   refuses("seconds,x\n1.5,2\n", "no column holds the kernels' names");
+  refuses("kernel,metric,value\na,ipc,2\n", "pivot it");
+  refuses(",a,b\nRetiring,0.1,0.2\nseconds,1,2\n", "its rows are metrics");
   refuses("kernel,x,X\na,1,2\n", "columns 2 and 3 are both headed");
   refuses("kernel,x\na,1\nb,2\na,3\n", "line 4: 'a' is in line 2 too");
   refuses("kernel,x,y\na,1,2\nb,3\nc,4,5\n", "line 3: the row has 2 of 3 cells");
@@ -75,12 +77,12 @@ TEST_CASE("A table that is wrong or ambiguous is refused with the cause", "[tabl
   refuses("kernel,x\n\"a,1\n", "never closes");
 }
 
-TEST_CASE("Values of like magnitudes are compared as written, and a missing one is no zero",
-          "[table]") {
-  const akin::Profile profile = load("kernel,x,y,z\na,0,0,0\nb,30,40,0\nc,NaN,1,5\nd,,n/a,5\n");
-  CHECK(akin::distance(profile["a"], profile["b"]) == 50);
-  CHECK(akin::distance(profile["a"], profile["b"], {"y"}) == 40);
-  CHECK(akin::distance(profile["a"], profile["c"]) == Approx(std::sqrt(26 * 1.5)));
+TEST_CASE("Values up to 1 are compared as written, and a missing one is no zero", "[table]") {
+  const akin::Profile profile =
+      load("kernel,x,y,z\na,0,0,0\nb,0.3,0.4,0\nc,NaN,0.1,0.1\nd,,n/a,0.5\n");
+  CHECK(akin::distance(profile["a"], profile["b"]) == Approx(0.5));
+  CHECK(akin::distance(profile["a"], profile["b"], {"y"}) == 0.4);
+  CHECK(akin::distance(profile["a"], profile["c"]) == Approx(std::sqrt(0.03)));
   const akin::Matching matching = akin::match(profile);
   CHECK(matching.sets == Names{"table"});
   CHECK(codes(matching.warnings) == Names{"missing_features"});

@@ -15,7 +15,7 @@ namespace akin {
 
 AKIN_API FeatureMatrix feature_matrix(const Profile& profile, const AnalysisOptions& options) {
   using namespace detail;
-  const Population population{profile, nullptr, options};
+  const Population population{profile, nullptr, options, DistanceUse::relative};
   const ComparedKernels& members = population.members();
   const Axes& axes = population.axes();
   // An axis of this point is known only if every kernel has it.

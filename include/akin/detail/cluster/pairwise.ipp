@@ -43,7 +43,7 @@ AKIN_API Matrix pairwise_distances(const Matrix& points, Metric metric) {
 AKIN_API PairwiseDistances pairwise_distances(const Profile& profile,
                                               const AnalysisOptions& options) {
   using namespace detail;
-  const Population population{profile, nullptr, options};
+  const Population population{profile, nullptr, options, DistanceUse::relative};
   const std::size_t size = population.members().size();
   PairwiseDistances result{population.basis(), {}, square_of_zeros(size)};
   for (const ComparedKernel& member : population.members())

@@ -1,5 +1,5 @@
-// Gives a table's columns a common scale where their magnitudes differ, so that the column with the
-// largest numbers doesn't decide every distance.
+// Gives a table's columns a common scale, so that the size of their numbers decides neither which
+// kernels are nearest nor how similar those are.
 #pragma once
 
 #include <algorithm>
@@ -29,14 +29,21 @@ struct ColumnRange {
   }
 };
 
+/// What an analysis does with its distances.
+enum class DistanceUse {
+  absolute,  // turns them into similarities or verdicts, which assume features from 0 to 1
+  relative,  // only compares them with each other, so a common factor doesn't matter
+};
+
 class ColumnScales {
  public:
   /// Only the kernels that take part in the analysis count.
-  ColumnScales(const Axes& axes, const ComparedKernels& members) {
+  ColumnScales(const Axes& axes, const ComparedKernels& members,
+               DistanceUse use = DistanceUse::absolute) {
     for (const Axis& axis : axes) {
       if (is_table(*axis.set)) columns_.push_back({axis.imported.get(), {}});
     }
-    has_other_sets_ = columns_.size() < axes.size();
+    needs_unit_scale_ = use == DistanceUse::absolute || columns_.size() < axes.size();
     if (columns_.empty()) return;
     for (const ComparedKernel& member : members) {
       if (first_missing_axis(member.counts, axes) == nullptr) add(member.counts);
@@ -46,15 +53,15 @@ class ColumnScales {
   /// Sets the scales of the columns' features if they need that, and then returns a warning that
   /// says so.
   std::vector<Warning> apply() const {
-    if (!has_unlike_magnitudes()) return {};
+    if (!needs_scaling()) return {};
     std::vector<std::string> divisors;
     for (const auto& [feature, range] : columns_) {
-      feature->most = range.unit();
-      divisors.push_back(fmt::format("{} by {:.3g}", column_heading(feature->name), range.unit()));
+      feature->most = are_percentages_ ? 100 : range.unit();
+      divisors.push_back(fmt::format("{} by {:.3g}", column_heading(feature->name), feature->most));
     }
     return {{"scaled_columns",
-             fmt::format("the table's columns differ in magnitude, so each is divided by its "
-                         "range: {}",
+             fmt::format("so that the size of their numbers doesn't decide, the table's columns "
+                         "are divided: {}",
                          listed(divisors))}};
   }
 
@@ -77,10 +84,9 @@ class ColumnScales {
     are_percentages_ = are_percentages_ && std::abs(sum - 100) < 2;
   }
 
-  /// The parts of a whole have one unit, however small some of them are. The features of other
-  /// sets run from 0 to 1, so a column beside them mustn't have a much wider range.
-  [[nodiscard]] bool has_unlike_magnitudes() const {
-    if (are_shares_ || (are_percentages_ && !has_other_sets_)) return false;
+  /// The parts of a whole have one unit, however small some of them are.
+  [[nodiscard]] bool needs_scaling() const {
+    if (are_shares_ || (are_percentages_ && !needs_unit_scale_)) return false;
     constexpr double tolerated_factor = 10;
     double smallest = std::numeric_limits<double>::max();
     double largest = 0;
@@ -89,13 +95,13 @@ class ColumnScales {
       if (magnitude > 0) smallest = std::min(smallest, magnitude);
       largest = std::max(largest, magnitude);
     }
-    return largest / tolerated_factor > smallest || (has_other_sets_ && largest > 1);
+    return largest / tolerated_factor > smallest || (needs_unit_scale_ && largest > 1);
   }
 
   std::vector<Column> columns_;
-  bool has_other_sets_ = false;
-  bool are_shares_ = true;       // whether each kernel's values add up to 1
-  bool are_percentages_ = true;  // whether they add up to 100
+  bool needs_unit_scale_ = false;  // whether values must be on the scale of akin's own features
+  bool are_shares_ = true;         // whether each kernel's values add up to 1
+  bool are_percentages_ = true;    // whether they add up to 100
 };
 
 /// Returns whether the caller has weighted a column, and so has chosen the columns' scales. A

@@ -64,7 +64,8 @@ class Population {
  public:
   /// `references` is the profile to compare against, or null if the kernels are compared with each
   /// other.
-  Population(const Profile& profile, const Profile* references, const AnalysisOptions& options) {
+  Population(const Profile& profile, const Profile* references, const AnalysisOptions& options,
+             DistanceUse use = DistanceUse::absolute) {
     ComparedKernels all;
     add_members(all, profile, false);
     if (references != nullptr) add_members(all, *references, true);
@@ -91,7 +92,7 @@ class Population {
     weights_ = weights_of(axes_, options.weights);
     require_some_weight();
     if (options.scale == Scale::fixed && !has_weighted_column(axes_, options.weights))
-      add_warnings(basis_.warnings, ColumnScales{axes_, members_}.apply());
+      add_warnings(basis_.warnings, ColumnScales{axes_, members_, use}.apply());
     fit_scalers();
     for (const ComparedKernel& member : members_) add_point(member);
   }

@@ -51,6 +51,26 @@ class HeadingWords {
     return !words_.empty() && is_among(words_.back(), some);
   }
 
+  [[nodiscard]] bool is_average() const { return ends_in({"mean", "avg", "average", "median"}); }
+  [[nodiscard]] bool is_spread() const {
+    return ends_in({"std", "stddev", "stdev", "sd", "sem", "stderr", "var", "variance"});
+  }
+
+  [[nodiscard]] HeadingWords without(Words some) const {
+    HeadingWords rest = *this;
+    const auto is_removed = [&](const std::string& word) { return is_among(word, some); };
+    rest.words_.erase(std::remove_if(rest.words_.begin(), rest.words_.end(), is_removed),
+                      rest.words_.end());
+    return rest;
+  }
+
+  /// Returns the heading without a last word such as "mean", which pandas adds when it aggregates.
+  [[nodiscard]] HeadingWords without_average() const {
+    HeadingWords rest = *this;
+    if (is_average()) rest.words_.pop_back();
+    return rest;
+  }
+
   /// Returns the heading up to its first "per".
   [[nodiscard]] HeadingWords numerator() const {
     HeadingWords part = *this;
@@ -84,7 +104,8 @@ inline bool is_time_heading(const HeadingWords& heading) {
     return quantity.consists_of({"time", "runtime"}, {"percent", "pct", "share", "fraction", "of",
                                                       "total", "self", "cpu", "gpu"});
   }
-  if (quantity.has({"time", "runtime", "walltime", "walltimes", "duration", "elapsed", "timing"}))
+  if (quantity.has({"time", "runtime", "walltime", "wallclock", "cputime", "tottime", "cumtime",
+                    "percall", "duration", "elapsed", "timing", "seconds"}))
     return true;
   if (!quantity.take_time_unit()) return false;
   // A rate may be written without its slash, as in "gb_s".
@@ -93,27 +114,44 @@ inline bool is_time_heading(const HeadingWords& heading) {
                             "mflops", "gflop", "gflops", "tflop",  "tflops", "ops",   "items"});
 }
 
-/// Returns whether the column identifies a row, or says how much was run, how often or how long.
+/// Returns whether the heading is one of these words, perhaps with some that add nothing to it.
+inline bool is_mainly(const HeadingWords& heading, HeadingWords::Words wanted) {
+  return heading.consists_of(wanted,
+                             {"n",      "no",      "nr",    "num",   "number", "of",   "total",
+                              "kernel", "problem", "input", "array", "job",    "mpi",  "omp",
+                              "world",  "any",     "max",   "sum",   "loop",   "call", "launch"});
+}
+
+/// Returns whether the column gives the size of the problem or of the job.
+inline bool is_size_heading(const HeadingWords& heading) {
+  return is_mainly(heading,
+                   {"size", "sizeof", "problemsize", "elements", "nx", "ny", "nz", "threads",
+                    "nthreads", "ranks", "nranks", "np", "procs", "nprocs", "nodes", "cores"}) ||
+         heading.consists_of({"n"}, {}) ||
+         (heading.ends_in({"size"}) &&
+          heading.has({"block", "grid", "batch", "mesh", "tile", "matrix"}));
+}
+
+/// Returns whether the column identifies a row, says how much was run, how often or how long, or
+/// gives the spread of another column.
 inline bool is_bookkeeping(std::string_view heading) {
   const HeadingWords words{heading};
-  const HeadingWords::Words fillers{"num",   "number", "of",  "total", "kernel", "problem",
-                                    "input", "array",  "job", "mpi",   "omp",    "world",
-                                    "any",   "max",    "sum", "loop",  "call",   "launch"};
-  const HeadingWords::Words ids{"index", "idx",   "no",      "nr",      "row",   "line",
-                                "rank",  "pid",   "tid",     "nid",     "node",  "thread",
-                                "seed",  "date",  "year",    "profile", "class", "cluster",
-                                "group", "label", "unnamed", "step",    "order", "timestamp"};
+  const HeadingWords::Words ids{"index", "idx",     "no",      "nr",     "row",       "line",
+                                "rank",  "pid",     "tid",     "nid",    "uid",       "jobid",
+                                "runid", "node",    "thread",  "device", "socket",    "seed",
+                                "date",  "year",    "profile", "class",  "cluster",   "group",
+                                "label", "unnamed", "step",    "order",  "timestamp", "checksum"};
   const HeadingWords::Words repetitions{
-      "reps",      "nreps",       "repetitions", "repeats", "iterations", "iteration",
-      "iters",     "iter",        "niter",       "runs",    "trials",     "steps",
-      "timesteps", "count",       "passes",      "calls",   "ncalls",     "visits",
-      "instances", "invocations", "launches",    "samples"};
-  const HeadingWords::Words sizes{"size",     "problemsize", "n",      "elements", "threads",
-                                  "nthreads", "ranks",       "nranks", "procs",    "nprocs",
-                                  "nodes",    "cores",       "slots"};
-  return words.ends_in({"id", "ids"}) || is_time_heading(words) ||
-         words.consists_of(ids, fillers) || words.consists_of(sizes, fillers) ||
-         words.consists_of(repetitions, fillers) || words.ends_in({"reps", "repetitions"});
+      "reps",      "nreps",       "repetitions", "repeats", "iterations", "iteration", "iters",
+      "iter",      "niter",       "niters",      "runs",    "trials",     "steps",     "nsteps",
+      "timesteps", "times",       "count",       "passes",  "calls",      "ncalls",    "visits",
+      "instances", "invocations", "launches",    "samples", "slots"};
+  // Timers head their columns with nothing but these.
+  const HeadingWords::Words timings{"mean", "avg",  "average", "median", "min",   "max",
+                                    "wall", "real", "user",    "sys",    "system"};
+  return words.ends_in({"id", "ids", "reps", "repetitions", "rep"}) || words.is_spread() ||
+         is_time_heading(words) || is_size_heading(words) || is_mainly(words, ids) ||
+         is_mainly(words, repetitions) || words.consists_of(timings, {});
 }
 
 }  // namespace akin::detail

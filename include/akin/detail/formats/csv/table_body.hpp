@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <akin/detail/formats/csv/table_layout.hpp>
+#include <akin/detail/formats/csv/table_headings.hpp>
 
 namespace akin::detail::table {
 
@@ -22,13 +22,17 @@ class Body {
     const auto header = rows.begin() + static_cast<std::ptrdiff_t>(header_among(rows));
     header_ = *header;
     if (starts_with(header_[0], "#") && header_[0] != "#") header_.cells[0].erase(0, 1);
+    written_header_ = header_;
     last_heading_line_ = header_.line;
     rows.erase(rows.begin(), header + 1);
+    join_pairs(header_);
+    take_second_level(rows);
     const auto is_other = [&](const csv::Row& row) { return is_note(row) || is_header(row); };
     rows.erase(std::remove_if(rows.begin(), rows.end(), is_other), rows.end());
     if (rows.empty()) throw Error{"its table has a header, but no kernels"};
     const auto first = std::find_if(rows.begin(), rows.end(), has_number);
     names_ = column_of_names(header_, first != rows.end() ? *first : rows.front());
+    require_row_per_kernel(header_, rows, names_);
     if (!holds_units(rows.front(), names_)) return;
     units_ = rows.front();
     last_heading_line_ = units_.line;
@@ -71,6 +75,19 @@ class Body {
     return rows;
   }
 
+  /// Moves a second level of headings from the rows to the header. Under that, pandas heads the
+  /// kernels' names in a third row.
+  void take_second_level(std::vector<csv::Row>& rows) {
+    if (rows.empty() || !rows[0][0].empty() || has_number(rows[0]) ||
+        !is_second_level(header_, rows[0]))
+      return;
+    add_second_level(header_, rows[0]);
+    const bool has_third = rows.size() > 1 && header_[0].empty() && width_of(rows[1]) == 1;
+    if (has_third) header_.cells[0] = rows[1][0];
+    last_heading_line_ = rows[has_third ? 1 : 0].line;
+    rows.erase(rows.begin(), rows.begin() + (has_third ? 2 : 1));
+  }
+
   [[nodiscard]] bool is_note(const csv::Row& row) const {
     return width_of(row) == 1 || (row.cells.size() < width_of(header_) && !has_number(row));
   }
@@ -80,13 +97,14 @@ class Body {
     const auto is_like = [](const std::string& a, const std::string& b) {
       return csv::plain_heading(a) == csv::plain_heading(b);
     };
-    return std::equal(row.cells.begin(), row.cells.end(), header_.cells.begin(),
-                      header_.cells.end(), is_like);
+    return std::equal(row.cells.begin(), row.cells.end(), written_header_.cells.begin(),
+                      written_header_.cells.end(), is_like);
   }
 
   std::string_view text_;
   char separator_;
   csv::Row header_;
+  csv::Row written_header_;  // before its levels were joined
   csv::Row units_;
   std::size_t last_heading_line_ = 0;
   std::size_t names_ = 0;

@@ -12,6 +12,7 @@
 
 #include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/features/column_kinds.hpp>
+#include <akin/detail/features/gpu_counts.hpp>
 #include <akin/detail/formats/csv/table_body.hpp>
 #include <akin/detail/profile/table_row.hpp>
 
@@ -20,7 +21,7 @@ namespace akin::detail::table {
 inline constexpr std::string_view label_prefix = "label.";
 
 /// What a column holds. The kinds from `calls` on are numeric.
-enum class Meaning { none, name, run, label, calls, seconds, inclusive_seconds, feature };
+enum class Meaning { none, name, run, label, calls, seconds, inclusive_seconds, gpu_time, feature };
 
 struct Column {
   Meaning meaning = Meaning::none;
@@ -28,6 +29,7 @@ struct Column {
   std::string heading = {};
   std::string unit = {};           // from the row of units
   bool has_percent_signs = false;  // values with such a sign are already divided by 100
+  bool is_text = false;            // it has text and no numbers, and so is left out
   ColumnValues values = {};
 
   [[nodiscard]] bool is_numeric() const { return meaning >= Meaning::calls; }
@@ -65,9 +67,11 @@ inline bool is_heading_of_row_numbers(const std::string& key) {
 
 inline Column column_for(const std::string& key) {
   if (is_heading_of_row_numbers(key)) return {};
-  for (const char* run : {"run", "run_id", "trial", "repeat", "repetition", "replicate", "rep"}) {
-    if (key == run) return {Meaning::run, key};
+  if (HeadingWords{key}.consists_of({"run", "trial", "repeat", "repetition", "replicate", "rep"},
+                                    {"id", "no", "nr", "num", "number"})) {
+    return {Meaning::run, key};
   }
+  if (key == gpu_seconds || key == gpu_copy_seconds) return {Meaning::gpu_time, key};
   if (key == "calls") return {Meaning::calls, key};
   if (key == "seconds") return {Meaning::seconds, key};
   if (key == "inclusive_seconds") return {Meaning::inclusive_seconds, key};
@@ -90,6 +94,34 @@ inline void require_distinct(const Columns& columns) {
          column.heading, column.name);
   }
 }
+
+/// The features that are computed from a table's columns.
+class DerivedColumns {
+ public:
+  explicit DerivedColumns(std::size_t rows) : rows_{rows} {}
+
+  [[nodiscard]] bool empty() const { return values_.empty(); }
+
+  void set(const std::string& feature, std::size_t row, std::optional<double> value) {
+    if (!value) return;
+    ColumnValues& values = values_[feature];
+    values.resize(rows_);
+    values.set(row, value);
+  }
+
+  /// Adds the features that the table doesn't give itself. This invalidates pointers to columns.
+  void add_to(Columns& columns) && {
+    for (const Column& column : columns) {
+      if (column.meaning == Meaning::feature) values_.erase(column.name);
+    }
+    for (auto& [name, values] : values_)
+      columns.emplace_back(Column{Meaning::feature, name, name}).values = std::move(values);
+  }
+
+ private:
+  std::size_t rows_;
+  std::map<std::string, ColumnValues> values_;
+};
 
 /// Interprets the header. The columns have no values yet.
 inline Columns columns_of(const Body& body) {

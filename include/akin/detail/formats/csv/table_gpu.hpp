@@ -2,9 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -40,17 +38,14 @@ class GpuColumns {
     find_factors();
     const Column* seconds = find_column(columns_, Meaning::seconds);
     const std::size_t rows = metrics_.front().column->values.size();
-    std::map<std::string, ColumnValues> derived;
+    DerivedColumns derived{rows};
     for (std::size_t row = 0; row < rows; ++row) {
       gpu::Readings readings = readings_in(row);
       if (seconds != nullptr && seconds->values[row] > 0)
         readings.emplace(gpu::duration, 1e9 * seconds->values[row].value_or(0));
       const Counts counts = gpu::feature_counts(gpu::all_sets(), readings, 1);
-      for (const auto& count : counts) {
-        if (ends_with(count.first, weight_suffix)) continue;
-        derived[count.first].resize(rows);
-        derived[count.first].set(row, ratio_value(counts, count.first));
-      }
+      for (const auto& count : counts)
+        derived.set(count.first, row, ratio_value(counts, count.first));
     }
     use_duration(seconds == nullptr);
     if (derived.empty()) return;
@@ -61,9 +56,7 @@ class GpuColumns {
     for (const Metric& metric : metrics_) {
       if (metric.column->meaning == Meaning::feature) metric.column->meaning = Meaning::none;
     }
-    for (auto& [name, values] : derived)
-      columns_.push_back({Meaning::feature, name, name, {}, false, std::move(values)});
-    require_distinct(columns_);
+    std::move(derived).add_to(columns_);
   }
 
  private:

@@ -147,7 +147,8 @@ inline bool holds_units(const csv::Row& row, std::size_t names) {
 /// column of ids. Throws if there is none.
 inline std::size_t column_of_names(const csv::Row& header, const csv::Row& first) {
   if (const auto column = find_name_heading(header)) return *column;
-  for (const char* heading : {"function", "function name", "region", "loop", "routine"}) {
+  for (const char* heading :
+       {"function", "function name", "region", "loop", "routine", "benchmark"}) {
     for (std::size_t i = 0; i < header.cells.size(); ++i) {
       if (csv::plain_heading(header[i]) == heading && is_text(first[i])) return i;
     }

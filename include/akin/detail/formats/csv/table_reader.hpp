@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/formats/csv/table_events.hpp>
+#include <akin/detail/formats/csv/table_experiments.hpp>
 #include <akin/detail/formats/csv/table_gpu.hpp>
 #include <akin/detail/formats/csv/table_times.hpp>
 #include <akin/detail/formats/csv/table_topdown.hpp>
@@ -34,13 +36,19 @@ class Reader {
  public:
   Reader(std::string_view text, char separator) : body_{text, separator}, values_{body_} {
     Columns& columns = values_.columns;
+    metadata_ = find_experiments(body_, values_.rows, columns);
     impossible_rows_ = TopdownColumns{columns}.convert();
     convert_utilisations(columns);
     find_times_and_calls(columns);
     GpuColumns{columns}.convert();
+    convert_events(columns);
     calls_ = find_column(columns, Meaning::calls);
     seconds_ = find_column(columns, Meaning::seconds);
     inclusive_seconds_ = find_column(columns, Meaning::inclusive_seconds);
+    for (const Column& column : columns) {
+      if (column.meaning == Meaning::gpu_time) gpu_times_.push_back(&column);
+    }
+    warn_of_unread_columns();
     take_features();
   }
 
@@ -67,13 +75,30 @@ class Reader {
   /// What identifies a run: its labels, and its cells in columns such as `run`.
   using RunKey = std::pair<Labels, std::vector<std::string>>;
 
-  /// Calls `visit(row, index)` for each row but that of totals.
+  /// Calls `visit(row, index)` for each row but those of totals.
   template <class Visit>
   void for_each_row(Visit visit) const {
     std::size_t index = 0;
     body_.for_each_row([&](const csv::Row& row) {
       if (index < values_.rows) visit(row, index++);
     });
+  }
+
+  void warn_of_unread_columns() {
+    std::vector<std::string> texts;
+    std::vector<std::string> times;
+    for (const Column& column : values_.columns) {
+      if (column.is_text) texts.push_back(column.heading);
+      if (column.is_unknown() && is_time_heading(HeadingWords{column.heading}))
+        times.push_back(column.heading);
+    }
+    values_.warn("ignored_columns", "columns without numbers are left out", std::move(texts));
+    // Several times are those of several devices, for `place`.
+    if (seconds_ != nullptr || inclusive_seconds_ != nullptr || times.size() != 1) return;
+    values_.warn(
+        "missing_times",
+        "a column is the kernels' time only under a heading such as 'seconds' or 'time (ms)'",
+        times);
   }
 
   /// Moves the features' values to the table that the kernels will share.
@@ -89,7 +114,7 @@ class Reader {
     std::sort(features_->columns.begin(), features_->columns.end(),
               [](const FeatureColumn& a, const FeatureColumn& b) { return a.name < b.name; });
     // Repeats are weighted by their time, as those of any other format are.
-    if (seconds_ == nullptr || find_column(values_.columns, Meaning::run) == nullptr) return;
+    if (seconds_ == nullptr) return;
     features_->weights.reserve(values_.rows);
     for (std::size_t row = 0; row < values_.rows; ++row) {
       const double seconds = seconds_->values[row].value_or(0);
@@ -108,6 +133,7 @@ class Reader {
     std::vector<Run> runs(sizes.size());
     for (const auto& [key, place] : places_) {
       runs[place].labels = key.first;
+      runs[place].origin.metadata = metadata_;
       runs[place].kernels.reserve(sizes[place]);
     }
     return runs;
@@ -152,6 +178,9 @@ class Reader {
     kernel.seconds = amount(seconds_ != nullptr ? seconds_ : inclusive_seconds_, index);
     kernel.inclusive_seconds = std::max(amount(inclusive_seconds_, index), kernel.seconds);
     kernel.batches = {{kernel.calls, kernel.seconds, {}, {features_, index}}};
+    for (const Column* column : gpu_times_) {
+      if (column->values[index]) kernel.batches[0].counts[column->name] = amount(column, index);
+    }
     return kernel;
   }
 
@@ -164,8 +193,8 @@ class Reader {
       if (csv::unguarded(row[body_.names()]) != *name || run_of(row) != key) return;
       if (first_line != 0) {
         fail(
-            "'{}' is in line {} too; tell repeats apart by a column 'run', and experiments by "
-            "one such as 'label.size'",
+            "'{}' is in line {} too; tell repeats apart by a column 'run' and experiments by one "
+            "such as 'label.size', or add up the rows of ranks",
             *name, first_line);
       }
       first_line = row.line;
@@ -178,6 +207,8 @@ class Reader {
   const Column* calls_ = nullptr;
   const Column* seconds_ = nullptr;
   const Column* inclusive_seconds_ = nullptr;
+  std::vector<const Column*> gpu_times_;
+  std::map<std::string, std::string> metadata_;
   std::shared_ptr<FeatureTable> features_ = std::make_shared<FeatureTable>();
   std::map<RunKey, std::size_t> places_;  // the index of each run
 };

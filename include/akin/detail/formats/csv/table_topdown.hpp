@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -57,13 +58,14 @@ class TopdownColumns {
     } else {
       divide_percentages(usual_total);
     }
+    fit_backend_parts();
     return drop_impossible_rows();
   }
 
  private:
   static bool may_be_share(const Column& column) {
-    return column.is_unknown() ||
-           (column.meaning == Meaning::feature && set_name(column.name) == topdown_set_name);
+    if (column.is_unknown()) return !HeadingWords{column.heading}.is_spread();
+    return column.meaning == Meaning::feature && set_name(column.name) == topdown_set_name;
   }
 
   static bool has_prefix(const Column& column) {
@@ -73,7 +75,7 @@ class TopdownColumns {
   /// Returns the words of the share's own name, as "l1 bound" for `any#topdown.l1_bound (%)`.
   static HeadingWords without_affixes(const Column& column) {
     std::string name;
-    const HeadingWords heading{column.heading};
+    const HeadingWords heading = HeadingWords{column.heading}.without_average();
     for (const std::string& word : heading.all()) {
       const HeadingWords one{word};
       if (one.has({"topdown", "tma"})) {
@@ -104,13 +106,18 @@ class TopdownColumns {
 
   [[nodiscard]] std::size_t rows() const { return found_.front()->values.size(); }
 
+  [[nodiscard]] Column* find(std::string_view feature) const {
+    for (Column* column : found_) {
+      if (column->name == feature) return column;
+    }
+    return nullptr;
+  }
+
   /// Returns a function that gives one row's values by their features' names.
   [[nodiscard]] auto values_in(std::size_t row) const {
     return [this, row](std::string_view feature) -> std::optional<double> {
-      for (const Column* column : found_) {
-        if (column->name == feature) return column->values[row];
-      }
-      return std::nullopt;
+      const Column* column = find(feature);
+      return column != nullptr ? column->values[row] : std::nullopt;
     };
   }
 
@@ -160,6 +167,44 @@ class TopdownColumns {
     }
     for (Column* column : found_) {
       if (are_percentages && !column->has_percent_signs) column->values.divide(100);
+    }
+  }
+
+  /// Memory bound and core bound may be on a scale of their own: shares beside percentages, or the
+  /// reverse, or parts of backend bound and not of all slots. Their sums show that.
+  void fit_backend_parts() {
+    Column* memory = find("topdown.memory_bound");
+    Column* core = find("topdown.core_bound");
+    const Column* backend = find("topdown.backend_bound");
+    if (memory == nullptr || core == nullptr || backend == nullptr) return;
+    // Returns whether the two parts add up to `whole(row)` in each row that has all three.
+    const auto add_up_to = [&](auto whole) {
+      std::size_t complete = 0;
+      for (std::size_t row = 0; row < rows(); ++row) {
+        if (!memory->values[row] || !core->values[row] || !backend->values[row]) continue;
+        const double sum = memory->values[row].value_or(0) + core->values[row].value_or(0);
+        if (std::abs(sum - whole(row)) > 0.1 * whole(row)) return false;
+        ++complete;
+      }
+      return complete > 0;
+    };
+    const auto backend_in = [&](std::size_t row) { return backend->values[row].value_or(0); };
+    for (const bool is_of_backend : {false, true}) {
+      for (const double scale : {1.0, 0.01, 100.0}) {
+        if (!add_up_to(
+                [&](std::size_t row) { return scale * (is_of_backend ? 1 : backend_in(row)); }))
+          continue;
+        for (Column* part : {memory, core}) {
+          part->values.divide(scale);
+          for (std::size_t row = 0; is_of_backend && row < rows(); ++row) {
+            const auto share = part->values[row];
+            part->values.set(row, share && backend->values[row]
+                                      ? std::optional{*share * backend_in(row)}
+                                      : std::nullopt);
+          }
+        }
+        return;
+      }
     }
   }
 

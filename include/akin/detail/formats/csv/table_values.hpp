@@ -2,9 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +12,8 @@
 #include <akin/detail/formats/csv/table_body.hpp>
 #include <akin/detail/formats/csv/table_columns.hpp>
 #include <akin/detail/formats/csv/table_numbers.hpp>
+#include <akin/detail/formats/csv/table_summaries.hpp>
+#include <akin/detail/formats/csv/table_times.hpp>
 #include <akin/model/error.hpp>
 
 namespace akin::detail::table {
@@ -23,11 +23,13 @@ class Values {
   explicit Values(const Body& body) : body_{body} {
     at_line(body.header().line, [&] { columns = columns_of(body); });
     at_line(body.units().line, [&] { require_seconds(); });
+    for (const Column& column : columns)
+      are_times_.push_back(is_time_heading(HeadingWords{column.heading}));
     survey();
     for (Column& column : columns) column.values.resize(column.is_numeric() ? rows : 0);
     std::size_t index = 0;
     body.for_each_row([&](const csv::Row& row) { read_row(row, index++); });
-    drop_total();
+    drop_summaries();
     drop_row_numbers();
   }
 
@@ -38,7 +40,7 @@ class Values {
   }
 
   Columns columns;
-  std::size_t rows = 0;  // the number of kernels' rows, without a last row of totals
+  std::size_t rows = 0;  // the number of kernels' rows, without the rows of totals
   char mark = '.';       // the decimal mark
   std::vector<Warning> warnings;
 
@@ -61,25 +63,24 @@ class Values {
     std::vector<std::string> notes = body_.for_each_row([&](const csv::Row& row) {
       check_width(row);
       ++rows;
-      last_name_ = row[body_.names()];
+      note_name(row[body_.names()]);
       for (std::size_t i = 0; i < columns.size(); ++i) {
         if (!columns[i].is_numeric()) continue;
-        finder.observe(row[i], row.line);
-        if (contents[i] == Content::numbers || is_missing(row[i])) continue;
-        contents[i] = is_number(row[i]) ? Content::numbers : Content::text;
+        const std::string_view cell = number_and_unit(row, i).first;
+        finder.observe(cell, row.line);
+        if (contents[i] == Content::numbers || is_missing(cell)) continue;
+        contents[i] = is_number(cell) ? Content::numbers : Content::text;
       }
     });
     if (std::count(contents.begin(), contents.end(), Content::numbers) == 0)
       throw Error{no_numbers};
     mark = finder.get();
-    std::vector<std::string> texts;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (contents[i] == Content::text) texts.push_back(columns[i].heading);
+      columns[i].is_text = contents[i] == Content::text;
       if (columns[i].is_numeric() && contents[i] != Content::numbers)
         columns[i].meaning = Meaning::none;
     }
     warn("ignored_rows", "comments and rows without values are left out", std::move(notes));
-    warn("ignored_columns", "columns without numbers are left out", std::move(texts));
   }
 
   void check_width(const csv::Row& row) const {
@@ -97,43 +98,49 @@ class Values {
     }
   }
 
+  /// Splits a time such as "12 ms" into its number and its unit in nanoseconds.
+  [[nodiscard]] std::pair<std::string_view, std::optional<double>> number_and_unit(
+      const csv::Row& row, std::size_t column) const {
+    const std::string_view cell = row[column];
+    const std::size_t end = are_times_[column] ? cell.find_last_of(digits) + 1 : 0;
+    if (end == 0 || end == cell.size()) return {cell, std::nullopt};
+    const auto nanoseconds = nanoseconds_in(trimmed(cell.substr(end)));
+    return {nanoseconds ? cell.substr(0, end) : cell, nanoseconds};
+  }
+
+  /// Returns the column's unit in nanoseconds, and makes that the second if it has none.
+  static double unit_for_cells(Column& column) {
+    const std::optional<double> nanoseconds = TimeHeading{column}.nanoseconds;
+    if (!nanoseconds) column.unit = "s";
+    return nanoseconds.value_or(1e9);
+  }
+
   void read_row(const csv::Row& row, std::size_t index) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       Column& column = columns[i];
       if (!column.is_numeric()) continue;
-      column.values.set(index, number_in(row[i], column.heading, mark));
+      const auto [cell, nanoseconds] = number_and_unit(row, i);
+      std::optional<double> value = number_in(cell, column.heading, mark);
+      if (value && nanoseconds) *value *= *nanoseconds / unit_for_cells(column);
+      column.values.set(index, value);
       if (ends_with(row[i], "%")) column.has_percent_signs = true;
     }
   }
 
-  /// Removes a last row of totals. A kernel may be called "sum", so the name is not enough: some
-  /// column must hold the sum of the rows above. The other columns may hold means.
-  void drop_total() {
-    const std::string name = lower_case(last_name_.substr(0, last_name_.find(':')));
-    if (name != "total" && name != "totals" && name != "grand total" && name != "sum") return;
-    if (rows < 3) return;
-    bool has_sum = false;
-    for (const Column& column : columns) {
-      const std::optional<double> stated =
-          column.is_numeric() ? column.values[rows - 1] : std::nullopt;
-      if (!stated) continue;
-      double sum = 0;
-      double least = std::numeric_limits<double>::max();
-      double most = std::numeric_limits<double>::lowest();
-      for (std::size_t row = 0; row + 1 < rows; ++row) {
-        const double value = column.values[row].value_or(0);
-        sum += value;
-        least = std::min(least, value);
-        most = std::max(most, value);
-      }
-      const bool is_sum = std::abs(sum - *stated) <= 0.01 * std::max({std::abs(sum), most, -least});
-      if (!is_sum && (*stated < least || *stated > most)) return;
-      has_sum = has_sum || (is_sum && *stated != 0);
-    }
-    if (!has_sum) return;
-    warn("ignored_rows", "the row of totals is left out", {last_name_});
-    --rows;
+  void drop_summaries() {
+    const std::size_t summaries = count_summaries(columns, rows, last_names_);
+    warn("ignored_rows", "rows of totals and averages are left out",
+         {last_names_.end() - static_cast<std::ptrdiff_t>(summaries), last_names_.end()});
+    rows -= summaries;
     for (Column& column : columns) column.values.resize(column.is_numeric() ? rows : 0);
+  }
+
+  /// Keeps the names of the last few rows, as long as they sound like those of summaries.
+  void note_name(std::string_view name) {
+    constexpr std::size_t most_summaries = 10;
+    if (summary_name(name) == SummaryName::none) return last_names_.clear();
+    if (last_names_.size() == most_summaries) last_names_.erase(last_names_.begin());
+    last_names_.emplace_back(name);
   }
 
   /// Removes a column before the kernels' names that counts the rows, whatever its heading.
@@ -151,7 +158,8 @@ class Values {
   }
 
   const Body& body_;
-  std::string last_name_;
+  std::vector<bool> are_times_;  // by column
+  std::vector<std::string> last_names_;
 };
 
 }  // namespace akin::detail::table

@@ -46,6 +46,19 @@ inline std::set<std::string> features_among(const std::vector<Entry>& entries,
   return chosen;
 }
 
+/// Returns the cells of the GPU's time for launches and for copies, each after a comma. They are
+/// empty for times that `join` added, since those are not the kernel's own.
+inline std::string gpu_time_cells(const Kernel& kernel) {
+  const KernelCounts sum{kernel};
+  std::string cells;
+  for (const char* count : {gpu_seconds, gpu_copy_seconds}) {
+    const double* seconds = find_count(sum, count);
+    const bool is_own = seconds != nullptr && find_count(sum, gpu_joined) == nullptr;
+    cells += is_own ? fmt::format(",{}", *seconds) : ",";
+  }
+  return cells;
+}
+
 class Writer {
  public:
   Writer(const Profile& profile, const std::vector<std::string>& wanted) : runs_{profile.runs()} {
@@ -56,6 +69,9 @@ class Writer {
       for (const Kernel& kernel : run.kernels) entries_.push_back({&run, &kernel});
     }
     if (entries_.empty()) throw Error{"the profile has no kernels"};
+    has_gpu_times_ = std::any_of(entries_.begin(), entries_.end(), [](const Entry& entry) {
+      return gpu_time_cells(*entry.kernel) != ",,";
+    });
     features_ = features_among(entries_, wanted);
   }
 
@@ -64,6 +80,7 @@ class Writer {
     for (const std::string& label : labels_)
       text += ',' + csv::text_cell(suffixed(label_prefix, label));
     text += ",calls,seconds,inclusive_seconds";
+    if (has_gpu_times_) text += fmt::format(",{},{}", gpu_seconds, gpu_copy_seconds);
     for (const std::string& feature : features_) text += ',' + csv::text_cell(feature);
     for (const Entry& entry : entries_) text += '\n' + row_of(entry);
     text += '\n';
@@ -85,6 +102,7 @@ class Writer {
     row += kernel.calls > 0 ? fmt::format(",{}", kernel.calls) : ",";
     row +=
         has_time(kernel) ? fmt::format(",{},{}", kernel.seconds, kernel.inclusive_seconds) : ",,";
+    if (has_gpu_times_) row += gpu_time_cells(kernel);
     const std::map<std::string, double> values = features(kernel);
     for (const std::string& name : features_) {
       const auto value = values.find(name);
@@ -98,6 +116,7 @@ class Writer {
   std::set<std::string> labels_;
   std::set<std::string> features_;
   bool has_repeats_ = false;
+  bool has_gpu_times_ = false;
 };
 
 }  // namespace akin::detail::table
