@@ -125,11 +125,12 @@ class CounterSums {
     const auto is_same = [&](const Warning& warning) { return warning.code == code; };
     const auto earlier = std::find_if(run.warnings.begin(), run.warnings.end(), is_same);
     const bool is_first = earlier == run.warnings.end();
-    (is_first ? run.warnings.emplace_back() : *earlier) = {
-        code, fmt::format("the top-down values of {}{} are left out, since {}", kernel,
-                          is_first ? "" : " and others",
-                          has_impossible_ ? "they aren't shares that add up to 1"
-                                          : "they cover only some of the cores or of the time")};
+    const char* reason = has_impossible_ ? "they aren't shares that add up to 1"
+                                         : "they cover only some of the cores or of the time";
+    const std::string whose = is_first ? kernel : kernel + " and others";
+    Warning& warning = is_first ? run.warnings.emplace_back() : *earlier;
+    warning = {code,
+               fmt::format("the top-down values of {} are left out, since {}", whose, reason)};
   }
 
  private:
