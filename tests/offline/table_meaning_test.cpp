@@ -275,6 +275,17 @@ TEST_CASE("A CPU's table and a GPU's are joined for an analysis, and not average
   CHECK(akin::features(joined["a"]).size() == 3);
 }
 
+TEST_CASE("Tables that are picked by a label are joined too, and get no made-up time", "[table]") {
+  Scratch scratch;
+  const akin::Profile all = akin::load_any(
+      {scratch.write("cpu.csv", "kernel,label.size,seconds,x\na,4,9,0.5\na,8,20,0.5\n"),
+       scratch.write("gpu.csv", "kernel,label.size,gpu_sol.compute\na,4,0.25\n")});
+  const akin::Profile joined = akin::select_runs(all, {{"size", "4"}});
+  CHECK(joined.runs().size() == 1);
+  CHECK(akin::features(joined["a"]).at("gpu_sol.compute") == 0.25);
+  CHECK(joined["a"].counts().count("gpu.seconds") == 0);
+}
+
 TEST_CASE("One kernel's extreme intensity doesn't name its cluster", "[table]") {
   akin::ClusterOptions options;
   options.k = 1;

@@ -91,8 +91,7 @@ inline Axes of_shared_definitions(const Axes& axes, const ComparedKernels& membe
   if (std::none_of(kept.begin(), kept.end(), is_common)) {
     fail(
         "the {} features that the kernels share all changed their meaning between the versions "
-        "that "
-        "the kernels were recorded with; measure the older kernels again",
+        "that the kernels were recorded with; measure the older kernels again",
         axes.front().set->name);
   }
   return kept;

@@ -44,12 +44,10 @@ inline Profile with_devices_joined(Profile profile) {
   }
 }
 
-}  // namespace akin::detail
-
-namespace akin {
-
-AKIN_API Profile select_runs(Profile profile, const Labels& labels, const FeatureNames& features) {
-  if (labels.empty()) return detail::with_devices_joined(std::move(profile));
+/// Returns the runs that have the labels. If those are one size of a sweep, the kernels whose
+/// features still change at that size are marked.
+inline Profile runs_with_labels(const Profile& profile, const Labels& labels,
+                                const FeatureNames& features) {
   Profile picked = profile.where(labels);
   Labels other_labels = picked.runs().front().labels;
   if (picked.has_mixed_labels() || other_labels.erase("size") == 0) return picked;
@@ -60,6 +58,15 @@ AKIN_API Profile select_runs(Profile profile, const Labels& labels, const Featur
   } catch (const Error&) {  // The runs are no sweep, so nothing is known of other sizes.
     return picked;
   }
+}
+
+}  // namespace akin::detail
+
+namespace akin {
+
+AKIN_API Profile select_runs(Profile profile, const Labels& labels, const FeatureNames& features) {
+  if (!labels.empty()) profile = detail::runs_with_labels(profile, labels, features);
+  return detail::with_devices_joined(std::move(profile));
 }
 
 }  // namespace akin

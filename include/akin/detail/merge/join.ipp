@@ -45,7 +45,10 @@ inline std::vector<FeatureSet> sets_to_carry(const Profile& cpu, const Profile& 
 /// features of `sets`. The part has no calls or self time, so the CPU kernel keeps its own.
 inline Kernel gpu_part(const Kernel& kernel, const std::string& name,
                        const std::vector<FeatureSet>& sets) {
-  const bool is_only_timed = find_count(kernel.counts(), gpu_launches) == nullptr;
+  // Without counts of launches or of the GPU's time, the kernel's own time is the GPU's.
+  const Counts totals = kernel.counts();
+  const bool is_only_timed =
+      has_time(kernel) && totals.count(gpu_launches) + totals.count(gpu_seconds) == 0;
   Kernel part;
   part.name = name;
   for (const Batch& batch : kernel.batches) {
