@@ -67,6 +67,17 @@ TEST_CASE("Caliper's ranks add up, in one file or in a file each", "[caliper]") 
   CHECK(akin::diff(whole, in_parts, options)["solve"].time_ratio.value() == Approx(1));
 }
 
+TEST_CASE("The files of ranks add up even if they name no version of Caliper", "[caliper]") {
+  Scratch scratch;
+  Names paths;
+  for (const char* values : {"0=1", "1=3"}) {
+    CaliFile file{{"mpi.rank", "sum#time.duration"}};
+    file.region("solve", values);
+    paths.push_back(scratch.write(values, file.finish({{"mpi.world.size", "2"}})));
+  }
+  check_is_one_job(akin::load_any(paths));
+}
+
 TEST_CASE("The ranks' files of several jobs are added job by job", "[caliper]") {
   Files files;
   for (const char* mesh : {"box", "box", "ball"}) files.add({{0, 1}}, {{"mesh", mesh}});
@@ -93,6 +104,17 @@ TEST_CASE("Caliper files of different experiments are not pooled", "[caliper]") 
       {"time_steps", "10", "20"},
       {"reynolds", "0.250000", "0.500000"},
       {"input_path", "/data/small/mesh", "/data/large/mesh"},
+      {"viscosity", "0.000125", "0.000250"},
+      {"backend", "Kokkos::OpenMP", "Kokkos::Cuda"},
+      {"runtime", "raja::omp", "raja::cuda"},
+      {"send_bytes", "2147483648", "4294967296"},
+      {"time_integrator", "rk4", "euler"},
+      {"time_order", "1", "2"},
+      {"simulation_time", "1", "2"},
+      {"error_bound", "0.010000", "0.001000"},
+      {"log_n", "20", "24"},
+      {"cmdline", "./app --out-channels 64", "./app --out-channels 128"},
+      {"cmdline", R"(./app --log-n\=20)", R"(./app --log-n\=24)"},
       {"cmake_cxx_flags", "-O0", "-O3"},
       {"compiler", "gcc", "clang"},
       {"git_commit", "1e5f", "77ab"},
@@ -120,6 +142,8 @@ TEST_CASE("Caliper files of repeats are pooled", "[caliper]") {
       {"end_time", "1701391525", "1701391999"},
       {"trial", "1", "2"},
       {"elapsed_time", "2", "3"},
+      {"walltime", "2 s", "3 s"},
+      {"output_dir", "1", "2"},
       {"figure_of_merit", "900", "950"},
       {"average", "0.073880", "0.742279"},
       {"energy", "1.500000", "1.498213"},

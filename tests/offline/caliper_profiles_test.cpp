@@ -3,6 +3,7 @@
 #include <akin/analysis/diff.hpp>
 #include <akin/io/caliper_writer.hpp>
 #include <akin/model/features.hpp>
+#include <akin/model/join.hpp>
 #include <akin/model/ranks.hpp>
 #include <akin/report/text.hpp>
 
@@ -93,6 +94,27 @@ TEST_CASE("GPU kernels outside all regions go by their own names", "[caliper]") 
   CHECK(profile["axpy()"].calls == 8);
 }
 
+TEST_CASE("Regions that are named like calls of CUDA keep their times", "[caliper]") {
+  CaliFile file{{host_time, "scale#cupti.activity.duration"}};
+  const Names names{"cudaSetup", "cudaInitData", "cudaStreamTriad", "cudaLaunchKernel"};
+  for (const std::string& name : names) file.region(name, "1=2");
+  for (const char* call : {"cuInit", "cudaSetDevice", "cudaStreamSynchronize", "cudaMemcpy2D"})
+    file.region(call, "1=0");
+  const akin::Profile profile = read_cali(file.finish());
+  REQUIRE(names_in(profile) == names);
+  for (const std::string& name : names) CHECK(profile[name].counts().at("gpu.seconds") == 2);
+}
+
+TEST_CASE("A join takes the GPU's time from a CUDA profile, and not the host's", "[caliper]") {
+  CaliFile cpu{{host_time}};
+  cpu.region("stencil", "4");
+  CaliFile gpu{{host_time, "scale#cupti.activity.duration"}};
+  gpu.region("stencil", "0.5=0.9");
+  const akin::Profile joined = akin::join(read_cali(cpu.finish()), read_cali(gpu.finish())).profile;
+  CHECK(joined["stencil"].seconds == 4);
+  CHECK(count_of(joined, "stencil", "gpu.seconds") == 0.9);
+}
+
 TEST_CASE("Spot's inclusive GPU times become self times, and give the rates", "[caliper]") {
   CaliFile file{{total_time, "sum#iscale#t.gpu.c"}};
   const int inner = file.region("inner", "0.5=2", file.region("outer", "4=3"));
@@ -175,8 +197,10 @@ TEST_CASE("Work that a parent only repeats counts once", "[caliper]") {
   file.region("power", "1=1=1=8", step);
   file.region("helper", "1=1=3=3", file.region("solve", "2=1=50=60"));
   file.region("MPI_Wait", "1=1=70=0", file.region("halo", "2=1=70=0"));
+  file.region("dot", "0.0003=1=16=2", file.region("dot", "0.000306=1=16=2"));
   const akin::Profile profile = read_cali(file.finish());
   CHECK_FALSE(profile.contains("triad"));
+  CHECK(count_of(profile, "dot", "work.bytes") == 16);
   CHECK(count_of(profile, "triad.default", "work.bytes") / profile["triad.default"].seconds ==
         Approx(80e9));
   CHECK(profile["step"].seconds == 3);
@@ -193,9 +217,11 @@ TEST_CASE("Whole times from before Caliper 2.4 are microseconds", "[caliper]") {
     file.record(file.path("solve"), {{"sum#time.duration", time}});
     return read_cali(file.finish({{"cali.caliper.version", version}}));
   };
-  const akin::Profile old = profile_of(GENERATE("2.3.0", "1.9.1"), "2000000.000000");
+  const akin::Profile old = profile_of(GENERATE("2.3.0", "2.3", "1.9.1"), "2000000.000000");
   CHECK(old["solve"].seconds == Approx(2));
   CHECK(codes(old.warnings()) == Names{"assumed_unit"});
+  CHECK(codes(profile_of("2.3.0", "2000000.5").warnings()) == Names{"assumed_unit"});
+  CHECK(profile_of("2.2.0-dev", "0.025121").warnings().empty());
   CHECK(profile_of("2.2.0-dev", "0.025121")["solve"].seconds == 0.025121);
   CHECK(profile_of("2.3.0", "2.000000", "sec")["solve"].seconds == 2);
   CHECK(profile_of("2.13.0", "2.000000")["solve"].seconds == 2);

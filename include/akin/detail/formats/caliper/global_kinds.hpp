@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cctype>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
@@ -61,7 +62,11 @@ class NameWords {
   std::string whole_;
 };
 
-inline bool names_an_output(const NameWords& name) {
+/// Returns whether the value says where output goes. A number does so only under the name of a
+/// place, since `out_channels` and `log_n` are parameters.
+inline bool is_output(const NameWords& name, std::string_view value) {
+  if (parse_number<double>(value) && !name.contains({"dir", "file", "path", "prefix", "suffix"}))
+    return false;
   return name.has({"out", "output", "outdir", "outfile", "log", "logfile", "logdir", "tmp",
                    "tmpdir", "scratch"}) ||
          name.contains({"outputdir", "outputfile", "outputpath"});
@@ -84,10 +89,14 @@ inline bool names_a_circumstance(const NameWords& name) {
                   "account", "bank", "queue", "repeat", "repetition", "rep"});
 }
 
-inline bool names_a_result(const NameWords& name) {
+/// A result is a number, perhaps with a unit. So `time_integrator=rk4` is none.
+inline bool is_result(const NameWords& name, std::string_view value) {
+  const bool is_word = !value.empty() && std::isalpha(static_cast<unsigned char>(value[0])) != 0;
+  if (is_word || name.has({"bound", "order", "target"})) return false;
   // The time at which a simulation ends is a parameter, unlike the time that it takes.
   const bool is_simulated =
-      name.has({"final", "stop", "end", "max", "step", "steps", "sim"}) && !name.has({"per"});
+      name.has({"final", "stop", "end", "max", "step", "steps", "sim", "simulation"}) &&
+      !name.has({"per"});
   return (name.has({"time", "seconds", "duration"}) && !is_simulated) ||
          name.is({"avg", "average", "mean", "median", "variance", "stddev"}) ||
          name.has({"elapsed",     "walltime",   "systime",   "cputime",  "fom",
@@ -117,14 +126,17 @@ inline bool looks_measured(std::string_view value) {
   const std::size_t first = value.find_first_of("123456789");
   const std::size_t digits = last - first + (first < point ? 0 : 1);
   constexpr std::size_t many = 5;
-  return digits >= many || (last - point >= many && digits > 1);
+  return digits >= many;
 }
 
 /// Returns whether a value is a time of day, or the seconds since 1970 under the name of a time.
 inline bool looks_like_moment(const NameWords& name, std::string_view value) {
-  if (!name.contains({"time", "start", "end", "stamp"})) return false;
+  if (!name.contains({"time", "start", "stamp"}) && !name.has({"end", "ended"})) return false;
+  const std::size_t colon = value.find(':');
+  if (colon != std::string_view::npos)
+    return colon > 0 && parse_number<unsigned>(value.substr(colon - 1, 1)).has_value();
   constexpr double year_2001 = 1e9;
-  return has_part(value, ":") || parse_number<double>(value).value_or(0) > year_2001;
+  return parse_number<double>(value).value_or(0) > year_2001;
 }
 
 inline GlobalKind kind_of_global(std::string_view key, std::string_view value) {
@@ -135,7 +147,7 @@ inline GlobalKind kind_of_global(std::string_view key, std::string_view value) {
   if (key == "sample.frequency" || names_a_repeat(name) || looks_like_moment(name, value))
     return GlobalKind::incidental;
   if (names_a_setting(name)) return GlobalKind::parameter;
-  if (names_a_circumstance(name) || names_an_output(name) || names_a_result(name))
+  if (names_a_circumstance(name) || is_output(name, value) || is_result(name, value))
     return GlobalKind::incidental;
   if (names_the_build(name)) return GlobalKind::build;
   return looks_measured(value) ? GlobalKind::incidental : GlobalKind::parameter;

@@ -50,8 +50,21 @@ inline std::vector<std::string> command_line(std::string_view text) {
   return list_items(words);
 }
 
-/// Returns the arguments of a command line, without those that name an output, number a repeat or
-/// configure Caliper.
+/// Returns whether an argument names an output, numbers a repeat or configures Caliper. Its value
+/// follows an equals sign, or else is the `next` argument.
+inline bool is_incidental_setting(std::string_view word, std::string_view next) {
+  const std::size_t equals = word.find('=');
+  const bool has_value = equals != std::string_view::npos;
+  if (!has_value && !starts_with(word, "-")) return false;
+  const NameWords name{word.substr(0, equals)};
+  const std::string_view value = has_value ? word.substr(equals + 1) : next;
+  // Other programs use -o for an order and -P for a number of processes.
+  if (is_one_of(word, {"-o", "-P"})) return !parse_number<double>(value);
+  return is_output(name, value) || names_a_repeat(name) || name.contains({"caliper"}) ||
+         is_one_of(word, {"-od", "-of"});
+}
+
+/// Returns the arguments of a command line, without the incidental settings.
 inline std::string lasting_arguments(const std::vector<std::string>& command) {
   std::string kept;
   bool is_value_dropped = false;
@@ -59,16 +72,9 @@ inline std::string lasting_arguments(const std::vector<std::string>& command) {
   for (std::size_t i = 1; i < command.size(); ++i) {
     const std::string& word = command[i];
     const bool is_option = starts_with(word, "-");
-    const NameWords name{word.substr(0, word.find('='))};
-    const bool is_incidental =
-        (is_option || has_part(word, "=")) &&
-        (names_an_output(name) || names_a_repeat(name) || name.contains({"caliper"}) ||
-         is_one_of(word, {"-o", "-od", "-of", "-P"}));
-    // Other programs use -o for an order and -P for a number of processes.
-    const bool is_short_setting = is_incidental && word.size() == 2 && i + 1 < command.size() &&
-                                  parse_number<double>(command[i + 1]);
-    const bool is_dropped = (is_incidental && !is_short_setting) || open_brackets > 0 ||
-                            (is_value_dropped && !is_option) || has_part(word, ".cali");
+    const bool is_dropped =
+        is_incidental_setting(word, i + 1 < command.size() ? command[i + 1] : "") ||
+        open_brackets > 0 || (is_value_dropped && !is_option) || has_part(word, ".cali");
     is_value_dropped = is_dropped && is_option && !has_part(word, "=");
     if (is_dropped) {
       open_brackets += std::count(word.begin(), word.end(), '(');

@@ -42,7 +42,7 @@ class KernelMaker {
       Part& part = entry.mapped();
       Part& parent = parts[regions_[region].parent];
       take_self_amounts(part, parent);
-      if (is_credited_to_caller(region)) {
+      if (is_credited_to_caller(region, part)) {
         credit_caller(regions_[region].name, part, parent);
       } else if (part.tally != nullptr || !part.self.empty() || part.gpu_api_seconds > 0) {
         kernels.push_back(kernel_of(region, part));
@@ -89,11 +89,15 @@ class KernelMaker {
     }
   }
 
-  /// In a file without the GPU's times, a call outside all regions is the only trace of its work.
-  [[nodiscard]] bool is_credited_to_caller(std::size_t region) const {
+  /// A call outside all regions stays a kernel if it is the only trace of the GPU's work: in a file
+  /// without the GPU's times, or as the launch of kernels that the file doesn't name.
+  [[nodiscard]] bool is_credited_to_caller(std::size_t region, const Part& part) const {
     const bool has_gpu_times = tallies_.has_gpu_times();
-    return regions_.is_gpu_api(region, has_gpu_times) &&
-           (has_gpu_times || regions_[region].parent != RegionTree::root);
+    if (!regions_.is_gpu_api(region, has_gpu_times)) return false;
+    if (regions_[region].parent != RegionTree::root) return true;
+    const bool has_unnamed_kernels =
+        has_part(regions_[region].name, "Launch") && amount(part.self, Quantity::gpu_time) > 0;
+    return has_gpu_times && !has_unnamed_kernels;
   }
 
   /// Gives the caller the GPU's work that a call of CUDA or HIP started. The host's time in the

@@ -47,8 +47,7 @@ inline void refuse_other_outputs(std::string_view text) {
   fail(
       "it looks like Caliper's {}, and akin reads Caliper's cali and json-split formats; record "
       "with CALI_CONFIG=hatchet-region-profile,output.format=cali, or give akin the .cali file "
-      "that "
-      "this was made from",
+      "that this was made from",
       format);
 }
 

@@ -20,7 +20,7 @@ inline bool is_gpu_api_attribute(std::string_view attribute) {
 }
 
 /// Returns whether CUDA or HIP has functions that are named like this. The prefix alone doesn't
-/// tell, since programs give their own regions names such as `cudaStencil`.
+/// tell, since programs give their own regions names such as `cudaSetup` and `cudaStreamTriad`.
 inline bool is_named_like_gpu_api(std::string_view name) {
   if (starts_with(name, "__hip") || starts_with(name, "__cuda") || starts_with(name, "hsa_"))
     return true;
@@ -28,12 +28,20 @@ inline bool is_named_like_gpu_api(std::string_view name) {
     if (!starts_with(name, prefix)) continue;
     name.remove_prefix(prefix.size());
     const std::initializer_list<std::string_view> families{
-        "Bind",   "Configure", "Create",    "Ctx",    "Destroy", "Device",   "Driver",  "Event",
-        "Ext",    "Free",      "Func",      "Get",    "Graph",   "Host",     "Init",    "Ipc",
-        "Launch", "Library",   "Malloc",    "Mem",    "Module",  "Peek",     "Pointer", "Profiler",
-        "Set",    "Runtime",   "Occupancy", "Stream", "Thread",  "HccModule"};
-    return std::any_of(families.begin(), families.end(),
-                       [&](std::string_view family) { return starts_with(name, family); });
+        "Bind",          "Configure", "Create",      "Ctx",          "Destroy",
+        "Device",        "Driver",    "Event",       "Ext",          "Free",
+        "Func",          "Get",       "Graph",       "HccModule",    "Host",
+        "InitDevice",    "Ipc",       "Launch",      "Library",      "Malloc",
+        "Mem",           "Memcpy",    "Memset",      "Module",       "Occupancy",
+        "Peek",          "Pointer",   "Profiler",    "Runtime",      "Set",
+        "SetupArgument", "StreamAdd", "StreamBegin", "StreamCreate", "StreamDestroy",
+        "StreamEnd",     "StreamGet", "StreamIs",    "StreamQuery",  "StreamSynchronize",
+        "StreamWait",    "Thread"};
+    const auto is_first_word = [&](std::string_view family) {
+      if (!starts_with(name, family)) return false;
+      return name == family || name[family.size()] < 'a' || name[family.size()] > 'z';
+    };
+    return name == "Init" || std::any_of(families.begin(), families.end(), is_first_word);
   }
   return false;
 }

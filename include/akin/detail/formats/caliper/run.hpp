@@ -21,8 +21,24 @@ namespace akin::detail::caliper {
 
 /// Returns whether a version of Caliper, such as "2.3.0-dev", is one before 2.4.
 inline bool has_microseconds_by_default(std::string_view version) {
-  return starts_with(version, "1.") ||
-         is_one_of(version.substr(0, 4), {"2.0.", "2.1.", "2.2.", "2.3."});
+  const std::string_view release = version.substr(0, version.find_first_of(".-", 2));
+  return starts_with(release, "1.") || is_one_of(release, {"2.0", "2.1", "2.2", "2.3"});
+}
+
+/// Returns the unit, in seconds, of an old file's times that name none, and warns if it is in
+/// doubt. Old versions could be set to seconds too, but their clock ticked in whole microseconds.
+inline double assumed_unit(const Tallies& tallies, Run& run) {
+  constexpr double suspiciously_long = 1e4;
+  const double longest = tallies.longest_time_without_unit;
+  const bool is_microseconds = longest > 0 && tallies.are_those_times_whole;
+  if (!is_microseconds && longest < suspiciously_long) return 1;
+  run.warnings.push_back(
+      {"assumed_unit",
+       fmt::format("the file names no unit of time, and Caliper's default before version 2.4 was "
+                   "microseconds; its times {}",
+                   is_microseconds ? "are whole numbers, so they are read as microseconds"
+                                   : "have fractions, so they are read as seconds")});
+  return is_microseconds ? 1e-6 : 1;
 }
 
 /// Returns the number of passes of the RAJA Performance Suite, which only its command line has.
@@ -39,13 +55,7 @@ inline Conventions conventions_of(const Tallies& tallies, bool may_be_in_microse
   Conventions conventions;
   conventions.is_from_akin = run.origin.metadata.count(labels_global) != 0;
   if (conventions.is_from_akin) return conventions;
-  // Old versions could be set to seconds too, but their clock ticked in whole microseconds.
-  if (may_be_in_microseconds && tallies.has_times_without_unit && tallies.are_those_times_whole) {
-    conventions.time_factor = 1e-6;
-    run.warnings.push_back({"assumed_unit",
-                            "the file names no unit of time; its times are whole numbers, and are "
-                            "read as microseconds, the default of Caliper before version 2.4"});
-  }
+  if (may_be_in_microseconds) conventions.time_factor = assumed_unit(tallies, run);
   const double frequency =
       parse_number<double>(metadata_value(run, "sample.frequency")).value_or(0);
   if (!tallies.has(Quantity::host_time) && frequency >= 1)
@@ -67,7 +77,9 @@ inline bool is_group(const Kernel& kernel, bool is_wrapper) {
   constexpr double least_share = 0.01;
   constexpr double least_share_of_wrapper = 0.1;
   constexpr double least_seconds_of_wrapper = 1e-3;
-  if (!is_wrapper) return kernel.seconds < least_share * kernel.inclusive_seconds;
+  // A wrapper with the name of its child has become one kernel with it, and has its work.
+  const bool has_work = counts.count(flops_count) + counts.count(bytes_count) != 0;
+  if (!is_wrapper || has_work) return kernel.seconds < least_share * kernel.inclusive_seconds;
   return kernel.seconds < least_share_of_wrapper * kernel.inclusive_seconds ||
          kernel.seconds < least_seconds_of_wrapper;
 }
@@ -116,6 +128,9 @@ inline Run run_from(const Tallies& tallies, const Globals& globals, bool is_old_
   const bool is_old = version.empty() ? is_old_unless_dated : has_microseconds_by_default(version);
   const Conventions conventions = conventions_of(tallies, is_old, run);
   interpret_globals(run, globals);
+  // Files of single ranks are added up only if their runs are known to be Caliper's.
+  if (!conventions.is_from_akin && !is_from_caliper(run))
+    run.origin.metadata[version_global] = "unknown";
 
   limits::regions_of_ranks.check(tallies.by_rank.size() * tallies.regions.size());
   KernelMaker maker{tallies, conventions};

@@ -52,7 +52,7 @@ struct Tallies {
   std::map<std::optional<std::size_t>, RankTallies> by_rank;
   std::map<Measure, Form> forms;  // the most preferred form that any record has
   bool has_topdown = false;
-  bool has_times_without_unit = false;
+  double longest_time_without_unit = 0;
   bool are_those_times_whole = true;
 
   [[nodiscard]] bool has(Quantity quantity) const { return forms.count({quantity}) != 0; }
@@ -63,7 +63,7 @@ struct Tallies {
   void add(const Snapshot& snapshot) {
     const std::optional<double> seconds = snapshot.in_any_form(Quantity::host_time);
     if (snapshot.has_time_without_unit) {
-      has_times_without_unit = true;
+      longest_time_without_unit = std::max(longest_time_without_unit, *seconds);
       are_those_times_whole = are_those_times_whole && std::floor(*seconds) == *seconds;
     }
     if (snapshot.values.empty() && snapshot.topdown.empty()) return;
