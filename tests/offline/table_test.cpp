@@ -101,6 +101,7 @@ TEST_CASE("A gap among a table's times gives a warning", "[table]") {
   const akin::Profile profile = load("kernel,seconds,x\na,1,0\nb,,1\n");
   REQUIRE(codes(profile.warnings()) == Names{"missing_times"});
   CHECK_THAT(profile.warnings().front().message, Says(": b"));
+  CHECK(load("kernel,seconds\na,1\nb,\nMade in May,\n").kernels().size() == 2);
   CHECK(load("kernel,seconds,x\na,1,0\nb,0,1\n").warnings().empty());
 }
 

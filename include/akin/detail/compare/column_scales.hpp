@@ -50,19 +50,20 @@ class ColumnScales {
     }
   }
 
-  /// Sets the scales of the columns' features if they need that, and then returns a warning that
-  /// says so.
-  std::vector<Warning> apply() const {
-    if (!needs_scaling()) return {};
+  /// Sets the scales of the columns' features if they need that, and then adds a warning that says
+  /// so.
+  void apply(std::vector<Warning>& warnings) const {
+    if (!needs_scaling()) return;
     std::vector<std::string> divisors;
     for (const auto& [feature, range] : columns_) {
       feature->most = are_percentages_ ? 100 : range.unit();
       divisors.push_back(fmt::format("{} by {:.3g}", column_heading(feature->name), feature->most));
     }
-    return {{"scaled_columns",
-             fmt::format("so that the size of their numbers doesn't decide, the table's columns "
-                         "are divided: {}",
-                         listed(divisors))}};
+    warnings.push_back(
+        {"scaled_columns",
+         fmt::format("so that the size of their numbers doesn't decide, the table's columns "
+                     "are divided: {}",
+                     listed(divisors))});
   }
 
  private:

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <string>
-#include <vector>
 
 #include <akin/analysis/explain.hpp>
 
@@ -14,7 +13,6 @@
 #include <akin/detail/compare/jackknife.hpp>
 #include <akin/detail/compare/warnings.hpp>
 #include <akin/detail/features/labels.hpp>
-#include <akin/detail/profile/run.hpp>
 
 namespace akin {
 
@@ -22,12 +20,13 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
   using namespace detail;
   const ComparedKernels pair = pair_of(a, b);
   const Axes axes = choose_axes(pair, features);
-  const std::vector<Warning> scaling = ColumnScales{axes, pair}.apply();
+  Explanation result;
+  result.warnings = comparison_warnings(pair, axes);
+  ColumnScales{axes, pair}.apply(result.warnings);
   const auto place = [&](CountsView counts) { return fixed_scale_point(counts, axes); };
   const JackknifePoint first = jackknife(pair[0], axes, place);
   const JackknifePoint second = jackknife(pair[1], axes, place);
 
-  Explanation result;
   result.a = a.name;
   result.b = b.name;
   result.distance = distance_between(axes, first.point, second.point);
@@ -37,8 +36,6 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
                                       distance_variance(axes, second, first.point));
   }
   result.sets = set_names(axes);
-  result.warnings = comparison_warnings(pair, axes);
-  add_warnings(result.warnings, scaling);
 
   const Point raw_a = unscaled_point(pair[0].counts, axes);
   const Point raw_b = unscaled_point(pair[1].counts, axes);

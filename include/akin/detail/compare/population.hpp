@@ -92,7 +92,7 @@ class Population {
     weights_ = weights_of(axes_, options.weights);
     require_some_weight();
     if (options.scale == Scale::fixed && !has_weighted_column(axes_, options.weights))
-      add_warnings(basis_.warnings, ColumnScales{axes_, members_, use}.apply());
+      ColumnScales{axes_, members_, use}.apply(basis_.warnings);
     fit_scalers();
     for (const ComparedKernel& member : members_) add_point(member);
   }

@@ -1,6 +1,8 @@
 // Implements `distance` and `similarity`.
 #pragma once
 
+#include <vector>
+
 #include <akin/analysis/similarity.hpp>
 
 #include <akin/detail/compare/choice.hpp>
@@ -13,7 +15,8 @@ AKIN_API double distance(const Kernel& a, const Kernel& b, const FeatureNames& f
   using namespace detail;
   const ComparedKernels pair = pair_of(a, b);
   const Axes axes = choose_axes(pair, features);
-  ColumnScales{axes, pair}.apply();
+  std::vector<Warning> unreported;
+  ColumnScales{axes, pair}.apply(unreported);
   return distance_between(axes, fixed_scale_point(pair[0].counts, axes),
                           fixed_scale_point(pair[1].counts, axes));
 }

@@ -88,8 +88,12 @@ class Body {
     rows.erase(rows.begin(), rows.begin() + (has_third ? 2 : 1));
   }
 
+  /// A whole row with a single word in its first cell is a kernel whose values are missing.
   [[nodiscard]] bool is_note(const csv::Row& row) const {
-    return width_of(row) == 1 || (row.cells.size() < width_of(header_) && !has_number(row));
+    if (row.cells.size() < width_of(header_)) return width_of(row) == 1 || !has_number(row);
+    const bool is_name = csv::is_heading_of_names(header_[0]) &&
+                         row[0].find_first_of(" :`") == std::string_view::npos;
+    return width_of(row) == 1 && !is_name;
   }
 
   /// The header is repeated where files were concatenated.
