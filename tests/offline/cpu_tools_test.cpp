@@ -202,4 +202,15 @@ TEST_CASE("A plain table that resembles a tool's is still a plain table", "[tabl
   CHECK(load(text)["b"].seconds == 3);
 }
 
+TEST_CASE("VTune's functions of one name add up, and a spreadsheet's total is none", "[vtune]") {
+  const akin::Profile profile =
+      load(seed("vtune/seed") +
+           "fill,0.250000,500000000,500000000,35.0,10.0,5.0,50.0,10.0,lib.so,fill(int*)\n"
+           "Total,2.000000,,,,,,,,,\n");
+  CHECK(profile.kernels().size() == 2);
+  CHECK(profile["fill"].seconds == 0.5);
+  CHECK(feature(profile["fill"], "topdown.retiring") == Approx(0.45));
+  CHECK(feature(profile["fill"], "counters.ipc") == Approx(1.5));
+}
+
 }  // namespace cpu_tools_test

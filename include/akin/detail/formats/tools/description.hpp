@@ -1,8 +1,12 @@
 // The data that describes another tool's table, or a format of its that akin can't use.
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
+
+#include <akin/model/run.hpp>
 
 namespace akin::detail::tools {
 
@@ -18,11 +22,12 @@ enum class Span {
   one_call,   // each row is one call, as in a trace
 };
 
-/// A column whose value tells experiments apart.
-struct LabelColumn {
-  Heading heading;
-  std::string_view label;
-};
+class Header;
+struct Cells;
+
+/// Returns the counts in the row of a kernel that took this long, and adds any warning to the run.
+using CountsReader =
+    std::function<Counts(const Cells& cells, const std::string& kernel, double seconds, Run& run)>;
 
 /// Leaves out the rows in which the cell under `heading` starts with `prefix`.
 struct SkippedRows {
@@ -50,11 +55,11 @@ struct ToolTable {
   Span span = Span::all_calls;
   bool is_gpu_time = false;
 
-  // A time's unit is the one in its heading, or else the one in the row, or else the fixed one.
-  Heading unit_column = {};
-  std::string_view fixed_unit = {};
+  std::string_view fixed_unit = {};  // of the times whose headings have none
 
-  std::vector<LabelColumn> labels = {};
+  /// Makes the reader of a row's counts, if the table has more than times and calls.
+  CountsReader (*counts_reader)(const Header&) = nullptr;
+
   std::vector<SkippedRows> skipped = {};
 
   /// Whether a row without numbers may lack its last cells.

@@ -42,9 +42,9 @@ inline bool is_tools_json(std::string_view text) {
 /// it knows the format, but can't use it.
 inline std::optional<std::vector<Run>> read_any(std::string_view text) {
   if (auto runs = read_tables(text, gpu_tables())) return runs;
+  if (auto runs = read_tables(text, vtune::tables())) return runs;
   if (benchmark::looks_like_json(text)) return benchmark::read_json(text);
-  for (const auto read :
-       {benchmark::read_csv, likwid::read, toplev::read, vtune::read, perf::read}) {
+  for (const auto read : {benchmark::read_csv, likwid::read, toplev::read, perf::read}) {
     auto runs = read(text);
     if (!runs) continue;
     warn_of_unnamed_repeats(*runs);

@@ -18,12 +18,12 @@
 
 namespace akin::detail::tools {
 
-/// Reads the rows under one header. They give one run for each combination of labels.
+/// Reads the rows under one header. They are one run.
 class TableReader {
  public:
   TableReader(const KnownHeader& known, char mark)
       : table_{*known.table}, header_{known.header}, mark_{mark} {
-    for (const LabelColumn& label : table_.labels) labels_.push_back(header_.find(label.heading));
+    if (table_.counts_reader != nullptr) counts_in_ = table_.counts_reader(header_);
     for (const SkippedRows& rows : table_.skipped) skipped_.push_back(header_.find(rows.heading));
     for (const Heading key : table_.call_keys) call_keys_.push_back(header_.find(key));
     if (name_ == no_column) fail("the table of {} has no column '{}'", table_.tool, table_.name);
@@ -36,15 +36,15 @@ class TableReader {
       if (starts_with(row[skipped_[i]], table_.skipped[i].prefix)) return;
     }
     if (row[name_].empty()) throw Error{"the row has values, but no kernel's name"};
-    if (repeats_call(row)) return;
+    if (is_total(row) || repeats_call(row)) return;
     const Cells cells{header_, row, mark_};
     Batch batch = batch_of(cells);
-    const double inclusive_seconds = inclusive_ == no_column
-                                         ? batch.seconds
-                                         : cells.required(inclusive_) * unit_of(row, inclusive_);
+    const double inclusive_seconds =
+        inclusive_ == no_column ? batch.seconds : cells.required(inclusive_) * unit_of(inclusive_);
     if (cells.amount(children_).value_or(0) > 0) batch = {batch.calls, 0, {}};
     note_gpu(row[gpu_name_]);
     Kernel& kernel = kernel_of(row);
+    if (counts_in_) add_counts(batch.counts, counts_in_(cells, kernel.name, batch.seconds, run_));
     const bool is_one_call = table_.span == Span::one_call;
     const std::size_t place =
         is_one_call ? static_cast<std::size_t>(kernel.calls) % batch_count : 0;
@@ -60,22 +60,25 @@ class TableReader {
     if (!is_one_call) check_extremes(cells, batch);
   }
 
-  [[nodiscard]] std::vector<Run> runs() && {
-    const auto is_other_list = [&](const Run& run) {
-      return std::all_of(run.kernels.begin(), run.kernels.end(),
-                         [&](const Kernel& kernel) { return is_of_other_list(kernel.name); });
-    };
-    runs_.erase(std::remove_if(runs_.begin(), runs_.end(), is_other_list), runs_.end());
-    for (Run& run : runs_) {
-      if (!gpu_names_.empty())
-        run.origin.machine = run.origin.metadata[gpu_name_key] = joined(gpu_names_, " and ");
-      if (!table_.caveat.empty() && run.kernels.size() > 1)
-        run.warnings.push_back({std::string{table_.caveat_code}, std::string{table_.caveat}});
-    }
-    return std::move(runs_);
+  /// Returns nothing if the table has no kernels.
+  [[nodiscard]] std::optional<Run> run() && {
+    const auto is_other = [&](const Kernel& kernel) { return is_of_other_list(kernel.name); };
+    if (std::all_of(run_.kernels.begin(), run_.kernels.end(), is_other)) return std::nullopt;
+    if (!gpu_names_.empty())
+      run_.origin.machine = run_.origin.metadata[gpu_name_key] = joined(gpu_names_, " and ");
+    if (!table_.caveat.empty() && run_.kernels.size() > 1)
+      run_.warnings.push_back({std::string{table_.caveat_code}, std::string{table_.caveat}});
+    return std::move(run_);
   }
 
  private:
+  /// Returns whether a spreadsheet added the row. A kernel that is called "total" has no gaps.
+  [[nodiscard]] bool is_total(const csv::Row& row) const {
+    return lower_case(row[name_]) == "total" &&
+           std::any_of(table_.marks.begin(), table_.marks.end(),
+                       [&](Heading mark) { return row[header_.find(mark)].empty(); });
+  }
+
   [[nodiscard]] bool is_of_other_list(std::string_view name) const {
     const auto& prefixes = table_.prefixes_of_other_lists;
     return name.find('(') == std::string_view::npos &&
@@ -109,20 +112,17 @@ class TableReader {
   }
 
   /// Returns the seconds that one unit of a column of times stands for.
-  [[nodiscard]] double unit_of(const csv::Row& row, std::size_t column) const {
-    std::optional<double> nanoseconds = header_.unit(column);
-    const std::string_view unit = row[unit_].empty() ? table_.fixed_unit : row[unit_];
-    if (!nanoseconds) nanoseconds = nanoseconds_in(unit);
-    if (nanoseconds) return *nanoseconds / 1e9;
-    if (unit.empty()) fail("'{}' has no unit", header_[column]);
-    fail("'{}' is no unit of time", unit.substr(0, 40));
+  [[nodiscard]] double unit_of(std::size_t column) const {
+    if (const auto nanoseconds = header_.unit(column)) return *nanoseconds / 1e9;
+    if (const auto nanoseconds = nanoseconds_in(table_.fixed_unit)) return *nanoseconds / 1e9;
+    fail("'{}' has no unit", header_[column]);
   }
 
   [[nodiscard]] Batch batch_of(const Cells& cells) const {
     Batch batch;
     batch.calls = table_.span == Span::one_call ? 1 : cells.amount(calls_).value_or(0);
-    batch.seconds = time_ != no_column ? cells.required(time_) * unit_of(cells.row, time_)
-                                       : cells.elapsed(start_, end_) * unit_of(cells.row, end_);
+    batch.seconds = time_ != no_column ? cells.required(time_) * unit_of(time_)
+                                       : cells.elapsed(start_, end_) * unit_of(end_);
     if (table_.span == Span::mean_call) batch.seconds *= cells.required(calls_);
     if (table_.is_gpu_time) {
       batch.counts[gpu_seconds] = batch.seconds;
@@ -139,26 +139,18 @@ class TableReader {
     const double longest = cells.amount(longest_).value_or(0);
     if (shortest == 0 || longest == 0 || batch.calls == 0 || batch.seconds == 0) return;
     const double mean = batch.seconds / batch.calls;
-    if (mean * slack >= shortest * unit_of(cells.row, shortest_) &&
-        mean <= slack * longest * unit_of(cells.row, longest_))
+    if (mean * slack >= shortest * unit_of(shortest_) &&
+        mean <= slack * longest * unit_of(longest_))
       return;
     fail("the time per call is not between '{}' and '{}'", header_[shortest_], header_[longest_]);
   }
 
   Kernel& kernel_of(const csv::Row& row) {
-    Labels labels;
-    for (std::size_t i = 0; i < labels_.size(); ++i) {
-      if (!row[labels_[i]].empty()) labels[std::string{table_.labels[i].label}] = row[labels_[i]];
-    }
-    const auto [run, is_new_run] = run_places_.try_emplace(labels, runs_.size());
-    if (is_new_run) runs_.emplace_back().labels = labels;
-    std::vector<Kernel>& kernels = runs_[run->second].kernels;
     const std::string_view name = name_in(row);
-    const auto [place, is_new] =
-        kernel_places_.try_emplace({run->second, std::string{name}}, kernels.size());
-    limits::kernels.check(kernel_places_.size());
-    if (is_new) kernels.emplace_back().name = name;
-    return kernels[place->second];
+    const auto [place, is_new] = places_.try_emplace(std::string{name}, places_.size());
+    limits::kernels.check(places_.size());
+    if (is_new) run_.kernels.emplace_back().name = name;
+    return run_.kernels[place->second];
   }
 
   const ToolTable& table_;
@@ -171,19 +163,17 @@ class TableReader {
   std::size_t end_ = header_.find(table_.end);
   std::size_t shortest_ = header_.find(table_.shortest);
   std::size_t longest_ = header_.find(table_.longest);
-  std::size_t unit_ = header_.find(table_.unit_column);
   std::size_t inclusive_ = header_.find(table_.inclusive_time);
   std::size_t children_ = header_.find(table_.children);
   std::size_t gpu_name_ = header_.find(table_.gpu_name);
   std::vector<std::size_t> call_keys_;
-  std::vector<std::size_t> labels_;
   std::vector<std::size_t> skipped_;
+  CountsReader counts_in_;
 
   std::set<std::string> seen_calls_;
   std::set<std::string> gpu_names_;
-  std::vector<Run> runs_;
-  std::map<Labels, std::size_t> run_places_;
-  std::map<std::pair<std::size_t, std::string>, std::size_t> kernel_places_;
+  Run run_;
+  std::map<std::string, std::size_t> places_;  // of the kernels in the run
 };
 
 /// Returns the runs in a file that has one of these tables, or nothing if it has none. A repeated
@@ -199,7 +189,7 @@ inline std::optional<std::vector<Run>> read_tables(std::string_view text,
   std::optional<TableReader> reader;
   const auto finish = [&] {
     if (!reader) return;
-    for (Run& run : std::move(*reader).runs()) found[current].push_back(std::move(run));
+    if (auto run = std::move(*reader).run()) found[current].push_back(std::move(*run));
     reader.reset();
   };
   const auto begin = [&](const KnownHeader& known) {

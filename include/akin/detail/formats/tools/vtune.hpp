@@ -1,11 +1,9 @@
-// Reads VTune's report of hotspots as CSV. It has a row for each function, with top-down shares if
-// the analysis was uarch-exploration.
+// Describes VTune's report of hotspots as CSV. It has a row for each function, with top-down shares
+// if the analysis was uarch-exploration.
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -49,55 +47,28 @@ struct CoreColumns {
   std::vector<std::pair<std::size_t, std::string>> shares;
 };
 
-struct Columns {
-  explicit Columns(Header found) : header{std::move(found)} {
-    for (const char* core : {"Performance-core (P-core)", "Efficient-core (E-core)"}) {
-      CoreColumns columns{header, core};
-      if (columns.cycles != no_column) cores.push_back(std::move(columns));
-    }
-    if (cores.empty()) cores.emplace_back(header, "");
-  }
-
-  Header header;
-  std::size_t name = header.find("Function");
-  std::size_t module = header.find("Module");
-  std::size_t time = header.find("CPU Time");
+inline CountsReader counts_reader(const Header& header) {
   std::vector<CoreColumns> cores;
-};
-
-inline void add_function(Run& run, const Columns& columns, const Cells& cells) {
-  if (cells.row[columns.name].empty()) throw Error{"the row has values, but no function's name"};
-  // Every function has a module, so this is a row of totals that a spreadsheet added.
-  if (cells.row[columns.module].empty() && lower_case(cells.row[columns.name]) == "total") return;
-  limits::kernels.check(run.kernels.size() + 1);
-  CounterSums sums;
-  for (const CoreColumns& core : columns.cores) sums.add(core.part_in(cells));
-  Kernel kernel;
-  kernel.name = cells.row[columns.name];
-  kernel.seconds = kernel.inclusive_seconds = cells.required(columns.time);
-  kernel.batches = {{0, kernel.seconds, sums.counts(kernel.seconds)}};
-  sums.annotate(run, kernel.name);
-  run.kernels.push_back(std::move(kernel));
+  for (const char* core : {"Performance-core (P-core)", "Efficient-core (E-core)"}) {
+    CoreColumns columns{header, core};
+    if (columns.cycles != no_column) cores.push_back(std::move(columns));
+  }
+  if (cores.empty()) cores.emplace_back(header, "");
+  return [cores](const Cells& cells, const std::string& function, double seconds, Run& run) {
+    CounterSums sums;
+    for (const CoreColumns& core : cores) sums.add(core.part_in(cells));
+    sums.annotate(run, function);
+    return sums.counts(seconds);
+  };
 }
 
-inline std::optional<std::vector<Run>> read(std::string_view text) {
-  const std::vector<ToolTable> tables{
-      {"VTune", {"Function (Full)", "Function", "CPU Time", "Module"}}};
-  const HeaderFinder finder{tables};
-  if (!finder.finds_header(text)) return std::nullopt;
-  const char mark = decimal_mark_in(text, finder);
-  std::vector<Run> runs;
-  std::optional<Columns> columns;
-  const auto begin = [&](const KnownHeader& known) {
-    if (runs.empty() || !runs.back().kernels.empty()) runs.emplace_back();
-    columns.emplace(known.header);
-  };
-  for_each_row(text, finder, begin, [&](const csv::Row& row) {
-    add_function(runs.back(), *columns, {columns->header, row, mark});
-  });
-  if (!runs.empty() && runs.back().kernels.empty()) runs.pop_back();
-  if (runs.empty()) throw Error{"its table of VTune has no functions"};
-  return runs;
+inline std::vector<ToolTable> tables() {
+  ToolTable table{"VTune", {"Function (Full)", "Function", "CPU Time", "Module"}};
+  table.name = "Function";
+  table.time = "CPU Time";
+  table.fixed_unit = "s";
+  table.counts_reader = counts_reader;
+  return {table};
 }
 
 }  // namespace akin::detail::tools::vtune
