@@ -197,6 +197,11 @@ TEST_CASE("A plain table that resembles a tool's is still a plain table", "[tabl
                "loop,insn per cycle,seconds\na,1.5,2\nb,0.5,3\n",
                "kernel,size,note,kind,seconds,share\na,64,,copy,2,100.00\nb,64,,fill,3,50.00\n",
                "# started on Monday\n\nkernel,cycles,seconds\na,4000,2\nb,5000,3\n",
+               "kernel,model,device,seconds\na,CUDA,GPU,2\nb,OpenMP,CPU,3\n",
+               "benchmark,model,device,time (s)\na,CUDA,GPU,2\nb,OpenMP,CPU,3\n",
+               "function,gpu,cuda,time (s)\na,1,1,2\nb,0,0,3\n",
+               "kernel_name,start_timestamp,end_timestamp,seconds\na,10,12,2\nb,12,15,3\n",
+               "Function Name,ID,l1__misses,seconds\na,1,50,2\nb,2,70,3\n",
                "kernel,Area,Value,Unit,seconds\na,1,2,m,2\nb,3,4,m,3\n");
   CAPTURE(text);
   CHECK(load(text)["b"].seconds == 3);
@@ -211,6 +216,32 @@ TEST_CASE("VTune's functions of one name add up, and a spreadsheet's total is no
   CHECK(profile["fill"].seconds == 0.5);
   CHECK(feature(profile["fill"], "topdown.retiring") == Approx(0.45));
   CHECK(feature(profile["fill"], "counters.ipc") == Approx(1.5));
+}
+
+TEST_CASE("A plain table of numbered kernels and their shares isn't perf's", "[table]") {
+  const akin::Profile profile = load(
+      "id,retiring,bad speculation,frontend bound,backend bound\n1,30,10,10,50\n2,70,5,5,20\n");
+  CHECK(feature(profile["2"], "topdown.retiring") == Approx(0.7));
+}
+
+TEST_CASE("A tool's table is read with only the columns that akin needs", "[file]") {
+  for (const char* text :
+       {"name,real_time,time_unit\na,4,ms\n",
+        "name,iterations,real_time,cpu_time,time_unit,seconds\na,10,4,4,ms,7\n",
+        "name,real_time,time_unit\na,3,ms\na,5,ms\na_mean,4,ms\na_median,4,ms\n",
+        R"({"benchmarks" : [{"name" : "a", "real_time" : 4, "time_unit" : "ms"}]})"}) {
+    CAPTURE(text);
+    const akin::Profile profile = load(text);
+    CHECK(profile.kernels().size() == 1);
+    CHECK(profile["a"].seconds == Approx(4e-3));
+  }
+  for (const char* text : {"Area,Value,Unit\nRetiring,25.0,% Slots\n",
+                           "Area,Node,Value,Unit,Multiplex\nRET,Retiring,25.0,% Slots,100.0\n"})
+    CHECK(feature(load(text)["solver"], "topdown.retiring") == Approx(0.25));
+  const akin::Profile metrics = load(
+      "TABLE,Region a,Group 1 Metric,CLOCK,2\nMetric,HWThread 0\n"
+      "Runtime (RDTSC) [s],0.5\nCPI,2\n");
+  CHECK(feature(metrics["a"], "counters.ipc") == Approx(0.5));
 }
 
 }  // namespace cpu_tools_test

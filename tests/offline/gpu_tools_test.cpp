@@ -204,4 +204,21 @@ TEST_CASE("The kernels of nsys and rocprof join a CPU profile by their functions
   CHECK(joined.profile["gemm"].counts().at("gpu.seconds") == Approx(4e-6));
 }
 
+TEST_CASE("A GPU tool's table is read with only the columns that akin needs", "[nsys][rocprof]") {
+  for (const char* text :
+       {"Total Time (ns),Instances,Avg (ns),Name\n4000,2,2000,a\n",
+        "Time (%),Total Time (ns),Instances,Kernel Name\n100,4000,2,a\n,4000,2,Total\n",
+        "Duration (ns),Strm,Name\n3000,7,a\n1000,7,a\n500,7,[CUDA memset]\n",
+        "Index,KernelName,gpu-id,DurationNs\n0,a.kd,0,3000\n1,a.kd,0,1000\n",
+        "ID,Function Name,Duration [us],Memory Throughput [%]\n0,a,3.0,80.0\n1,a,1.0,80.0\n"}) {
+    CAPTURE(text);
+    const akin::Profile profile = read(text);
+    CHECK(profile.kernels().size() == 1);
+    CHECK(profile["a"].calls == 2);
+    CHECK(profile["a"].counts().at("gpu.seconds") == Approx(4e-6));
+  }
+  const akin::Profile plain = read("name,instances,total time (s),stddev,ipc\na,3,2,0.1,1.5\n");
+  CHECK(plain["a"].counts().count("gpu.seconds") == 0);
+}
+
 }  // namespace gpu_tools_test

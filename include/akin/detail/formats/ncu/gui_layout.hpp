@@ -51,10 +51,12 @@ class GuiEvidence {
   }
 
   [[nodiscard]] bool is_enough() const {
+    if (has("seconds")) return false;
     if (has("kernel name")) return has_metric_with_unit_;
     if (has("function name") && has("demangled name")) return true;
     const bool has_name = has("function name") || has("demangled name");
-    return has_name && (has_metric_ || has("api call id") || has("compute throughput"));
+    return has_name && (has_metric_ || has("api call id") || has("compute throughput") ||
+                        has("compute (sm) throughput") || has("memory throughput"));
   }
 
  private:

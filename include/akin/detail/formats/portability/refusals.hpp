@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <akin/detail/formats/csv/table_layout.hpp>
 #include <akin/detail/formats/tools/header.hpp>
 
 namespace akin::detail {
@@ -17,15 +18,16 @@ inline void refuse_portability_table(std::string_view text) {
       {"the P3 Analysis Library", {"coverage_key", "fom"}},
       {"ppbcc's results", {"Wall Clock Time", "Paradigm"}},
       {"ppbcc's code counts", {"SLOC", "Framework"}},
+      // A table of kernels may say on which device, and with which model, each ran.
+      {"kernels", {tools::plain_table_headings}, {}, {}},
       {"platforms and programming models", {model, platform}}};
   const tools::HeaderFinder finder{tables};
   constexpr int most_titles = 20;
   for (int i = 0; i <= most_titles && !text.empty(); ++i) {
     const auto known = finder.header_in(take_line(text));
-    if (!known) continue;
-    // A table of kernels may have columns that say on which device, and with which model, each ran.
-    const bool has_kernels = known->header.find("kernel|kernel name|name") != tools::no_column;
-    if (has_kernels && known->table == &tables.back()) return;
+    // A row of values may have cells such as "CUDA" and "GPU" too.
+    if (!known || table::has_number(known->header.row())) continue;
+    if (known->table->tool == "kernels") return;
     fail("it is a table of {}, which has no kernels; score it with `portability`",
          known->table->tool);
   }

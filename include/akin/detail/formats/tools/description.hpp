@@ -15,6 +15,10 @@ namespace akin::detail::tools {
 /// heading means that the table has no such column.
 using Heading = std::string_view;
 
+/// The headings by which the reader of plain tables finds the kernels and their times.
+inline constexpr Heading plain_table_headings =
+    "seconds|kernel|kernel name|name|function|function name|region|loop|routine";
+
 /// What the time in a row covers.
 enum class Span {
   all_calls,
@@ -43,6 +47,9 @@ struct ToolTable {
   /// If this isn't empty, the table is of no use to akin, and this says what to export instead. It
   /// is passed over in a file that has a usable table too.
   std::string_view remedy = {};
+
+  /// A header with this is a plain table's, even if it has all the marks.
+  Heading unless = "seconds";
 
   Heading name = {};
   Heading calls = {};

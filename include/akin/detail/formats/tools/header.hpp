@@ -44,6 +44,7 @@ class Header {
     while (!columns_.empty() && columns_.back().heading.empty()) columns_.pop_back();
   }
 
+  [[nodiscard]] const csv::Row& row() const { return row_; }
   [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] std::size_t width() const { return columns_.size(); }
   [[nodiscard]] std::string_view operator[](std::size_t column) const { return row_[column]; }
@@ -112,7 +113,8 @@ class HeaderFinder {
       if (line.find(separator) == std::string_view::npos) continue;
       Header header{csv::row_of(line, separator), separator};
       for (const ToolTable& table : tables_) {
-        if (header.has_all(table.marks)) return KnownHeader{&table, std::move(header)};
+        if (header.has_all(table.marks) && header.find(table.unless) == no_column)
+          return KnownHeader{&table, std::move(header)};
       }
     }
     return std::nullopt;

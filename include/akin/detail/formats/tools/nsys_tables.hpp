@@ -44,7 +44,7 @@ inline void add_summary(std::vector<ToolTable>& tables, ToolTable table) {
   older.marks.emplace_back("Time(%)");
   older.fixed_unit = "ns";
   tables.push_back(std::move(older));
-  table.marks.emplace_back("Time (%)|StdDev");
+  table.marks.emplace_back("Time (%)|Avg");
   tables.push_back(std::move(table));
 }
 
@@ -61,13 +61,13 @@ inline std::vector<ToolTable> tables() {
       refused("MPI calls from nsys stats", {"Instances", "Total Time", "Source", "StdDev"}),
       refused("Nsight Systems' GUI", {"Instances", "Total Time", "Time", "StdDev"})};
 
-  ToolTable trace = gpu_report({"GrdX", "Duration"}, "Name", "Duration");  // cuda_gpu_trace
+  ToolTable trace = gpu_report({"GrdX|Strm", "Duration"}, "Name", "Duration");  // cuda_gpu_trace
   trace.span = Span::one_call;
   trace.gpu_name = "Device";
   tables.push_back(trace);
 
   // cuda_gpu_kern_sum and cuda_gpu_kern_gb_sum; then cuda_gpu_sum and cuda_api_gpu_sum
-  for (const Heading name : {"Name", "Operation"})
+  for (const Heading name : {"Name|Kernel Name", "Operation"})
     add_summary(tables, gpu_report({"Instances", "Total Time", name}, name, "Total Time"));
 
   // cuda_kern_exec_trace and cuda_kern_exec_sum

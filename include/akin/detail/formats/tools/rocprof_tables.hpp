@@ -55,6 +55,10 @@ inline std::vector<ToolTable> tables() {
   counters.marks.emplace_back("Counter_Name");
   counters.call_keys = {"Process_Id", "Dispatch_Id", "Start_Timestamp"};
 
+  ToolTable durations = kernels({"DurationNs", "KernelName"}, "KernelName");
+  durations.time = "DurationNs";
+  durations.span = Span::one_call;
+
   ToolTable top =
       kernels({"Pct", "Kernel_Name|KernelName", "Sum", "Count"}, "Kernel_Name|KernelName");
   top.calls = "Count";
@@ -65,6 +69,7 @@ inline std::vector<ToolTable> tables() {
       counters,
       dispatches("Kernel_Name", "Start_Timestamp", "End_Timestamp"),
       dispatches("KernelName", "BeginNs", "EndNs"),
+      durations,
       statistics({"TotalDurationNs", "Calls", "Name"}, "TotalDurationNs"),
       {"rocprofv3's summary of all domains", {"Percent (Inc)", "Domain"}, remedy},
       statistics({"Percent (Inc)", "Calls", "Duration", "Name"}, "Duration"),

@@ -71,7 +71,7 @@ class Measurement {
   char mark_;
   std::size_t stamp_ = header_.find("Timestamp");
   std::size_t cpu_ = header_.find("CPUs");
-  std::size_t node_ = header_.find("Area");
+  std::size_t node_ = header_.find("Node|Area");
   std::size_t value_ = header_.find("Value");
   std::size_t unit_ = header_.find("Unit");
   std::size_t idle_ = header_.find("Idle");
@@ -84,7 +84,8 @@ class Measurement {
 };
 
 inline std::optional<std::vector<Run>> read(std::string_view text) {
-  const std::vector<ToolTable> tables{{"toplev", {"Multiplex", "Area", "Value", "Unit"}}};
+  const std::vector<ToolTable> tables{
+      {"toplev", {"Area", "Value", "Unit"}, {}, plain_table_headings}};
   const HeaderFinder finder{tables};
   if (!finder.finds_header(text)) return std::nullopt;
   const char mark = decimal_mark_in(text, finder);

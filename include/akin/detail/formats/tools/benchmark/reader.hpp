@@ -20,11 +20,15 @@ namespace akin::detail::tools::benchmark {
 inline std::vector<ToolTable> tables() {
   ToolTable table{"Google Benchmark", {"real_time", "name", "iterations", "cpu_time", "time_unit"}};
   table.has_short_rows = true;
+  // Someone may have taken out columns that akin doesn't need.
+  ToolTable abridged = table;
+  abridged.marks = {"real_time", "name", "time_unit"};
+  table.unless = {};  // A user's counter may have any name.
   // Before the library had a column of units, all times were in nanoseconds.
   ToolTable early = table;
   early.marks.back() = "items_per_second";
   early.fixed_unit = "ns";
-  return {table, early};
+  return {table, abridged, early};
 }
 
 inline void add_row(Results& results, const KnownHeader& known, const csv::Row& row, char mark) {
@@ -65,8 +69,8 @@ inline std::optional<std::vector<Run>> read_csv(std::string_view text) {
 
 inline bool looks_like_json(std::string_view text) {
   const auto has = [&](const char* key) { return text.find(key) != std::string_view::npos; };
-  return has("\"benchmarks\":") && !has("\"akin-profile\"") &&
-         (has("\"mhz_per_cpu\"") || (has("\"real_time\"") && has("\"cpu_time\"")));
+  const bool has_list = has("\"benchmarks\":") || has("\"benchmarks\" :");
+  return has_list && !has("\"akin-profile\"") && (has("\"mhz_per_cpu\"") || has("\"real_time\""));
 }
 
 /// The library prints a counter that isn't finite as a bare word, which JSON doesn't allow.

@@ -62,7 +62,9 @@ class Results {
   /// Returns a run for each repetition. A benchmark that was reported only by its statistics gives
   /// its mean, or else its median.
   [[nodiscard]] std::vector<Run> runs(const Origin& origin) && {
-    for (const Entry& entry : entries_) iterations_.emplace(entry.name, entry.iterations);
+    for (const Entry& entry : entries_) {
+      if (!iterations_.emplace(entry.name, entry.iterations).second) repeated_.insert(entry.name);
+    }
     std::vector<Run> runs;
     std::map<std::string, std::size_t> repetitions;
     for (Entry& entry : entries_) {
@@ -134,12 +136,16 @@ class Results {
 
   /// A benchmark may itself be called `x_mean`, so in the CSV the name is not enough: the library
   /// always gives `x_mean` and `x_stddev` together, and any further statistic with their
-  /// iterations.
+  /// iterations. Where some statistics were taken out, the repetitions show what the others are.
   [[nodiscard]] bool is_aggregate(const Entry& entry) const {
     if (entry.is_aggregate) return *entry.is_aggregate;
     const std::size_t joint = entry.name.rfind('_');
     if (joint == std::string::npos) return false;
     const std::string base = entry.name.substr(0, joint);
+    const std::string statistic = entry.name.substr(joint + 1);
+    const bool is_usual =
+        statistic == "mean" || statistic == "median" || statistic == "stddev" || statistic == "cv";
+    if (is_usual && repeated_.count(base) != 0 && repeated_.count(entry.name) == 0) return true;
     const auto mean = iterations_.find(base + "_mean");
     if (mean == iterations_.end() || iterations_.count(base + "_stddev") == 0) return false;
     return entry.iterations == mean->second || ends_with(entry.name, "_stddev");
@@ -147,6 +153,7 @@ class Results {
 
   std::vector<Entry> entries_;
   std::map<std::string, double> iterations_;  // by name
+  std::set<std::string> repeated_;
   std::set<std::string> failed_;
   std::set<std::string> unused_;
 };

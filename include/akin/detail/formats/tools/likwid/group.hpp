@@ -56,6 +56,8 @@ inline void add_value(Thread& thread, std::string_view name, double value, bool 
     thread.calls = value;
   } else if (is_event) {
     if (is_raw_event(name)) thread.part.events[std::string{name}] = value;
+  } else if ((key == "cpi" || key == "ipc") && value > 0) {
+    thread.part.metrics[counted_ipc] = key == "ipc" ? value : std::min(1 / value, largest_value);
   } else if (rate) {
     thread.rates[*rate] = 1e6 * value;
   } else if (starts_with(key, "memorydatavolumegbyte")) {

@@ -55,6 +55,13 @@ class MetricHeader {
     return line;
   }
 
+  /// Returns whether the lines below the header are perf's. Without intervals or places it prints
+  /// one row, so more of them are a plain table whose kernels are numbered.
+  [[nodiscard]] bool fits(std::string_view below) const {
+    const std::optional<Line> first = row(take_line(below));
+    return first && (first->interval || !first->place.empty() || !row(take_line(below)));
+  }
+
   [[nodiscard]] bool has_numbers(std::string_view text) const {
     return numbers_in(csv::row_of(text, separator_.front())) > 1;
   }

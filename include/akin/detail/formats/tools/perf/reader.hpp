@@ -44,8 +44,7 @@ inline std::optional<Syntax> syntax_of(std::string_view text) {
       if (auto separator = separator_in(line))
         return Syntax{Form::separated, std::move(*separator)};
       const auto header = MetricHeader::in(line);
-      std::string_view below = rest;
-      if (header && (header->row(take_line(below)) || starts_with(text, start_mark)))
+      if (header && (header->fits(rest) || starts_with(text, start_mark)))
         return Syntax{Form::metric_only};
     }
   }
