@@ -75,6 +75,20 @@ std::vector<std::string> forms() {
       json(R"("cpu" : "0", )", "1500,250000", "msec", "cpu-clock") +
           json(R"("cpu" : "0", )", "4000000000,000000", "", "cycles") +
           json(R"("cpu" : "0", )", "6000000000,000000", "", "instructions"),
+      // A clock without a unit is in milliseconds in an old perf, and in nanoseconds in a new one.
+      "1500.250000,,task-clock\n4000000000,,cycles\n12,,page-faults\n6000000000,,instructions\n",
+      " Performance counter stats for 'solver':\n 1500.250000 task-clock\n 4,000 cycles\n"
+      " 6,000 instructions\n",
+      " Performance counter stats for 'solver':\n 1500.250 task-clock (msec)\n 4,000 cycles\n"
+      " 6,000 instructions\n",
+      " Performance counter stats for 'solver':\n 1,500,250,000 task-clock\n 4,000 cycles\n"
+      " 6,000 instructions\n",
+      "1000,,cpu_core/cycles:k/,1500250000,100.00,,\n3000,,cpu_core/cycles:u/,1500250000,100.00,,\n"
+      "6000,,cpu_core/instructions/,1500250000,100.00,,\n",
+      R"({"timestamp":1.0,"counter-value":"1000","event":"cycles","runtime":1000000000}
+         {"timestamp":1.0,"counter-value":"1000","event":"instructions","runtime":1000000000}
+         {"timestamp":1.5,"counter-value":"3000","event":"cycles","runtime":500250000}
+         {"timestamp":1.5,"counter-value":"5000","event":"instructions","runtime":500250000})",
       "1000 cycles done\n Performance counter stats for 'solver' (5 runs):\n\n"
       "     1 500,25 msec task-clock   #  0,990 CPUs utilized    ( +-  0,20% )\n"
       "4 000 000 000      cycles       #  2,666 GHz              (50,00%)\n"

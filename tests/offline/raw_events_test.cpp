@@ -77,4 +77,15 @@ TEST_CASE("Only misses of the last level count as cache misses", "[events]") {
   CHECK(value_of(events, "counters.cache_misses") == Approx(0.01));
 }
 
+TEST_CASE("With the slots, each class of them gives its share on its own", "[events]") {
+  Counts events{{"topdown-retiring", 300}, {"topdown-be-bound", 500}};
+  CHECK(value_of(events, "topdown.retiring") == -1);
+  events["slots"] = 1000;
+  CHECK(value_of(events, "topdown.retiring") == Approx(0.3));
+  CHECK(value_of(events, "topdown.backend_bound") == Approx(0.5));
+  CHECK(value_of(events, "topdown.frontend_bound") == -1);
+  events["slots"] = 600;
+  CHECK(value_of(events, "topdown.retiring") == -1);
+}
+
 }  // namespace raw_events_test

@@ -102,12 +102,39 @@ inline const topdown::Core* core_of(const Counts& keyed) {
   return core_by_width({&topdown::amd::zen4, &topdown::amd::zen5}, keyed);
 }
 
+/// Returns the shares in a file that has the slots, but only some of the four classes into which
+/// Intel's cores sort them.
+inline std::optional<topdown::Shares> partial_shares(const Counts& keyed) {
+  namespace intel = topdown::intel;
+  const auto share = [&](const topdown::Event& event) {
+    const double* count = find_count(keyed, event_key(event.name));
+    const double slots = count_or_zero(keyed, event_key(intel::slots.name));
+    return count != nullptr && slots > 0 ? topdown::Value{*count / slots} : topdown::Value{};
+  };
+  topdown::Shares shares;
+  shares.retiring = share(intel::retiring_slots);
+  shares.frontend = share(intel::frontend_slots);
+  shares.bad_speculation = share(intel::bad_slots);
+  shares.backend = share(intel::backend_slots);
+  shares.memory = share(intel::memory_slots);
+  double sum = 0;
+  for (const topdown::Category& category : topdown::categories)
+    sum += (shares.*category.whole).number;
+  if (topdown::has_level_one(shares) || sum == 0 || sum > 1 + topdown::tolerance)
+    return std::nullopt;
+  return shares;
+}
+
 inline void add_topdown(Counts& counts, Counts keyed, const topdown::Core* core) {
-  complete_intel_events(keyed);
-  if (core == nullptr) core = core_of(keyed);
-  const auto shares = core != nullptr ? shares_on(*core, keyed) : std::nullopt;
-  if (!shares) return;
-  const double slots = core->slots_per_tick * count_or_zero(keyed, event_key(core->clock.name));
+  std::optional<topdown::Shares> shares = partial_shares(keyed);
+  double slots = count_or_zero(keyed, event_key(topdown::intel::slots.name));
+  if (!shares) {
+    complete_intel_events(keyed);
+    if (core == nullptr) core = core_of(keyed);
+    if (core != nullptr) shares = shares_on(*core, keyed);
+    if (!shares) return;
+    slots = core->slots_per_tick * count_or_zero(keyed, event_key(core->clock.name));
+  }
   counts[topdown_slots] = slots;
   for (const auto& [name, share] : topdown::named_shares(*shares)) {
     counts[name] = share * slots;

@@ -91,11 +91,13 @@ inline std::optional<Line> console_line(std::string_view text) {
     if (!is_value(words[i]) || is_value(words[i + 1])) continue;
     const bool has_unit = i + 2 < words.size() && (words[i + 1] == "msec" || words[i + 1] == "ns");
     const std::size_t event = has_unit ? i + 2 : i + 1;
-    const bool is_clock = ends_with(bare_event(words[event]), "-clock");
-    if (!has_unit && !is_clock && !is_raw_event(words[event])) continue;
-    set_event(line, words[i], has_unit ? words[i + 1] : is_clock ? "msec" : "", words[event]);
+    if (!has_unit && !is_known_event(words[event])) continue;
+    // After the event stands a cgroup or, in an old perf, the unit.
+    const std::string after = event + 1 < words.size() ? words[event + 1] : "";
+    const bool is_unit = after == "(msec)";
+    set_event(line, words[i], has_unit ? words[i + 1] : is_unit ? "msec" : "", words[event]);
     set_prefix(line, words, i);
-    if (event + 1 < words.size() && words[event + 1] != "(msec)") line.place += words[event + 1];
+    if (!is_unit) line.place += after;
     return line;
   }
   if (line.metrics.empty() && line.pmu.empty()) return std::nullopt;

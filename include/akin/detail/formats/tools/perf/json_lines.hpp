@@ -54,17 +54,23 @@ inline Line json_line(std::string_view text) {
   for (const auto& [key, value] : members) add_metric(line, value, key);
   add_metric(line, members["metric-value"], members["metric-unit"]);
   line.pmu = pmu_in(members["metricgroup"]);
-  if (!members["interval"].empty()) line.interval = std::abs(number_of(members["interval"], false));
+  // perf's manual has other names for two of the members than perf itself.
+  const auto either = [&](const char* printed, const char* documented) {
+    return members[members.count(printed) != 0 ? printed : documented];
+  };
+  if (const std::string_view stamp = either("interval", "timestamp"); !stamp.empty())
+    line.interval = std::abs(number_of(stamp, false));
   for (const char* key :
        {"cpu", "core", "cache", "cluster", "die", "socket", "node", "thread", "cgroup"})
     line.place += members[key];
   if (members.count("counter-value") == 0) return line;
-  if (members["event"].empty() || members["pcnt-running"].empty())
+  if (members["event"].empty() || (members["pcnt-running"].empty() && !ends_with(text, "}")))
     throw Error{"the line of perf stat is cut short"};
   set_event(line, members["counter-value"], members["unit"], members["event"]);
-  line.running_share = std::clamp(number_of(members["pcnt-running"], false) / 100, 0.0, 1.0);
-  if (!members["event-runtime"].empty())
-    line.running_seconds = std::max(number_of(members["event-runtime"], true), 0.0) / 1e9;
+  if (!members["pcnt-running"].empty())
+    line.running_share = std::clamp(number_of(members["pcnt-running"], false) / 100, 0.0, 1.0);
+  if (const std::string_view time = either("event-runtime", "runtime"); !time.empty())
+    line.running_seconds = std::max(number_of(time, true), 0.0) / 1e9;
   return line;
 }
 

@@ -37,6 +37,11 @@ inline bool is_value(std::string_view word) {
   return is_uncounted(word) || (table::is_number(word) && !ends_with(word, "%"));
 }
 
+/// Returns whether the word is an event that gives a feature or the CPU time.
+inline bool is_known_event(std::string_view word) {
+  return is_raw_event(word) || ends_with(bare_event(word), "-clock");
+}
+
 /// Parses a number in any locale. One that can be read in two ways, as 1.234 can, is taken for a
 /// grouped number if `is_whole`, and otherwise for one with decimals.
 inline double number_of(std::string_view word, bool is_whole) {

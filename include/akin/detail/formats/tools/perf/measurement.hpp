@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -32,9 +33,9 @@ struct Mean {
 class Modes {
  public:
   void add(std::string_view event, double count) {
-    const std::size_t slash = event.rfind('/');
-    const std::string_view modifiers =
-        event.substr(slash != std::string_view::npos ? slash : without_modifiers(event).size());
+    // The modifiers follow the name, inside the PMU's slashes or after them.
+    const std::string_view name = bare_event(event);
+    const std::string_view modifiers = event.substr(event.rfind(name) + name.size());
     const bool is_user = modifiers.find('u') != std::string_view::npos;
     const bool is_kernel = modifiers.find('k') != std::string_view::npos;
     (is_user == is_kernel ? all_ : is_user ? user_ : kernel_).add(count);
@@ -111,7 +112,8 @@ class Measurement {
                                       {"durationtime", elapsed}}) {
       if (key != name) continue;
       // Without a unit, the count is in nanoseconds, or in milliseconds in an old perf.
-      const bool is_plain_count = *line.count >= 1e8 * line.running_seconds;
+      const bool is_plain_count =
+          *line.count == std::floor(*line.count) && *line.count >= 1e8 * line.running_seconds;
       const double unit = nanoseconds_in(line.unit).value_or(is_plain_count ? 1 : 1e6);
       return note(clock, *line.count * unit / 1e9);
     }

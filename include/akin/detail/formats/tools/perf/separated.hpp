@@ -109,23 +109,28 @@ inline std::optional<Line> event_line_at(const Fields& fields, std::size_t at,
   return line;
 }
 
-inline std::optional<Line> event_line_in(const Fields& fields, std::string_view separator) {
-  constexpr std::size_t longest_prefix = 4;
-  for (std::size_t at = 0; at <= longest_prefix && at < fields.size(); ++at) {
-    if (auto line = event_line_at(fields, at, separator)) return line;
-  }
-  return std::nullopt;
-}
-
 /// Returns whether the line starts as an event's does. If it doesn't parse, it is then damaged,
 /// and is not the program's own output.
 inline bool starts_like_event(const Fields& fields) {
   for (std::size_t i = 0; i + 2 < fields.size() && i < 4; ++i) {
     const bool has_unit = fields[i + 1].empty() || fields[i + 1] == "msec";
-    if (has_unit && (is_raw_event(fields[i + 2]) || ends_with(bare_event(fields[i + 2]), "-clock")))
-      return true;
+    if (has_unit && is_known_event(fields[i + 2])) return true;
   }
   return false;
+}
+
+inline std::optional<Line> event_line_in(const Fields& fields, std::string_view separator) {
+  // An old perf prints neither the run time nor the percentage.
+  if (fields.size() == 3 && is_value(fields[0]) && starts_like_event(fields)) {
+    Line line;
+    set_event(line, fields[0], fields[1], fields[2]);
+    return line;
+  }
+  constexpr std::size_t longest_prefix = 4;
+  for (std::size_t at = 0; at <= longest_prefix && at < fields.size(); ++at) {
+    if (auto line = event_line_at(fields, at, separator)) return line;
+  }
+  return std::nullopt;
 }
 
 /// Parses a line with an event, or one with only a further metric or the name of a metric group.
