@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -43,7 +45,6 @@ class GuiReader {
           "page with no filter"};
     }
     const std::vector<std::string> uncertain = describe_launches();
-    facts_ = std::vector<Facts>{};  // This frees their memory before the readings take theirs.
     Run run = std::move(launches_).run();
     if (!uncertain.empty()) {
       run.warnings.push_back(
@@ -69,7 +70,12 @@ class GuiReader {
     minor_version,
     no_fact
   };
-  using Facts = std::array<std::string, no_fact>;
+
+  struct Facts {
+    std::array<const std::string*, no_fact> texts{};  // The launches share them.
+
+    std::string operator[](Fact fact) const { return texts[fact] != nullptr ? *texts[fact] : ""; }
+  };
 
   /// What one heading stands for.
   struct Field {
@@ -167,7 +173,7 @@ class GuiReader {
       launches_.add_value(launch,
                           {field.metric, field.unit, row[column], row.line, layout_.separator});
     } else if (!table::is_missing(row[column])) {
-      facts_[launch][field.fact] = row[column];
+      facts_[launch].texts[field.fact] = &launches_.shared(row[column]);
     }
   }
 
@@ -185,35 +191,36 @@ class GuiReader {
   std::vector<std::string> describe_launches() {
     using Traits = std::pair<std::string, std::string>;
     std::map<std::string, std::map<Traits, std::size_t>> numbers;  // by function
-    std::vector<std::string> uncertain;
+    std::set<std::string> uncertain;
     for (const Facts& facts : facts_) {
       if (!full_name(facts).empty()) continue;
       if (facts[function].empty()) throw Error{"one of its launches has no kernel name"};
       auto& kernels = numbers[facts[function]];
       const Traits traits{facts[demangled_name], facts[registers]};
-      if (!kernels.emplace(traits, kernels.size() + 1).second) uncertain.push_back(facts[function]);
+      if (!kernels.emplace(traits, kernels.size() + 1).second) uncertain.insert(facts[function]);
     }
     for (std::size_t i = 0; i < facts_.size(); ++i) {
       const Facts& facts = facts_[i];
       Launch& launch = launches_[i];
-      launch.kernel = full_name(facts);
-      if (launch.kernel.empty()) {
+      std::string name = full_name(facts);
+      if (name.empty()) {
         const auto& kernels = numbers.at(facts[function]);
         const std::size_t number = kernels.at({facts[demangled_name], facts[registers]});
-        launch.kernel = facts[function] + (kernels.size() > 1 ? fmt::format(" ({})", number) : "");
+        name = facts[function] + (kernels.size() > 1 ? fmt::format(" ({})", number) : "");
       }
+      launch.kernel = launches_.shared(name);
       launch.blocks = extent(facts[grid]);
       launch.threads = launch.blocks * extent(facts[block]);
       launches_.add_gpu_name(facts[device]);
       if (!facts[major_version].empty() && !facts[minor_version].empty())
         launches_.add_capability(facts[major_version] + '.' + facts[minor_version]);
     }
-    return distinct(uncertain);
+    return {uncertain.begin(), uncertain.end()};
   }
 
   GuiLayout layout_;
   LaunchList launches_;
-  std::vector<Facts> facts_;  // by launch
+  std::deque<Facts> facts_;  // by launch
   bool has_metrics_ = false;
   std::size_t short_line_ = 0;  // the latest row's line if it lacks cells, and otherwise zero
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -43,6 +45,12 @@ class LaunchList {
   [[nodiscard]] std::size_t size() const { return launches_.size(); }
   [[nodiscard]] Launch& operator[](std::size_t launch) { return launches_[launch]; }
 
+  /// Returns the list's one copy of a text that many launches have.
+  const std::string& shared(std::string_view text) {
+    const auto known = texts_.find(text);
+    return known != texts_.end() ? *known : *texts_.emplace(text).first;
+  }
+
   /// Returns the new launch's index.
   std::size_t add(Launch launch) {
     limits::launches.check(launches_.size() + 1);
@@ -63,9 +71,18 @@ class LaunchList {
         ends_with(word, "nan") || word == "no data") {
       return;
     }
-    limits::cells.check(cells_.size() + 1);
-    cells_.push_back({printed.line, launch, printed.metric, std::string{value},
-                      unit_factor(printed.metric, printed.unit), printed.separator != ','});
+    limits::cells.check(++value_count_);
+    std::vector<Launch::Value>& values = launches_[launch].values;
+    Cell cell{printed.line,
+              launch,
+              values.size(),
+              shared(printed.metric),
+              std::string{value},
+              unit_factor(printed.metric, printed.unit),
+              printed.separator != ','};
+    values.push_back({&shared(printed.metric), 0});
+    if (mark_.get() || value.find_first_of(".,") == std::string_view::npos) return store(cell);
+    waiting_.push_back(std::move(cell));
   }
 
   void add_gpu_name(std::string_view name) {
@@ -78,11 +95,13 @@ class LaunchList {
   }
 
   [[nodiscard]] Run run() && {
-    for (const Cell& cell : cells_) at_line(cell.line, [&] { store(cell); });
-    for (Launch& launch : launches_) launch.readings = metric_names_.translated(launch.readings);
-    Run run{{}, origin(), kernels_of(launches_), {}};
-    if (!coarsely_timed_.empty()) {
-      const std::vector<std::string> names{coarsely_timed_.begin(), coarsely_timed_.end()};
+    for (const Cell& cell : waiting_) at_line(cell.line, [&] { store(cell); });
+    Run run{{}, origin(), kernels_of(launches_, metric_names_), {}};
+    std::set<std::string> functions;
+    for (const std::size_t launch : coarsely_timed_)
+      functions.insert(function_name(std::string{launches_[launch].kernel}));
+    if (!functions.empty()) {
+      const std::vector<std::string> names{functions.begin(), functions.end()};
       run.warnings.push_back(
           {"rounded_times",
            fmt::format("the export has rounded the times of {} to one digit or none; export the "
@@ -93,10 +112,11 @@ class LaunchList {
   }
 
  private:
-  /// A value that is parsed only at the end of the file, when the decimal mark is known.
+  /// A value that has yet to be parsed.
   struct Cell {
     std::size_t line;
     std::size_t launch;
+    std::size_t place;  // among the launch's values
     std::string_view metric;
     std::string text;
     double factor;
@@ -104,16 +124,15 @@ class LaunchList {
   };
 
   void store(const Cell& cell) {
-    Launch& launch = launches_[cell.launch];
     double value = parse(cell);
     // A column of durations has two decimals, in the unit that suits its longest launch. A launch
     // that is rounded to zero there is given the middle of the times that round so.
     const bool has_two_decimals = cell.text.size() <= std::string_view{"0.00"}.size();
     if (cell.metric == gpu::duration && cell.factor > 1 && value < 0.1 && has_two_decimals) {
-      coarsely_timed_.insert(function_name(launch.kernel));
+      coarsely_timed_.push_back(cell.launch);
       if (value == 0) value = 0.0025;
     }
-    launch.readings.emplace(cell.metric, cell.factor * value);
+    launches_[cell.launch].values[cell.place].number = cell.factor * value;
   }
 
   [[nodiscard]] double parse(const Cell& cell) const {
@@ -152,12 +171,14 @@ class LaunchList {
   }
 
   MetricNames metric_names_;
-  std::vector<Launch> launches_;
-  std::vector<Cell> cells_;
+  std::set<std::string, std::less<>> texts_;
+  std::deque<Launch> launches_;
+  std::size_t value_count_ = 0;
+  std::deque<Cell> waiting_;  // the values that came before the decimal mark was known
   DecimalMark mark_;
   std::set<std::string> capabilities_;
   std::set<std::string> gpu_names_;
-  std::set<std::string> coarsely_timed_;
+  std::vector<std::size_t> coarsely_timed_;  // launches
 };
 
 }  // namespace akin::detail::ncu

@@ -64,7 +64,7 @@ class Reader {
     }
     header_ = std::move(header);
     units_ = {};
-    ++tables_;
+    places_.clear();
   }
 
   void read_long(const csv::Row& row) {
@@ -86,11 +86,12 @@ class Reader {
   std::size_t launch_of(const csv::Row& row) {
     const Header& at = *header_;
     if (row[at.kernel].empty()) throw Error{"the row has no kernel name"};
-    const auto [place, is_new] = places_.emplace(
-        Key{tables_, row[at.process], row[at.id], row[at.kernel]}, launches_.size());
+    const std::string& kernel = launches_.shared(row[at.kernel]);
+    const auto [place, is_new] = places_.try_emplace(
+        Key{row[at.id], &launches_.shared(row[at.process]), &kernel}, launches_.size());
     if (!is_new) return place->second;
     const double blocks = extent(row[at.grid]);
-    launches_.add({std::string{row[at.kernel]}, blocks, blocks * extent(row[at.block]), {}});
+    launches_.add({kernel, blocks, blocks * extent(row[at.block])});
     launches_.add_capability(row[at.capability]);
     return place->second;
   }
@@ -107,11 +108,10 @@ class Reader {
     throw Error{"it has no table, so Nsight Compute ran without --csv or was cut short"};
   }
 
-  /// Identifies a launch by its table, process, ID and kernel name.
-  using Key = std::tuple<std::size_t, std::string, std::string, std::string>;
+  /// Identifies a launch in the current table by its ID, process and kernel name.
+  using Key = std::tuple<std::string, const std::string*, const std::string*>;
 
   std::size_t line_ = 0;
-  std::size_t tables_ = 0;
   std::optional<Header> header_;
   csv::Row units_;                              // the wide form's row of units
   std::vector<std::string_view> wide_metrics_;  // by column
