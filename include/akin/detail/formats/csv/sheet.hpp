@@ -6,38 +6,44 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <akin/detail/formats/csv/table_numbers.hpp>
 
 namespace akin::detail::table {
 
+/// It parses the text again for each pass, since parsed rows take many times the text's size. The
+/// text must outlive it.
 class Sheet {
  public:
-  explicit Sheet(std::string_view text) {
+  explicit Sheet(std::string_view text) : text_{text} {
     const auto separator = separator_of(text);
     if (!separator) fail("it is no table: {}", beginning_of(text));
     separator_ = *separator;
-    csv::for_each_row(text, separator_, [&](csv::Row row) {
-      for (std::string& cell : row.cells) cell = std::string{csv::without_blanks(cell)};
-      if (!is_comment(row)) rows_.push_back(std::move(row));
+    constexpr std::size_t most_cells = 100'000;  // enough to find the header among
+    std::vector<csv::Row> rows;
+    std::size_t cells = 0;
+    for_each_line([&](const csv::Row& row) {
+      if (cells <= most_cells || rows.size() <= 2) rows.push_back(row);
+      cells += row.cells.size();
     });
-    const std::size_t usual = usual_width(rows_);
-    const auto header = std::find_if(rows_.begin(), rows_.end(),
+    const std::size_t usual = usual_width(rows);
+    const auto header = std::find_if(rows.begin(), rows.end(),
                                      [&](const csv::Row& row) { return width_of(row) >= usual; });
     header_ = *header;
     limits::columns.check(width_of(header_));
     for (std::size_t i = 0; i < width_of(header_); ++i)
       plain_headings_.push_back(csv::plain_heading(header_[i]));
-    rows_.erase(rows_.begin(), header + 1);
-    const auto is_header = [&](const csv::Row& row) { return row.cells == header_.cells; };
-    rows_.erase(std::remove_if(rows_.begin(), rows_.end(), is_header), rows_.end());
-    if (rows_.empty()) throw Error{"its table has a header, but no rows"};
+    for_each_line([&](const csv::Row& row) {
+      if (is_in_body(row) && size_++ == 0) first_row_ = row;
+    });
+    if (size_ == 0) throw Error{"its table has a header, but no rows"};
   }
 
   [[nodiscard]] const csv::Row& header() const { return header_; }
-  [[nodiscard]] const csv::Row& first_row() const { return rows_.front(); }
+  [[nodiscard]] const csv::Row& first_row() const { return first_row_; }
+  /// Returns the number of rows under the header.
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   /// Returns the column with this heading, if there is one. Pass false for `in_any_case` where
   /// letter case matters, as between `n1` and `N1`.
@@ -62,14 +68,18 @@ class Sheet {
   /// numeric columns, from which the decimal mark is inferred.
   template <class Visit>
   void for_each_row(const std::vector<std::size_t>& numbers, Visit visit) {
-    mark_ = decimal_mark_of(rows_, numbers, separator_);
-    for (const csv::Row& row : rows_) {
-      at_line(row.line, [&] {
-        if (width_of(row) > width_of(header_))
-          fail("it has {} cells, and the header {}", width_of(row), width_of(header_));
-        visit(row);
-      });
-    }
+    TableDecimalMark mark{separator_};
+    for_each_line([&](const csv::Row& row) {
+      if (!is_in_body(row)) return;
+      for (const std::size_t i : numbers) mark.observe(row[i], row.line);
+    });
+    mark_ = mark.get();
+    for_each_line([&](const csv::Row& row) {
+      if (!is_in_body(row)) return;
+      if (width_of(row) > width_of(header_))
+        fail("it has {} cells, and the header {}", width_of(row), width_of(header_));
+      visit(row);
+    });
   }
 
   /// Returns a cell's text. Throws if the cell is empty.
@@ -90,11 +100,27 @@ class Sheet {
   }
 
  private:
+  /// Calls `visit(row)` for each row that is no comment, and adds the line number to any error.
+  template <class Visit>
+  void for_each_line(Visit visit) const {
+    csv::for_each_row(text_, separator_, [&](csv::Row row) {
+      for (std::string& cell : row.cells) cell = std::string{csv::without_blanks(cell)};
+      if (!is_comment(row)) visit(row);
+    });
+  }
+
+  /// The header is repeated where files were concatenated.
+  [[nodiscard]] bool is_in_body(const csv::Row& row) const {
+    return row.line > header_.line && row.cells != header_.cells;
+  }
+
+  std::string_view text_;
   char separator_ = ',';
   char mark_ = '.';
   csv::Row header_;
   std::vector<std::string> plain_headings_;
-  std::vector<csv::Row> rows_;
+  csv::Row first_row_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace akin::detail::table
