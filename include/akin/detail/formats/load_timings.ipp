@@ -161,6 +161,8 @@ inline void read_timings(const std::string& text, const std::string& path, RankF
     rajaperf::refuse_other_report(text);
     Sheet sheet{text};
     const std::string stem = std::filesystem::path{path}.stem();
+    // A vector that grows holds its timings twice for a moment, and they are most of the memory.
+    if (data.timings.empty()) data.timings.reserve(sheet.size());
     if (p3::looks_like_p3(sheet)) return p3::read_long_form(sheet, stem, data.timings);
     if (sheet.find("Paradigm") || sheet.find("Wall Clock Time"))
       return read_long_form(sheet, data.timings);

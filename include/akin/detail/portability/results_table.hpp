@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -53,25 +54,21 @@ class ResultsTable {
  public:
   ResultsTable(const Selection& selection, const PortabilityOptions& options)
       : has_inputs_{selection.has_inputs}, options_{options} {
-    using Key = std::tuple<Workload, std::string, std::string, std::string>;
-    std::map<Key, std::pair<std::vector<double>, const Timing*>> repeats;
+    Rows measured;
     for (const Timing* row : selection.rows) {
-      const Workload workload{row->size, row->precision, has_inputs_ ? row->description : "",
-                              row->kernel ? row->kernel->name : ""};
-      entries_[workload][row->platform];
-      if (!row->value) continue;
-      auto& [values, any_row] = repeats[{workload, row->platform, row->paradigm, row->description}];
-      values.push_back(*row->value);
-      mixes_builds_ = mixes_builds_ || (any_row != nullptr && build_of(*any_row) != build_of(*row));
-      if (any_row != nullptr) require_same_parameters(*any_row, *row);
-      any_row = row;
+      entries_[workload_of(*row)][row->platform];
+      if (row->value) measured.push_back(row);
     }
-    for (const auto& [key, measured] : repeats) {
-      const Result result{median(measured.first), measured.second};
-      Entries& entries = entries_[std::get<Workload>(key)][result.row->platform];
-      Result& kept = entries.results.emplace(name_of(*result.row), result).first->second;
-      if (is_better(result, kept)) kept = result;
-      if (!entries.best || is_better(result, *entries.best)) entries.best = result;
+    // Sorting brings the repeats together, in far less memory than a map of them would take.
+    const auto is_before = [&](const Timing* a, const Timing* b) {
+      return key_of(*a) < key_of(*b);
+    };
+    std::stable_sort(measured.begin(), measured.end(), is_before);
+    for (auto first = measured.begin(); first != measured.end();) {
+      const auto last = std::find_if(first, measured.end(),
+                                     [&](const Timing* row) { return is_before(*first, row); });
+      add_repeats({first, last});
+      first = last;
     }
   }
 
@@ -126,6 +123,35 @@ class ResultsTable {
   [[nodiscard]] bool mixes_builds() const { return mixes_builds_; }
 
  private:
+  /// The timings with one key are repeats.
+  using Key = std::tuple<double, std::string_view, std::string_view, std::string_view,
+                         std::string_view, std::string_view>;
+
+  static Key key_of(const Timing& row) {
+    const std::string_view kernel = row.kernel ? row.kernel->name : std::string_view{};
+    return {row.size, row.precision, kernel, row.platform, row.paradigm, row.description};
+  }
+
+  [[nodiscard]] Workload workload_of(const Timing& row) const {
+    return {row.size, row.precision, has_inputs_ ? row.description : "",
+            row.kernel ? row.kernel->name : ""};
+  }
+
+  void add_repeats(const Rows& repeats) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < repeats.size(); ++i) {
+      values.push_back(repeats[i]->value.value_or(0));
+      if (i == 0) continue;
+      mixes_builds_ = mixes_builds_ || build_of(*repeats[i - 1]) != build_of(*repeats[i]);
+      require_same_parameters(*repeats[i - 1], *repeats[i]);
+    }
+    const Result result{median(values), repeats.back()};
+    Entries& entries = entries_[workload_of(*result.row)][result.row->platform];
+    Result& kept = entries.results.emplace(name_of(*result.row), result).first->second;
+    if (is_better(result, kept)) kept = result;
+    if (!entries.best || is_better(result, *entries.best)) entries.best = result;
+  }
+
   static std::string build_of(const Timing& row) {
     if (!row.kernel || !row.kernel->origin) return "";
     const Origin& origin = *row.kernel->origin;

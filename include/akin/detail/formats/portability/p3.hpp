@@ -21,12 +21,13 @@ inline bool looks_like_p3(const table::Sheet& sheet) {
   return has_roles && (sheet.find("app eff") || sheet.find("arch eff"));
 }
 
-/// Returns the columns in which repeats of one measurement must agree. That is all but the results
-/// and the columns that number rows or repeats.
+/// Returns the columns in which repeats of one measurement must agree. That is all but those that
+/// name the measurement, hold its results, or number rows or repeats.
 inline std::vector<std::size_t> columns_of_conditions(const csv::Row& header) {
-  constexpr std::array<std::string_view, 14> others{
-      "fom", "app eff", "arch eff", "",       "#",          "id",    "unnamed: 0",
-      "run", "rep",     "repeat",   "sample", "repetition", "trial", "iteration"};
+  constexpr std::array<std::string_view, 17> others{
+      "problem", "application", "platform",   "fom",        "app eff",  "arch eff",
+      "",        "#",           "id",         "unnamed: 0", "run",      "rep",
+      "repeat",  "sample",      "repetition", "trial",      "iteration"};
   std::vector<std::size_t> columns;
   for (std::size_t i = 0; i < table::width_of(header); ++i) {
     if (std::find(others.begin(), others.end(), csv::plain_heading(header[i])) == others.end())
@@ -54,7 +55,7 @@ inline void read_long_form(table::Sheet& sheet, const std::string& usual_problem
   const std::size_t platform = sheet.column("platform");
   const std::size_t fom = sheet.column("fom");
   const std::vector<std::size_t> conditions = columns_of_conditions(sheet.header());
-  std::map<std::array<std::string, 3>, std::vector<std::string>> first_conditions;
+  std::map<std::string, std::vector<std::string>> first_conditions;  // by measurement
   sheet.for_each_row({fom}, [&](const csv::Row& row) {
     Timing timing{problem ? sheet.text(row, *problem) : usual_problem, sheet.text(row, application),
                   sheet.text(row, platform), std::nullopt, false};
@@ -62,9 +63,9 @@ inline void read_long_form(table::Sheet& sheet, const std::string& usual_problem
     // The library gives an efficiency of zero for a figure that is missing or zero.
     if (!table::is_missing(row[fom]) && parse_number<double>(row[fom]) != 0.0)
       timing.value = sheet.positive(row, fom, whose);
-    std::vector<std::string>& first =
-        first_conditions[{timing.problem, timing.paradigm, timing.platform}];
     for (std::size_t i = 0; i < conditions.size(); ++i) {
+      std::vector<std::string>& first =
+          first_conditions[timing.problem + '\0' + timing.paradigm + '\0' + timing.platform];
       if (i == first.size()) first.emplace_back(row[conditions[i]]);
       if (first[i] == row[conditions[i]]) continue;
       fail(
