@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -73,16 +74,18 @@ class LaunchList {
     }
     limits::cells.check(++value_count_);
     std::vector<Launch::Value>& values = launches_[launch].values;
-    Cell cell{printed.line,
-              launch,
-              values.size(),
-              shared(printed.metric),
-              std::string{value},
-              unit_factor(printed.metric, printed.unit),
-              printed.separator != ','};
+    const auto small = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
+    const Cell cell{small(printed.line),
+                    small(launch),
+                    small(values.size()),
+                    small(value.size()),
+                    unit_factor(printed.metric, printed.unit),
+                    printed.separator != ','};
     values.push_back({&shared(printed.metric), 0});
-    if (mark_.get() || value.find_first_of(".,") == std::string_view::npos) return store(cell);
-    waiting_.push_back(std::move(cell));
+    if (mark_.get() || value.find_first_of(".,") == std::string_view::npos)
+      return store(cell, value);
+    waiting_.push_back(cell);
+    waiting_texts_ += value;
   }
 
   void add_gpu_name(std::string_view name) {
@@ -95,7 +98,11 @@ class LaunchList {
   }
 
   [[nodiscard]] Run run() && {
-    for (const Cell& cell : waiting_) at_line(cell.line, [&] { store(cell); });
+    std::string_view texts = waiting_texts_;
+    for (const Cell& cell : waiting_) {
+      at_line(cell.line, [&] { store(cell, texts.substr(0, cell.text_size)); });
+      texts.remove_prefix(cell.text_size);
+    }
     Run run{{}, origin(), kernels_of(launches_, metric_names_), {}};
     std::set<std::string> functions;
     for (const std::size_t launch : coarsely_timed_)
@@ -112,45 +119,48 @@ class LaunchList {
   }
 
  private:
-  /// A value that has yet to be parsed.
+  /// A value that has yet to be parsed. All of a file's values may wait for the decimal mark, so
+  /// this is small; the limit on a file's size keeps the numbers within 32 bits.
   struct Cell {
-    std::size_t line;
-    std::size_t launch;
-    std::size_t place;  // among the launch's values
-    std::string_view metric;
-    std::string text;
+    std::uint32_t line;
+    std::uint32_t launch;
+    std::uint32_t place;  // among the launch's values
+    std::uint32_t text_size;
     double factor;
     bool needs_mark;  // whether the file's separator is one that goes with decimal commas
   };
 
-  void store(const Cell& cell) {
-    double value = parse(cell);
+  void store(const Cell& cell, std::string_view text) {
+    auto& [metric, number] = launches_[cell.launch].values[cell.place];
+    double value = parse(cell, *metric, text);
     // A column of durations has two decimals, in the unit that suits its longest launch. A launch
     // that is rounded to zero there is given the middle of the times that round so.
-    const bool has_two_decimals = cell.text.size() <= std::string_view{"0.00"}.size();
-    if (cell.metric == gpu::duration && cell.factor > 1 && value < 0.1 && has_two_decimals) {
+    const bool has_two_decimals = text.size() <= std::string_view{"0.00"}.size();
+    if (*metric == gpu::duration && cell.factor > 1 && value < 0.1 && has_two_decimals) {
       coarsely_timed_.push_back(cell.launch);
       if (value == 0) value = 0.0025;
     }
-    launches_[cell.launch].values[cell.place].number = cell.factor * value;
+    number = cell.factor * value;
   }
 
-  [[nodiscard]] double parse(const Cell& cell) const {
-    const auto value = parse_grouped(cell.text, mark_.get().value_or(likely_mark(cell)));
+  [[nodiscard]] double parse(const Cell& cell, std::string_view metric,
+                             std::string_view text) const {
+    const auto value = parse_grouped(text, mark_.get().value_or(likely_mark(cell, metric, text)));
     if (!value || !is_finite(*value) || *value < 0 || cell.factor * *value > largest_value) {
-      fail("'{}' is no valid value of {}", cell.text.substr(0, 40), cell.metric);
+      fail("'{}' is no valid value of {}", text.substr(0, 40), metric);
     }
     return *value;
   }
 
   /// Guesses the decimal mark in a file where every number can be read in both ways, as 31.872 can.
-  [[nodiscard]] char likely_mark(const Cell& cell) const {
-    const std::size_t at = cell.text.find_first_of(".,");
+  [[nodiscard]] char likely_mark(const Cell& cell, std::string_view metric,
+                                 std::string_view text) const {
+    const std::size_t at = text.find_first_of(".,");
     if (mark_.get() || at == std::string::npos) return '.';
-    const bool is_whole = cell.factor == 1 && !gpu::is_percentage(cell.metric);
-    if (is_whole) return other_mark(cell.text[at]);
+    const bool is_whole = cell.factor == 1 && !gpu::is_percentage(metric);
+    if (is_whole) return other_mark(text[at]);
     if (cell.needs_mark) {
-      fail("'{}' may have decimals or thousands; read ncu's own output", cell.text.substr(0, 40));
+      fail("'{}' may have decimals or thousands; read ncu's own output", text.substr(0, 40));
     }
     return '.';
   }
@@ -174,7 +184,8 @@ class LaunchList {
   std::set<std::string, std::less<>> texts_;
   std::deque<Launch> launches_;
   std::size_t value_count_ = 0;
-  std::deque<Cell> waiting_;  // the values that came before the decimal mark was known
+  std::deque<Cell> waiting_;   // the values that came before the decimal mark was known
+  std::string waiting_texts_;  // their texts, one after the other
   DecimalMark mark_;
   std::set<std::string> capabilities_;
   std::set<std::string> gpu_names_;
