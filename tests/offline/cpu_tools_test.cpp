@@ -114,6 +114,14 @@ TEST_CASE("VTune's hotspots give each function's time and shares", "[vtune]") {
   }
 }
 
+TEST_CASE("VTune's memory accesses give a share by function, and none by package", "[vtune]") {
+  const akin::Profile profile =
+      load("Function,CPU Time,Memory Bound(%),Module,Function (Full)\nf,2.5,66.3,a.out,f(int)\n");
+  CHECK(feature(profile["f"], "topdown.memory_bound") == Approx(0.663));
+  CHECK_THROWS_WITH(load("Package,CPU Time,Memory Bound(%)\npackage_0,2.5,66.3\n"),
+                    Says("VTune by package"));
+}
+
 const std::string header =
     "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,"
     "error_occurred,error_message\n";

@@ -29,6 +29,19 @@ std::map<std::string, double> scores(const akin::Timings& data,
   return found;
 }
 
+TEST_CASE("The units in a table of platforms are heeded", "[portability]") {
+  const auto mixed = scores(read_timings("platform,omp (s),kokkos (ms)\ncpu,2,3000\ngpu,1,500\n"));
+  CHECK(mixed.at("omp") == Approx(2.0 / 3));
+  CHECK(mixed.at("kokkos") == Approx(0.8));
+  const akin::Timings rates = read_timings("platform,omp (GB/s),kokkos (GB/s)\ncpu,200,100\n");
+  CHECK_THROWS_WITH(scores(rates), Says("has rates"));
+  akin::PortabilityOptions options;
+  options.higher_is_better = true;
+  CHECK(scores(rates, options).at("kokkos") == Approx(0.5));
+  CHECK_THROWS_WITH(read_timings("function,num_times,min_runtime\nCopy,100,0.1\n"),
+                    Says("'num_times' is no programming model"));
+}
+
 const std::string title = "Mean Runtime Report (sec.)  ,  ,  , \n";
 const std::string timing_table = title +
                                  "Kernel  , Base_Seq , Base_Seq , RAJA_Seq\n"

@@ -28,6 +28,7 @@ struct Timing {
   /// The measured kernel, if the timing comes from a profile. Each kernel name is a workload of its
   /// own.
   std::shared_ptr<const Kernel> kernel = {};
+  bool is_rate = false;  ///< Whether `value` is known to be a rate, of which higher is better.
 };
 
 /// The size of one implementation's source code, in lines and in Halstead's counts.

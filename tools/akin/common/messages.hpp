@@ -37,6 +37,7 @@ inline std::string with_flags(std::string text) {
       {"`PortabilityOptions::average_over`", "--average-over"},
       {"`PortabilityOptions::complexity_metric_absolute`", "--complexity-metric-absolute"},
       {"`PortabilityOptions::descriptions_are_inputs`", "--descriptions inputs or variants"},
+      {"`PortabilityOptions::higher_is_better`", "--higher-is-better"},
       {"`PortabilityOptions::problem`", "-n"},
   };
   for (const auto& [name, flag] : flags) {

@@ -2,12 +2,10 @@
 // Library, and tables of platforms.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <initializer_list>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +19,7 @@
 #include <akin/detail/formats/csv/sheet.hpp>
 #include <akin/detail/formats/load_any.hpp>
 #include <akin/detail/formats/portability/p3.hpp>
+#include <akin/detail/formats/portability/platforms.hpp>
 #include <akin/detail/support/time_units.hpp>
 
 namespace akin::detail::table {
@@ -71,60 +70,6 @@ inline void read_code_counts(Sheet& sheet, std::vector<CodeCounts>& code) {
                     count(3), count(4)});
     if (count(1) > count(3) || count(2) > count(4))
       throw Error{"n1 and n2 count distinct tokens, so they can't exceed N1 and N2"};
-  });
-}
-
-inline bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), csv::plain_heading(cell)) != words.end();
-}
-
-/// The column whose heading says that it names platforms. Otherwise it is the first, which then
-/// must not hold numbers.
-inline std::size_t column_of_platforms(const Sheet& sheet) {
-  const csv::Row& header = sheet.header();
-  if (has_number(header)) fail("line {} has numbers, but no header stands above it", header.line);
-  for (const char* heading :
-       {"platform", "device", "hardware", "machine", "system", "gpu", "cpu"}) {
-    if (const auto column = sheet.find(heading)) return *column;
-  }
-  std::size_t first = 0;
-  while (header[first].empty() && !is_text(sheet.first_row()[first])) ++first;
-  if (is_one_of(header[first], {"model", "programming model", "application", "variant"}))
-    throw Error{"its rows are models; turn it, so that they are platforms"};
-  if (!is_text(sheet.first_row()[first]))
-    throw Error{"no column names the platforms; head one 'Platform'"};
-  return first;
-}
-
-/// Reads a table with a row for each platform and a column for each programming model. An empty
-/// cell could be a mistake, so an unsupported platform needs a mark such as X.
-inline void read_platforms_by_model(Sheet& sheet, const std::string& problem,
-                                    std::vector<Timing>& timings) {
-  const csv::Row& header = sheet.header();
-  const std::size_t names = column_of_platforms(sheet);
-  const auto require_no_summary = [](std::string_view name) {
-    if (is_one_of(name,
-                  {"total", "sum", "average", "mean", "geomean", "median", "best", "peak", "year"}))
-      fail("'{}' is no platform or model; take it out", name);
-  };
-  std::vector<std::size_t> models;
-  for (std::size_t i = 0; i < width_of(header); ++i) {
-    require_no_summary(header[i]);
-    if (i != names && !is_heading_of_row_numbers(key_of(header[i])))
-      models.push_back(sheet.column(header[i]));
-  }
-  sheet.for_each_row(models, [&](const csv::Row& row) {
-    const std::string platform = sheet.text(row, names);
-    require_no_summary(platform);
-    for (const std::size_t model : models) {
-      if (row[model].empty())
-        fail("'{}' of {} is missing; write X if it is unsupported", header[model], platform);
-      const bool is_supported = lower_case(row[model]) != "x" && !is_missing(row[model]);
-      timings.push_back(
-          {problem, sheet.text(header, model), platform,
-           is_supported ? std::optional{sheet.positive(row, model, platform)} : std::nullopt,
-           false});
-    }
   });
 }
 

@@ -120,6 +120,8 @@ inline void require_values(const Rows& rows, bool higher_is_better) {
   for (const Timing* row : rows) {
     if (higher_is_better && row->is_seconds)
       fail("{} has times, so higher isn't better", row->problem);
+    if (!higher_is_better && row->is_rate)
+      fail("{} has rates; say so with `PortabilityOptions::higher_is_better`", row->problem);
     if (!row->value || (is_finite(*row->value) && *row->value > 0)) continue;
     fail("the value of {} on {} is {}, but must be positive", row->paradigm, row->platform,
          *row->value);

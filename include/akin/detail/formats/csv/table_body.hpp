@@ -45,20 +45,18 @@ class Body {
   /// Returns the index of the column of kernel names.
   [[nodiscard]] std::size_t names() const { return names_; }
 
-  /// Calls `visit(row)` for each kernel's row, and adds the line number to any error. Returns the
-  /// first cell of each note, and of each row of numbers that is commented out.
+  /// Calls `visit(row)` for each kernel's row, and adds the line number to any error. `notes`
+  /// receives the first cell of each note, and of each row of numbers that is commented out.
   template <class Visit>
-  std::vector<std::string> for_each_row(Visit visit) const {
-    std::vector<std::string> notes;
+  void for_each_row(Visit visit, std::vector<std::string>* notes = nullptr) const {
     csv::for_each_row(text_, separator_, [&](const csv::Row& row) {
       const bool is_above = row.line <= last_heading_line_;
       if (is_comment(row) ? has_number(row) : !is_above && is_note(row)) {
-        notes.emplace_back(row[0]);
+        if (notes != nullptr) notes->emplace_back(row[0]);
       } else if (!is_comment(row) && !is_above && !is_header(row)) {
         visit(row);
       }
     });
-    return notes;
   }
 
  private:

@@ -60,7 +60,7 @@ class Values {
     enum class Content { nothing, text, numbers };
     std::vector<Content> contents(columns.size(), Content::nothing);
     TableDecimalMark finder{body_.separator()};
-    std::vector<std::string> notes = body_.for_each_row([&](const csv::Row& row) {
+    const auto visit = [&](const csv::Row& row) {
       check_width(row);
       ++rows;
       note_name(row[body_.names()]);
@@ -71,7 +71,9 @@ class Values {
         if (contents[i] == Content::numbers || is_missing(cell)) continue;
         contents[i] = is_number(cell) ? Content::numbers : Content::text;
       }
-    });
+    };
+    std::vector<std::string> notes;
+    body_.for_each_row(visit, &notes);
     if (std::count(contents.begin(), contents.end(), Content::numbers) == 0)
       throw Error{no_numbers};
     mark = finder.get();

@@ -77,7 +77,11 @@ inline std::optional<Counts> completed_shares(const Counts& metrics, bool is_amd
     if (known == 3 && !lacks_a_part && !(shares.*category.whole).known)
       shares.*category.whole = 1 - sum;
   }
-  return topdown::named_shares(shares);
+  Counts named = topdown::named_shares(shares);
+  // VTune's analysis of memory accesses gives this share without its parent.
+  if (const auto memory = given("topdown.memory_bound"); memory.known && memory.number <= 1)
+    named.emplace("topdown.memory_bound", memory.number);
+  return named;
 }
 
 class CounterSums {

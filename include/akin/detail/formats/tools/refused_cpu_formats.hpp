@@ -11,14 +11,16 @@ namespace akin::detail::tools {
 
 inline std::vector<ToolTable> refused_cpu_tables() {
   constexpr std::string_view vtune = remedies::vtune;
-  return {{"toplev with a column for each CPU",
-           {"Multiplex", "Area", "Node"},
-           "run toplev with -x, and without --columns"},
-          {"VTune's summary", {"Hierarchy Level", "Metric Name", "Metric Value"}, vtune},
-          {"VTune's call stacks", {"Function Stack", "Function (Full)"}, vtune},
-          {"VTune without CPU times by function", {"Function (Full)", "Module"}, vtune},
-          {"VTune by source line", {"Source Line", "Source", "CPU Time"}, vtune},
-          {"Score-P's cube_dump", {"Cnode ID", "Thread ID"}, remedies::cube}};
+  return {
+      {"toplev with a column for each CPU",
+       {"Multiplex", "Area", "Node"},
+       "run toplev with -x, and without --columns"},
+      {"VTune's summary", {"Hierarchy Level", "Metric Name", "Metric Value"}, vtune},
+      {"VTune's call stacks", {"Function Stack", "Function (Full)"}, vtune},
+      {"VTune without CPU times by function", {"Function (Full)", "Module"}, vtune},
+      {"VTune by package", {"Package", "CPU Time|Hardware Event Count:INST_RETIRED.ANY"}, vtune},
+      {"VTune by source line", {"Source Line", "Source", "CPU Time"}, vtune},
+      {"Score-P's cube_dump", {"Cnode ID", "Thread ID"}, remedies::cube}};
 }
 
 inline std::vector<RefusedFormat> refused_cpu_formats() {
