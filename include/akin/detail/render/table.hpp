@@ -41,10 +41,7 @@ class Table {
 
   /// Removes the columns from index `first` on that have nothing but "-" under their heading.
   void drop_empty_columns(std::ptrdiff_t first) {
-    const auto is_empty = [](const Column& column) {
-      return column.cells.size() - column.edges[1] == column.rows() - 1 &&
-             column.cells.find_first_not_of('-', column.edges[1]) == std::string::npos;
-    };
+    const auto is_empty = [](const Column& column) { return column.has_only_dashes(); };
     columns_.erase(std::remove_if(columns_.begin() + first, columns_.end(), is_empty),
                    columns_.end());
   }
@@ -74,17 +71,27 @@ class Table {
     std::size_t width;
     std::string cells;               // all of them in one string, since a table may have millions
     std::vector<std::size_t> edges;  // where each cell starts, and where the last one ends
+    // Most columns of a long table have no values, so dashes right under the heading are only
+    // counted.
+    std::size_t dashes = 0;
 
-    [[nodiscard]] std::size_t rows() const { return edges.size() - 1; }
+    [[nodiscard]] bool has_only_dashes() const { return edges.size() == 2; }
+    [[nodiscard]] std::size_t rows() const { return edges.size() - 1 + dashes; }
     std::string_view operator[](std::size_t row) const {
+      if (row > 0 && row <= dashes) return "-";
+      if (row > 0) row -= dashes;
       return std::string_view{cells}.substr(edges[row], edges[row + 1] - edges[row]);
     }
   };
 
   /// Appends a cell to a column. A very long cell doesn't widen the column.
   static void set(Column& column, std::string_view cell) {
-    column.cells += printable(cell);
-    column.edges.push_back(column.cells.size());
+    if (cell == "-" && column.has_only_dashes()) {
+      ++column.dashes;
+    } else {
+      column.cells += printable(cell);
+      column.edges.push_back(column.cells.size());
+    }
     const std::size_t width = display_width(column[column.rows() - 1]);
     if (width <= widest_column) column.width = std::max(column.width, width);
   }
