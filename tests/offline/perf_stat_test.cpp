@@ -46,8 +46,8 @@ std::vector<std::string> forms() {
       plain +
           "<not supported>,,branch-misses,0,100.00,,\n7,,cpu/event=0x3c,cmask=1/,1500,100.00,,\n",
       // Without a clock, the time is that for which the multiplexed events were enabled.
-      "3900000000,,cycles,750125000,50.00,,\n6000000000,,instructions,750125000,50.00,,\n"
-      "4100000000,,cycles,750125000,50.00,,\n",
+      ("3900000000,,cycles,750125000,50.00,,\n6000000000,,instructions,750125000,50.00,,\n"
+       "4100000000,,cycles,750125000,50.00,,\n"),
       replaced(plain, "4000000000,,cycles",
                "1000000000,,cycles:k,1,100.00,,\n3000000000,,cycles:u"),
       "  1.000100000,1000.00,msec,task-clock,1000000000,100.00,,\n"
@@ -118,9 +118,9 @@ TEST_CASE("perf's top-down metrics and events give the topdown set", "[perf stat
       ",1000000,100.00,,,7.5,%  tma_bad_speculation\n,,,,,40.0,%  tma_memory_bound\n";
   const std::string text = GENERATE_COPY(values<std::string>(
       {metrics, replaced(replaced(metrics, ".0", ",0"), ".5", ",5"),
-       "1000,,slots,1000000,100.00,,\n300,,topdown-retiring,1000000,100.00,30.0,retiring\n"
-       "75,,topdown-bad-spec,1000000,100.00,,\n125,,topdown-fe-bound,1000000,100.00,,\n"
-       "500,,topdown-be-bound,1000000,100.00,,\n400,,topdown-mem-bound,1000000,100.00,,\n",
+       ("1000,,slots,1000000,100.00,,\n300,,topdown-retiring,1000000,100.00,30.0,retiring\n"
+        "75,,topdown-bad-spec,1000000,100.00,,\n125,,topdown-fe-bound,1000000,100.00,,\n"
+        "500,,topdown-be-bound,1000000,100.00,,\n400,,topdown-mem-bound,1000000,100.00,,\n"),
        "%  tma_retiring,%  tma_frontend_bound,%  tma_backend_bound,%  tma_core_bound,\n"
        ",30.0,12.5,,50.0,10.0,\n",
        R"({"%  tma_retiring" : "30.0", "%  tma_frontend_bound" : "12.5", )"

@@ -64,6 +64,33 @@ TEST_CASE("A part of the top-down shares is read on one scale", "[table]") {
   CHECK(features("kernel,gpu_sol.dram\na,85\n").at("gpu_sol.dram") == 0.85);
 }
 
+TEST_CASE("Shares that are too few for their set are still compared", "[table]") {
+  const akin::Clustering clustering =
+      in_two(load("kernel,memory_bound,core_bound,vec\nstream,0.8,0.1,0.9\nspmv,0.7,0.1,0.6\ngemm,"
+                  "0.1,0.8,0.9\n"));
+  CHECK(clustering.clusters.at(0).kernels == Names{"stream", "spmv"});
+  CHECK(codes(clustering.warnings) == Names{"unused_set"});
+  const std::string dram = "dram__throughput.avg.pct_of_peak_sustained_elapsed";
+  CHECK(in_two(load("kernel,x," + dram + "\na,1,85\nb,1,10\n")).features.size() == 2);
+  CHECK_THROWS_WITH(akin::match(load("kernel,topdown.retiring\na,0.5\nb,0.5\n")),
+                    Says("too little"));
+}
+
+TEST_CASE("Columns that only sound like shares, events or sizes stay as they are", "[table]") {
+  const auto features = [](const std::string& text) { return akin::features(load(text)["a"]); };
+  CHECK(features("kernel,frontend,backend\na,3,5\n").at("table.backend") == 5);
+  CHECK(features("kernel,cycles %,instructions %\na,60,24\n").count("counters.ipc") == 0);
+  CHECK(features("kernel,run,cores\na,1,3.5\na,2,2.5\n").at("table.cores") == 3);
+}
+
+TEST_CASE("Without a heading for them, the names are those that tell the rows apart", "[table]") {
+  CHECK(load("id,x,species\n1,0.5,setosa\n2,0.7,setosa\n").contains("2"));
+  CHECK(load("app,benchmark,x\nlu,NPB,1\ncg,NPB,2\n").contains("cg"));
+  CHECK(load("machine,benchmark,x\nquartz,lu,1\nquartz,cg,2\n").contains("cg"));
+  CHECK(load(",what,run,x\n0,lu,1,1\n1,lu,2,2\n").contains("lu"));
+  CHECK(load("step,cpu,gpu\n1,9,1\n2,1,4\n").contains("2"));
+}
+
 TEST_CASE("A table's impossible top-down shares are left out", "[table]") {
   const akin::Profile profile = load(
       "kernel,retiring,frontend_bound,bad_speculation,memory_bound,core_bound\n"
@@ -108,8 +135,9 @@ TEST_CASE("Ids, repetitions, sizes and times are compared only if they are named
 }
 
 TEST_CASE("Rates and shares stay features, whatever their words", "[table]") {
-  const std::string heading = GENERATE("gb_s", "GFLOP/s", "bytes_per_second", "locality_index",
-                                       "stall_time_share", "calls_per_cycle", "s", "0");
+  const std::string heading =
+      GENERATE("gb_s", "GFLOP/s", "bytes_per_second", "locality_index", "stall_time_share",
+               "calls_per_cycle", "load_latency_ns", "s", "0");
   CAPTURE(heading);
   CHECK(akin::match(load("kernel,x," + heading + "\na,1,2\nb,2,1\n")).features.size() == 2);
 }
@@ -188,6 +216,7 @@ TEST_CASE("Rows of totals and averages are no kernels", "[table]") {
   const std::string kernels = "kernel,seconds,x\na,1,0.2\nb,3,0.4\n";
   CHECK(load(kernels + "Average,2,0.3\nGeomean,1.7,0.28\nTotal,4,\n").kernels().size() == 2);
   CHECK(load(kernels + "Total,4.3,\n").kernels().size() == 2);
+  CHECK(load(kernels + "mean,2,0.25\n").kernels().size() == 3);
   CHECK(load(kernels + "mean,7,0.9\n").kernels().size() == 3);
 }
 

@@ -57,6 +57,7 @@ TEST_CASE("A table that is wrong or ambiguous is refused with the cause", "[tabl
   refuses("seconds,x\n1.5,2\n", "no column holds the kernels' names");
   refuses("kernel,metric,value\na,ipc,2\n", "pivot it");
   refuses(",a,b\nRetiring,0.1,0.2\nseconds,1,2\n", "its rows are metrics");
+  refuses("Function Name,f\ngpu__time_duration.sum [us],120.5\n", "its rows are metrics");
   refuses("kernel,x,X\na,1,2\n", "columns 2 and 3 are both headed");
   refuses("kernel,x\na,1\nb,2\na,3\n", "line 4: 'a' is in line 2 too");
   refuses("kernel,x,y\na,1,2\nb,3\nc,4,5\n", "line 3: the row has 2 of 3 cells");

@@ -230,11 +230,27 @@ inline bool warn_of_unused_set(const ComparedKernels& members, const FeatureSet&
   return true;
 }
 
+/// Warns of the sets of which a table has too few features, since only its other columns are then
+/// compared.
+inline void warn_of_partial_sets(const ComparedKernels& members, std::vector<Warning>& warnings) {
+  for (const BuiltinSet& set : builtin_sets()) {
+    const auto has_too_few = [&](const ComparedKernel& member) {
+      return has_part_of_set(member.counts, set) && !has_set(member.counts, set);
+    };
+    if (set.only_if_named || !std::all_of(members.begin(), members.end(), has_too_few)) continue;
+    warnings.push_back(
+        {"unused_set", fmt::format("the kernels have too few features of {} for that set, so only "
+                                   "the table's columns are compared",
+                                   set.name)});
+  }
+}
+
 /// Warns if the axes that akin chose leave out a device or a user's set that some kernels have,
 /// or some of a table's columns.
 inline void warn_of_unused_sets(const ComparedKernels& members, const Axes& axes,
                                 std::vector<Warning>& warnings) {
   const FeatureSet& used = *axes.front().set;
+  if (is_table(used) && is_table(*axes.back().set)) warn_of_partial_sets(members, warnings);
   for (const BuiltinSet& set : builtin_sets()) {
     if (!uses_device(axes, set.device) && warn_of_unused_set(members, set, used, warnings)) break;
   }

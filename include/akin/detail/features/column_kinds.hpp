@@ -108,6 +108,7 @@ inline bool is_time_heading(const HeadingWords& heading) {
                     "percall", "duration", "elapsed", "timing", "seconds"}))
     return true;
   if (!quantity.take_time_unit()) return false;
+  if (quantity.has({"latency"})) return quantity.all().size() == 1;  // not "load_latency_ns"
   // A rate may be written without its slash, as in "gb_s".
   return !quantity.ends_in({"b",      "kb",    "mb",     "gb",     "tb",     "kib",   "mib",
                             "gib",    "bytes", "mbytes", "gbytes", "flop",   "flops", "mflop",

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -29,6 +30,13 @@ class ColumnValues {
 
   void divide(double divisor) {
     for (double& value : values_) value = value != missing ? value / divisor : missing;
+  }
+
+  /// Returns whether all values are whole numbers, and none is negative.
+  [[nodiscard]] bool are_whole() const {
+    return std::all_of(values_.begin(), values_.end(), [](double value) {
+      return value == missing || (value >= 0 && value == std::floor(value));
+    });
   }
 
   /// Returns the largest value, or 0 if none is positive.

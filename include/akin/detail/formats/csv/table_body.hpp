@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <akin/detail/formats/csv/table_headings.hpp>
+#include <akin/detail/formats/csv/table_names.hpp>
 
 namespace akin::detail::table {
 
@@ -30,8 +31,7 @@ class Body {
     const auto is_other = [&](const csv::Row& row) { return is_note(row) || is_header(row); };
     rows.erase(std::remove_if(rows.begin(), rows.end(), is_other), rows.end());
     if (rows.empty()) throw Error{"its table has a header, but no kernels"};
-    const auto first = std::find_if(rows.begin(), rows.end(), has_number);
-    names_ = column_of_names(header_, first != rows.end() ? *first : rows.front());
+    names_ = column_of_names(header_, rows);
     require_row_per_kernel(header_, rows, names_);
     if (!holds_units(rows.front(), names_)) return;
     units_ = rows.front();

@@ -100,8 +100,6 @@ class DerivedColumns {
  public:
   explicit DerivedColumns(std::size_t rows) : rows_{rows} {}
 
-  [[nodiscard]] bool empty() const { return values_.empty(); }
-
   void set(const std::string& feature, std::size_t row, std::optional<double> value) {
     if (!value) return;
     ColumnValues& values = values_[feature];

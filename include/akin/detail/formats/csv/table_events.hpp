@@ -2,7 +2,6 @@
 // length of a run, so they would group kernels by that.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -14,15 +13,13 @@
 
 namespace akin::detail::table {
 
-/// Returns whether all values are whole and not negative, and some are as large as counts are.
+/// A column whose values are all smaller holds no counts of events, but perhaps their shares.
+inline constexpr double least_count = 1000;
+
 inline bool holds_counts(const Column& column) {
-  constexpr double least_largest = 1000;
-  for (std::size_t row = 0; row < column.values.size(); ++row) {
-    const double value = column.values[row].value_or(0);
-    if (value < 0 || value != std::floor(value)) return false;
-  }
-  return column.values.largest() >= least_largest &&
-         !HeadingWords{column.heading}.has({"per", "rate", "ratio", "bandwidth", "set", "size"});
+  return column.values.are_whole() && column.values.largest() >= least_count &&
+         !HeadingWords{column.heading}.has(
+             {"per", "rate", "ratio", "bandwidth", "set", "size", "footprint", "memory", "rss"});
 }
 
 /// If the table counts cycles and instructions, this replaces the events that akin knows by the
@@ -30,7 +27,9 @@ inline bool holds_counts(const Column& column) {
 inline void convert_events(Columns& columns) {
   const auto find_event = [&](const char* key) -> const Column* {
     for (const Column& column : columns) {
-      if (column.is_unknown() && event_key(column.heading) == key) return &column;
+      if (column.is_unknown() && event_key(column.heading) == key &&
+          column.values.largest() >= least_count)
+        return &column;
     }
     return nullptr;
   };

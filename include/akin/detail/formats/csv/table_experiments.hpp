@@ -20,7 +20,7 @@ namespace akin::detail::table {
 
 inline bool is_parameter(const Column& column) {
   const HeadingWords words{column.heading};
-  if (column.is_unknown()) return is_size_heading(words);
+  if (column.is_unknown()) return is_size_heading(words) && column.values.are_whole();
   return column.is_text &&
          words.consists_of({"variant", "tuning", "platform", "machine", "system", "cluster", "arch",
                             "device", "backend", "model", "compiler", "precision", "build", "size",

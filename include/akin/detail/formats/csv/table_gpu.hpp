@@ -32,13 +32,14 @@ class GpuColumns {
   }
 
   /// Replaces the columns of NVIDIA's metrics by the features that they give, and takes the time
-  /// from the duration. Metrics that give no feature at all stay as they are.
+  /// from the duration. Metrics that are too few for any set stay as features of the table.
   void convert() {
     if (metrics_.empty()) return;
     find_factors();
     const Column* seconds = find_column(columns_, Meaning::seconds);
     const std::size_t rows = metrics_.front().column->values.size();
     DerivedColumns derived{rows};
+    bool gives_set = false;
     for (std::size_t row = 0; row < rows; ++row) {
       gpu::Readings readings = readings_in(row);
       if (seconds != nullptr && seconds->values[row] > 0)
@@ -46,9 +47,15 @@ class GpuColumns {
       const Counts counts = gpu::feature_counts(gpu::all_sets(), readings, 1);
       for (const auto& count : counts)
         derived.set(count.first, row, ratio_value(counts, count.first));
+      for (const BuiltinSet& set : builtin_sets()) gives_set = gives_set || has_set(counts, set);
     }
     use_duration(seconds == nullptr);
-    if (derived.empty()) return;
+    if (gives_set) drop_metrics();
+    std::move(derived).add_to(columns_);
+  }
+
+ private:
+  void drop_metrics() {
     // The metrics that the features don't use are mostly counts, which grow with a kernel's size.
     for (Column& column : columns_) {
       if (column.is_unknown() && has_name_of_metric(column)) column.meaning = Meaning::none;
@@ -56,10 +63,8 @@ class GpuColumns {
     for (const Metric& metric : metrics_) {
       if (metric.column->meaning == Meaning::feature) metric.column->meaning = Meaning::none;
     }
-    std::move(derived).add_to(columns_);
   }
 
- private:
   struct Metric {
     Column* column;
     std::string name;

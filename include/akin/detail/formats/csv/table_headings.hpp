@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <initializer_list>
 #include <set>
 #include <string>
 #include <string_view>
@@ -71,7 +72,10 @@ inline void require_row_per_kernel(const csv::Row& header, const std::vector<csv
   }
   const auto names_a_metric = [&](const csv::Row& row) {
     const std::string name = csv::plain_heading(row[names]);
-    return name == "seconds" || topdown_feature_named(name) == "topdown.retiring";
+    const bool is_of_nvidia = row[names].find("__") != std::string_view::npos &&
+                              HeadingWords{name}.has({"sum", "avg"}) &&
+                              name.find('.') != std::string::npos;
+    return name == "seconds" || is_of_nvidia || topdown_feature_named(name) == "topdown.retiring";
   };
   if (!find_name_heading(header) && std::any_of(rows.begin(), rows.end(), names_a_metric))
     throw Error{"its rows are metrics; turn it, so that they are kernels"};

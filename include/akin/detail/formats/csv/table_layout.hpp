@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include <akin/detail/features/column_kinds.hpp>
 #include <akin/detail/formats/csv/syntax.hpp>
 #include <akin/detail/formats/numbers.hpp>
 
@@ -140,27 +139,6 @@ inline bool holds_units(const csv::Row& row, std::size_t names) {
   const std::string name = lower_case(row[names]);
   return !has_number(row) && (is_missing(name) || name == "unit" || name == "units" ||
                               starts_with(name, "[") || starts_with(name, "("));
-}
-
-/// Returns the column of kernel names: the one with a heading such as "kernel" or, failing that,
-/// "function". Without either, it is the first that has text in the row `first`, or else a first
-/// column of ids. Throws if there is none.
-inline std::size_t column_of_names(const csv::Row& header, const csv::Row& first) {
-  if (const auto column = find_name_heading(header)) return *column;
-  for (const char* heading :
-       {"function", "function name", "region", "loop", "routine", "benchmark"}) {
-    for (std::size_t i = 0; i < header.cells.size(); ++i) {
-      if (csv::plain_heading(header[i]) == heading && is_text(first[i])) return i;
-    }
-  }
-  const auto text = std::find_if(first.cells.begin(), first.cells.end(), is_text);
-  const auto column = static_cast<std::size_t>(text - first.cells.begin());
-  // Text further on may be a remark or an invalid value, beside names that are numbers.
-  const bool may_hold_ids = header[0].empty() || header[0] == "#" || is_bookkeeping(header[0]);
-  if (text != first.cells.end() && (column == 0 || may_hold_ids)) return column;
-  if (header[0].empty() || HeadingWords{header[0]}.ends_in({"id", "index"}) || !is_number(first[0]))
-    return 0;
-  fail("line {}: no column holds the kernels' names; head that column 'kernel'", header.line);
 }
 
 }  // namespace akin::detail::table

@@ -89,7 +89,9 @@ class Reader {
     std::vector<std::string> times;
     for (const Column& column : values_.columns) {
       if (column.is_text) texts.push_back(column.heading);
-      if (column.is_unknown() && is_time_heading(HeadingWords{column.heading}))
+      const HeadingWords words{column.heading};
+      if (column.is_unknown() && is_time_heading(words) &&
+          words.has({"time", "runtime", "duration", "elapsed"}))
         times.push_back(column.heading);
     }
     values_.warn("ignored_columns", "columns without numbers are left out", std::move(texts));

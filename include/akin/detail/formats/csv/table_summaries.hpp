@@ -35,10 +35,11 @@ inline SummaryName summary_name(std::string_view name) {
   return is_likely ? SummaryName::likely : SummaryName::none;
 }
 
-/// Returns whether a row holds sums or averages of the first `kernels` rows: some column has their
-/// sum or their mean, and the others have values in their range.
+/// Returns whether a row holds sums or averages of the first `kernels` rows: either every column
+/// has their mean, or some column has their sum and the others have values in their range.
 inline bool summarises(const Columns& columns, std::size_t row, std::size_t kernels) {
-  bool has_evidence = false;
+  bool has_sum = false;
+  bool are_all_means = true;
   for (const Column& column : columns) {
     const std::optional<double> stated = column.is_numeric() ? column.values[row] : std::nullopt;
     if (!stated) continue;
@@ -53,11 +54,12 @@ inline bool summarises(const Columns& columns, std::size_t row, std::size_t kern
     }
     const double mean = sum / static_cast<double>(kernels);
     const bool is_sum = std::abs(sum - *stated) <= 0.01 * std::max({std::abs(sum), most, -least});
-    const bool is_mean = std::abs(mean - *stated) < 0.005 * (most - least);
+    const bool is_mean = std::abs(mean - *stated) <= 0.01 * (most - least);
     if (!is_sum && (*stated < least || *stated > most)) return false;
-    has_evidence = has_evidence || (is_sum && *stated != 0) || is_mean;
+    has_sum = has_sum || (is_sum && *stated != 0);
+    are_all_means = are_all_means && is_mean;
   }
-  return has_evidence;
+  return has_sum || are_all_means;
 }
 
 /// Returns how many of the table's last rows are summaries. `names` are those of the last rows

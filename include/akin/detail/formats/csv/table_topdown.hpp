@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <akin/detail/features/column_kinds.hpp>
+#include <akin/detail/features/presence.hpp>
 #include <akin/detail/formats/csv/table_columns.hpp>
 #include <akin/detail/formats/impossible_topdown.hpp>
 #include <akin/detail/formats/topdown_names.hpp>
@@ -28,18 +29,21 @@ inline bool says_percent(const Column& column) {
 
 class TopdownColumns {
  public:
-  explicit TopdownColumns(Columns& columns) {
+  explicit TopdownColumns(Columns& columns) : columns_{columns} {
     std::vector<std::pair<Column*, std::string>> shares;
     bool is_certain = false;
+    bool says_bound = false;
     for (Column& column : columns) {
       const HeadingWords words = without_affixes(column);
       const auto feature = topdown_feature_named(joined(words.all(), "_"));
       if (!feature || !may_be_share(column)) continue;
       shares.emplace_back(&column, *feature);
       is_certain = is_certain || has_prefix(column) || words.has({"retiring"});
+      says_bound = says_bound || words.has({"bound"});
     }
-    // One column such as "memory_bound" may well be a flag or a score.
-    if (shares.size() < 2 && !is_certain) return;
+    // One column such as "memory_bound" may well be a flag or a score, and "frontend" and "backend"
+    // may be the phases of a program.
+    if (!is_certain && (shares.size() < 2 || !says_bound)) return;
     for (const auto& [column, feature] : shares) {
       column->name = feature;
       found_.push_back(column);
@@ -59,7 +63,9 @@ class TopdownColumns {
       divide_percentages(usual_total);
     }
     fit_backend_parts();
-    return drop_impossible_rows();
+    std::vector<std::size_t> impossible = drop_impossible_rows();
+    if (!are_enough_for_set()) keep_as_columns();
+    return impossible;
   }
 
  private:
@@ -220,6 +226,29 @@ class TopdownColumns {
     return dropped;
   }
 
+  [[nodiscard]] bool are_enough_for_set() const {
+    FeatureFlags present;
+    for (const Feature& feature : topdown_set().features)
+      present.push_back(find(feature.name) != nullptr);
+    return stands_for_set(present, topdown_set());
+  }
+
+  /// Adds each share as a feature of the table too, since too few shares would not be compared.
+  /// A column with akin's own name for the share is meant as a part of the set.
+  void keep_as_columns() {
+    Columns copies;
+    for (const Column* column : found_) {
+      const std::string key = key_of(column->heading);
+      if (key == column->name) continue;
+      Column& copy = copies.emplace_back(*column);
+      copy.name = copy.heading = feature_name(suffixed(table_prefix, key));
+    }
+    found_.clear();
+    columns_.insert(columns_.end(), copies.begin(), copies.end());
+    require_distinct(columns_);
+  }
+
+  Columns& columns_;
   std::vector<Column*> found_;
 };
 
