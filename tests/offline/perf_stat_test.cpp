@@ -35,6 +35,7 @@ std::string json(const std::string& before, const std::string& value, const std:
 }
 
 std::vector<std::string> forms() {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): a file's lines are adjacent literals.
   std::vector<std::string> texts{
       plain, "step 1, of 2\n10,20,30\n" + plain + "done\n",
       "\xEF\xBB\xBF# started on Mon Mar  4 10:00:00 2024\r\n\r\n" + replaced(plain, "\n", "\r\n"),
@@ -46,8 +47,8 @@ std::vector<std::string> forms() {
       plain +
           "<not supported>,,branch-misses,0,100.00,,\n7,,cpu/event=0x3c,cmask=1/,1500,100.00,,\n",
       // Without a clock, the time is that for which the multiplexed events were enabled.
-      ("3900000000,,cycles,750125000,50.00,,\n6000000000,,instructions,750125000,50.00,,\n"
-       "4100000000,,cycles,750125000,50.00,,\n"),
+      "3900000000,,cycles,750125000,50.00,,\n6000000000,,instructions,750125000,50.00,,\n"
+      "4100000000,,cycles,750125000,50.00,,\n",
       replaced(plain, "4000000000,,cycles",
                "1000000000,,cycles:k,1,100.00,,\n3000000000,,cycles:u"),
       "  1.000100000,1000.00,msec,task-clock,1000000000,100.00,,\n"
@@ -94,6 +95,7 @@ std::vector<std::string> forms() {
       "4 000 000 000      cycles       #  2,666 GHz              (50,00%)\n"
       "6 000 000 000      instructions\n\n"
       "  1,515 +- 0,001 seconds time elapsed  ( +-  0,05% )\n"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const char* separator : {";", "\t", "|", ":", " ", "@@"})
     texts.push_back(replaced(plain, ",", separator));
   return texts;
@@ -116,15 +118,17 @@ TEST_CASE("perf's top-down metrics and events give the topdown set", "[perf stat
       "1000,,TOPDOWN.SLOTS,1000000,100.00,50.0,%  tma_backend_bound\n"
       ",,,,,30.0,%  tma_retiring\n,,,,,12.5,%  tma_frontend_bound,bad\n"
       ",1000000,100.00,,,7.5,%  tma_bad_speculation\n,,,,,40.0,%  tma_memory_bound\n";
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): a file's lines are adjacent literals.
   const std::string text = GENERATE_COPY(values<std::string>(
       {metrics, replaced(replaced(metrics, ".0", ",0"), ".5", ",5"),
-       ("1000,,slots,1000000,100.00,,\n300,,topdown-retiring,1000000,100.00,30.0,retiring\n"
-        "75,,topdown-bad-spec,1000000,100.00,,\n125,,topdown-fe-bound,1000000,100.00,,\n"
-        "500,,topdown-be-bound,1000000,100.00,,\n400,,topdown-mem-bound,1000000,100.00,,\n"),
+       "1000,,slots,1000000,100.00,,\n300,,topdown-retiring,1000000,100.00,30.0,retiring\n"
+       "75,,topdown-bad-spec,1000000,100.00,,\n125,,topdown-fe-bound,1000000,100.00,,\n"
+       "500,,topdown-be-bound,1000000,100.00,,\n400,,topdown-mem-bound,1000000,100.00,,\n",
        "%  tma_retiring,%  tma_frontend_bound,%  tma_backend_bound,%  tma_core_bound,\n"
        ",30.0,12.5,,50.0,10.0,\n",
        R"({"%  tma_retiring" : "30.0", "%  tma_frontend_bound" : "12.5", )"
        R"("%  tma_memory_bound" : "40.0", "%  tma_core_bound" : "10.0"})"}));
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   CAPTURE(text);
   const akin::Profile profile = load(text);
   CHECK(feature(profile, "topdown.retiring") == Approx(0.3));
