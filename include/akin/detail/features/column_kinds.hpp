@@ -35,20 +35,20 @@ class HeadingWords {
 
   [[nodiscard]] bool has(Words some) const {
     return std::any_of(words_.begin(), words_.end(),
-                       [&](const std::string& word) { return is_among(word, some); });
+                       [&](const std::string& word) { return is_one_of(word, some); });
   }
 
   /// Returns whether the heading has one of the `wanted` words, and beside them only `fillers` and
   /// numbers. So "num_reps" consists of "reps", but "calls_per_cycle" doesn't of "calls".
   [[nodiscard]] bool consists_of(Words wanted, Words fillers) const {
     return has(wanted) && std::all_of(words_.begin(), words_.end(), [&](const std::string& word) {
-             return is_among(word, wanted) || is_among(word, fillers) ||
+             return is_one_of(word, wanted) || is_one_of(word, fillers) ||
                     word.find_first_not_of("0123456789") == std::string::npos;
            });
   }
 
   [[nodiscard]] bool ends_in(Words some) const {
-    return !words_.empty() && is_among(words_.back(), some);
+    return !words_.empty() && is_one_of(words_.back(), some);
   }
 
   [[nodiscard]] bool is_average() const { return ends_in({"mean", "avg", "average", "median"}); }
@@ -58,7 +58,7 @@ class HeadingWords {
 
   [[nodiscard]] HeadingWords without(Words some) const {
     HeadingWords rest = *this;
-    const auto is_removed = [&](const std::string& word) { return is_among(word, some); };
+    const auto is_removed = [&](const std::string& word) { return is_one_of(word, some); };
     rest.words_.erase(std::remove_if(rest.words_.begin(), rest.words_.end(), is_removed),
                       rest.words_.end());
     return rest;
@@ -89,10 +89,6 @@ class HeadingWords {
   }
 
  private:
-  static bool is_among(std::string_view word, Words some) {
-    return std::find(some.begin(), some.end(), word) != some.end();
-  }
-
   std::vector<std::string> words_;
 };
 

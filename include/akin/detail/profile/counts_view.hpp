@@ -35,7 +35,7 @@ class CountsView {
   CountsView(const KernelCounts& sum) : counts{sum.counts}, row_{&sum.row} {}
 
   /// Returns the row's value of a feature, if there is a row and it has one.
-  [[nodiscard]] std::optional<Cell> cell(std::string_view name) const {
+  [[nodiscard]] std::optional<WeightedValue> cell(std::string_view name) const {
     return row_ != nullptr ? find_cell(*row_, name) : std::nullopt;
   }
 

@@ -75,18 +75,18 @@ struct FeatureTable {
   }
 };
 
-struct Cell {
+struct WeightedValue {
   double value;
   double weight;
 };
 
-inline std::optional<Cell> find_cell(const TableRow& row, std::string_view name) {
+inline std::optional<WeightedValue> find_cell(const TableRow& row, std::string_view name) {
   if (row.table == nullptr) return std::nullopt;
   const auto column = row.table->lower_bound(name);
   if (column == row.table->columns.end() || column->name != name) return std::nullopt;
   const std::optional<double> value = column->values[row.index];
   if (!value) return std::nullopt;
-  return Cell{*value, row.table->weight(*column, row.index)};
+  return WeightedValue{*value, row.table->weight(*column, row.index)};
 }
 
 /// Adds each feature `x` of the row to the counts `x` and `x.weight`.

@@ -16,17 +16,18 @@ namespace akin::detail {
 
 /// Like calls and times, launches and their time are the mean of the runs that have them.
 inline std::string launch_table(const Profile& profile, const std::vector<const Kernel*>& kernels) {
-  const auto used_gpu = [](const Kernel* kernel) {
-    const Counts counts = KernelCounts{*kernel}.counts;
+  const auto has_gpu_work = [](const Kernel* kernel) {
+    const KernelCounts sum{*kernel};
+    const Counts& counts = sum.counts;
     return counts.count(gpu_launches) + counts.count(gpu_seconds) + counts.count(gpu_copy_seconds) >
            0;
   };
-  if (std::none_of(kernels.begin(), kernels.end(), used_gpu)) return {};
+  if (std::none_of(kernels.begin(), kernels.end(), has_gpu_work)) return {};
   const auto repetitions = repetitions_in(profile.runs());
   Table table = table_of({"on the GPU"}, {"launches", "time", "blocks", "threads/block", "covered",
                                           "copies and fills"});
   for (const Kernel* kernel : kernels) {
-    if (!used_gpu(kernel)) continue;
+    if (!has_gpu_work(kernel)) continue;
     const Counts counts = kernel->counts();
     Counts runs = runs_with_each_count(repetitions.at(kernel->name));
     const auto cell = [&](const char* count, double denominator, std::string (*text)(double)) {

@@ -59,10 +59,6 @@ struct Metric {
   bool lacks_unit = false;  // true for a time that may be in seconds or in microseconds
 };
 
-inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 inline bool has_part(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }

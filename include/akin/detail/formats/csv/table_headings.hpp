@@ -63,7 +63,7 @@ inline void require_row_per_kernel(const csv::Row& header, const std::vector<csv
                                    std::size_t names) {
   const auto has_heading = [&](std::initializer_list<std::string_view> some) {
     return std::any_of(header.cells.begin(), header.cells.end(), [&](const std::string& cell) {
-      return std::count(some.begin(), some.end(), csv::plain_heading(cell)) > 0;
+      return is_one_of(csv::plain_heading(cell), some);
     });
   };
   if (has_heading({"value", "metric value"}) &&

@@ -26,8 +26,8 @@ class TimeHeading {
         words_.without({"kernel", "execution", "exec", "run", "clock", "real", "in"})
             .without(allowed);
     const HeadingWords::Words times{"time", "runtime", "walltime", "duration", "elapsed", "wall"};
-    return nanoseconds && (rest.all().empty() ? words_.all().empty() || !words_.has({"cpu", "gpu"})
-                                              : rest.consists_of(times, {}));
+    return nanoseconds &&
+           (rest.all().empty() ? !words_.has({"cpu", "gpu"}) : rest.consists_of(times, {}));
   }
 
   [[nodiscard]] bool has(HeadingWords::Words some) const { return words_.has(some); }

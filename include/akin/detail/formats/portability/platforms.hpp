@@ -1,9 +1,7 @@
 // Reads a table with a row for each platform and a column for each programming model.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,10 +14,6 @@
 
 namespace akin::detail::table {
 
-inline bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), csv::plain_heading(cell)) != words.end();
-}
-
 /// The column whose heading says that it names platforms. Otherwise it is the first, which then
 /// must not hold numbers.
 inline std::size_t column_of_platforms(const Sheet& sheet) {
@@ -31,7 +25,8 @@ inline std::size_t column_of_platforms(const Sheet& sheet) {
   }
   std::size_t first = 0;
   while (header[first].empty() && !is_text(sheet.first_row()[first])) ++first;
-  if (is_one_of(header[first], {"model", "programming model", "application", "variant"}))
+  if (is_one_of(csv::plain_heading(header[first]),
+                {"model", "programming model", "application", "variant"}))
     throw Error{"its rows are models; turn it, so that they are platforms"};
   if (!is_text(sheet.first_row()[first]))
     throw Error{"no column names the platforms; head one 'Platform'"};
@@ -67,7 +62,7 @@ inline void read_platforms_by_model(Sheet& sheet, const std::string& problem,
   const csv::Row& header = sheet.header();
   const std::size_t names = column_of_platforms(sheet);
   const auto require_no_summary = [](std::string_view name) {
-    if (is_one_of(name,
+    if (is_one_of(csv::plain_heading(name),
                   {"total", "sum", "average", "mean", "geomean", "median", "best", "peak", "year"}))
       fail("'{}' is no platform or model; take it out", name);
   };
