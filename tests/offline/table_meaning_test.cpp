@@ -6,6 +6,7 @@
 #include <akin/analysis/match.hpp>
 #include <akin/analysis/select_runs.hpp>
 #include <akin/analysis/similarity.hpp>
+#include <akin/detail/features/work_rates.hpp>
 #include <akin/io/cluster_labels.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/load_any.hpp>
@@ -313,6 +314,14 @@ TEST_CASE("Tables that are picked by a label are joined too, and get no made-up 
   CHECK(joined.runs().size() == 1);
   CHECK(akin::features(joined["a"]).at("gpu_sol.compute") == 0.25);
   CHECK(joined["a"].counts().count("gpu.seconds") == 0);
+}
+
+TEST_CASE("A table's intensity gives no rates of work, also once it is saved", "[table]") {
+  Scratch scratch;
+  akin::save(load("kernel,seconds,roofline.intensity\na,2.5,0.25\n"), scratch.path("saved.json"));
+  const akin::Kernel saved = akin::load(scratch.path("saved.json"))["a"];
+  CHECK(akin::features(saved).at("roofline.intensity") == 0.25);
+  CHECK_FALSE(akin::detail::work_rates(saved).has_value());
 }
 
 TEST_CASE("One kernel's extreme intensity doesn't name its cluster", "[table]") {

@@ -44,6 +44,8 @@ inline std::optional<WorkRates> work_rates(const Kernel& kernel) {
       count_or_zero(total.counts, is_declared ? flops_count : "roofline.intensity");
   const double bytes =
       count_or_zero(total.counts, is_declared ? bytes_count : "roofline.intensity.weight");
+  // A table's intensity is weighted by time and not by bytes, so it says nothing about the work.
+  if (!is_declared && bytes == total.seconds) return std::nullopt;
   if (seconds <= 1e-15 || flops < 0 || bytes < 0 || flops + bytes <= 0) return std::nullopt;
   return WorkRates{ratio_or_zero(flops, seconds), ratio_or_zero(bytes, seconds)};
 }
