@@ -8,14 +8,15 @@
 #include <akin/detail/api.hpp>
 #include <akin/model/call_times.hpp>
 #include <akin/model/counts.hpp>
+#include <akin/model/hotspot.hpp>
 #include <akin/model/origin.hpp>
 
 namespace akin {
 
 /// Everything that was recorded under one name, whatever the call path or thread.
 struct Kernel {
-  std::string name;  ///< The name of its scopes, or its name in an imported file.
-  double calls = 0;  ///< The number of calls, or zero if an imported file doesn't record it.
+  std::string name;  ///< The name of its scopes, function or loop, or that in an imported file.
+  double calls = 0;  ///< The number of calls, or zero if that is unknown.
   /// The self time, without the scopes inside it, summed over all calls and threads. If an
   /// imported file has no time for the kernel, this and `inclusive_seconds` are both zero.
   double seconds = 0;
@@ -25,6 +26,11 @@ struct Kernel {
   std::vector<Batch> batches;        ///< The counts, each batch for a part of the calls.
   /// The machine, compiler and back ends of its run. The `Profile` that holds the kernel sets it.
   std::shared_ptr<const Origin> origin;
+  /// The lines of source in which most of its samples fell, largest first.
+  std::vector<Hotspot> hotspots = {};
+  /// Its loop nests, largest first, if samples fell in more than one. Each is a kernel with its
+  /// share of `seconds`, and with features and hot spots of its own, but without calls or parts.
+  std::vector<Kernel> parts = {};
 
   /// Returns the sum of each count over all batches. A pooled kernel has the batches of all its
   /// runs, so its counts are sums over the runs, while its `calls` and `seconds` are means. For a

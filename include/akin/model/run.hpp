@@ -3,10 +3,12 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <akin/model/error.hpp>
+#include <akin/model/hotspot.hpp>
 #include <akin/model/kernel.hpp>
 #include <akin/model/origin.hpp>
 
@@ -25,6 +27,8 @@ struct Run {
   std::vector<Warning> warnings;  ///< Reasons to doubt the measurements.
   /// How the ranks differ if the run is the sum of several ranks, and otherwise null.
   std::shared_ptr<const Ranks> ranks = {};
+  /// The CPU time that belongs to no kernel. Only the sampler records it.
+  std::optional<OutsideScopes> outside_scopes = {};
 };
 
 }  // namespace akin

@@ -16,6 +16,9 @@ inline constexpr const char* ranks_key = "ranks";
 /// one family.
 inline constexpr const char* family_key = "family";
 
+/// What the kernels of an unmodified program are: `functions` or `loops`. A run of scopes lacks it.
+inline constexpr const char* kernels_key = "kernels";
+
 // Keys with these prefixes hold what an imported file says about its experiment, besides the
 // labels. Runs that differ in one of them are not pooled.
 inline constexpr const char* parameter_prefix = "parameter.";
