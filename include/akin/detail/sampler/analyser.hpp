@@ -17,6 +17,7 @@
 #include <akin/detail/sampler/features/scores.hpp>
 #include <akin/detail/sampler/features/stalls.hpp>
 #include <akin/detail/sampler/features/working_set.hpp>
+#include <akin/detail/sampler/hotspots/sites.hpp>
 #include <akin/detail/sampler/sources/pace.hpp>
 #include <akin/detail/sampler/stream.hpp>
 #include <akin/detail/sampler/walk/walker.hpp>
@@ -40,6 +41,8 @@ class Analyser {
     const Sample* previous;
     bool in_openmp_runtime;
     bool is_of_helper;
+    /// Receives the features of a walk from the sample, if there is one. It may be null.
+    std::optional<WalkScores>* walk_scores = nullptr;
   };
 
   /// Adds a sample to the counts in `ledger`. Returns whether the sample shows the kernel's own
@@ -84,7 +87,9 @@ class Analyser {
         meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
     const bool is_in_place = copy == nullptr || copy->is_in_place(reader, seen.sample.ip);
     if (is_in_place) meter.add_sample(reader, stream, seen.previous, seen.sample);
-    add_features(reader, seen.sample, copy, history, account, meter);
+    const std::optional<WalkScores> found =
+        add_features(reader, seen.sample, copy, history, account, meter);
+    if (seen.walk_scores != nullptr) *seen.walk_scores = found;
     if (code_.reads_copy()) code_.read_from(nullptr);
     // No pair can be counted from a sample whose code has since been replaced.
     return is_in_place;
@@ -95,6 +100,7 @@ class Analyser {
     if (kernel != nullptr) Account{kernel, 0}.add(counters_.refused, 1);
   }
 
+  CodeMap& code_map() { return code_.map(); }
   Throttle& throttle() { return throttle_; }
 
   /// Ends a round: walks the calls that were captured, and asks for new ones.
@@ -180,34 +186,46 @@ class Analyser {
     return walker_.walk(reader, sample);
   }
 
-  /// Walks from the sample if a walk is due, and adds the resulting features to `account`.
-  void add_features(pid_t reader, const Sample& sample, const CodeCopy* copy, History& history,
-                    const Account& account, KernelMeter& meter) {
+  /// Walks from the sample if a walk is due. Adds the resulting features to `account`, and returns
+  /// them.
+  std::optional<WalkScores> add_features(pid_t reader, const Sample& sample, const CodeCopy* copy,
+                                         History& history, const Account& account,
+                                         KernelMeter& meter) {
     // A walk costs far more than a sample. The more walks a kernel has had, the more samples each
     // new walk represents, so the cost grows only with the square root of the kernel's time.
     constexpr std::uint64_t first_walks = 16;
     constexpr std::uint64_t walks_per_step = 3;
     const std::uint64_t samples_to_skip =
         (std::max(history.walks, first_walks) - first_walks) / walks_per_step;
-    if (++history.waiting <= samples_to_skip && !thorough_) return;
+    if (++history.waiting <= samples_to_skip && !thorough_) return std::nullopt;
     history.waiting = 0;
     const double weight = std::exchange(history.waiting_weight, 0);
     ++history.walks;
     const Trace& trace = walk(reader, sample, copy);
-    if (trace.steps.empty()) return account.add(counters_.unreadable, weight);
+    if (trace.steps.empty()) {
+      account.add(counters_.unreadable, weight);
+      return std::nullopt;
+    }
     meter.note_loop(trace.loop);
     const OperationCounts& counts = operation_counter_.count(trace);
     account.add(counters_.work, weight);
     auto counter = counters_.scores.begin();
-    for (const Score& score : scores_of(counts)) account.add(*counter++, weight * score.value);
+    WalkScores found{{}, {}, weight};
+    auto kept = found.scores.begin();
+    for (const Score& score : scores_of(counts)) {
+      account.add(*counter++, weight * score.value);
+      *kept++ = static_cast<float>(score.value);
+    }
     const std::optional<double> level = working_set_level(counts, history);
     for (const Score& score :
          scores_of(expected_stalls(trace, counts, level.value_or(history.last_level))))
       account.add(*counter++, weight * score.value);
-    if (!level) return;
+    if (!level) return found;
     history.last_level = *level;
     account.add(counters_.sized, weight);
     account.add(counters_.working_set, weight * *level);
+    found.working_set = static_cast<float>(*level);
+    return found;
   }
 
   /// Begins a thread's history of a kernel, at its first sample or after a reset of the profile.

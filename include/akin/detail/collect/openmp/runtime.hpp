@@ -74,13 +74,13 @@ class OpenMpRuntime {
     return list;
   }
 
- private:
+  /// Whether a file of this name is an OpenMP runtime.
   static bool is_runtime(std::string_view file) {
-    return starts_with(file, "libgomp") || starts_with(file, "libomp.") ||
-           starts_with(file, "libomp-") || starts_with(file, "libiomp") ||
-           starts_with(file, "libnvomp") || starts_with(file, "libcraymp");
+    return starts_with_any(file,
+                           {"libgomp", "libomp.", "libomp-", "libiomp", "libnvomp", "libcraymp"});
   }
 
+ private:
   std::vector<Span> code_;
   bool is_gnu_ = true;
 };

@@ -1,40 +1,64 @@
-// Tells whether the code at an address is the program's, the C library's or MPI's, or was generated
-// at run time.
+// Tells which file the code at an address comes from, and whether that is the program's, a runtime
+// library's or MPI's, or the code was generated at run time.
 #pragma once
 
 #include <algorithm>
 #include <charconv>
 #include <cstddef>
-#include <cstring>
-#include <initializer_list>
+#include <cstdint>
 #include <string_view>
 
+#include <akin/detail/sampler/attribution/code_file.hpp>
+#include <akin/detail/sampler/attribution/libraries.hpp>
 #include <akin/detail/sampler/sources/sample.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/detail/system/bare_file.hpp>
+#include <akin/detail/system/own_text.hpp>
 #include <akin/detail/system/stopwatch.hpp>
 
 namespace akin::detail::sampler {
 
 class CodeMap {
  public:
-  enum class Kind { program, system, mpi, generated };
+  enum class Kind { program, runtime, mpi, generated };
 
-  /// Classifies a sample. MPI polls through the C library, so a sample in that library counts as
-  /// MPI's if the nearest caller on the stack is.
+  /// Makes this the map of the process that has `thread`, and not that of the caller.
+  void follow(pid_t thread) { thread_ = thread; }
+
+  /// Notes that code was mapped at `span`, from `offset` in the file at `path`.
+  void add(Span span, std::uint64_t offset, std::string_view path) {
+    const auto first =
+        std::partition_point(mappings_.begin(), mappings_.end(),
+                             [&](const Mapping& one) { return one.span.end <= span.begin; });
+    const auto last = std::partition_point(
+        first, mappings_.end(), [&](const Mapping& one) { return one.span.begin < span.end; });
+    mappings_.insert(mappings_.erase(first, last), mapping_of(span, offset, path));
+  }
+
+  /// Reads the mappings again, since a library may have taken the place of another. It keeps to
+  /// 0.2% of the time.
+  void refresh() {
+    if (age_.seconds() >= last_reading_ + 500 * reading_seconds_) read_map();
+  }
+
+  /// Classifies a sample. MPI polls through the C library, so a sample in a runtime library counts
+  /// as MPI's if the nearest caller on the stack is.
   Kind kind_of(const Sample& sample) {
     const Mapping* own = find_or_read(sample.ip);
     if (own == nullptr) return Kind::generated;
-    if (own->kind != Kind::system || !has_mpi_) return own->kind;
-    const std::size_t size = std::min<std::size_t>(sample.stack_size, sample.stack.size());
-    for (std::size_t at = 0; at + sizeof(Address) <= size; at += sizeof(Address)) {
-      Address word = 0;
-      std::memcpy(&word, &sample.stack[at], sizeof word);
-      const Mapping* caller = find(word);
-      if (caller == nullptr || caller->kind == Kind::system) continue;
-      return caller->kind == Kind::mpi ? Kind::mpi : Kind::system;
+    if (own->kind != Kind::runtime || !has_mpi_) return own->kind;
+    const Mapping* caller = find(likely_caller(sample));
+    return caller != nullptr && caller->kind == Kind::mpi ? Kind::mpi : Kind::runtime;
+  }
+
+  /// Returns the first word of the sample's stack that points into code outside the runtime
+  /// libraries, or zero. In a small function, that is usually the return address.
+  [[nodiscard]] Address likely_caller(const Sample& sample) const {
+    for (Address at = sample.rsp; const auto word = sample.stack_word(at); at += sizeof(Address)) {
+      const Mapping* caller = find(*word);
+      if (caller != nullptr && caller->kind != Kind::runtime) return *word;
     }
-    return Kind::system;
+    return 0;
   }
 
   bool is_generated(Address address) {
@@ -42,32 +66,32 @@ class CodeMap {
     return mapping == nullptr || mapping->kind == Kind::generated;
   }
 
+  CodePlace place_of(Address address) {
+    const Mapping* mapping = address != 0 ? find_or_read(address) : nullptr;
+    if (mapping == nullptr || mapping->file == nullptr) return {};
+    return {mapping->file, address - mapping->span.begin + mapping->offset};
+  }
+
  private:
   struct Mapping {
     Span span;
+    std::uint64_t offset;
     Kind kind;
+    const CodeFile* file;
+    std::size_t key;  // a hash of its line in /proc, if it comes from there
   };
 
   static Kind kind_of_file(std::string_view path) {
-    const std::string_view file = path.substr(path.rfind('/') + 1);
-    const auto is_any_of = [&](std::initializer_list<std::string_view> beginnings) {
-      return std::any_of(beginnings.begin(), beginnings.end(),
-                         [&](std::string_view beginning) { return starts_with(file, beginning); });
-    };
-    const bool is_library = file.find(".so") != std::string_view::npos;
-    const bool is_of_mpi =
-        ends_with(file, "-fi.so") ||
-        is_any_of({"libmpi.",     "libmpi_",      "libmpich",    "libmpifort", "libopen-pal",
-                   "libopen-rte", "libopen-orte", "mca_",        "libmca_",    "libpmi",
-                   "libucp.",     "libuct",       "libucs.",     "libucc",     "libfabric.",
-                   "libpsm2.",    "libpsm_",      "libibverbs.", "libmlx4",    "libmlx5",
-                   "libhcoll",    "libpami.",     "libcxi."});
-    if (is_library && is_of_mpi) return Kind::mpi;
-    if (is_any_of(
-            {"libc.so", "libc-", "libpthread", "libevent_", "libevent-", "ld-linux", "[vdso]"}))
-      return Kind::system;
-    const bool is_file = starts_with(path, "/") && !starts_with(path, "/memfd:");
+    if (is_mpi_library(file_name_in(path))) return Kind::mpi;
+    if (is_runtime_library(file_name_in(path))) return Kind::runtime;
+    const bool is_file = starts_with(path, "/") && !starts_with_any(path, {"/memfd:", "//anon"});
     return is_file ? Kind::program : Kind::generated;
+  }
+
+  Mapping mapping_of(Span span, std::uint64_t offset, std::string_view path, std::size_t key = 0) {
+    const Kind kind = kind_of_file(path);
+    has_mpi_ = has_mpi_ || kind == Kind::mpi;
+    return {span, offset, kind, kind != Kind::generated ? CodeFile::at(path) : nullptr, key};
   }
 
   [[nodiscard]] const Mapping* find(Address address) const {
@@ -76,37 +100,56 @@ class CodeMap {
     return found != mappings_.end() && found->span.holds(address) ? &*found : nullptr;
   }
 
+  /// Generated code may lie at a new address in every sample, so rereading is limited to 1% of the
+  /// time.
   const Mapping* find_or_read(Address address) {
     const Mapping* known = find(address);
-    if (known != nullptr || age_.seconds() < next_reading_) return known;
+    if (known != nullptr || age_.seconds() < last_search_ + 100 * reading_seconds_) return known;
     read_map();
+    last_search_ = last_reading_;
     return find(address);
   }
 
-  /// Reads the executable mappings. Generated code may lie at a new address in every sample, so
-  /// rereading is limited to 1% of the time.
-  void read_map() {
-    const Stopwatch reading;
-    mappings_.clear();
-    for_each_line("/proc/thread-self/maps", [&](std::string_view line) {
-      const std::size_t space = line.find(' ');
-      if (space + 3 >= line.size() || line[space + 3] != 'x') return;
-      Span span;
-      const char* dash = std::from_chars(line.data(), &line[space], span.begin, 16).ptr;
-      std::from_chars(dash + 1, &line[space], span.end, 16);
-      const std::size_t path = std::min(line.find_first_of("/["), line.size());
-      mappings_.push_back({span, kind_of_file(line.substr(path))});
-      has_mpi_ = has_mpi_ || mappings_.back().kind == Kind::mpi;
-    });
-    // Without /proc, all code counts as the program's.
-    if (mappings_.empty()) mappings_.push_back({{0, ~Address{0}}, Kind::program});
-    next_reading_ = age_.seconds() + 100 * reading.seconds();
+  /// Parses a line such as "1000-2000 r-xp 00001000 fe:00 42 /bin/app". A mapping that is already
+  /// known keeps its file, although that may since have been deleted or replaced.
+  Mapping parse(std::string_view line) {
+    const char* const end = line.data() + line.size();
+    Span span;
+    std::uint64_t offset = 0;
+    const char* dash = std::from_chars(line.data(), end, span.begin, 16).ptr;
+    const char* permissions = std::from_chars(dash + 1, end, span.end, 16).ptr + 1;
+    std::from_chars(std::min(permissions + 5, end), end, offset, 16);
+    const std::size_t path = std::min(line.find_first_of("/["), line.size());
+    const std::size_t key = std::hash<std::string_view>{}(line.substr(0, path));
+    const Mapping* known = find(span.begin);
+    if (known != nullptr && known->key == key) return *known;
+    return mapping_of(span, offset, line.substr(path), key);
   }
 
+  /// Reads the executable mappings. Those of a process that has ended stay as they were.
+  void read_map() {
+    const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    own::String path = "/proc/thread-self/maps";
+    if (thread_ != 0) own::append(path = "/proc/", thread_, "/maps");
+    own::Vector<Mapping> now;
+    for_each_line(path.c_str(), [&](std::string_view line) {
+      const std::size_t space = line.find(' ');
+      if (space + 3 < line.size() && line[space + 3] == 'x') now.push_back(parse(line));
+    });
+    if (!now.empty()) mappings_ = std::move(now);
+    // Without /proc, all code counts as the program's.
+    if (mappings_.empty()) mappings_.push_back({{0, ~Address{0}}, 0, Kind::program, nullptr, 0});
+    reading_seconds_ = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+    last_reading_ = age_.seconds();
+  }
+
+  pid_t thread_ = 0;
   own::Vector<Mapping> mappings_;  // sorted by address
   bool has_mpi_ = false;
   Stopwatch age_;
-  double next_reading_ = 0;
+  double reading_seconds_ = 0;  // how long the last reading took
+  double last_reading_ = 0;
+  double last_search_ = -1;  // the last reading that looked for an unknown address
 };
 
 }  // namespace akin::detail::sampler

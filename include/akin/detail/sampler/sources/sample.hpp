@@ -4,9 +4,12 @@
 #include <asm/perf_regs.h>
 #include <linux/perf_event.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <optional>
 
 #include <akin/detail/system/memory.hpp>
 
@@ -21,6 +24,15 @@ struct Sample {
   /// The top of the stack is copied, since the sample is analysed later, when its frame may be
   /// gone.
   static constexpr std::size_t stack_capacity = 1024;
+
+  /// Returns the word at `address` in the copy of the stack, or nothing if the copy lacks it.
+  [[nodiscard]] std::optional<Address> stack_word(Address address) const {
+    const std::size_t size = std::min<std::size_t>(stack_size, stack.size());
+    if (address - rsp >= size || size - (address - rsp) < sizeof(Address)) return std::nullopt;
+    Address word = 0;
+    std::memcpy(&word, &stack[address - rsp], sizeof word);
+    return word;
+  }
 
   perf_event_header header;
   std::uint64_t abi;

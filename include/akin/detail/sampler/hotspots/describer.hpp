@@ -1,0 +1,155 @@
+// Turns the sites of a kernel's samples into its hot spots and its parts.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/profile/hotspots.hpp>
+#include <akin/detail/sampler/hotspots/sites.hpp>
+#include <akin/detail/sampler/symbols/symbols.hpp>
+#include <akin/model/error.hpp>
+#include <akin/model/kernel.hpp>
+
+namespace akin::detail::sampler {
+
+class Describer {
+ public:
+  explicit Describer(Symbols& symbols) : symbols_{symbols} {}
+
+  /// Returns the hottest lines, as shares of `seconds`.
+  std::vector<Hotspot> hotspots_of(const Sites& sites, double seconds) {
+    HotspotSums sums;
+    for (const auto& [site, time] : sites.times) {
+      Hotspot spot = hotspot_at(site);
+      spot.share = 1;
+      sums.add(spot, time.seconds);
+    }
+    return sums.hottest(seconds);
+  }
+
+  /// Sets the kernel's hot spots and parts.
+  void describe(Kernel& kernel, const Sites& sites) {
+    const double seconds = sites.seconds();
+    kernel.hotspots = hotspots_of(sites, seconds);
+    kernel.parts = parts_of(sites, seconds, kernel.seconds);
+    note_modules(sites);
+  }
+
+  /// Notes which files the sites lie in, for `warnings`. `describe` does this itself.
+  void note_modules(const Sites& sites) {
+    for (const auto& [site, time] : sites.times) {
+      all_seconds_ += time.seconds;
+      const Function& function = symbols_.function_at(site.code);
+      if (site.code.file == nullptr || function.role == Role::runtime ||
+          function.role == Role::waiting)
+        continue;
+      const Module& module = symbols_.module_of(site.code);
+      if (module.is_missing()) {
+        missing_[module.name()] += time.seconds;
+      } else if (function.symbol.name.empty() && module.is_stripped()) {
+        stripped_[module.name()] += time.seconds;
+      } else if (hotspot_at(site).file.empty()) {
+        without_lines_[module.name()] += time.seconds;
+      }
+    }
+  }
+
+  /// Says how to get better names for the files that had a notable share of the time.
+  [[nodiscard]] std::vector<Warning> warnings() const {
+    std::vector<Warning> all;
+    const auto warn = [&](const char* code, const SecondsByFile& files, double least_share,
+                          std::string_view rest) {
+      std::vector<std::string> names;
+      for (const auto& [name, seconds] : files) {
+        if (seconds >= least_share * all_seconds_) names.push_back(name);
+      }
+      if (!names.empty()) all.push_back({code, fmt::format("{}: {}", listed(names, 5), rest)});
+    };
+    warn("missing_code", missing_, 0.01,
+         "the file was deleted, changed or unreadable, so its functions aren't told apart; leave "
+         "it in place until the run ends");
+    warn("no_symbols", stripped_, 0.01,
+         "the file is stripped, so some functions are named by their offsets, which change with "
+         "each build; build it with -g and don't strip it, or install its debug package");
+    warn("no_lines", without_lines_, 0.5,
+         "there is no debug information, so hot spots have no lines; build with -g, or install "
+         "the debug package");
+    return all;
+  }
+
+ private:
+  using SecondsByFile = std::map<std::string, double>;
+
+  const Hotspot& hotspot_at(const Site& site) {
+    const auto known = hotspots_.find(site);
+    if (known != hotspots_.end()) return known->second;
+    return hotspots_[site] = symbols_.hotspot_at(site);
+  }
+
+  std::vector<Kernel> parts_of(const Sites& sites, double sampled_seconds, double kernel_seconds) {
+    constexpr double least_share = 0.02;
+    constexpr double least_samples = 3;
+    constexpr std::size_t most_parts = 12;
+    constexpr std::size_t most_hotspots_of_part = 5;
+    std::map<std::string, Sites> nests;
+    for (const auto& [site, time] : sites.times) {
+      if (symbols_.function_at(site.code).role != Role::waiting)
+        nests[symbols_.nest_at(site)].add(site, time);
+    }
+    if (nests.size() < 2) return {};
+    for (const Sites::Walk& walk : sites.walks)
+      nests[symbols_.nest_at(walk.site)].walks.push_back(walk);
+    std::vector<Kernel> parts;
+    for (const auto& [name, own] : nests) {
+      const double seconds = own.seconds();
+      double samples = 0;
+      for (const auto& entry : own.times) samples += entry.second.samples;
+      if (seconds < least_share * sampled_seconds || samples < least_samples) continue;
+      Kernel& part = parts.emplace_back();
+      part.name = name;
+      part.seconds = part.inclusive_seconds = kernel_seconds * seconds / sampled_seconds;
+      part.hotspots = hotspots_of(own, seconds);
+      part.hotspots.resize(std::min(part.hotspots.size(), most_hotspots_of_part));
+      part.batches = batches_of(own.walks, samples, part.seconds);
+    }
+    std::sort(parts.begin(), parts.end(),
+              [](const Kernel& a, const Kernel& b) { return a.seconds > b.seconds; });
+    parts.resize(parts.size() < 2 ? 0 : std::min(parts.size(), most_parts));
+    return parts;
+  }
+
+  /// Returns the counts of the `sampled` set, for which the walks share out the part's samples.
+  static std::vector<Batch> batches_of(const own::Vector<Sites::Walk>& walks, double samples,
+                                       double seconds) {
+    constexpr std::size_t least_walks = 4;
+    if (samples < least_work_samples || walks.size() < least_walks) return {};
+    double all_weights = 0;
+    for (const Sites::Walk& walk : walks) all_weights += walk.found.weight;
+    const auto features = scores_of(OperationCounts{});
+    std::vector<Batch> batches(std::min(walks.size(), batch_count));
+    for (std::size_t i = 0; i < walks.size(); ++i) {
+      const WalkScores& found = walks[i].found;
+      const double weight = samples * found.weight / all_weights;
+      Batch& batch = batches[i % batches.size()];
+      batch.seconds += seconds * weight / samples;
+      batch.counts[work_samples] += weight;
+      for (std::size_t j = 0; j < features.size(); ++j)
+        batch.counts[std::string{features[j].feature}] += weight * found.scores[j];
+      if (!found.working_set) continue;
+      batch.counts[sized_samples] += weight;
+      batch.counts["sampled.working_set"] += weight * *found.working_set;
+    }
+    return batches;
+  }
+
+  Symbols& symbols_;
+  std::map<Site, Hotspot> hotspots_;
+  double all_seconds_ = 0;
+  SecondsByFile missing_, stripped_, without_lines_;
+};
+
+}  // namespace akin::detail::sampler

@@ -1,0 +1,149 @@
+// Reads an ELF file's segments and symbols, and finds its separate debug file.
+#pragma once
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/sampler/attribution/code_file.hpp>
+#include <akin/detail/sampler/symbols/libdw.hpp>
+#include <akin/detail/support/format.hpp>
+#include <akin/detail/system/bare_file.hpp>
+#include <akin/detail/system/threads.hpp>
+
+namespace akin::detail::sampler {
+
+/// Addresses here are those of the file, as `objdump` and `addr2line` have them.
+class ElfFile {
+ public:
+  /// Returns null unless the file can be read and is in ELF format.
+  static std::unique_ptr<ElfFile> open(const std::string& path) {
+    auto file = std::make_unique<ElfFile>(path);
+    if (file->elf_ == nullptr || libdw().elf_kind(file->elf_) != ELF_K_ELF) return nullptr;
+    return file;
+  }
+
+  explicit ElfFile(const std::string& path) : file_{path.c_str(), O_RDONLY | O_NONBLOCK} {
+    if (!file_.is_open()) return;
+    stamp_ = stamp_of("", file_.descriptor());
+    elf_ = libdw().elf_begin(file_.descriptor(), ELF_C_READ_MMAP, nullptr);
+    std::size_t count = 0;
+    libdw().elf_getphdrnum(elf_, &count);
+    GElf_Phdr segment{};
+    while (segments_.size() < count &&
+           libdw().gelf_getphdr(elf_, static_cast<int>(segments_.size()), &segment) != nullptr)
+      segments_.push_back(segment);
+  }
+  ~ElfFile() { libdw().elf_end(elf_); }
+  ElfFile(const ElfFile&) = delete;
+  ElfFile& operator=(const ElfFile&) = delete;
+
+  [[nodiscard]] Elf* elf() const { return elf_; }
+  [[nodiscard]] const std::optional<FileStamp>& stamp() const { return stamp_; }
+
+  /// The file is mapped, so once it has been overwritten its contents are wrong or raise SIGBUS.
+  [[nodiscard]] bool is_overwritten() const { return stamp_of("", file_.descriptor()) != stamp_; }
+
+  [[nodiscard]] std::string_view contents() const {
+    std::size_t size = 0;
+    const char* bytes = libdw().elf_rawfile(elf_, &size);
+    return {bytes, bytes != nullptr ? size : 0};
+  }
+
+  [[nodiscard]] Address address_of(std::uint64_t offset) const {
+    for (const GElf_Phdr& segment : segments_) {
+      if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
+        return segment.p_vaddr + offset - segment.p_offset;
+    }
+    return offset;
+  }
+
+  /// Returns the bytes from `address` to the end of its segment.
+  [[nodiscard]] std::string_view bytes_from(Address address) const {
+    const std::string_view all = contents();
+    for (const GElf_Phdr& segment : segments_) {
+      const std::uint64_t skipped = address - segment.p_vaddr;
+      if (segment.p_type == PT_LOAD && skipped < segment.p_filesz &&
+          segment.p_offset + skipped < all.size())
+        return all.substr(segment.p_offset + skipped, segment.p_filesz - skipped);
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::optional<Address> segment_of_type(std::uint32_t type) const {
+    for (const GElf_Phdr& segment : segments_) {
+      if (segment.p_type == type) return segment.p_vaddr;
+    }
+    return std::nullopt;
+  }
+
+  /// Calls `use(name, symbol)` for each entry of the symbol table of this type.
+  template <class Use>
+  void for_each_symbol(std::uint32_t table_type, Use use) const {
+    const Libdw& call = libdw();
+    GElf_Shdr header{};
+    for (Elf_Scn* section = nullptr; (section = call.elf_nextscn(elf_, section)) != nullptr;) {
+      if (call.gelf_getshdr(section, &header) == nullptr || header.sh_type != table_type) continue;
+      Elf_Data* data = call.elf_getdata(section, nullptr);
+      GElf_Sym symbol{};
+      for (int i = 0; call.gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+        const char* name = call.elf_strptr(elf_, header.sh_link, symbol.st_name);
+        if (name != nullptr && *name != '\0') use(std::string_view{name}, symbol);
+      }
+    }
+  }
+
+  /// Looks where gdb does: by the build's id, and then by the name that the file itself gives.
+  [[nodiscard]] std::unique_ptr<ElfFile> open_debug_file(const std::string& own_path) const {
+    const std::string root = "/usr/lib/debug";
+    const std::string id = build_id();
+    if (id.size() > 2) {
+      auto file =
+          open(fmt::format("{}/.build-id/{}/{}.debug", root, id.substr(0, 2), id.substr(2)));
+      if (file != nullptr) return file;
+    }
+    GElf_Word checksum = 0;
+    const char* name = libdw().dwelf_elf_gnu_debuglink(elf_, &checksum);
+    if (name == nullptr) return nullptr;
+    const std::string folder = std::filesystem::path{own_path}.parent_path();
+    for (const std::string& place : {folder, folder + "/.debug", root + folder}) {
+      auto file = open(place + '/' + name);
+      // A debug file that is left from another build would give wrong lines.
+      if (file != nullptr && file->stamp_ != stamp_ && file->is_same_build(*this)) return file;
+    }
+    return nullptr;
+  }
+
+ private:
+  [[nodiscard]] std::string build_id() const {
+    const void* bytes = nullptr;
+    const ssize_t size = libdw().dwelf_elf_gnu_build_id(elf_, &bytes);
+    const auto* first = static_cast<const unsigned char*>(bytes);
+    return size > 0 ? fmt::format("{:02x}", fmt::join(first, first + size, "")) : "";
+  }
+
+  /// Without an id, two builds are told apart by the sizes of their segments.
+  [[nodiscard]] bool is_same_build(const ElfFile& other) const {
+    const auto is_same = [](const GElf_Phdr& a, const GElf_Phdr& b) {
+      return a.p_memsz == b.p_memsz;
+    };
+    if (!build_id().empty()) return build_id() == other.build_id();
+    return std::equal(segments_.begin(), segments_.end(), other.segments_.begin(),
+                      other.segments_.end(), is_same);
+  }
+
+  BareFile file_;
+  std::optional<FileStamp> stamp_;
+  Elf* elf_ = nullptr;
+  std::vector<GElf_Phdr> segments_;
+};
+
+}  // namespace akin::detail::sampler

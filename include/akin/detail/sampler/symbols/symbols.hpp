@@ -1,0 +1,49 @@
+// Names the sites of samples, in whichever file they lie.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <akin/detail/sampler/hotspots/sites.hpp>
+#include <akin/detail/sampler/symbols/module.hpp>
+#include <akin/model/hotspot.hpp>
+
+namespace akin::detail::sampler {
+
+/// Keeps each file open from its first use on. It requires that libdw could be loaded.
+class Symbols {
+ public:
+  /// Requires a place in a file.
+  Module& module_of(CodePlace place) {
+    return modules_.try_emplace(place.file, *place.file).first->second;
+  }
+
+  const Function& function_at(CodePlace place) {
+    return place.file != nullptr ? module_of(place).function_at(place.offset) : outside_files_;
+  }
+
+  /// Returns the name of the loop nest that a site works for, or else that of its function.
+  const std::string& nest_at(const Site& site) {
+    const bool is_callee =
+        function_at(site.code).role != Role::kernel && site.caller.file != nullptr;
+    const CodePlace place = is_callee ? site.caller : site.code;
+    return place.file != nullptr ? module_of(place).nest_at(place.offset) : outside_files_.name;
+  }
+
+  /// Returns the site's line, without a share.
+  Hotspot hotspot_at(const Site& site) {
+    const Function& function = function_at(site.code);
+    const bool is_routine = function.role == Role::runtime;
+    const CodePlace place = is_routine ? site.caller : site.code;
+    if (place.file == nullptr) return {function.name, {}, 0, 0};
+    const SourceLine line = module_of(place).line_at(place.offset);
+    const bool is_inlined = !is_routine && !line.inlined_function.empty();
+    return {is_inlined ? line.inlined_function : function.name, line.file, line.line, 0};
+  }
+
+ private:
+  std::map<const CodeFile*, Module> modules_;
+  Function outside_files_{{}, "(generated or unloaded code)"};
+};
+
+}  // namespace akin::detail::sampler
