@@ -15,6 +15,11 @@ namespace akin::detail {
 /// The most hot spots that a profile keeps for one kernel or part, or for the time outside them.
 inline constexpr std::size_t most_hotspots = 20;
 
+inline void sort_by_share(std::vector<Hotspot>& spots) {
+  std::stable_sort(spots.begin(), spots.end(),
+                   [](const Hotspot& a, const Hotspot& b) { return a.share > b.share; });
+}
+
 class HotspotSums {
  public:
   /// `seconds` is the time of which the spot has its `share`.
@@ -34,8 +39,7 @@ class HotspotSums {
       if (seconds > 0 && all_seconds > 0)
         spots.push_back({function, file, line, std::min(seconds / all_seconds, 1.0)});
     }
-    std::stable_sort(spots.begin(), spots.end(),
-                     [](const Hotspot& a, const Hotspot& b) { return a.share > b.share; });
+    sort_by_share(spots);
     spots.resize(std::min(spots.size(), most_hotspots));
     return spots;
   }

@@ -22,6 +22,8 @@ struct InputLimit {
 namespace limits {
 
 inline constexpr InputLimit kernels{1'000'000, "kernels"};
+inline constexpr InputLimit parts{10'000, "parts of a kernel"};
+inline constexpr InputLimit hotspots{1000, "hot spots in a list"};
 inline constexpr InputLimit json_depth{64, "levels of nesting"};
 inline constexpr InputLimit json_values{50'000'000, "values"};
 inline constexpr InputLimit regions{kernels.most, "regions"};

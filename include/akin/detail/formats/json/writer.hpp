@@ -1,6 +1,7 @@
 // Writes runs in akin's JSON format, which docs/file-format.md describes.
 #pragma once
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -113,6 +114,45 @@ inline Json batch_json(const Batch& batch) {
   return json;
 }
 
+inline Json hotspot_json(const Hotspot& spot) {
+  constexpr double steps = 1e4;  // Sampling resolves no finer share.
+  Json json;
+  json["function"] = spot.function;
+  if (!spot.file.empty()) json["file"] = spot.file;
+  if (spot.line > 0) json["line"] = spot.line;
+  json["share"] = std::round(spot.share * steps) / steps;
+  return json;
+}
+
+inline void write_hotspots(Json& json, const std::vector<Hotspot>& spots) {
+  if (!spots.empty()) json["hotspots"] = array_json(spots, hotspot_json);
+}
+
+inline Json part_batch_json(const Batch& batch) {
+  Json json;
+  if (batch.seconds > 0) json["seconds"] = batch.seconds;
+  json["counts"] = counts_json(batch);
+  return json;
+}
+
+inline Json part_json(const Kernel& part) {
+  Json json;
+  json["name"] = part.name;
+  json["seconds"] = part.seconds;
+  if (!part.batches.empty()) json["batches"] = array_json(part.batches, part_batch_json);
+  write_hotspots(json, part.hotspots);
+  return json;
+}
+
+inline Json outside_scopes_json(const OutsideScopes& outside) {
+  Json json;
+  json["seconds"] = outside.seconds;
+  json["waiting_seconds"] = outside.waiting_seconds;
+  json["run_seconds"] = outside.run_seconds;
+  write_hotspots(json, outside.hotspots);
+  return json;
+}
+
 inline Json kernel_json(const Kernel& kernel) {
   Json json;
   json["name"] = kernel.name;
@@ -122,6 +162,8 @@ inline Json kernel_json(const Kernel& kernel) {
   json["parents"] = kernel.parents;
   json["call_times"] = call_times_json(kernel.call_times);
   json["batches"] = array_json(kernel.batches, batch_json);
+  write_hotspots(json, kernel.hotspots);
+  if (!kernel.parts.empty()) json["parts"] = array_json(kernel.parts, part_json);
   return json;
 }
 
@@ -163,6 +205,7 @@ inline Json run_json(const Run& run) {
   json["warnings"] = array_json(run.warnings, warning_json);
   json["kernels"] = array_json(run.kernels, kernel_json);
   if (run.ranks != nullptr) json["ranks"] = ranks_json(*run.ranks);
+  if (run.outside_scopes) json["outside_scopes"] = outside_scopes_json(*run.outside_scopes);
   return json;
 }
 
