@@ -86,6 +86,7 @@ inline void drop_clashing_sets(Kernel& kernel, const Origin& cpu, const Origin& 
 }
 
 inline void scale(Kernel& kernel, double factor) {
+  for (Kernel& part : kernel.parts) set_part_seconds(part, part.seconds * factor);
   for (double* total : {&kernel.calls, &kernel.seconds, &kernel.inclusive_seconds})
     *total *= factor;
   for (auto& bucket : kernel.call_times.buckets) bucket.second *= factor;

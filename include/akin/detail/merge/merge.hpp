@@ -13,6 +13,7 @@
 
 #include <akin/detail/merge/process_sums.hpp>
 #include <akin/detail/merge/ranks/summary.hpp>
+#include <akin/detail/profile/outside_scopes.hpp>
 #include <akin/detail/profile/repetitions.hpp>
 #include <akin/detail/support/parse_number.hpp>
 #include <akin/model/profile.hpp>
@@ -32,8 +33,8 @@ inline Run sum_of_runs(const Parts& parts) {
   return sum;
 }
 
-/// Divides each number in `sum` by the number of passes that have it.
-inline void take_means(Kernel& sum, const Repetitions& passes) {
+/// Divides each number in `sum`, but not in its parts, by the number of passes that have it.
+inline void take_own_means(Kernel& sum, const Repetitions& passes) {
   Counts holders = runs_with_each_count(passes);
   const RepeatsKnowing knowing{passes};
   sum.calls /= knowing.calls;
@@ -48,10 +49,21 @@ inline void take_means(Kernel& sum, const Repetitions& passes) {
   }
 }
 
+/// A part's time is divided as its kernel's is, so that it keeps its share.
+inline void take_means(Kernel& sum, const Repetitions& passes) {
+  take_own_means(sum, passes);
+  for (Kernel& part : sum.parts) {
+    const double seconds = part.seconds / RepeatsKnowing{passes}.time;
+    take_own_means(part, repeats_of_part(passes, part.name));
+    set_part_seconds(part, seconds);
+  }
+}
+
 /// Makes one run of several passes, with a warning if they didn't call a kernel equally often.
 inline Run join_passes(const Parts& passes) {
   const auto by_name = repetitions_in(passes);
   Run joined = sum_of_runs(passes);
+  joined.outside_scopes = mean_outside_scopes(passes);
   std::string unlike;
   for (Kernel& kernel : joined.kernels) {
     const Repetitions& parts = by_name.at(kernel.name);

@@ -11,6 +11,7 @@
 #include <akin/detail/features/own_denominators.hpp>
 #include <akin/detail/merge/ranks/sum.hpp>
 #include <akin/detail/profile/kernel_list.hpp>
+#include <akin/detail/profile/outside_scopes.hpp>
 
 namespace akin::detail {
 
@@ -66,6 +67,7 @@ class ProcessSums {
     erase_warnings(sum, separate_workers_code);
     sum.kernels.insert(sum.kernels.end(), more.kernels.begin(), more.kernels.end());
     sum.kernels = added_by_name(sum.kernels);
+    add_outside_scopes(sum, more);
   }
 
   std::vector<Sum> sums_;

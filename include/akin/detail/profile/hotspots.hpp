@@ -48,4 +48,31 @@ class HotspotSums {
   std::map<std::tuple<std::string, std::string, std::size_t>, double> seconds_;
 };
 
+/// Adds the hot spots of `more_seconds` to those of `seconds`. An empty list says nothing about
+/// where its time went, so it leaves the other list's shares as they are.
+inline void add_hotspots(std::vector<Hotspot>& sum, double seconds,
+                         const std::vector<Hotspot>& more, double more_seconds) {
+  if (sum.empty()) {
+    sum = more;
+  } else if (!more.empty() && more_seconds > 0) {
+    HotspotSums sums;
+    sums.add(sum, seconds);
+    sums.add(more, more_seconds);
+    sum = sums.hottest(seconds + more_seconds);
+  }
+}
+
+/// Returns the hot spots of several repeats of a kernel, or of the time outside kernels. Repeats
+/// without any take no part.
+template <class Repeat>
+std::vector<Hotspot> pooled_hotspots(const std::vector<const Repeat*>& repeats) {
+  HotspotSums sums;
+  double seconds = 0;
+  for (const Repeat* repeat : repeats) {
+    sums.add(repeat->hotspots, repeat->seconds);
+    if (!repeat->hotspots.empty()) seconds += repeat->seconds;
+  }
+  return sums.hottest(seconds);
+}
+
 }  // namespace akin::detail

@@ -3,12 +3,15 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <akin/detail/profile/call_times.hpp>
 #include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/hotspots.hpp>
+#include <akin/detail/profile/parts.hpp>
 #include <akin/detail/profile/table_row.hpp>
 #include <akin/model/counts.hpp>
 #include <akin/model/kernel.hpp>
@@ -74,7 +77,7 @@ inline void add_parent(Kernel& kernel, const std::string& parent) {
   if (place == kernel.parents.end() || *place != parent) kernel.parents.insert(place, parent);
 }
 
-/// Adds everything but the batches.
+/// Adds the calls, times and parents.
 inline void add_totals(Kernel& sum, const Kernel& more) {
   sum.calls += more.calls;
   sum.seconds += more.seconds;
@@ -83,11 +86,36 @@ inline void add_totals(Kernel& sum, const Kernel& more) {
   add_call_times(sum.call_times, more.call_times);
 }
 
-/// Adds a part of the same kernel in the same run, such as that of another thread or call path.
-inline void add_kernel(Kernel& sum, const Kernel& more) {
+/// Adds everything but the parts.
+inline void add_own_sums(Kernel& sum, const Kernel& more) {
+  add_hotspots(sum.hotspots, sum.seconds, more.hotspots, more.seconds);
   add_totals(sum, more);
   sum.batches.resize(std::max(sum.batches.size(), more.batches.size()));
   for (std::size_t i = 0; i < more.batches.size(); ++i) add_batch(sum.batches[i], more.batches[i]);
+}
+
+/// Adds parts to those of the same names.
+inline void add_parts(std::vector<Kernel>& sum, const std::vector<Kernel>& more) {
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < sum.size(); ++i) places.emplace(sum[i].name, i);
+  for (const Kernel& part : more) {
+    const auto [place, is_new] = places.emplace(part.name, sum.size());
+    if (is_new) sum.emplace_back().name = part.name;
+    add_own_sums(sum[place->second], part);
+  }
+}
+
+/// Adds more of the same kernel in the same run, such as that of another thread or call path.
+inline void add_kernel(Kernel& sum, const Kernel& more) {
+  if (!more.parts.empty()) {
+    const bool was_undivided = sum.parts.empty();
+    add_parts(sum.parts, more.parts);
+    if (was_undivided) add_undivided(sum.parts, more.seconds, sum);
+  } else if (!sum.parts.empty()) {
+    add_undivided(sum.parts, sum.seconds, more);
+  }
+  sort_parts(sum.parts);
+  add_own_sums(sum, more);
 }
 
 }  // namespace akin::detail

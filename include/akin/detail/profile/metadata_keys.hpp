@@ -19,6 +19,9 @@ inline constexpr const char* family_key = "family";
 /// What the kernels of an unmodified program are: `functions` or `loops`. A run of scopes lacks it.
 inline constexpr const char* kernels_key = "kernels";
 
+/// Set if `subset` has added the kernels that it left out to the run's time outside kernels.
+inline constexpr const char* subset_key = "subset";
+
 // Keys with these prefixes hold what an imported file says about its experiment, besides the
 // labels. Runs that differ in one of them are not pooled.
 inline constexpr const char* parameter_prefix = "parameter.";

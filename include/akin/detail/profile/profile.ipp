@@ -38,6 +38,11 @@ AKIN_API Profile::Profile(std::vector<Run> runs) : runs_{std::move(runs)} {
       kernel.origin = origin;
       std::sort(kernel.parents.begin(), kernel.parents.end());
       kernel.parents = detail::distinct(kernel.parents);
+      if (kernel.parts.empty()) continue;
+      if (detail::repeated_name(kernel.parts) != nullptr)
+        kernel.parts = detail::added_by_name(kernel.parts);
+      detail::sort_parts(kernel.parts);
+      for (Kernel& part : kernel.parts) part.origin = origin;
     }
   }
   if (has_mixed_labels()) return;

@@ -17,6 +17,7 @@
 #include <akin/detail/merge/ranks/values.hpp>
 #include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/profile/metadata_keys.hpp>
+#include <akin/detail/profile/outside_scopes.hpp>
 #include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/run_warnings.hpp>
 #include <akin/detail/profile/time_share.hpp>
@@ -134,6 +135,7 @@ struct RankSum {
     }
     add_origin(run.origin, more.run.origin);
     add_new_warnings(run, more.run.warnings);
+    add_outside_scopes(run, more.run);
     for (auto& [name, kernel] : kernels) {
       if (const auto other = more.kernels.extract(name)) {
         kernel.add(other.mapped());
