@@ -25,7 +25,7 @@ LAYERS = {
     ),
     "back ends": (
         ["akin/backends/", *folders("counters gpu sampler")],
-        ["Zydis/", "papi", "cuda", "cupti"],
+        ["Zydis/", "elfutils/", "gelf.h", "dwarf.h", "papi", "cuda", "cupti"],
         ["collector"],
     ),
     "formats": (["akin/io/", *folders("formats")], ["nlohmann/"], ["model"]),
@@ -34,7 +34,11 @@ LAYERS = {
         [],
         ["collector", "formats"],
     ),
-    "startup": (["akin/backends/doctor.hpp", *folders("startup")], [], ["back ends", "store"]),
+    "startup": (
+        ["akin/backends/doctor.hpp", "akin/backends/program_run.hpp", *folders("startup")],
+        [],
+        ["back ends", "store"],
+    ),
     "analyses": (
         [
             "akin/analysis/",

@@ -1,10 +1,12 @@
-// `akin run` runs a program with the variables that make it leave a profile.
+// `akin run` runs a program, and writes its profile.
 #include <algorithm>
 #include <cstddef>
 #include <exception>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <akin/backends/program_run.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/io/parts_folder.hpp>
 #include <akin/io/report_file.hpp>
@@ -21,6 +23,7 @@ namespace {
 struct RunArguments : CommonArguments {
   std::vector<std::string> program;
   std::string output;
+  KernelKind kernels = KernelKind::automatic;
   std::size_t repeat = 1;
   bool keeps_going = false;
 };
@@ -42,15 +45,35 @@ Variables kokkos_variables() {
   return variables;
 }
 
+struct ProfiledRun {
+  int exit_code = 0;
+  Profile profile;  ///< The sum of all its processes. It has no runs if none left any.
+  std::string why_no_profile;
+};
+
+Ending run_once(const RunArguments& arguments, Supervisor& supervisor, PartsFolder& folder,
+                std::optional<Variables>& for_kokkos, ProfiledRun& result) {
+  ProgramRun run{folder, arguments.program.front(), {arguments.kernels, preload_library_path()}};
+  Variables variables = run.variables();
+  if (variables.count("AKIN_OUTPUT") != 0) {
+    if (!for_kokkos) for_kokkos = kokkos_variables();
+    variables.insert(for_kokkos->begin(), for_kokkos->end());
+    if (variable("AKIN_CHECKPOINT_SECONDS").empty()) variables["AKIN_CHECKPOINT_SECONDS"] = "1";
+  }
+  const Ending ending = supervisor.run(arguments.program, variables,
+                                       arguments.json ? Output::to_stderr : Output::kept,
+                                       [&](pid_t program) { run.attach(program); });
+  result.why_no_profile = run.finish();
+  return ending;
+}
+
 /// Returns the exit code of a run that a signal ended, or else the first that isn't zero.
-int run_repeats(const RunArguments& arguments, Supervisor& supervisor, PartsFolder& folder) {
-  Variables variables = kokkos_variables();
-  if (variable("AKIN_CHECKPOINT_SECONDS").empty()) variables["AKIN_CHECKPOINT_SECONDS"] = "1";
+int run_repeats(const RunArguments& arguments, Supervisor& supervisor, PartsFolder& folder,
+                ProfiledRun& result) {
+  std::optional<Variables> for_kokkos;
   int exit_code = 0;
   for (std::size_t done = 1;; ++done) {
-    variables["AKIN_OUTPUT"] = folder.add_repeat();
-    const Ending ending = supervisor.run(arguments.program, variables,
-                                         arguments.json ? Output::to_stderr : Output::kept);
+    const Ending ending = run_once(arguments, supervisor, folder, for_kokkos, result);
     if (exit_code == 0 || ending.is_by_signal) exit_code = ending.exit_code;
     if (done == arguments.repeat) return exit_code;
     std::string cause;
@@ -71,11 +94,6 @@ bool lacks_parts(const Profile& profile) {
                      [](const Warning& warning) { return warning.code == "unreadable_parts"; });
 }
 
-struct ProfiledRun {
-  int exit_code = 0;
-  Profile profile;  ///< The sum of all its processes. It has no runs if none left any.
-};
-
 /// Runs the program and saves its profile, if it left one.
 ProfiledRun profile_program(const RunArguments& arguments, const std::string& output) {
   Supervisor supervisor;  // No signal may end the command between the first file and the last.
@@ -86,7 +104,7 @@ ProfiledRun profile_program(const RunArguments& arguments, const std::string& ou
   ProfiledRun result;
   bool has_writers = false;
   try {
-    result.exit_code = run_repeats(arguments, supervisor, folder);
+    result.exit_code = run_repeats(arguments, supervisor, folder, result);
     has_writers = folder.has_writers();
     result.profile = folder.merged();
     if (!result.profile.runs().empty()) save(result.profile, output);
@@ -117,16 +135,11 @@ Outcome run_run(const RunArguments& arguments) {
   if (are_same_files({program}, {output}))
     refuse("'{}' is the program, so it won't be overwritten", output);
   require_name_of_profile(output);
-  const auto [exit_code, profile] = profile_program(arguments, output);
+  const auto [exit_code, profile, why_no_profile] = profile_program(arguments, output);
   if (!profile.runs().empty()) return {with_flags(summary_of(profile, arguments)), exit_code};
   const std::string what =
       fmt::format("'{}' left no profile, so '{}' is as it was", program, output);
-  if (exit_code == 0) {
-    refuse(
-        "{}: it needs Kokkos kernels or akin's scopes, a back end, and the variable AKIN_OUTPUT, "
-        "which a launcher must pass on",
-        what);
-  }
+  if (exit_code == 0) refuse("{}: {}", what, why_no_profile);
   note(fmt::format("{}; its exit code is {}", what, exit_code));
   return {"", exit_code};
 }
@@ -135,8 +148,13 @@ Outcome run_run(const RunArguments& arguments) {
 
 void add_run(Command& command) {
   auto [flags, arguments] =
-      command.add("run", "Profile a program that has Kokkos kernels or scopes", run_run);
+      command.add("run", "Profile a program, with or without scopes", run_run);
   add_output(flags, arguments.output);
+  add_choice(flags, "--kernels", arguments.kernels,
+             {{"scopes", KernelKind::scopes},
+              {"functions", KernelKind::functions},
+              {"loops", KernelKind::loops}},
+             "What a kernel is (scopes if the program has any, or else functions)");
   add_count(flags, "--repeat", arguments.repeat, "How many runs to make (1)", 1000);
   flags.add_flag("--keep-going", arguments.keeps_going,
                  "Repeat even if the program exits with a code other than 0");

@@ -1,7 +1,7 @@
 # libakin. Nothing here is built unless a target links it or it is installed.
 
 add_library(akin_objects OBJECT analyses.cpp cluster.cpp collector.cpp eigenvectors.cpp formats.cpp
-                                model.cpp pages.cpp reports.cpp)
+                                model.cpp pages.cpp programs.cpp reports.cpp)
 target_link_libraries(akin_objects PRIVATE akin::akin)
 target_compile_definitions(akin_objects PRIVATE AKIN_COMPILED)
 # -O3 would take half as long again to compile, for no gain in speed.

@@ -114,8 +114,8 @@ Ending Supervisor::wait_for(pid_t program, SignalRelay& relay) {
   }
 }
 
-Ending Supervisor::run(std::vector<std::string> words, const Variables& variables, Output output) {
-  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+Ending Supervisor::run(std::vector<std::string> words, const Variables& variables, Output output,
+                       const std::function<void(pid_t)>& prepare) {
   std::vector<char*> argv(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
   const SignalWitness witness;
@@ -126,12 +126,21 @@ Ending Supervisor::run(std::vector<std::string> words, const Variables& variable
   const pid_t program = fork();
   if (program == 0) {
     die_with(command);
+    for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
     become_program(argv.data(), output, channel[1]);
   }
   int error = program < 0 ? errno : 0;
   close(channel[1]);
   SignalRelay relay{program, witness};
   if (program > 0) {
+    try {
+      if (prepare) prepare(program);
+    } catch (...) {
+      kill(program, SIGKILL);
+      waitpid(program, nullptr, 0);
+      close(channel[0]);
+      throw;
+    }
     // The child still blocks all signals, so one that is pending there too is delivered only once.
     while (const auto signal = next_signal(no_wait)) {
       if (!is_about_command(*signal)) relay.hold(*signal);
@@ -148,6 +157,10 @@ Ending Supervisor::run(std::vector<std::string> words, const Variables& variable
 
 std::string kokkos_tool_path() {
   return beside_command(AKIN_LIBRARY_FOLDER "/libakin-kokkos.so", "../kokkos/libakin-kokkos.so");
+}
+
+std::string preload_library_path() {
+  return beside_command(AKIN_LIBRARY_FOLDER "/libakin-preload.so", "../preload/libakin-preload.so");
 }
 
 std::string suite_path() {

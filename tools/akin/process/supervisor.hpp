@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csignal>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -32,8 +33,9 @@ class Supervisor {
   ~Supervisor();
 
   /// Runs the program `words[0]` with these variables added to the environment, and waits for it.
-  /// Throws if it can't be started.
-  Ending run(std::vector<std::string> words, const Variables& variables, Output output);
+  /// `prepare` gets its process before it begins. Throws if it can't be started.
+  Ending run(std::vector<std::string> words, const Variables& variables, Output output,
+             const std::function<void(pid_t)>& prepare = {});
 
   /// The first signal so far that would have ended the command, or zero. Call it between programs.
   int terminating_signal();
@@ -48,9 +50,10 @@ class Supervisor {
   int terminating_signal_ = 0;
 };
 
-/// The paths of the Kokkos tool and of akin-suite, which lie near the command as it was built or
-/// installed. A path is empty if the file isn't there.
+/// The paths of the Kokkos tool, of the preloaded sampler and of akin-suite, which lie near the
+/// command as it was built or installed. A path is empty if the file isn't there.
 std::string kokkos_tool_path();
+std::string preload_library_path();
 std::string suite_path();
 
 }  // namespace akin::command

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -15,25 +16,29 @@
 
 namespace akin::detail {
 
-inline std::string first_set_of(std::initializer_list<const char*> variables) {
+/// Returns a variable's value in some process, or an empty string.
+using VariableReader = std::function<std::string(const char*)>;
+
+inline std::string first_set_of(const VariableReader& read,
+                                std::initializer_list<const char*> variables) {
   for (const char* variable : variables) {
-    if (std::string value = environment(variable); !value.empty()) return value;
+    if (std::string value = read(variable); !value.empty()) return value;
   }
   return {};
 }
 
-/// This process's rank, or an empty string without a launcher. Slurm's variable comes last, as the
+/// A process's rank, or an empty string without a launcher. Slurm's variable comes last, as the
 /// other launchers may run inside its jobs.
-inline std::string mpi_rank() {
-  return first_set_of({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "MV2_COMM_WORLD_RANK",
-                       "FLUX_TASK_RANK", "PALS_RANKID", "SLURM_PROCID"});
+inline std::string mpi_rank(const VariableReader& read = environment) {
+  return first_set_of(read, {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "MV2_COMM_WORLD_RANK",
+                             "FLUX_TASK_RANK", "PALS_RANKID", "SLURM_PROCID"});
 }
 
 /// The number of ranks, or an empty string if the launcher doesn't give it. For Slurm it is the
 /// size of the step, since a batch script is rank 0 too, but belongs to no step.
-inline std::string job_size() {
-  return first_set_of({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE",
-                       "SLURM_STEP_NUM_TASKS"});
+inline std::string job_size(const VariableReader& read = environment) {
+  return first_set_of(read, {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                             "FLUX_JOB_SIZE", "SLURM_STEP_NUM_TASKS"});
 }
 
 inline bool has_other_ranks() {

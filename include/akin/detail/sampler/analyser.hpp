@@ -51,9 +51,7 @@ class Analyser {
     // Each thread has its own CPU caches, and so its own history. Short-lived threads share one
     // history, since none of them gets enough samples.
     const bool is_short_lived = stream.has_scopes && stream.samples_early;
-    History& history = histories_[{&ledger, is_short_lived ? nullptr : &stream}];
-    if (history.team == nullptr || history.clear_count != ledger.clear_count())
-      start_history(history, ledger);
+    History& history = history_of(ledger, is_short_lived ? nullptr : &stream);
     const Account account{&ledger, history.walks % batch_count};
     const double period = stream.pace.seconds + stream.dropped_seconds;
     // Adding zero tells `measure` that samples are arriving.
@@ -83,8 +81,7 @@ class Analyser {
     history.waiting_weight += stream.pace.weight;
     Team& team = *history.team;
     team.holds.earn(period / static_cast<double>(team.threads));
-    KernelMeter& meter =
-        meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
+    KernelMeter& meter = meter_of(ledger, team);
     const bool is_in_place = copy == nullptr || copy->is_in_place(reader, seen.sample.ip);
     if (is_in_place) meter.add_sample(reader, stream, seen.previous, seen.sample);
     const std::optional<WalkScores> found =
@@ -93,6 +90,37 @@ class Analyser {
     if (code_.reads_copy()) code_.read_from(nullptr);
     // No pair can be counted from a sample whose code has since been replaced.
     return is_in_place;
+  }
+
+  /// Makes this the analyser of the unmodified process that has `thread`.
+  void follow(pid_t thread, OtherProgram& program) { code_.follow(thread, program); }
+
+  /// Adds a sample of that process, which shows the work of the kernel whose number `ledger` has.
+  /// `first` is the sample that it makes a pair with, or null. Returns what a walk found, if any.
+  std::optional<WalkScores> add_of_other(pid_t reader, Ledger& ledger, SampledThread& thread,
+                                         const Sample* first, const Sample& sample) {
+    History& history = history_of(ledger, &thread);
+    const Account account{&ledger, history.walks % batch_count};
+    account.add(counters_.seconds, thread.pace.seconds);
+    account.add(counters_.working_seconds, thread.pace.seconds);
+    history.waiting_weight += thread.pace.weight;
+    KernelMeter& meter = meter_of(ledger, *history.team);
+    tools_.counter.kernel = static_cast<KernelNumber>(ledger.number());
+    meter.add_sample(reader, thread, first, sample);
+    return add_features(reader, sample, nullptr, history, account, meter);
+  }
+
+  /// Ends a round of that process.
+  void check_pairs(pid_t reader) {
+    for (auto& [ledger, meter] : meters_) {
+      tools_.counter.kernel = static_cast<KernelNumber>(ledger->number());
+      meter.end_round(reader);
+    }
+  }
+
+  [[nodiscard]] bool has_met_other_kernels(const Ledger& ledger) const {
+    const auto meter = meters_.find(&ledger);
+    return meter != meters_.end() && meter->second.has_met_other_kernels();
   }
 
   /// Records that a thread which can't be sampled is running `kernel`.
@@ -156,6 +184,17 @@ class Analyser {
     unsigned team_generation = 0;
     double last_level = 0.5;  // the latest value of `sampled.working_set`
   };
+
+  History& history_of(Ledger& ledger, const SampledThread* thread) {
+    History& history = histories_[{&ledger, thread}];
+    if (history.team == nullptr || history.clear_count != ledger.clear_count())
+      start_history(history, ledger);
+    return history;
+  }
+
+  KernelMeter& meter_of(Ledger& ledger, Team& team) {
+    return meters_.try_emplace(&ledger, tools_, ledger, team.rewriting, team.holds).first->second;
+  }
 
   /// Returns the counter for a sample that is not kernel work, and so gives no features.
   std::optional<Counter> other_than_work(CodeMap::Kind kind, const SampleContext& seen) {
@@ -271,7 +310,7 @@ class Analyser {
   Random random_;
   Throttle throttle_;
   bool thorough_ = false;
-  own::Map<std::pair<const Ledger*, const Stream*>, History> histories_;
+  own::Map<std::pair<const Ledger*, const SampledThread*>, History> histories_;
   own::Map<std::size_t, Team> teams_;
 };
 

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <cerrno>
-#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,8 +12,7 @@
 #include <akin/detail/collect/tables/thread_table.hpp>
 #include <akin/detail/features/sum_converter.hpp>
 #include <akin/detail/sampler/engine.hpp>
-#include <akin/detail/sampler/sources/ring_source.hpp>
-#include <akin/detail/sampler/sources/signal_source.hpp>
+#include <akin/detail/sampler/sources/choice.hpp>
 #include <akin/detail/system/per_process.hpp>
 
 namespace akin::detail::sampler {
@@ -28,10 +25,12 @@ class SamplerBackend final : public BuiltinBackend {
   std::string start(Counters& counters) override {
     require_readable_memory();
     pace_ = parse_pace(settings().sampler_hz);
-    std::string note = choose_source(settings().sampler_source);
+    const SourceChoice source = choose_source(settings().sampler_source);
+    uses_ring_ = source.uses_ring;
+    is_ring_forced_ = settings().sampler_source == "ring";
     counters_.emplace(counters);
     width_ = issue_width();
-    return note;
+    return source.description;
   }
 
   std::unique_ptr<Probe> attach() override {
@@ -103,42 +102,6 @@ class SamplerBackend final : public BuiltinBackend {
     std::uint64_t width_;
     std::uint64_t head_at_last_check_ = 0;
   };
-
-  static void require_readable_memory() {
-    if (!is_survivable({SYS_process_vm_readv}))
-      throw Error{
-          "a seccomp filter kills on process_vm_readv, and the sampler reads code with it; allow "
-          "that call"};
-    const char original = 1;
-    char copy = 0;
-    if (read_memory(this_thread_id(), reinterpret_cast<Address>(&original), &copy, 1) == 1) return;
-    fail(
-        "process_vm_readv failed ({}), and the sampler reads code with it; allow that call in the "
-        "container's seccomp profile",
-        std::strerror(errno));
-  }
-
-  std::string choose_source(const std::string& forced) {
-    if (!forced.empty() && forced != "ring" && forced != "signal") {
-      fail("AKIN_SAMPLER is '{}', but must be 'ring' or 'signal'", forced);
-    }
-    std::string why_no_ring = "AKIN_SAMPLER asks for the signal source";
-    try {
-      if (forced != "signal") RingSource::require_available();
-      uses_ring_ = forced != "signal";
-      is_ring_forced_ = forced == "ring";
-      if (uses_ring_) return "ring source (perf's task clock)";
-    } catch (const Error& error) {
-      if (forced == "ring") throw;
-      why_no_ring = error.what();
-    }
-    try {
-      SignalSource::require_available();
-    } catch (const Error& error) {
-      fail("{}; and {}", why_no_ring, error.what());
-    }
-    return "signal source (a CPU-time timer), as " + why_no_ring;
-  }
 
   Engine& engine() {
     return engine_.get([&] {

@@ -19,9 +19,8 @@
 #include <akin/detail/sampler/attribution/helper_evidence.hpp>
 #include <akin/detail/sampler/attribution/kernel_markers.hpp>
 #include <akin/detail/sampler/estimates/first_calls.hpp>
-#include <akin/detail/sampler/recent_samples.hpp>
+#include <akin/detail/sampler/sampled_thread.hpp>
 #include <akin/detail/sampler/sources/ring.hpp>
-#include <akin/detail/sampler/sources/stream_pace.hpp>
 #include <akin/detail/sampler/walk/code_copies.hpp>
 #include <akin/detail/sampler/x86_64/timer_signal.hpp>
 #include <akin/detail/support/arithmetic.hpp>
@@ -46,7 +45,7 @@ inline bool is_inside_region(const Ledger* kernel) {
 
 /// Streams form a list that only grows, and a stream is reused after its thread has ended. So
 /// scopes and signal handlers can traverse the list without a lock.
-struct Stream {
+struct Stream final : SampledThread {
   static inline std::atomic<Stream*> first{nullptr};
 
   Stream() { bypass.watched = ring.head_word(); }
@@ -123,9 +122,11 @@ struct Stream {
             root != nullptr ? root->running_for_group_.load() : nullptr};
   }
 
+  FirstCalls* watched_first_calls() override { return &first_calls; }
+
   // These two queries are about the sample that `drain` is passing to its callback.
-  [[nodiscard]] bool is_newest_sample() const { return ring.unread_samples() == 1; }
-  [[nodiscard]] bool is_still_in_its_call() const {
+  [[nodiscard]] std::size_t unread_samples() const override { return ring.unread_samples(); }
+  [[nodiscard]] bool is_still_in_its_call() const override {
     return !own_markers.has_edges_ahead() && !team_markers.has_edges_ahead() &&
            !client_markers.has_edges_ahead();
   }
@@ -209,13 +210,10 @@ struct Stream {
   /// Whether no source could sample the thread.
   bool is_refused = false;
   Source* source = nullptr;  // null unless the thread is being sampled
-  StreamPace pace;
   HelperEvidence evidence;
   /// The CPU time for which the ring had no room, divided among the samples being drained.
   double dropped_seconds = 0;
   Span stack;
-  /// The latest samples that showed work, with no edge or dropped sample since.
-  RecentSamples recent;
   /// The argument of the thread's start routine, if it is an OpenMP worker.
   std::optional<Address> worker_argument;
   std::optional<int> timer;

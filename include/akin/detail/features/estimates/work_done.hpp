@@ -16,14 +16,15 @@ struct WorkDone {
   double guesses = 0;  // the branches whose direction had to be guessed
   /// The uncertainty of `instructions`, where a few iterations represent others that differ.
   double spread = 0;
+  double elsewhere = 0;  // the instructions of other kernels, which the rest leaves out
 
   WorkDone operator+(const WorkDone& more) const {
-    return {instructions + more.instructions, flops + more.flops, bytes + more.bytes,
-            guesses + more.guesses, spread + more.spread};
+    return {instructions + more.instructions, flops + more.flops,   bytes + more.bytes,
+            guesses + more.guesses,           spread + more.spread, elsewhere + more.elsewhere};
   }
   WorkDone operator*(double factor) const {
-    return {instructions * factor, flops * factor, bytes * factor, guesses * factor,
-            spread * factor};
+    return {instructions * factor, flops * factor,  bytes * factor,
+            guesses * factor,      spread * factor, elsewhere * factor};
   }
   WorkDone operator-(const WorkDone& less) const { return *this + less * -1; }
 };

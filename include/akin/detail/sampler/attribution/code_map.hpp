@@ -55,10 +55,15 @@ class CodeMap {
   /// libraries, or zero. In a small function, that is usually the return address.
   [[nodiscard]] Address likely_caller(const Sample& sample) const {
     for (Address at = sample.rsp; const auto word = sample.stack_word(at); at += sizeof(Address)) {
-      const Mapping* caller = find(*word);
-      if (caller != nullptr && caller->kind != Kind::runtime) return *word;
+      if (is_of_caller(*word)) return *word;
     }
     return 0;
+  }
+
+  /// Whether the address is in code outside the runtime libraries.
+  [[nodiscard]] bool is_of_caller(Address address) const {
+    const Mapping* mapping = find(address);
+    return mapping != nullptr && mapping->kind != Kind::runtime;
   }
 
   bool is_generated(Address address) {

@@ -12,6 +12,10 @@
 
 namespace akin::detail::sampler {
 
+inline bool is_name_of_own_thread(std::string_view name) {
+  return name == sampler_thread_name || name == checkpoint_thread_name;
+}
+
 /// The state of a thread at the moment of construction.
 class ThreadStatus {
  public:
@@ -31,9 +35,7 @@ class ThreadStatus {
     return call.empty() || number_in(call) == SYS_futex;
   }
 
-  [[nodiscard]] bool is_akins() const {
-    return field("Name") == sampler_thread_name || field("Name") == checkpoint_thread_name;
-  }
+  [[nodiscard]] bool is_akins() const { return is_name_of_own_thread(field("Name")); }
 
  private:
   static long number_in(std::string_view text) {

@@ -38,7 +38,7 @@ class ErrorPaths {
       CachedInstruction* code = ways.back();
       ways.pop_back();
       if (code == nullptr || code->kind == Kind::return_ || seen.size() > reach) return false;
-      if (!seen.insert(code).second || exits_or_throws(code->address)) continue;
+      if (!seen.insert(code).second || exits_or_throws(cache_.own_copy_of(code->address))) continue;
       if (code->kind == Kind::call) {
         // An unknown function may be the one that ends the scope.
         if (cache_.destination_of(*code) == nullptr) return false;
@@ -54,8 +54,9 @@ class ErrorPaths {
 
   bool never_returns(CachedInstruction& call, int depth = usual_depth + 1) {
     CachedInstruction* callee = cache_.destination_of(call);
-    return callee != nullptr && (exits_or_throws(callee->address) || is_unbound(call) ||
-                                 (depth > 0 && is_error_path(callee, depth - 1)));
+    return callee != nullptr &&
+           (exits_or_throws(cache_.own_copy_of(callee->address)) || is_unbound(call) ||
+            (depth > 0 && is_error_path(callee, depth - 1)));
   }
 
  private:

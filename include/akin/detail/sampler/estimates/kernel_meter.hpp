@@ -11,7 +11,7 @@
 #include <utility>
 
 #include <akin/detail/sampler/estimates/call_follower.hpp>
-#include <akin/detail/sampler/stream.hpp>
+#include <akin/detail/sampler/sampled_thread.hpp>
 #include <akin/detail/system/own_heap.hpp>
 
 namespace akin::detail::sampler {
@@ -28,20 +28,22 @@ class KernelMeter {
 
   /// `previous` is the thread's preceding sample, or null if the two are not a pair, as when a
   /// scope's edge or a wait lay between them.
-  void add_sample(pid_t reader, Stream& stream, const Sample* previous, const Sample& sample) {
+  void add_sample(pid_t reader, SampledThread& thread, const Sample* previous,
+                  const Sample& sample) {
     forget_if_reset();
-    if (history_.samples == 0) follower_.claim_first_call(stream.first_calls);
+    FirstCalls* first_calls = thread.watched_first_calls();
+    if (history_.samples == 0 && first_calls != nullptr) follower_.claim_first_call(*first_calls);
     confirm_calls();
-    tools_.budget.note_sample(stream.pace.period.count());
-    history_.seconds += stream.pace.period.count();
+    tools_.budget.note_sample(thread.pace.period.count());
+    history_.seconds += thread.pace.period.count();
     keep_some(history_.places, sample.ip, ++history_.samples);
-    history_.weight += stream.pace.weight;
-    history_.calls.waiting_samples += stream.pace.weight;
+    history_.weight += thread.pace.weight;
+    history_.calls.waiting_samples += thread.pace.weight;
     if (previous == nullptr) return;
     if (history_.wants_early_walk() &&
-        history_.pair_check.walk_early(reader, tools_, stream, *previous, sample, history_.seconds))
+        history_.pair_check.walk_early(reader, tools_, thread, *previous, sample, history_.seconds))
       drop_unchecked_pairs();
-    add_pair(reader, stream, *previous, sample);
+    add_pair(reader, thread, *previous, sample);
   }
 
   void note_loop(const RunningLoop& loop) {
@@ -77,6 +79,9 @@ class KernelMeter {
 
   void ask_for_call() { follower_.ask_for_call(); }
 
+  /// Whether another kernel of an unmodified program has run between two consecutive samples.
+  [[nodiscard]] bool has_met_other_kernels() const { return has_met_other_kernels_; }
+
  private:
   void forget_if_reset() {
     const unsigned now = ledger_.clear_count();
@@ -93,25 +98,33 @@ class KernelMeter {
     if (slot < most_kept) kept[slot] = item;
   }
 
-  void add_pair(pid_t reader, const Stream& stream, const Sample& first, const Sample& second) {
-    Account{&ledger_, 0}.add(tools_.counters.paired, stream.pace.weight);
+  void add_pair(pid_t reader, const SampledThread& thread, const Sample& first,
+                const Sample& second) {
+    const double weight = thread.pace.weight * thread.periods_in_pair;
+    Account{&ledger_, 0}.add(tools_.counters.paired, weight);
     Attempts& pairs = history_.pairs;
-    pairs.waiting_samples += stream.pace.weight;
+    pairs.waiting_samples += weight;
     const std::uint64_t steps = history_.steps_for_pair(tools_.budget);
     if (steps == 0) return;
     const WalkResult counted = tools_.budget.spend(
         pairs, steps, [&] { return tools_.counter.count_between(reader, first, second, steps); });
+    // Other kernels took a part of the pair's time, which is known only over several periods.
+    if (thread.periods_in_pair == 1 && counted.work.elsewhere > 0.05 * counted.work.instructions &&
+        counted.outcome == WalkResult::Outcome::counted) {
+      has_met_other_kernels_ = true;
+      return;
+    }
     const double samples = std::exchange(pairs.waiting_samples, 0);
     // A loop that restarts unnoticed makes only some pairs go backwards, but falsifies all of them.
     // So such a failure weighs more.
     Readings readings =
         Readings::failure(samples, counted.outcome == WalkResult::Outcome::went_backwards ? 4 : 1);
     if (counted.outcome == WalkResult::Outcome::counted) {
-      readings = Readings::of(counted.work * (1 / stream.pace.weight),
-                              stream.pace.period.count() / stream.pace.weight, samples,
-                              doubt_of(counted.work));
+      readings =
+          Readings::of(counted.work * (1 / weight), thread.pace.period.count() / thread.pace.weight,
+                       samples, doubt_of(counted.work));
     }
-    if (!history_.pair_check.has_begun() && !stream.is_still_in_its_call())
+    if (!history_.pair_check.has_begun() && !thread.is_still_in_its_call())
       history_.unchecked_pairs += readings;
     record_pairs(readings);
   }
@@ -259,6 +272,7 @@ class KernelMeter {
   unsigned clear_count_ = ledger_.clear_count();
   KernelHistory history_{findings_};
   CallFollower follower_;
+  bool has_met_other_kernels_ = false;
 };
 
 }  // namespace akin::detail::sampler

@@ -35,6 +35,8 @@ class LongWalk {
     std::optional<std::uint64_t> seed;
     /// If this is set, the walk ends once it has crossed the loop whose test is at this address.
     Address last_loop = 0;
+    /// In an unmodified program, the kernel whose work counts. The walk starts in it.
+    KernelNumber kernel = 0;
   };
 
   /// Walks that run side by side need different numbers, which index
@@ -58,6 +60,7 @@ class LongWalk {
     is_leaving_akin_ = !options.is_from_sample;
     is_provisional_ = false;
     open_scopes_ = 0;
+    kernel_ = options.kernel;
     guesses_in_a_row_ = 0;
     code_ = cache_.at(snapshot.ip);
     status_ = code_ != nullptr ? Status::walking : Status::lost;
@@ -91,9 +94,10 @@ class LongWalk {
   }
 
  private:
-  /// Whether the current instruction is this kernel's work, and not that of an inner scope.
+  /// Whether the current instruction is this kernel's work, and not that of an inner scope or
+  /// of another function.
   [[nodiscard]] bool work_counts() const {
-    return open_scopes_ == 0 || options_.counts_inner_scopes;
+    return (open_scopes_ == 0 || options_.counts_inner_scopes) && kernel_ == options_.kernel;
   }
 
   CachedInstruction* step(CachedInstruction& code) {
@@ -104,7 +108,12 @@ class LongWalk {
     if ((code.outputs & only(flags_register)) != 0) last_test_ = &code;
     const bool has_address = code.memory.happens() || code.operation == Operation::address;
     const Value address = has_address ? emulator.address_of(code.memory) : Value{};
-    if (work_counts()) count(code, address);
+    if (const KernelNumber kernel = cache_.kernel_of(code)) kernel_ = kernel;
+    if (work_counts()) {
+      count(code, address);
+    } else {
+      ++state_.work.elsewhere;
+    }
     // The walk of a call starts inside akin, which only pops and returns on its way out.
     constexpr double longest_epilogue = 32;
     if (state_.work.instructions > longest_epilogue) is_leaving_akin_ = false;
@@ -241,24 +250,26 @@ class LongWalk {
   /// Continues at the destination of a jump, call or return, or runs a model of the function there.
   CachedInstruction* enter(Value destination) {
     Emulator& emulator = state_.emulator;
-    if (!destination || exits_or_throws(*destination)) return nullptr;
+    if (!destination) return nullptr;
+    const Address function = cache_.own_copy_of(*destination);
+    if (exits_or_throws(function)) return nullptr;
     openmp_.note_stack(emulator.registers[rsp]);
     const Hooks* hooks = current_hooks();
-    const auto is = [&](auto* hook) { return reinterpret_cast<Address>(hook) == *destination; };
+    const auto is = [&](auto* hook) { return reinterpret_cast<Address>(hook) == function; };
     if (hooks != nullptr && is(hooks->begin)) {
       ++open_scopes_;
       emulator.registers[rax] = 1;  // any ticket other than zero
       return enter(emulator.pop());
     }
     if (hooks != nullptr && (is(hooks->end) || is(hooks->end_named))) return end_scope();
-    if (const auto call = openmp_.find(*destination)) {
+    if (const auto call = openmp_.find(function)) {
       last_openmp_call_ = state_.step;
       return enter(openmp_.run(*call, emulator));
     }
-    if (run_clock_call(emulator, *destination)) return enter(emulator.pop());
-    if (allocator_.run(emulator, *destination, options_.fakes_allocator))
+    if (run_clock_call(emulator, function)) return enter(emulator.pop());
+    if (allocator_.run(emulator, function, options_.fakes_allocator))
       return return_from_model(AllocatorModel::instructions_per_call);
-    if (StringCalls::run(emulator, *destination))
+    if (StringCalls::run(emulator, function))
       return return_from_model(StringCalls::instructions_per_call);
     CachedInstruction* code = cache_.at(*destination);
     if (!is_lazy_binding(cache_, code)) return code;
@@ -304,6 +315,7 @@ class LongWalk {
   std::uint64_t last_iteration_ = 0;
   const CachedInstruction* last_test_ = nullptr;  // the last instruction that set the flags
   std::size_t open_scopes_ = 0;
+  KernelNumber kernel_ = 0;  // the one that the walk is in
   std::uint64_t guesses_in_a_row_ = 0;
   const CachedInstruction* marked_guess_ = nullptr;
   bool is_in_cycle_ = false;

@@ -19,7 +19,7 @@
 #include <utility>
 
 #include <akin/detail/sampler/estimates/meter_tools.hpp>
-#include <akin/detail/sampler/stream.hpp>
+#include <akin/detail/sampler/sampled_thread.hpp>
 #include <akin/detail/system/own_heap.hpp>
 
 namespace akin::detail::sampler {
@@ -43,15 +43,15 @@ class PairCheck {
 
   /// Makes new early walks if they are due and possible, and returns whether it did. `second` is
   /// the sample that is being drained, and `seconds` is the kernel's time so far.
-  bool walk_early(pid_t reader, MeterTools& tools, const Stream& stream, const Sample& first,
+  bool walk_early(pid_t reader, MeterTools& tools, const SampledThread& thread, const Sample& first,
                   const Sample& second, double seconds) {
     constexpr double allowance = 0.015;  // seconds of walking, in the kernel's first second
     if ((early_ && !early_->may_be_replaced) || walks_.spent > allowance * std::sqrt(seconds))
       return false;
-    if (!stream.is_still_in_its_call() || !stream.is_newest_sample()) return false;
-    if (!walk_ahead(reader, tools, stream, first, second, seconds)) return false;
+    if (!thread.is_still_in_its_call() || !thread.is_newest_sample()) return false;
+    if (!walk_ahead(reader, tools, thread, first, second, seconds)) return false;
     Walk behind = early_->ahead;
-    behind.start = stream.recent.oldest();
+    behind.start = thread.recent.oldest();
     if (const std::optional<WorkDone> work = run(reader, tools, behind)) {
       behind.work = *work;
       early_->behind = behind;
@@ -112,7 +112,7 @@ class PairCheck {
 
   /// Walks from the newest sample to the end of its loop. Returns whether the walk stayed ahead of
   /// the thread, in which case it replaces the early walks.
-  bool walk_ahead(pid_t reader, MeterTools& tools, const Stream& stream, const Sample& first,
+  bool walk_ahead(pid_t reader, MeterTools& tools, const SampledThread& thread, const Sample& first,
                   const Sample& second, double seconds) {
     constexpr std::uint64_t most_steps_for_pair = 400'000;
     constexpr std::uint64_t steps_for_survey = 40'000;
@@ -122,10 +122,11 @@ class PairCheck {
     if (pair.outcome != WalkResult::Outcome::counted) return false;
     Walk ahead{second, pair.loop, tools.new_seed(), pair.steps + steps_for_survey};
     const std::optional<WorkDone> work = run(reader, tools, ahead);
-    if (!work || !stream.is_still_in_its_call()) return false;
-    const double periods_left = work->instructions / pair.work.instructions;
+    if (!work || !thread.is_still_in_its_call()) return false;
+    const double periods_left =
+        thread.periods_in_pair * work->instructions / pair.work.instructions;
     // The thread has run on during the walk, and far if the engine's thread was preempted.
-    if (periods_left < 2 * static_cast<double>(stream.ring.unread_samples())) return false;
+    if (periods_left < 2 * static_cast<double>(thread.unread_samples())) return false;
     ahead.work = *work;
     seconds_at_last_round_ = seconds;
     // A loop that rewrites its own data shows that at once when the walk is repeated on its own
@@ -133,7 +134,7 @@ class PairCheck {
     largest_gap_ = std::max(largest_gap_,
                             gap_of_repeat(reader, tools, ahead, /*keeps_stores=*/true).value_or(0));
     early_ = own::make_box(
-        EarlyWalks{ahead, seconds, seconds + periods_left * stream.pace.period.count()});
+        EarlyWalks{ahead, seconds, seconds + periods_left * thread.pace.period.count()});
     return true;
   }
 

@@ -36,6 +36,9 @@ class WorkCounter {
   explicit WorkCounter(CodeCache& cache)
       : cache_{cache}, call_{cache, 0}, earlier_{cache, 1}, later_{cache, 2} {}
 
+  /// In an unmodified program, the kernel whose work the walks from samples count.
+  KernelNumber kernel = 0;
+
   /// Counts from the start of a call to the end of its scope.
   WalkResult count_call(pid_t reader, const CallState& start, std::uint64_t most_steps,
                         LongWalk::Options options) {
@@ -137,8 +140,9 @@ class WorkCounter {
   }
 
  private:
-  static LongWalk::Options options_from_sample() {
+  [[nodiscard]] LongWalk::Options options_from_sample() const {
     LongWalk::Options options;
+    options.kernel = kernel;
     options.is_from_sample = true;
     options.fakes_allocator = true;
     return options;

@@ -106,8 +106,7 @@ class Describer {
     std::vector<Kernel> parts;
     for (const auto& [name, own] : nests) {
       const double seconds = own.seconds();
-      double samples = 0;
-      for (const auto& entry : own.times) samples += entry.second.samples;
+      const double samples = own.samples();
       if (seconds < least_share * sampled_seconds || samples < least_samples) continue;
       Kernel& part = parts.emplace_back();
       part.name = name;

@@ -61,6 +61,12 @@ struct Sites {
     return sum;
   }
 
+  [[nodiscard]] double samples() const {
+    double sum = 0;
+    for (const auto& entry : times) sum += entry.second.samples;
+    return sum;
+  }
+
   own::Map<Site, Time> times;
   own::Vector<Walk> walks;
 };

@@ -26,6 +26,14 @@ inline void* map_event(int event, std::size_t size, void* place = nullptr) noexc
   return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
+inline void copy_from_ring(const void* data, std::size_t data_size, std::uint64_t position,
+                           void* to, std::size_t size) noexcept {
+  const std::size_t offset = position % data_size;
+  const std::size_t before_wrap = std::min(size, data_size - offset);
+  std::memcpy(to, static_cast<const char*>(data) + offset, before_wrap);
+  std::memcpy(static_cast<char*>(to) + before_wrap, data, size - before_wrap);
+}
+
 /// A ring has the layout of a perf ring buffer. Other threads read its head without a lock, so it
 /// keeps its address for the life of the process.
 class Ring {
@@ -132,10 +140,7 @@ class Ring {
   }
 
   void copy_out(std::uint64_t position, void* to, std::size_t size) const noexcept {
-    const std::size_t offset = position % data_size;
-    const std::size_t before_wrap = std::min(size, data_size - offset);
-    std::memcpy(to, data() + offset, before_wrap);
-    std::memcpy(static_cast<unsigned char*>(to) + before_wrap, data(), size - before_wrap);
+    copy_from_ring(data(), data_size, position, to, size);
   }
 
   perf_event_mmap_page* page_;

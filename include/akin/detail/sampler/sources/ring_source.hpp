@@ -17,6 +17,36 @@
 
 namespace akin::detail::sampler {
 
+/// An open perf event that samples the time in user mode. It starts disabled.
+struct TaskClock {
+  static perf_event_attr request_for(std::chrono::nanoseconds period) {
+    perf_event_attr request{};
+    request.size = sizeof request;
+    request.type = PERF_TYPE_SOFTWARE;
+    request.config = PERF_COUNT_SW_TASK_CLOCK;
+    request.sample_period = static_cast<std::uint64_t>(period.count());
+    request.sample_type = Sample::fields;
+    request.sample_regs_user = Sample::register_mask;
+    request.sample_stack_user = Sample::stack_capacity;
+    request.disabled = 1;
+    request.exclude_kernel = 1;
+    request.exclude_hv = 1;
+    return request;
+  }
+
+  /// A `cpu` of -1 stands for whichever the thread runs on.
+  TaskClock(perf_event_attr request, pid_t thread, int cpu = -1)
+      : descriptor{static_cast<int>(syscall(SYS_perf_event_open, &request, long{thread}, long{cpu},
+                                            -1L, PERF_FLAG_FD_CLOEXEC))} {}
+  ~TaskClock() {
+    if (descriptor >= 0) syscall(SYS_close, descriptor);
+  }
+  TaskClock(const TaskClock&) = delete;
+  TaskClock& operator=(const TaskClock&) = delete;
+
+  int descriptor;
+};
+
 class RingSource final : public Source {
  public:
   /// Throws an error that gives the cause, unless perf lets this process sample itself.
@@ -24,7 +54,7 @@ class RingSource final : public Source {
     perf::Linux system;
     if (!is_survivable({SYS_perf_event_open}))
       fail("perf_event_open failed: {}", perf::why_refused(EPERM, system));
-    const Event event{0, std::chrono::seconds{1}};
+    const TaskClock event{TaskClock::request_for(std::chrono::seconds{1}), 0};
     if (event.descriptor < 0) fail("perf_event_open failed: {}", perf::why_refused(errno, system));
     constexpr std::size_t smallest_ring = 8192;
     void* ring = map_event(event.descriptor, smallest_ring);
@@ -36,7 +66,7 @@ class RingSource final : public Source {
   /// count against the program's limit, and the program might close it by mistake or pass it to a
   /// child.
   Refusal arm(Stream& stream, std::chrono::nanoseconds period, bool is_once) override {
-    const Event event{stream.thread, period};
+    const TaskClock event{TaskClock::request_for(period), stream.thread};
     if (event.descriptor < 0) {
       return errno == EMFILE ? "the process is short of file descriptors; raise `ulimit -n`"
                              : "perf_event_open refused it; set AKIN_SAMPLER=signal";
@@ -51,32 +81,6 @@ class RingSource final : public Source {
   }
 
   void disarm(Stream& stream) override { stream.ring.disconnect(); }
-
- private:
-  struct Event {
-    Event(pid_t thread, std::chrono::nanoseconds period) {
-      perf_event_attr request{};
-      request.size = sizeof request;
-      request.type = PERF_TYPE_SOFTWARE;
-      request.config = PERF_COUNT_SW_TASK_CLOCK;
-      request.sample_period = static_cast<std::uint64_t>(period.count());
-      request.sample_type = Sample::fields;
-      request.sample_regs_user = Sample::register_mask;
-      request.sample_stack_user = Sample::stack_capacity;
-      request.disabled = 1;
-      request.exclude_kernel = 1;
-      request.exclude_hv = 1;
-      descriptor = static_cast<int>(
-          syscall(SYS_perf_event_open, &request, long{thread}, -1L, -1L, PERF_FLAG_FD_CLOEXEC));
-    }
-    ~Event() {
-      if (descriptor >= 0) syscall(SYS_close, descriptor);
-    }
-    Event(const Event&) = delete;
-    Event& operator=(const Event&) = delete;
-
-    int descriptor;
-  };
 };
 
 }  // namespace akin::detail::sampler

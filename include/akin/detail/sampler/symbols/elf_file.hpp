@@ -85,20 +85,36 @@ class ElfFile {
     return std::nullopt;
   }
 
+  /// Whether the text is anywhere in what is loaded into memory.
+  [[nodiscard]] bool loads_text(std::string_view text) const {
+    return std::any_of(segments_.begin(), segments_.end(), [&](const GElf_Phdr& segment) {
+      return segment.p_type == PT_LOAD && bytes_from(segment.p_vaddr).find(text) != text.npos;
+    });
+  }
+
   /// Calls `use(name, symbol)` for each entry of the symbol table of this type.
   template <class Use>
   void for_each_symbol(std::uint32_t table_type, Use use) const {
-    const Libdw& call = libdw();
-    GElf_Shdr header{};
-    for (Elf_Scn* section = nullptr; (section = call.elf_nextscn(elf_, section)) != nullptr;) {
-      if (call.gelf_getshdr(section, &header) == nullptr || header.sh_type != table_type) continue;
-      Elf_Data* data = call.elf_getdata(section, nullptr);
+    for_each_section(table_type, [&](Elf_Data* data, std::size_t names) {
       GElf_Sym symbol{};
-      for (int i = 0; call.gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-        const char* name = call.elf_strptr(elf_, header.sh_link, symbol.st_name);
+      for (int i = 0; libdw().gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+        const char* name = libdw().elf_strptr(elf_, names, symbol.st_name);
         if (name != nullptr && *name != '\0') use(std::string_view{name}, symbol);
       }
-    }
+    });
+  }
+
+  [[nodiscard]] std::vector<std::string_view> needed_libraries() const {
+    std::vector<std::string_view> libraries;
+    for_each_section(SHT_DYNAMIC, [&](Elf_Data* data, std::size_t names) {
+      GElf_Dyn entry{};
+      for (int i = 0; libdw().gelf_getdyn(data, i, &entry) != nullptr; ++i) {
+        if (entry.d_tag != DT_NEEDED) continue;
+        if (const char* name = libdw().elf_strptr(elf_, names, entry.d_un.d_val))
+          libraries.emplace_back(name);
+      }
+    });
+    return libraries;
   }
 
   /// Looks where gdb does: by the build's id, and then by the name that the file itself gives.
@@ -123,6 +139,16 @@ class ElfFile {
   }
 
  private:
+  /// Calls `use(data, names)`, where `names` is the number of the section that has its strings.
+  template <class Use>
+  void for_each_section(std::uint32_t type, Use use) const {
+    GElf_Shdr header{};
+    for (Elf_Scn* section = nullptr; (section = libdw().elf_nextscn(elf_, section)) != nullptr;) {
+      if (libdw().gelf_getshdr(section, &header) != nullptr && header.sh_type == type)
+        use(libdw().elf_getdata(section, nullptr), header.sh_link);
+    }
+  }
+
   [[nodiscard]] std::string build_id() const {
     const void* bytes = nullptr;
     const ssize_t size = libdw().dwelf_elf_gnu_build_id(elf_, &bytes);

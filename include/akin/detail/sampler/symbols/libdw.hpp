@@ -17,6 +17,7 @@ namespace akin::detail::sampler {
 #define AKIN_DETAIL_LIBDW_CALLS(X) \
   X(elf_version) X(elf_begin) X(elf_end) X(elf_kind) X(elf_rawfile) X(elf_nextscn) X(elf_getdata) \
   X(elf_strptr) X(elf_getphdrnum) X(gelf_getphdr) X(gelf_getshdr) X(gelf_getsym) \
+  X(gelf_getdyn) \
   X(dwelf_elf_gnu_build_id) X(dwelf_elf_gnu_debuglink) \
   X(dwarf_begin_elf) X(dwarf_end) X(dwarf_get_units) X(dwarf_ranges) X(dwarf_haspc) \
   X(dwarf_child) X(dwarf_siblingof) X(dwarf_tag) X(dwarf_attr) X(dwarf_attr_integrate) \

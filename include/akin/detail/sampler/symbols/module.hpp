@@ -78,6 +78,10 @@ class Module {
     return is_readable() ? lines().at(file_->address_of(offset)) : SourceLine{};
   }
 
+  [[nodiscard]] bool is_start_of(const Function& function, std::uint64_t offset) const {
+    return file_ != nullptr && file_->address_of(offset) == function.symbol.code.begin;
+  }
+
   std::optional<FrameRule> frame_rule_at(std::uint64_t offset) {
     return is_readable() ? unwind_tables_->rule_at(file_->address_of(offset)) : std::nullopt;
   }

@@ -10,6 +10,7 @@
 
 #include <akin/detail/sampler/attribution/code_map.hpp>
 #include <akin/detail/sampler/walk/code_copy.hpp>
+#include <akin/detail/sampler/walk/other_program.hpp>
 #include <akin/detail/sampler/x86_64/decoder.hpp>
 #include <akin/detail/system/memory.hpp>
 #include <akin/detail/system/own_heap.hpp>
@@ -53,10 +54,11 @@ struct CachedInstruction : Instruction {
   std::int64_t last_length = 0;
   int steadiness = 0;
   BranchFacts facts;
+  std::optional<KernelNumber> kernel;  // what `CodeCache::kernel_of` has returned
 };
 
-/// Decodes each instruction only once. Throughout the sampler, a `reader` is the id of the calling
-/// thread, which the system calls that read the program's memory need.
+/// Decodes each instruction only once. Throughout the sampler, a `reader` is the id of a living
+/// thread of the program, which the system calls that read its memory need.
 class CodeCache {
  public:
   /// Starts a new walk, which invalidates earlier pointers. The bytes at `address` are read again,
@@ -76,6 +78,24 @@ class CodeCache {
   }
 
   CodeMap& map() { return map_; }
+
+  /// Makes this the cache of the process that has `thread`.
+  void follow(pid_t thread, OtherProgram& program) {
+    map_.follow(thread);
+    other_ = &program;
+  }
+
+  /// Returns the kernel of an unmodified program that the instruction is part of, or zero.
+  KernelNumber kernel_of(CachedInstruction& code) {
+    if (other_ == nullptr) return 0;
+    if (!code.kernel) code.kernel = other_->kernel_at(code.address);
+    return *code.kernel;
+  }
+
+  /// Returns the address that a library's function has in this process, by which it is recognised.
+  [[nodiscard]] Address own_copy_of(Address function) const {
+    return other_ != nullptr ? other_->own_copy_of(function) : function;
+  }
 
   /// Whether all cached instructions within the copy's span have the same bytes as the copy.
   [[nodiscard]] bool agrees_with(const CodeCopy& copy) const {
@@ -203,6 +223,7 @@ class CodeCache {
   }
 
   pid_t reader_ = 0;
+  OtherProgram* other_ = nullptr;
   const CodeCopy* copy_ = nullptr;
   std::uint64_t searches_ = 0;
   std::array<unsigned char, 512> window_{};

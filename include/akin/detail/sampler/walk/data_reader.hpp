@@ -5,12 +5,15 @@
 // huge pages. So a process that has forked is read in a way that pins none of its pages.
 #pragma once
 
+#include <fmt/compile.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 
+#include <akin/detail/system/bare_file.hpp>
 #include <akin/detail/system/call_trial.hpp>
 #include <akin/detail/system/checkers.hpp>
 #include <akin/detail/system/memory.hpp>
@@ -28,13 +31,20 @@ class DataReader {
 
   DataReader() = default;
 
-  /// `thread` is the id of the calling thread.
-  explicit DataReader(pid_t thread) : thread_{thread}, avoids_pins_{has_forked && can_avoid_pins} {}
+  /// The thread of another process that is about to be read, if that process shares pages after a
+  /// fork.
+  static inline std::atomic<pid_t> thread_of_forked_other{0};
+
+  /// `thread` is the calling thread, or one of another process.
+  explicit DataReader(pid_t thread)
+      : thread_{thread},
+        avoids_pins_{has_forked && can_avoid_pins && thread == this_thread_id()},
+        reads_file_{thread == thread_of_forked_other} {}
 
   /// Copies bytes that lie within one page. Returns whether they could be read.
   [[nodiscard]] bool read(Address from, void* to, std::size_t size) const noexcept {
     if (avoids_pins_ && is_plain_memory(from) && write_to_own(from, to, size)) return true;
-    return read_memory(thread_, from, to, size) == size;
+    return reads_file_ ? read_file(from, to, size) : read_memory(thread_, from, to, size) == size;
   }
 
  private:
@@ -55,6 +65,14 @@ class DataReader {
            static_cast<long>(size);
   }
 
+  /// Copies from another process through /proc, which is slower but pins nothing.
+  bool read_file(Address from, void* to, std::size_t size) const noexcept {
+    std::array<char, 32> path{};
+    fmt::format_to(path.data(), FMT_COMPILE("/proc/{}/mem"), thread_);
+    const BareFile memory{path.data()};
+    return syscall(SYS_pread64, memory.descriptor(), to, size, from) == static_cast<long>(size);
+  }
+
   static inline std::atomic<bool> can_avoid_pins{false};
   static inline std::atomic<bool> has_forked{false};
   // The handler is installed at start-up, since a fork may come before the first scope.
@@ -63,6 +81,7 @@ class DataReader {
 
   pid_t thread_ = 0;
   bool avoids_pins_ = false;
+  bool reads_file_ = false;
 };
 
 }  // namespace akin::detail::sampler

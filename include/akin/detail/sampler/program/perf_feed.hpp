@@ -1,0 +1,154 @@
+// Samples another program with perf's task clock. The program's threads and children inherit the
+// events, so nothing is loaded into it and nothing is signalled.
+#pragma once
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/sampler/program/feed.hpp>
+#include <akin/detail/sampler/sources/ring_source.hpp>
+
+namespace akin::detail::sampler {
+
+class PerfFeed final : public Feed {
+ public:
+  explicit PerfFeed(std::chrono::nanoseconds period) : period_{period} {}
+  ~PerfFeed() override { close_buffers(); }
+  PerfFeed(const PerfFeed&) = delete;
+  PerfFeed& operator=(const PerfFeed&) = delete;
+
+  [[nodiscard]] std::chrono::nanoseconds period() const override { return period_; }
+
+  /// Linux maps an inherited event only if it is tied to a CPU, so each CPU gets one. Their buffers
+  /// shrink until they fit into the memory that may be locked.
+  void attach(pid_t child) override {
+    const auto cpus = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF));
+    constexpr std::size_t for_all_cpus = std::size_t{8} << 20U;
+    while (size_ > least_size && size_ * cpus > for_all_cpus) size_ /= 2;
+    for (; !open_buffers(child, cpus); size_ /= 2) {
+      close_buffers();
+      if (size_ <= least_size)
+        fail("perf's buffers don't fit into the memory that may be locked; raise `ulimit -l`");
+    }
+    threads_[child] = 1;
+  }
+
+  void read(FeedListener& listener) override {
+    std::vector<Record> records;
+    for (perf_event_mmap_page* buffer : buffers_) take_records(*buffer, records);
+    std::stable_sort(records.begin(), records.end(),
+                     [](const Record& a, const Record& b) { return a.time < b.time; });
+    for (const Record& record : records) pass_on(record, listener);
+  }
+
+ private:
+  static constexpr std::size_t least_size = 4 * Ring::page_size;
+
+  struct Record {
+    /// Returns the value that starts `offset` bytes after the header, or zero if there is none.
+    template <class Value>
+    [[nodiscard]] Value at(std::size_t offset) const {
+      Value value{};
+      if (offset + sizeof value <= body.size()) std::memcpy(&value, &body[offset], sizeof value);
+      return value;
+    }
+
+    perf_event_header header{};
+    std::string body;
+    std::uint64_t time = 0;
+  };
+
+  /// Returns false if there is too little lockable memory. A mapping keeps its event alive.
+  bool open_buffers(pid_t child, std::size_t cpus) {
+    perf_event_attr request = TaskClock::request_for(period_);
+    request.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+    request.inherit = request.enable_on_exec = request.sample_id_all = 1;
+    request.mmap = request.comm = request.task = 1;
+    for (std::size_t cpu = 0; cpu < cpus; ++cpu) {
+      const TaskClock event{request, child, static_cast<int>(cpu)};
+      if (event.descriptor < 0 && (errno == ENODEV || errno == EINVAL) && cpu > 0)
+        continue;  // offline
+      if (event.descriptor < 0) fail("perf_event_open failed: {}", std::strerror(errno));
+      void* buffer = map_event(event.descriptor, Ring::page_size + size_);
+      if (buffer == MAP_FAILED) return false;
+      buffers_.push_back(static_cast<perf_event_mmap_page*>(buffer));
+    }
+    return true;
+  }
+
+  void close_buffers() {
+    for (perf_event_mmap_page* buffer : buffers_) munmap(buffer, Ring::page_size + size_);
+    buffers_.clear();
+  }
+
+  void take_records(perf_event_mmap_page& buffer, std::vector<Record>& records) const {
+    const char* data = reinterpret_cast<const char*>(&buffer) + Ring::page_size;
+    const std::uint64_t head = __atomic_load_n(&buffer.data_head, __ATOMIC_ACQUIRE);
+    for (std::uint64_t position = buffer.data_tail; position < head;) {
+      Record& record = records.emplace_back();
+      copy_from_ring(data, size_, position, &record.header, sizeof record.header);
+      record.body.resize(std::max<std::size_t>(record.header.size, 16) - sizeof record.header);
+      copy_from_ring(data, size_, position + sizeof record.header, record.body.data(),
+                     record.body.size());
+      // A sample has its time after its process and thread, and any other record at its end.
+      const bool is_sample = record.header.type == PERF_RECORD_SAMPLE;
+      record.time = record.at<std::uint64_t>(is_sample ? 8 : record.body.size() - 8);
+      position += sizeof record.header + record.body.size();
+    }
+    __atomic_store_n(&buffer.data_tail, head, __ATOMIC_RELEASE);
+  }
+
+  /// The layouts are those of perf_event_open(2). Each record begins with its process.
+  void pass_on(const Record& record, FeedListener& listener) {
+    const auto process = record.at<pid_t>(0);
+    switch (record.header.type) {
+      case PERF_RECORD_SAMPLE: {
+        // From the registers on, the record is laid out as a `Sample`, so the time takes the place
+        // of the header. A 32-bit program's code can't be walked.
+        const auto sample = record.at<Sample>(8);
+        if (sample.abi == PERF_SAMPLE_REGS_ABI_64)
+          listener.on_sample(process, record.at<pid_t>(4), sample);
+        break;
+      }
+      case PERF_RECORD_MMAP: {
+        const auto start = record.at<Address>(8);
+        listener.on_mapping(process, {start, start + record.at<Address>(16)},
+                            record.at<std::uint64_t>(24), &record.body[32]);
+        break;
+      }
+      case PERF_RECORD_COMM:
+        if ((record.header.misc & PERF_RECORD_MISC_COMM_EXEC) != 0) listener.on_end(process);
+        break;
+      case PERF_RECORD_FORK:
+        ++threads_[process];
+        if (const auto parent = record.at<pid_t>(4); parent != process)
+          listener.on_fork(parent, process);
+        break;
+      case PERF_RECORD_EXIT:
+        if (--threads_[process] > 0) break;
+        threads_.erase(process);
+        listener.on_end(process);
+        break;
+      default:
+        break;
+    }
+  }
+
+  std::chrono::nanoseconds period_;
+  std::size_t size_ = 128 * Ring::page_size;  // of the data in each buffer
+  std::vector<perf_event_mmap_page*> buffers_;
+  std::map<pid_t, long> threads_;  // the number that each process has
+};
+
+}  // namespace akin::detail::sampler

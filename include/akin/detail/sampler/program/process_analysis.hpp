@@ -1,0 +1,141 @@
+// Walks the code of another process from its samples, and keeps the sums of each of its kernels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <akin/detail/sampler/analyser.hpp>
+#include <akin/detail/sampler/program/code_attribution.hpp>
+#include <akin/model/kernel.hpp>
+
+namespace akin::detail::sampler {
+
+/// What all processes of a program are analysed with.
+struct AnalysisTools {
+  CodeAttribution& attribution;
+  StreamPace::Seconds period;
+  Counters names = {};
+  SampleCounters counters{names};
+};
+
+/// A sample of work that waits for its analysis.
+struct QueuedSample {
+  Sample sample;
+  CodeAttribution::Owner owner;
+  pid_t thread;
+  /// Numbers the thread. A thread that has ended leaves its lane to a new one, so that short-lived
+  /// threads share what is learnt about them.
+  std::size_t lane;
+  std::uint64_t number;  // among all samples of its lane
+};
+
+class ProcessAnalysis final : private OtherProgram {
+ public:
+  ProcessAnalysis(AnalysisTools& tools, CodeMap& map, pid_t thread)
+      : tools_{tools}, map_{map}, analyser_{tools.counters} {
+    analyser_.follow(thread, *this);
+  }
+
+  /// Analyses a sample, for itself and for the `skipped` ones of its kernel before it. `unread` is
+  /// the number of its thread's samples from this one on.
+  std::optional<WalkScores> add(pid_t reader, const QueuedSample& next, double skipped,
+                                std::size_t unread) {
+    const KernelNumber number = next.owner.kernel;
+    Ledger& ledger =
+        ledgers_.try_emplace(number, number, tools_.names.names().size(), number).first->second;
+    KernelOnLane& lane = lanes_[{number, next.lane}];
+    if (std::exchange(lane.thread, next.thread) != next.thread || skipped > 0) lane.restart();
+    lane.unread = unread;
+    lane.pace = {tools_.period * (1 + skipped), tools_.period};
+    lane.pace.note_sample();
+    const bool are_calls_short = analyser_.has_met_other_kernels(ledger) || lane.is_scattered();
+    const std::optional<Sample> first = lane.start_of_pair(next, are_calls_short);
+    const auto scores =
+        analyser_.add_of_other(reader, ledger, lane, first ? &*first : nullptr, next.sample);
+    lane.recent.add(next.sample);
+    return scores;
+  }
+
+  void end_round(pid_t reader) { analyser_.check_pairs(reader); }
+
+  /// Calls `use(number, kernel)` for each kernel, which has only its batches of raw sums.
+  template <class Use>
+  void for_each_kernel(Use use) const {
+    for (const auto& [number, ledger] : ledgers_) {
+      Kernel kernel;
+      kernel.batches.resize(batch_count);
+      const std::vector<std::string>& names = tools_.names.names();
+      for (std::size_t i = 0; i < names.size(); ++i) {
+        for (std::size_t batch = 0; batch < batch_count && ledger.has(i); ++batch)
+          kernel.batches[batch].counts[names[i]] = ledger.sum(i, batch);
+      }
+      use(number, kernel);
+    }
+  }
+
+ private:
+  /// One kernel's samples on one lane.
+  class KernelOnLane final : public SampledThread {
+   public:
+    [[nodiscard]] std::size_t unread_samples() const override { return unread; }
+    [[nodiscard]] bool is_still_in_its_call() const override { return true; }
+
+    void restart() {
+      recent.clear();
+      anchor_.reset();
+    }
+
+    /// Whether most samples follow one of another kernel.
+    [[nodiscard]] bool is_scattered() const { return 2 * in_a_row_ + 4 < samples_; }
+
+    /// Returns the sample from which the instructions up to `next` are to be counted, if any. In
+    /// long calls that is the one just before. If calls are short, the kernel's part of the time
+    /// between two samples is a matter of chance, which a pair of several periods evens out.
+    std::optional<Sample> start_of_pair(const QueuedSample& next, bool are_calls_short) {
+      constexpr double periods_in_long_pair = 8;
+      const bool is_in_a_row = std::exchange(last_number_, next.number) + 1 == next.number;
+      ++samples_;
+      in_a_row_ += is_in_a_row ? 1 : 0;
+      periods_in_pair = are_calls_short ? periods_in_long_pair : 1;
+      if (!are_calls_short) {
+        anchor_.reset();
+        if (!is_in_a_row) recent.clear();
+        return recent.latest() != nullptr ? std::optional{*recent.latest()} : std::nullopt;
+      }
+      if (anchor_ && ++since_anchor_ < periods_in_long_pair) return std::nullopt;
+      since_anchor_ = 0;
+      return std::exchange(anchor_, next.sample);
+    }
+
+    pid_t thread = 0;
+    std::size_t unread = 0;
+
+   private:
+    std::uint64_t last_number_ = 0;
+    std::size_t samples_ = 0;
+    std::size_t in_a_row_ = 0;
+    std::optional<Sample> anchor_;
+    double since_anchor_ = 0;
+  };
+
+  KernelNumber kernel_at(Address address) override {
+    return tools_.attribution.kernel_at(map_.place_of(address));
+  }
+
+  Address own_copy_of(Address address) override {
+    return tools_.attribution.own_copy_of(map_.place_of(address));
+  }
+
+  AnalysisTools& tools_;
+  CodeMap& map_;
+  std::map<KernelNumber, Ledger> ledgers_;
+  std::map<std::pair<KernelNumber, std::size_t>, KernelOnLane> lanes_;
+  Analyser analyser_;
+};
+
+}  // namespace akin::detail::sampler

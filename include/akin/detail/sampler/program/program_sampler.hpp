@@ -1,0 +1,193 @@
+// Follows the processes of an unmodified program: attributes each sample, and has as many of them
+// analysed as the budget allows.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/sampler/attribution/thread_status.hpp>
+#include <akin/detail/sampler/program/feed.hpp>
+#include <akin/detail/sampler/program/process_analysis.hpp>
+#include <akin/detail/sampler/program/process_facts.hpp>
+#include <akin/detail/sampler/program/program_sums.hpp>
+
+namespace akin::detail::sampler {
+
+class ProgramSampler final : private FeedListener {
+ public:
+  ProgramSampler(Feed& feed, bool are_kernels_loops)
+      : feed_{feed},
+        attribution_{symbols_, are_kernels_loops},
+        tools_{attribution_, feed.period()} {}
+
+  /// Reads the new samples, and analyses those of the processes that still run.
+  void run_round() {
+    const QuietFloatingPoint quiet;
+    feed_.read(*this);
+    const Stopwatch round;
+    for (auto& [id, process] : processes_) analyse(id, process, round);
+  }
+
+  /// Whether a process has only just begun to work. It may end soon, and can be walked only until
+  /// then.
+  [[nodiscard]] bool has_new_process() const { return since_new_process_.seconds() < 0.2; }
+
+  [[nodiscard]] double sampled_seconds() const { return sampled_seconds_; }
+
+  /// Returns a run for each rank, with the kernels so far. Only a `final` one has hot spots, parts
+  /// and warnings, which need the debug information.
+  std::vector<Run> runs(const Origin& origin, bool is_final) {
+    ProgramSums sums = sums_;
+    for (const auto& entry : processes_) add_counts(entry.second, sums);
+    Describer describer{symbols_};
+    std::vector<Run> all =
+        RunMaker{sums, attribution_, is_final ? &describer : nullptr}.runs(origin);
+    if (!all.empty()) add_warnings(all.front().warnings, describer.warnings());
+    return all;
+  }
+
+ private:
+  struct Lane {
+    pid_t thread;
+    bool is_akins;  // whether the thread belongs to a copy of akin inside the program
+    std::uint64_t samples = 0;
+  };
+
+  struct Process {
+    CodeMap map;
+    std::optional<RunKey> key = {};  // set at its first sample
+    bool shares_pages = false;
+    std::vector<Lane> lanes = {};
+    std::vector<QueuedSample> queue = {};
+    /// For each kernel, the samples since the last one that was analysed.
+    std::map<KernelNumber, double> skipped = {};
+    std::unique_ptr<ProcessAnalysis> analysis = {};
+  };
+
+  void on_fork(pid_t parent, pid_t child) override {
+    on_end(child);
+    processes_[child].map = processes_[parent].map;
+  }
+
+  void on_mapping(pid_t id, Span span, std::uint64_t offset, std::string_view path) override {
+    processes_[id].map.add(span, offset, path);
+    has_mapping_events_ = true;
+  }
+
+  void on_end(pid_t id) override {
+    const auto process = processes_.find(id);
+    if (process == processes_.end()) return;
+    add_counts(process->second, sums_);
+    processes_.erase(process);
+  }
+
+  void on_sample(pid_t id, pid_t thread, const Sample& sample) override {
+    Process& process = processes_[id];
+    if (!process.key) meet(id, process);
+    const std::size_t lane = lane_of(id, process, thread);
+    const double period = tools_.period.count();
+    sampled_seconds_ += period;
+    if (process.lanes[lane].is_akins) return;
+    const std::uint64_t number = ++process.lanes[lane].samples;
+    const pid_t reader = is_alive(id, thread) ? thread : id;
+    process.map.follow(reader);
+    const CodeAttribution::Owner owner = attribution_.owner_of(sample, process.map);
+    RunSums& sums = sums_[*process.key];
+    if (owner.kernel == 0 || is_spinning(reader, sample.ip) ||
+        process.map.kind_of(sample) == CodeMap::Kind::mpi) {
+      sums.waiting_seconds += period;
+      return;
+    }
+    sums.kernels[owner.kernel].sites.add(owner.site, {period, 1});
+    process.queue.push_back({sample, owner, thread, lane, number});
+  }
+
+  void meet(pid_t id, Process& process) {
+    process.key.emplace(ProcessVariables{id});
+    since_new_process_ = {};
+    const std::optional<pid_t> parent = parent_sharing_pages(id);
+    if (!parent) return;
+    process.shares_pages = true;
+    if (const auto known = processes_.find(*parent); known != processes_.end())
+      known->second.shares_pages = true;
+  }
+
+  static std::size_t lane_of(pid_t id, Process& process, pid_t thread) {
+    std::vector<Lane>& lanes = process.lanes;
+    auto lane = std::find_if(lanes.begin(), lanes.end(),
+                             [&](const Lane& one) { return one.thread == thread; });
+    if (lane != lanes.end()) return static_cast<std::size_t>(lane - lanes.begin());
+    lane = std::find_if(lanes.begin(), lanes.end(),
+                        [&](const Lane& one) { return !is_alive(id, one.thread); });
+    if (lane == lanes.end()) lane = lanes.insert(lane, Lane{});
+    const own::String name = process_file(thread, "comm");
+    *lane = {thread, is_name_of_own_thread(trimmed(name)), lane->samples + 1};
+    return static_cast<std::size_t>(lane - lanes.begin());
+  }
+
+  /// Whether a sample of the kernel is worth a walk now. Most functions of a large program get only
+  /// one or two samples. Once the budget is spent, only kernels that are little known get walks.
+  [[nodiscard]] bool is_worth_analysis(KernelNumber kernel, double skipped,
+                                       const Stopwatch& round) {
+    constexpr double longest_round = 0.05;  // a longer one would let the feed's buffers overflow
+    constexpr std::size_t well_known = 32;
+    const std::size_t analysed = analysed_samples_[kernel];
+    if (round.seconds() > longest_round || (analysed == 0 && skipped < 2)) return false;
+    return analysed < well_known || spent_ < 0.1 + 0.01 * sampled_seconds_;
+  }
+
+  void analyse(pid_t id, Process& process, const Stopwatch& round) {
+    if (process.queue.empty()) return;
+    const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    const pid_t last = process.queue.back().thread;
+    const pid_t reader = is_alive(id, last) ? last : id;
+    DataReader::thread_of_forked_other = process.shares_pages ? reader : 0;
+    std::vector<std::size_t> unread(process.lanes.size());
+    for (const QueuedSample& next : process.queue) ++unread[next.lane];
+    for (const QueuedSample& next : std::exchange(process.queue, {})) {
+      const KernelNumber kernel = next.owner.kernel;
+      const std::size_t from_here = unread[next.lane]--;
+      double& skipped = process.skipped[kernel];
+      if (!is_worth_analysis(kernel, skipped, round)) {
+        ++skipped;
+        continue;
+      }
+      if (process.analysis == nullptr)
+        process.analysis = std::make_unique<ProcessAnalysis>(tools_, process.map, reader);
+      ++analysed_samples_[kernel];
+      if (const auto scores =
+              process.analysis->add(reader, next, std::exchange(skipped, 0), from_here))
+        sums_[*process.key].kernels[kernel].sites.walks.push_back({next.owner.site, *scores});
+    }
+    if (process.analysis != nullptr) process.analysis->end_round(reader);
+    if (!has_mapping_events_) process.map.refresh();
+    spent_ += cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+  }
+
+  static void add_counts(const Process& process, ProgramSums& sums) {
+    if (process.analysis == nullptr) return;
+    process.analysis->for_each_kernel([&](KernelNumber number, const Kernel& kernel) {
+      add_kernel(sums[*process.key].kernels[number].counted, kernel);
+    });
+  }
+
+  Feed& feed_;
+  Symbols symbols_;
+  CodeAttribution attribution_;
+  AnalysisTools tools_;
+  std::map<pid_t, Process> processes_;
+  ProgramSums sums_;  // lacks the counts of the processes that still run
+  std::map<KernelNumber, std::size_t> analysed_samples_;
+  bool has_mapping_events_ = false;
+  Stopwatch since_new_process_;
+  double sampled_seconds_ = 0;
+  double spent_ = 0;  // the CPU time of the analysis
+};
+
+}  // namespace akin::detail::sampler

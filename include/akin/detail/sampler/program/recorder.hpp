@@ -1,0 +1,151 @@
+// Samples an unmodified program: chooses the feed, and accounts for the time that has no samples.
+#pragma once
+
+#include <sys/resource.h>
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <akin/detail/collect/program_recorder.hpp>
+#include <akin/detail/collect/settings.hpp>
+#include <akin/detail/features/builtin_sets.hpp>
+#include <akin/detail/profile/outside_scopes.hpp>
+#include <akin/detail/sampler/program/perf_feed.hpp>
+#include <akin/detail/sampler/program/program_file.hpp>
+#include <akin/detail/sampler/program/program_sampler.hpp>
+#include <akin/detail/sampler/program/signal_feed.hpp>
+#include <akin/detail/sampler/sources/choice.hpp>
+
+namespace akin::detail::sampler {
+
+class Recorder final : public ProgramRecorder {
+ public:
+  Recorder(bool are_kernels_loops, const std::string& preload_library) {
+    const Settings settings = with_backend_settings(read_collector_settings());
+    const std::vector<std::string> backends = list_items(settings.backends);
+    const auto names = [&](const char* one) {
+      return std::count(backends.begin(), backends.end(), one) > 0;
+    };
+    if (names("off") || !(backends.empty() || names("auto") || names("sampler")))
+      fail("AKIN_BACKEND is '{}', which leaves out the sampler", settings.backends);
+    if (Libdw::get() == nullptr) fail("libdw.so.1 can't be loaded; install it (Debian: libdw1)");
+    require_readable_memory();
+    const std::chrono::nanoseconds period = parse_pace(settings.sampler_hz).period();
+    const SourceChoice source = choose_source(settings.sampler_source);
+    uses_ring_ = source.uses_ring;
+    if (uses_ring_) {
+      feed_ = std::make_unique<PerfFeed>(period);
+    } else {
+      auto feed = std::make_unique<SignalFeed>(preload_library, period);
+      variables_ = feed->variables();
+      feed_ = std::move(feed);
+    }
+    sampler_.emplace(*feed_, are_kernels_loops);
+    origin_.machine = cpu_name();
+    origin_.backends = {{"sampler", true, source.description}};
+    for (const FeatureSet& set : builtin_sets())
+      origin_.set_versions.emplace(set.name, set.version);
+    origin_.metadata[kernels_key] = are_kernels_loops ? "loops" : "functions";
+  }
+
+  [[nodiscard]] bool may_have_scopes(const std::string& program) const override {
+    return sampler::may_have_scopes(program);
+  }
+
+  [[nodiscard]] std::map<std::string, std::string> variables() const override { return variables_; }
+
+  void attach(pid_t child) override {
+    before_ = CpuTimes::of_children();
+    feed_->attach(child);
+  }
+
+  std::chrono::milliseconds run_round() override {
+    sampler_->run_round();
+    return std::chrono::milliseconds{sampler_->has_new_process() ? 10 : 30};
+  }
+
+  std::vector<Run> checkpoint() override { return sampler_->runs(origin_, false); }
+
+  std::vector<Run> finish() override {
+    sampler_->run_round();
+    const CpuTimes now = CpuTimes::of_children();
+    used_ = {now.user - before_.user, now.system - before_.system};
+    std::vector<Run> runs = sampler_->runs(origin_, true);
+    if (!runs.empty()) add_unsampled_time(runs.front());
+    return runs;
+  }
+
+  [[nodiscard]] std::string why_no_kernels() const override {
+    const double sampled = sampler_->sampled_seconds();
+    if (has_much_unsampled_time()) {
+      return fmt::format("only {:.2f} s of its {:.2f} s of CPU time could be sampled: {}", sampled,
+                         used_.user, why_unsampled());
+    }
+    return fmt::format(
+        "it ran too briefly to be sampled: a function needs {:.0f} ms of CPU time in user mode, "
+        "and all of them had {:.0f} ms; give it a larger problem",
+        1e3 * least_work_samples * StreamPace::Seconds{feed_->period()}.count(), 1e3 * sampled);
+  }
+
+ private:
+  struct CpuTimes {
+    static CpuTimes of_children() {
+      rusage usage{};
+      getrusage(RUSAGE_CHILDREN, &usage);
+      const auto seconds = [](timeval time) {
+        return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+      };
+      return {seconds(usage.ru_utime), seconds(usage.ru_stime)};
+    }
+
+    double user = 0;
+    double system = 0;
+  };
+
+  /// Linux divides the time between user and system mode by sampling too, so the two never agree
+  /// exactly.
+  [[nodiscard]] bool has_much_unsampled_time() const {
+    return used_.user - sampler_->sampled_seconds() > 0.05 + 0.1 * (used_.user + used_.system);
+  }
+
+  [[nodiscard]] const char* why_unsampled() const {
+    return uses_ring_ ? "threads and processes that end within 3 ms get no samples, and nor do "
+                        "set-user-ID or 32-bit programs"
+                      : "where perf is refused, a static or set-user-ID program gets no samples, "
+                        "and threads that end within milliseconds get few";
+  }
+
+  void add_unsampled_time(Run& run) const {
+    const double all = used_.user + used_.system;
+    if (used_.system > 0.1 + all / 4) {
+      run.warnings.push_back(
+          {"system_time",
+           fmt::format("{:.0f}% of the CPU time was spent in Linux, as for page faults or system "
+                       "calls; times and shares count only the rest",
+                       100 * used_.system / all)});
+    }
+    if (!has_much_unsampled_time()) return;
+    const double seconds = used_.user - sampler_->sampled_seconds();
+    Run unsampled;
+    unsampled.outside_scopes = {seconds, 0, seconds, {{"(not sampled)", "", 0, 1}}};
+    add_outside_scopes(run, unsampled);
+    run.warnings.push_back(
+        {"unsampled_time", fmt::format("{:.0f}% of the time has no samples: {}",
+                                       100 * seconds / used_.user, why_unsampled())});
+  }
+
+  bool uses_ring_ = false;
+  std::unique_ptr<Feed> feed_;
+  std::map<std::string, std::string> variables_;
+  std::optional<ProgramSampler> sampler_;
+  Origin origin_;
+  CpuTimes before_;
+  CpuTimes used_;
+};
+
+}  // namespace akin::detail::sampler
