@@ -12,6 +12,7 @@
 #include <new>
 #include <utility>
 
+#include <akin/detail/sampler/sources/ring_layout.hpp>
 #include <akin/detail/sampler/sources/sample.hpp>
 
 namespace akin::detail::sampler {
@@ -36,15 +37,8 @@ inline void copy_from_ring(const void* data, std::size_t data_size, std::uint64_
 
 /// A ring has the layout of a perf ring buffer. Other threads read its head without a lock, so it
 /// keeps its address for the life of the process.
-class Ring {
+class Ring : public RingLayout {
  public:
-  static constexpr std::size_t page_size = 4096;
-  static constexpr std::size_t data_size = 32 * page_size;  // 100 samples; perf locks this memory
-  static constexpr std::size_t mapped_size = page_size + data_size;
-  /// The size of a record from the signal source. It divides the ring, so no such record wraps.
-  static constexpr std::uint16_t slot_size = 2048;
-  static_assert(sizeof(Sample) <= slot_size);
-
   Ring() : page_{static_cast<perf_event_mmap_page*>(map_own_memory(nullptr, 0))} {
     if (page_ == MAP_FAILED) throw std::bad_alloc{};
   }
