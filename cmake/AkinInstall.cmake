@@ -62,7 +62,7 @@ endif()
 
 include(tools/packaging/pkg-config/install.cmake)
 
-foreach(program akin_command akin_kokkos_tool akin_suite)
+foreach(program akin_command akin_kokkos_tool akin_preload akin_suite)
   if(TARGET ${program})
     install(TARGETS ${program} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
   endif()

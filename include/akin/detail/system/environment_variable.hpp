@@ -14,6 +14,11 @@ inline std::string_view environment_view(const char* variable) noexcept {
   return value != nullptr ? value : "";
 }
 
+/// Whether the variable is set, even if it is empty.
+inline bool has_environment(const char* variable) noexcept {
+  return std::getenv(variable) != nullptr;
+}
+
 /// A copy of the variable's value, which is empty if it isn't set.
 inline std::string environment(const char* variable) {
   return std::string{environment_view(variable)};
