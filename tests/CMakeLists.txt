@@ -39,6 +39,7 @@ endfunction()
 
 add_subdirectory(offline)
 add_subdirectory(live)
+add_subdirectory(program)
 add_subdirectory(counters)
 add_subdirectory(gpu)
 add_subdirectory(kokkos)

@@ -1,0 +1,4 @@
+// A library that takes CPU time.
+#include "spin.hpp"
+
+extern "C" void run() { spin(); }
