@@ -31,3 +31,53 @@ target_compile_definitions(
           AKIN_SECOND_PLUGIN="$<TARGET_FILE:second_plugin>"
           AKIN_SAMPLING_HOST="$<TARGET_FILE:sampling_host>")
 akin_discover_tests(program_tests program "*" "")
+
+find_path(AKIN_LIBDW_INCLUDE_DIR elfutils/libdw.h)
+if(NOT AKIN_LIBDW_INCLUDE_DIR)
+  akin_skip_test(unmodified_tests "libdw (Debian: libdw-dev)")
+  return()
+endif()
+
+foreach(host kernels_host static_kernels_host plugin_host)
+  add_executable(${host} kernels_host.cpp)
+  target_link_libraries(${host} PRIVATE Threads::Threads)
+  target_compile_options(${host} PRIVATE -Wno-unknown-pragmas)
+endforeach()
+add_executable(counted_host counted_host.cpp)
+foreach(name alpha beta)
+  add_library(${name}_plugin MODULE kernel_plugin.cpp)
+  target_compile_definitions(${name}_plugin PRIVATE NAME=${name})
+endforeach()
+set(kernel_hosts kernels_host static_kernels_host plugin_host counted_host alpha_plugin beta_plugin)
+foreach(host ${kernel_hosts})
+  target_compile_features(${host} PRIVATE cxx_std_17)
+  target_compile_options(${host} PRIVATE ${akin_warnings} -O2 -g -fno-sanitize=all)
+  target_link_options(${host} PRIVATE -fno-sanitize=all)
+endforeach()
+target_link_options(static_kernels_host PRIVATE -static)
+target_compile_definitions(plugin_host PRIVATE LOADS_PLUGINS)
+target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
+find_package(OpenMP QUIET)
+if(TARGET OpenMP::OpenMP_CXX)
+  target_link_libraries(kernels_host PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+akin_add_test_program(unmodified_tests names_test.cpp unmodified_test.cpp)
+add_dependencies(unmodified_tests akin_command ${kernel_hosts})
+target_compile_definitions(
+  unmodified_tests
+  PRIVATE AKIN_COMMAND="$<TARGET_FILE:akin_command>"
+          AKIN_KERNELS_HOST="$<TARGET_FILE:kernels_host>"
+          AKIN_STATIC_KERNELS_HOST="$<TARGET_FILE:static_kernels_host>"
+          AKIN_PLUGIN_HOST="$<TARGET_FILE:plugin_host>"
+          AKIN_COUNTED_HOST="$<TARGET_FILE:counted_host>"
+          AKIN_ALPHA="$<TARGET_FILE:alpha_plugin>"
+          AKIN_BETA="$<TARGET_FILE:beta_plugin>"
+          AKIN_KERNELS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/kernels_host.cpp"
+          AKIN_FORTRAN_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/fortran_host.f90"
+          AKIN_HOST_HAS_OPENMP=$<TARGET_EXISTS:OpenMP::OpenMP_CXX>)
+akin_discover_tests(unmodified_tests program "[names]" "")
+foreach(source ring signal)
+  akin_discover_tests(unmodified_tests program "[unmodified]" " (${source})" RUN_SERIAL ON
+                      ENVIRONMENT AKIN_SAMPLER=${source})
+endforeach()

@@ -21,7 +21,8 @@ class ProgramRecorder {
   [[nodiscard]] virtual bool may_have_scopes(const std::string& program) const = 0;
 
   /// Returns the variables that the program needs in order to be sampled.
-  [[nodiscard]] virtual std::map<std::string, std::string> variables() const = 0;
+  [[nodiscard]] virtual std::map<std::string, std::string> variables(
+      const std::string& program) const = 0;
 
   /// Starts to sample a child process from its next `exec` on.
   virtual void attach(pid_t child) = 0;

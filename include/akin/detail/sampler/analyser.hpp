@@ -110,17 +110,11 @@ class Analyser {
     return add_features(reader, sample, nullptr, history, account, meter);
   }
 
-  /// Ends a round of that process.
-  void check_pairs(pid_t reader) {
-    for (auto& [ledger, meter] : meters_) {
-      tools_.counter.kernel = static_cast<KernelNumber>(ledger->number());
-      meter.end_round(reader);
-    }
-  }
-
-  [[nodiscard]] bool has_met_other_kernels(const Ledger& ledger) const {
+  /// Returns the meter of one of that process's kernels, or null before its first sample.
+  KernelMeter* meter_of_other(const Ledger& ledger) {
     const auto meter = meters_.find(&ledger);
-    return meter != meters_.end() && meter->second.has_met_other_kernels();
+    tools_.counter.kernel = static_cast<KernelNumber>(ledger.number());
+    return meter != meters_.end() ? &meter->second : nullptr;
   }
 
   /// Records that a thread which can't be sampled is running `kernel`.

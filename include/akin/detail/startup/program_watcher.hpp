@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstring>
 #include <exception>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -34,10 +35,10 @@ class ProgramWatcher {
   /// `output` is the value of AKIN_OUTPUT that leads into the repeat's folder.
   ProgramWatcher(const std::string& output, const std::string& program,
                  const ProgramOptions& options)
-      : kind_{options.kernels}, folder_{folder_of(output_path(output))} {
+      : kind_{options.kernels}, folder_{std::filesystem::path{output_path(output)}.parent_path()} {
     if (kind_ != KernelKind::scopes) attempt([&] { make_recorder(options); });
     if (kind_ != KernelKind::automatic && !failure_.empty()) refuse();
-    if (recorder_ != nullptr) variables = recorder_->variables();
+    if (recorder_ != nullptr) variables = recorder_->variables(program);
     wants_scopes_ = kind_ == KernelKind::scopes ||
                     (kind_ == KernelKind::automatic &&
                      (recorder_ == nullptr || recorder_->may_have_scopes(program)));

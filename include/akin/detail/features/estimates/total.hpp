@@ -1,5 +1,5 @@
 // Extrapolates from the intervals whose instructions were counted to the work of a whole kernel.
-// docs/estimates.md describes the three methods: by calls, by the rate of calls, and by pairs.
+// docs/estimates.md describes the methods: by calls, by the rate of calls, by pairs and by bursts.
 #pragma once
 
 #include <algorithm>
@@ -20,6 +20,11 @@ inline constexpr const char* raw_prefix = "sampler.";
 inline constexpr const char* call_readings = "sampler.calls.";
 inline constexpr const char* pair_readings = "sampler.pairs.";
 inline constexpr const char* paired_samples = "sampler.paired";
+// Only unmodified programs have bursts. These are their readings, the bursts that began in the
+// kernel, and those that stayed in it.
+inline constexpr const char* burst_readings = "sampler.bursts.";
+inline constexpr const char* bursts_begun = "sampler.bursts_begun";
+inline constexpr const char* bursts_paired = "sampler.bursts_paired";
 inline constexpr const char* work_seconds = "sampler.work_seconds";
 /// The part of `work_seconds` whose samples were lost because the ring was full.
 inline constexpr const char* dropped_seconds = "sampler.dropped_seconds";
@@ -158,15 +163,25 @@ inline double error_of_pair_rate(const Readings& pairs, double paired, double al
 }
 
 /// Estimates the total as the instructions per second between pairs of samples times the time that
-/// all samples represent.
-inline Total by_pairs(const Counts& counts, const Readings& pairs) {
+/// all samples represent. The pairs stand for `paired` of those samples.
+inline Total by_pairs(const Counts& counts, const Readings& pairs, double paired) {
   const double seconds = count_or_zero(counts, work_seconds);
   // While a ring was full, its thread may have moved on to another kernel.
   const double unseen = ratio_or_zero(count_or_zero(counts, dropped_seconds), seconds);
-  const double error = error_of_pair_rate(pairs, count_or_zero(counts, paired_samples),
-                                          count_or_zero(counts, work_samples)) +
-                       unseen / 2;
+  const double error =
+      error_of_pair_rate(pairs, paired, count_or_zero(counts, work_samples)) + unseen / 2;
   return total_of(pairs, pairs.instructions_per_second(), seconds, error);
+}
+
+/// Returns the better of the estimates from the usual pairs and from bursts.
+inline Total by_any_pairs(const Counts& counts) {
+  const Total usual =
+      by_pairs(counts, readings_in(counts, pair_readings), count_or_zero(counts, paired_samples));
+  const double share =
+      ratio_or_zero(count_or_zero(counts, bursts_paired), count_or_zero(counts, bursts_begun));
+  const Total bursts = by_pairs(counts, readings_in(counts, burst_readings),
+                                share * count_or_zero(counts, work_samples));
+  return share > 0 && bursts.instructions.error < usual.instructions.error ? bursts : usual;
 }
 
 /// Returns the estimate with the smallest error among the three methods. It returns nothing if each
@@ -181,9 +196,7 @@ inline std::optional<Total> estimate_total(const Kernel& kernel, const Counts& c
   };
   const Readings calls = readings_in(counts, call_readings);
   // Pairs are always walked after the fact, so rewritten data makes them useless.
-  const Total paired = calls.sums[Readings::found_rewriting] > 0
-                           ? Total{}
-                           : by_pairs(counts, readings_in(counts, pair_readings));
+  const Total paired = calls.sums[Readings::found_rewriting] > 0 ? Total{} : by_any_pairs(counts);
   std::optional<Total> best;
   if (is_usable(paired.instructions)) best = paired;
   // The walk of a call follows neither tasks nor other threads, and can't see that a call ended

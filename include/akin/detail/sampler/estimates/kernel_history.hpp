@@ -88,8 +88,19 @@ struct KernelHistory {
   /// Returns the relative error of the better way of counting so far.
   [[nodiscard]] double error() const {
     const double by_calls = calls.readings.instructions_per_interval().error;
-    return has_dropped_late_readings ? by_calls : std::min(by_calls, error_of_pairs());
+    return has_dropped_late_readings ? by_calls
+                                     : std::min({by_calls, error_of_pairs(), error_of_bursts()});
   }
+
+  [[nodiscard]] double error_of_bursts() const {
+    const double paired = weight * ratio_or_zero(bursts_paired, bursts_begun);
+    return bursts.readings.instructions_per_second().error +
+           error_of_pair_rate(bursts.readings, paired, weight);
+  }
+
+  /// Returns the relative error that all bursts may have in common. A part of it is for the time
+  /// that the first sample takes from the thread, which is known only roughly.
+  [[nodiscard]] double bias_of_bursts() const { return 0.03 + pair_check.doubt(); }
 
   [[nodiscard]] double error_of_pairs() const {
     const Readings& rates = pairs.readings;
@@ -116,7 +127,9 @@ struct KernelHistory {
   std::size_t loops_noted = 0;
   own::Vector<RunningLoop> loops;
 
-  Attempts calls, pairs;
+  Attempts calls, pairs, bursts;
+  double bursts_begun = 0;
+  double bursts_paired = 0;
   Attempts repeats;  // repeated walks, for `RewriteCheck`
   RewriteCheck rewriting;
   PairCheck pair_check;

@@ -39,11 +39,29 @@ class KernelMeter {
     keep_some(history_.places, sample.ip, ++history_.samples);
     history_.weight += thread.pace.weight;
     history_.calls.waiting_samples += thread.pace.weight;
+    history_.bursts.waiting_samples += thread.pace.weight;
     if (previous == nullptr) return;
     if (history_.wants_early_walk() &&
         history_.pair_check.walk_early(reader, tools_, thread, *previous, sample, history_.seconds))
       drop_unchecked_pairs();
     add_pair(reader, thread, *previous, sample);
+  }
+
+  /// Counts the work in a burst that began in the kernel.
+  void add_burst(pid_t reader, const Burst& burst, bool ends_in_kernel) {
+    const auto note = [&](Counter counter, double& sum) {
+      Account{&ledger_, 0}.add(counter, 1);
+      ++sum;
+    };
+    note(tools_.counters.begun_bursts, history_.bursts_begun);
+    if (ends_in_kernel && count_burst(reader, burst))
+      note(tools_.counters.paired_bursts, history_.bursts_paired);
+  }
+
+  /// Whether the kernel's calls are too short even for bursts, or can't be counted in them.
+  [[nodiscard]] bool do_bursts_fail() const {
+    return history_.bursts_begun >= 4 + 3 * history_.bursts_paired ||
+           history_.bursts.are_hopeless();
   }
 
   void note_loop(const RunningLoop& loop) {
@@ -109,8 +127,7 @@ class KernelMeter {
     const WalkResult counted = tools_.budget.spend(
         pairs, steps, [&] { return tools_.counter.count_between(reader, first, second, steps); });
     // Other kernels took a part of the pair's time, which is known only over several periods.
-    if (thread.periods_in_pair == 1 && counted.work.elsewhere > 0.05 * counted.work.instructions &&
-        counted.outcome == WalkResult::Outcome::counted) {
+    if (thread.periods_in_pair == 1 && counted.has_other_kernels()) {
       has_met_other_kernels_ = true;
       return;
     }
@@ -127,6 +144,28 @@ class KernelMeter {
     if (!history_.pair_check.has_begun() && !thread.is_still_in_its_call())
       history_.unchecked_pairs += readings;
     record_pairs(readings);
+  }
+
+  /// Returns false if another kernel turns out to have run in the burst.
+  bool count_burst(pid_t reader, const Burst& burst) {
+    Attempts& bursts = history_.bursts;
+    const std::uint64_t steps = tools_.budget.steps_for(bursts, history_.seconds, history_.error());
+    if (steps == 0) return true;
+    const WalkResult counted = tools_.budget.spend(bursts, steps, [&] {
+      return tools_.counter.count_between(reader, burst.first, burst.second, steps);
+    });
+    // A burst that goes backwards has its second sample in the next call.
+    if (counted.has_other_kernels() || counted.outcome == WalkResult::Outcome::went_backwards)
+      return false;
+    const double samples = std::max(std::exchange(bursts.waiting_samples, 0), 1.0);
+    // No walk can get ahead of so short a call. If the call has rewritten the data that decides its
+    // work, the walks tend to miss the code that it was sampled in.
+    const bool is_sound = counted.outcome == WalkResult::Outcome::counted && counted.repeats_start;
+    record(bursts, tools_.counters.bursts,
+           is_sound ? Readings::of(counted.work, burst.seconds, samples, doubt_of(counted.work))
+                    : Readings::failure(samples),
+           history_.bias_of_bursts());
+    return true;
   }
 
   /// Subtracts the pairs that were walked after their call had ended and before `PairCheck` began.

@@ -89,6 +89,9 @@ class LongWalk {
   [[nodiscard]] bool has_run(const CachedInstruction& code) const {
     return code.last_step[number_] >= first_step_;
   }
+  [[nodiscard]] bool has_run_after_start(const CachedInstruction& code) const {
+    return code.last_step[number_] > first_step_;
+  }
   [[nodiscard]] bool has_ever_run(const CachedInstruction& code) const {
     return code.last_step[number_] != 0;
   }

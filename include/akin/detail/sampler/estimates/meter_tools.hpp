@@ -25,8 +25,17 @@ struct RateCounters {
     }
   }
 
+  /// Declares the counters that only unmodified programs need.
+  void declare_bursts(Counters& counters) {
+    begun_bursts = counters.declare(bursts_begun);
+    paired_bursts = counters.declare(bursts_paired);
+    for (std::size_t i = 0; i < Readings::sum_count; ++i)
+      bursts[i] = counters.declare(reading_name(burst_readings, i));
+  }
+
   Counter paired;
-  Sums calls{}, pairs{};
+  Counter begun_bursts{}, paired_bursts{};
+  Sums calls{}, pairs{}, bursts{};
 };
 
 struct MeterTools {

@@ -18,10 +18,17 @@ struct WalkResult {
   /// A walk is `lost` if it can't tell how the code goes on. A pair `went_backwards` if its second
   /// sample seems to come before its first.
   enum class Outcome { counted, lost, out_of_steps, went_backwards };
+
+  [[nodiscard]] bool has_other_kernels() const {
+    return outcome == Outcome::counted && work.elsewhere > 0.05 * work.instructions;
+  }
+
   Outcome outcome;
   WorkDone work = {};
   std::uint64_t steps = 0;
   Address loop = 0;  // the test of the loop in which the two walks of a pair met
+  /// Whether either of those walks came to the instruction of the first sample again.
+  bool repeats_start = false;
   // The members below are set only for the walk of a whole call.
   std::uint64_t threads = 1;  // the size of the largest team that the call started
   Address lost_at = 0;
@@ -72,7 +79,8 @@ class WorkCounter {
   /// loops, until both walks are in the same run of a loop.
   WalkResult count_between(pid_t reader, const Sample& first, const Sample& second,
                            std::uint64_t most_steps) {
-    if (cache_.start_at(reader, first.ip) == nullptr) return {WalkResult::Outcome::lost};
+    const CachedInstruction* start = cache_.start_at(reader, first.ip);
+    if (start == nullptr) return {WalkResult::Outcome::lost};
     const LongWalk::Options options = options_from_sample();
     earlier_.start(reader, snapshot_of(first), options);
     later_.start(reader, snapshot_of(second), options);
@@ -82,7 +90,11 @@ class WorkCounter {
       const std::size_t old_later = later_.loop_positions().size();
       const bool earlier_goes_on = earlier_.run(stride) == LongWalk::Status::walking;
       const bool later_goes_on = later_.run(stride) == LongWalk::Status::walking;
-      if (const auto counted = meet(old_earlier, old_later)) return *counted;
+      if (std::optional<WalkResult> counted = meet(old_earlier, old_later)) {
+        counted->repeats_start =
+            earlier_.has_run_after_start(*start) || later_.has_run_after_start(*start);
+        return *counted;
+      }
       if (!earlier_goes_on && !later_goes_on) return {WalkResult::Outcome::lost};
     }
     return {WalkResult::Outcome::out_of_steps};

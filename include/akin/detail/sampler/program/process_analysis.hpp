@@ -17,9 +17,15 @@ namespace akin::detail::sampler {
 
 /// What all processes of a program are analysed with.
 struct AnalysisTools {
+  AnalysisTools(CodeAttribution& code, StreamPace::Seconds between_samples, bool takes_bursts)
+      : attribution{code}, period{between_samples}, has_bursts{takes_bursts} {
+    counters.rates.declare_bursts(names);
+  }
+
   CodeAttribution& attribution;
   StreamPace::Seconds period;
-  Counters names = {};
+  bool has_bursts;
+  Counters names;
   SampleCounters counters{names};
 };
 
@@ -53,15 +59,33 @@ class ProcessAnalysis final : private OtherProgram {
     lane.unread = unread;
     lane.pace = {tools_.period * (1 + skipped), tools_.period};
     lane.pace.note_sample();
-    const bool are_calls_short = analyser_.has_met_other_kernels(ledger) || lane.is_scattered();
-    const std::optional<Sample> first = lane.start_of_pair(next, are_calls_short);
+    const KernelMeter* meter = analyser_.meter_of_other(ledger);
+    const bool are_calls_short =
+        lane.is_scattered() || (meter != nullptr && meter->has_met_other_kernels());
+    std::optional<Sample> first = lane.start_of_pair(next, are_calls_short);
+    // A walk across many calls is costly and often fails, so bursts get the first chance.
+    if (tools_.has_bursts && (are_calls_short || !lane.is_steady()) &&
+        (meter == nullptr || !meter->do_bursts_fail()))
+      first.reset();
     const auto scores =
         analyser_.add_of_other(reader, ledger, lane, first ? &*first : nullptr, next.sample);
     lane.recent.add(next.sample);
     return scores;
   }
 
-  void end_round(pid_t reader) { analyser_.check_pairs(reader); }
+  void add(pid_t reader, const Burst& burst) {
+    const auto kernel_of = [&](const Sample& sample) {
+      return tools_.attribution.owner_of(sample, map_).kernel;
+    };
+    const auto ledger = ledgers_.find(kernel_of(burst.first));
+    if (ledger == ledgers_.end()) return;
+    analyser_.meter_of_other(ledger->second)
+        ->add_burst(reader, burst, kernel_of(burst.second) == ledger->first);
+  }
+
+  void end_round(pid_t reader) {
+    for (const auto& entry : ledgers_) analyser_.meter_of_other(entry.second)->end_round(reader);
+  }
 
   /// Calls `use(number, kernel)` for each kernel, which has only its batches of raw sums.
   template <class Use>
@@ -92,6 +116,9 @@ class ProcessAnalysis final : private OtherProgram {
 
     /// Whether most samples follow one of another kernel.
     [[nodiscard]] bool is_scattered() const { return 2 * in_a_row_ + 4 < samples_; }
+
+    /// Whether nearly all samples follow one of the same kernel.
+    [[nodiscard]] bool is_steady() const { return 5 * in_a_row_ >= 4 * samples_; }
 
     /// Returns the sample from which the instructions up to `next` are to be counted, if any. In
     /// long calls that is the one just before. If calls are short, the kernel's part of the time

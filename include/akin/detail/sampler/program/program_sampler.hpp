@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <akin/detail/sampler/attribution/thread_status.hpp>
+#include <akin/detail/sampler/program/burst_source.hpp>
 #include <akin/detail/sampler/program/feed.hpp>
 #include <akin/detail/sampler/program/process_analysis.hpp>
 #include <akin/detail/sampler/program/process_facts.hpp>
@@ -21,17 +22,23 @@ namespace akin::detail::sampler {
 
 class ProgramSampler final : private FeedListener {
  public:
-  ProgramSampler(Feed& feed, bool are_kernels_loops)
+  ProgramSampler(Feed& feed, bool are_kernels_loops, bool takes_bursts)
       : feed_{feed},
         attribution_{symbols_, are_kernels_loops},
-        tools_{attribution_, feed.period()} {}
+        tools_{attribution_, feed.period(), takes_bursts} {
+    if (takes_bursts) bursts_.emplace();
+  }
 
   /// Reads the new samples, and analyses those of the processes that still run.
   void run_round() {
     const QuietFloatingPoint quiet;
     feed_.read(*this);
     const Stopwatch round;
+    const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    if (bursts_) analyse_burst();
     for (auto& [id, process] : processes_) analyse(id, process, round);
+    if (bursts_ && busy_thread_ != 0) start_burst();
+    spent_ += cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
   }
 
   /// Whether a process has only just begun to work. It may end soon, and can be walked only until
@@ -77,7 +84,6 @@ class ProgramSampler final : private FeedListener {
 
   void on_mapping(pid_t id, Span span, std::uint64_t offset, std::string_view path) override {
     processes_[id].map.add(span, offset, path);
-    has_mapping_events_ = true;
   }
 
   void on_end(pid_t id) override {
@@ -106,6 +112,9 @@ class ProgramSampler final : private FeedListener {
     }
     sums.kernels[owner.kernel].sites.add(owner.site, {period, 1});
     process.queue.push_back({sample, owner, thread, lane, number});
+    if (random_.below(++samples_since_burst_) != 0) return;
+    busy_process_ = id;
+    busy_thread_ = thread;
   }
 
   void meet(pid_t id, Process& process) {
@@ -144,10 +153,7 @@ class ProgramSampler final : private FeedListener {
 
   void analyse(pid_t id, Process& process, const Stopwatch& round) {
     if (process.queue.empty()) return;
-    const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
-    const pid_t last = process.queue.back().thread;
-    const pid_t reader = is_alive(id, last) ? last : id;
-    DataReader::thread_of_forked_other = process.shares_pages ? reader : 0;
+    const pid_t reader = reader_of(id, process);
     std::vector<std::size_t> unread(process.lanes.size());
     for (const QueuedSample& next : process.queue) ++unread[next.lane];
     for (const QueuedSample& next : std::exchange(process.queue, {})) {
@@ -166,8 +172,29 @@ class ProgramSampler final : private FeedListener {
         sums_[*process.key].kernels[kernel].sites.walks.push_back({next.owner.site, *scores});
     }
     if (process.analysis != nullptr) process.analysis->end_round(reader);
-    if (!has_mapping_events_) process.map.refresh();
-    spent_ += cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+  }
+
+  void start_burst() {
+    bursts_->start(std::exchange(busy_thread_, 0));
+    process_of_burst_ = busy_process_;
+    samples_since_burst_ = 0;
+  }
+
+  void analyse_burst() {
+    const std::optional<Burst> burst = bursts_->take();
+    const auto process = processes_.find(process_of_burst_);
+    if (!burst || process == processes_.end() || process->second.analysis == nullptr ||
+        process->second.queue.empty())
+      return;
+    process->second.analysis->add(reader_of(process->first, process->second), *burst);
+  }
+
+  /// Returns the id by which to read the memory of a process with new samples.
+  static pid_t reader_of(pid_t id, const Process& process) {
+    const pid_t last = process.queue.back().thread;
+    const pid_t reader = is_alive(id, last) ? last : id;
+    DataReader::thread_of_forked_other = process.shares_pages ? reader : 0;
+    return reader;
   }
 
   static void add_counts(const Process& process, ProgramSums& sums) {
@@ -184,7 +211,13 @@ class ProgramSampler final : private FeedListener {
   std::map<pid_t, Process> processes_;
   ProgramSums sums_;  // lacks the counts of the processes that still run
   std::map<KernelNumber, std::size_t> analysed_samples_;
-  bool has_mapping_events_ = false;
+  std::optional<BurstSource> bursts_;
+  pid_t process_of_burst_ = 0;
+  // The next burst is taken on the thread of a random sample since the last one.
+  Random random_;
+  std::size_t samples_since_burst_ = 0;
+  pid_t busy_process_ = 0;
+  pid_t busy_thread_ = 0;
   Stopwatch since_new_process_;
   double sampled_seconds_ = 0;
   double spent_ = 0;  // the CPU time of the analysis

@@ -37,15 +37,14 @@ class Recorder final : public ProgramRecorder {
     require_readable_memory();
     const std::chrono::nanoseconds period = parse_pace(settings.sampler_hz).period();
     const SourceChoice source = choose_source(settings.sampler_source);
-    uses_ring_ = source.uses_ring;
-    if (uses_ring_) {
+    if (source.uses_ring) {
       feed_ = std::make_unique<PerfFeed>(period);
     } else {
       auto feed = std::make_unique<SignalFeed>(preload_library, period);
-      variables_ = feed->variables();
+      signal_feed_ = feed.get();
       feed_ = std::move(feed);
     }
-    sampler_.emplace(*feed_, are_kernels_loops);
+    sampler_.emplace(*feed_, are_kernels_loops, source.uses_ring);
     origin_.machine = cpu_name();
     origin_.backends = {{"sampler", true, source.description}};
     for (const FeatureSet& set : builtin_sets())
@@ -57,7 +56,11 @@ class Recorder final : public ProgramRecorder {
     return sampler::may_have_scopes(program);
   }
 
-  [[nodiscard]] std::map<std::string, std::string> variables() const override { return variables_; }
+  [[nodiscard]] std::map<std::string, std::string> variables(
+      const std::string& program) const override {
+    if (signal_feed_ == nullptr || !SignalFeed::can_sample(program)) return {};
+    return signal_feed_->variables();
+  }
 
   void attach(pid_t child) override {
     before_ = CpuTimes::of_children();
@@ -113,11 +116,14 @@ class Recorder final : public ProgramRecorder {
     return used_.user - sampler_->sampled_seconds() > 0.05 + 0.1 * (used_.user + used_.system);
   }
 
-  [[nodiscard]] const char* why_unsampled() const {
-    return uses_ring_ ? "threads and processes that end within 3 ms get no samples, and nor do "
-                        "set-user-ID or 32-bit programs"
-                      : "where perf is refused, a static or set-user-ID program gets no samples, "
-                        "and threads that end within milliseconds get few";
+  [[nodiscard]] std::string why_unsampled() const {
+    if (signal_feed_ != nullptr && !signal_feed_->refusals().empty())
+      return "a thread could not be sampled, as " + signal_feed_->refusals().front();
+    return signal_feed_ == nullptr
+               ? "threads and processes that end within 3 ms get no samples, and nor do "
+                 "set-user-ID or 32-bit programs"
+               : "where perf is refused, a static or set-user-ID program gets no samples, "
+                 "and threads that end within milliseconds get few";
   }
 
   void add_unsampled_time(Run& run) const {
@@ -139,9 +145,8 @@ class Recorder final : public ProgramRecorder {
                                        100 * seconds / used_.user, why_unsampled())});
   }
 
-  bool uses_ring_ = false;
   std::unique_ptr<Feed> feed_;
-  std::map<std::string, std::string> variables_;
+  const SignalFeed* signal_feed_ = nullptr;  // the same, if it is one
   std::optional<ProgramSampler> sampler_;
   Origin origin_;
   CpuTimes before_;

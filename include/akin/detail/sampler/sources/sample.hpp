@@ -43,4 +43,11 @@ struct Sample {
   std::uint64_t stack_size;
 };
 
+/// Two samples of one thread that lie close together.
+struct Burst {
+  Sample first;
+  Sample second;
+  double seconds;  // for how long the thread worked between them
+};
+
 }  // namespace akin::detail::sampler

@@ -1,0 +1,45 @@
+// The names that symbols get.
+#include <akin/detail/sampler/symbols/names.hpp>
+
+#include "support/catch.hpp"
+
+namespace naming {
+
+using akin::detail::sampler::source_name;
+
+TEST_CASE("A symbol is named after its function in the source", "[names]") {
+  CHECK(source_name("triad") == "triad");
+  CHECK(source_name("_Z4spmvRK6MatrixPd") == "spmv");
+  CHECK(source_name("_ZNK4mesh6Domain6volumeEi") == "mesh::Domain::volume");
+  CHECK(source_name("_ZN12_GLOBAL__N_14stepEv") == "step");
+  CHECK(source_name("_Z4axpyIfEvPT_i") == "axpy<float>");
+  CHECK(source_name("_Z3sumIiESt6vectorIT_SaIS1_EEv") == "sum<int>");
+  CHECK(source_name("_ZN4GridclEii") == "Grid::operator()");
+  CHECK(source_name("_ZltRK1AS1_") == "operator<");
+  CHECK(source_name("_ZZ4mainENKUliE_clEi") == "main::{lambda(int)#1}::operator()");
+  CHECK(source_name("__hydro_MOD_advect") == "hydro::advect");
+  CHECK(source_name("dgemm_") == "dgemm");
+}
+
+TEST_CASE("Clones and OpenMP regions have the name of their function", "[names]") {
+  for (const char* suffix : {".constprop.0", ".isra.0.cold", ".part.3", "._omp_fn.12",
+                             ".omp_outlined", ".llvm.123", ".lto_priv.0"})
+    CHECK(source_name(std::string{"_ZL4spmvPd"} + suffix) == "spmv");
+}
+
+TEST_CASE("Long names are cut short, and stay distinct", "[names]") {
+  const auto instance = [](char last) {
+    return source_name("_Z5solveI200" + std::string(199, 'T') + last + "Evv");
+  };
+  CHECK_THAT(instance('a'), Catch::StartsWith("solve<...> #"));
+  CHECK(instance('a') != instance('b'));
+  CHECK(source_name(std::string(1'000'000, 'x')).size() < 120);
+}
+
+TEST_CASE("A hostile symbol gets a name of plain text", "[names]") {
+  CHECK(source_name("a\x1b[2J\nb\xff") == R"(a\x1b[2J\nb\xff)");
+  CHECK(source_name("_Z") == "_Z");
+  CHECK(source_name("_Z1fI" + std::string(100'000, 'P') + "iEvv").size() < 120);
+}
+
+}  // namespace naming

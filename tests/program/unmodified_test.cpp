@@ -1,0 +1,284 @@
+// `akin run` on programs without scopes. CTest runs each case with both sources of samples.
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include <akin/io/json_profile.hpp>
+#include <akin/model/features.hpp>
+#include <akin/model/ranks.hpp>
+
+#include "support/perf_probe.hpp"
+#include "support/shell.hpp"
+#include "support/skip.hpp"
+
+namespace unmodified {
+
+using Catch::Contains;
+using Names = std::set<std::string>;
+
+#define NEEDS_SAMPLER() SKIP_IF(!why_no_sampler().empty(), why_no_sampler())
+
+/// Returns the number of the line in kernels_host.cpp that ends with this mark.
+std::size_t hot_line(const std::string& mark) {
+  const std::string source = text_of(AKIN_KERNELS_SOURCE);
+  const std::string before = source.substr(0, source.find("// hot: " + mark));
+  return 1 + static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
+}
+
+class Trial {
+ public:
+  Trial() { std::filesystem::copy_file(AKIN_KERNELS_HOST, scratch.path("host")); }
+
+  [[nodiscard]] Outcome shell(const std::string& line) const { return run_in(scratch, line); }
+
+  [[nodiscard]] static std::string command(const std::string& program,
+                                           const std::string& options = "") {
+    return for_shell(AKIN_COMMAND) + " run -o p.json " + options + " -- " + program;
+  }
+
+  void profile(const std::string& program, const std::string& options = "", int exit_code = 0) {
+    outcome = shell(command(program, options));
+    INFO(outcome.errors);
+    REQUIRE(outcome.exit_code == exit_code);
+    found = akin::load(scratch.path("p.json"));
+  }
+
+  [[nodiscard]] Names names() const {
+    Names all;
+    for (const akin::Kernel& kernel : found.kernels()) all.insert(kernel.name);
+    return all;
+  }
+
+  [[nodiscard]] const akin::OutsideScopes& outside() const {
+    return found.runs().at(0).outside_scopes.value();
+  }
+
+  [[nodiscard]] std::string warning(const std::string& code) const {
+    for (const akin::Warning& one : found.warnings()) {
+      if (one.code == code) return one.message;
+    }
+    return {};
+  }
+
+  Scratch scratch;
+  Outcome outcome{};
+  akin::Profile found;
+};
+
+TEST_CASE_METHOD(Trial, "Hot functions are kernels, with features and lines", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host divide divide hash");
+  REQUIRE(names() == Names{"divide", "hash"});
+  const akin::Kernel& divide = found["divide"];
+  CHECK(divide.calls == 0);
+  CHECK(divide.seconds == Approx(0.6).epsilon(0.35));
+  CHECK(divide.seconds / outside().run_seconds == Approx(2.0 / 3).margin(0.15));
+  CHECK(akin::features(divide).at("sampled.divides") > 0.1);
+  CHECK(akin::features(found["hash"]).at("sampled.divides") < 0.02);
+  CHECK(akin::features(divide).count("estimated.retiring") == 1);
+  CHECK(divide.hotspots.at(0).function == "divide");
+  CHECK(divide.hotspots.at(0).file == AKIN_KERNELS_SOURCE);
+  CHECK(divide.hotspots.at(0).line == hot_line("divide"));
+  CHECK(divide.parts.empty());
+  CHECK(warning("no_lines").empty());
+}
+
+TEST_CASE_METHOD(Trial, "Small callees belong to their caller", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host exp accessor inlining");
+  REQUIRE(names() == Names{"with_exp", "with_accessor", "with_inlining"});
+  CHECK(outside().seconds < 0.1 * outside().run_seconds);
+  CHECK(found["with_exp"].hotspots.at(0).line == hot_line("exp"));
+  CHECK(found["with_exp"].hotspots.at(0).function != "with_exp");
+  const std::vector<akin::Hotspot>& spots = found["with_accessor"].hotspots;
+  CHECK(std::any_of(spots.begin(), spots.end(),
+                    [](const akin::Hotspot& spot) { return spot.function == "accessor"; }));
+  CHECK(found["with_inlining"].hotspots.at(0).function == "inlined_root");
+  CHECK(found["with_inlining"].hotspots.at(0).line == hot_line("inlined"));
+}
+
+TEST_CASE_METHOD(Trial, "A function's loops are its parts, or kernels on request", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host two_loops");
+  const akin::Kernel whole = found["two_loops"];
+  REQUIRE(whole.parts.size() == 2);
+  CHECK(whole.parts[0].seconds + whole.parts[1].seconds == Approx(whole.seconds).epsilon(0.05));
+  for (const akin::Kernel& part : whole.parts) {
+    const bool divides = part.name == "two_loops loop 1";
+    CHECK((akin::features(part).at("sampled.divides") > 0.1) == divides);
+    CHECK((part.hotspots.at(0).line == hot_line("first loop")) == divides);
+  }
+  profile("./host two_loops exp", "--kernels loops");
+  CHECK(names() == Names{"two_loops loop 1", "two_loops loop 2", "with_exp loop 1"});
+}
+
+TEST_CASE_METHOD(Trial, "What is too small to describe is one sum", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host divide brief brief");
+  REQUIRE(names() == Names{"divide"});
+  CHECK(outside().seconds > 0);
+  CHECK(outside().hotspots.at(0).function == "hash");
+  CHECK(found["divide"].seconds + outside().seconds == Approx(outside().run_seconds));
+}
+
+TEST_CASE_METHOD(Trial, "Threads, children and a script's programs add up", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("sh -c './host thread child && ./host hash divide'");
+  REQUIRE(found.runs().size() == 1);
+  REQUIRE(names() == Names{"divide", "hash"});
+  CHECK(found["hash"].seconds / found["divide"].seconds == Approx(3).epsilon(0.35));
+}
+
+TEST_CASE_METHOD(Trial, "Ranks are told apart by their variables", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("sh -c 'export PMI_SIZE=2; PMI_RANK=0 ./host hash; PMI_RANK=1 ./host hash hash hash'");
+  REQUIRE(found.runs().size() == 1);
+  REQUIRE(found.runs()[0].ranks != nullptr);
+  CHECK(found.runs()[0].ranks->size == 2);
+  CHECK(found.runs()[0].ranks->kernels.at(0).slowest_rank == 1);
+}
+
+TEST_CASE_METHOD(Trial, "An OpenMP region has its function's name, and waiting is no kernel",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(AKIN_HOST_HAS_OPENMP, "OpenMP");
+  profile("env OMP_WAIT_POLICY=active ./host region");
+  CHECK(names() == Names{"uneven_region"});
+  CHECK(outside().waiting_seconds > 0.05);
+}
+
+TEST_CASE_METHOD(Trial, "A Fortran procedure is a kernel", "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(shell("gfortran --version").exit_code == 0, "gfortran");
+  REQUIRE(shell("gfortran -O1 -g -fno-inline " + for_shell(AKIN_FORTRAN_SOURCE)).exit_code == 0);
+  profile("./a.out");
+  REQUIRE(names() == Names{"physics::relax"});
+  CHECK(found["physics::relax"].hotspots.at(0).line == 9);
+}
+
+TEST_CASE_METHOD(Trial, "A static program is sampled if perf is allowed", "[unmodified]") {
+  NEEDS_SAMPLER();
+  const std::string program = for_shell(AKIN_STATIC_KERNELS_HOST) + " exp thread";
+  if (uses_ring()) {
+    profile(program);
+    CHECK(names() == Names{"with_exp", "hash"});
+  } else {
+    CHECK_THAT(shell(command(program)).errors, Contains("a static"));
+  }
+}
+
+TEST_CASE_METHOD(Trial, "Instructions are counted in long calls and in short ones",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  const char* iterations = GENERATE("100000000", "20000");
+  profile(for_shell(AKIN_COUNTED_HOST) + " " + iterations);
+  CHECK(found["four"].counts().at("estimated.instructions") == Approx(4e9).epsilon(0.25));
+  CHECK(found["six"].counts().at("estimated.instructions") == Approx(6e9).epsilon(0.25));
+}
+
+TEST_CASE_METHOD(Trial, "A stripped program gets offsets, or its debug file's names",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  const std::string address =
+      shell("nm host | grep ' T _Z6divide' | sed 's/^0*//; s/ .*//'").output;
+  REQUIRE(shell("objcopy --only-keep-debug host host.debug && strip host").exit_code == 0);
+  profile("./host divide exp");
+  CHECK(found.kernels().size() == 2);
+  CHECK(found.contains("host+0x" + address.substr(0, address.find('\n'))));
+  CHECK_THAT(warning("no_symbols"), Contains("host") && Contains("-g"));
+
+  REQUIRE(shell("objcopy --add-gnu-debuglink=host.debug host").exit_code == 0);
+  profile("./host divide");
+  CHECK(found["divide"].hotspots.at(0).line == hot_line("divide"));
+  CHECK(warning("no_symbols").empty());
+
+  // Another build's debug file would give wrong names.
+  std::filesystem::copy_file(AKIN_COUNTED_HOST, scratch.path("host.debug"),
+                             std::filesystem::copy_options::overwrite_existing);
+  profile("./host divide");
+  CHECK_THAT(found.kernels().at(0).name, Contains("host+0x"));
+}
+
+TEST_CASE_METHOD(Trial, "Without debug information, names stay and lines go", "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("strip --strip-debug host").exit_code == 0);
+  profile("./host two_loops", "--kernels loops");
+  REQUIRE(names() == Names{"two_loops loop 1", "two_loops loop 2"});
+  CHECK(found.kernels()[0].hotspots.at(0).line == 0);
+  CHECK_THAT(warning("no_lines"), Contains("-g"));
+}
+
+TEST_CASE_METHOD(Trial, "A hostile symbol stays text", "[unmodified]") {
+  NEEDS_SAMPLER();
+  const std::string rename = "_Z6dividePKdl=<b>\x1b[2J\"$(id)\xff";
+  REQUIRE(shell("objcopy --redefine-sym " + for_shell(rename) + " host").exit_code == 0);
+  profile("./host divide");
+  CHECK_THAT(found.kernels().at(0).name, Contains("<b>"));
+  CHECK_THAT(outcome.output, !Contains("\x1b") && !Contains("\xff"));
+}
+
+TEST_CASE_METHOD(Trial, "A library keeps its names after another takes its place", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile(for_shell(AKIN_PLUGIN_HOST) + " " + for_shell(AKIN_ALPHA) + " " + for_shell(AKIN_BETA));
+  REQUIRE(names() == Names{"alpha", "beta"});
+  CHECK(found["alpha"].seconds == Approx(found["beta"].seconds).epsilon(0.35));
+}
+
+TEST_CASE_METHOD(Trial, "A library that is deleted or overwritten gets no wrong lines",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  const auto with_plugin = [&](const std::string& afterwards) {
+    std::filesystem::copy_file(AKIN_ALPHA, scratch.path("p.so"));
+    profile("sh -c " + for_shell(for_shell(AKIN_PLUGIN_HOST) + " ./p.so && " + afterwards));
+    REQUIRE(names() == Names{"alpha"});
+  };
+  with_plugin("rm p.so");
+  CHECK(found["alpha"].hotspots.at(0).line != 0);
+  with_plugin(": > p.so");
+  CHECK(found["alpha"].hotspots.at(0).line == 0);
+  CHECK_THAT(warning("missing_code"), Contains("p.so"));
+}
+
+TEST_CASE_METHOD(Trial, "The program's exit code is kept, and so is its profile", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host divide fail", "", 7);
+  CHECK(names() == Names{"divide"});
+  profile("./host hash kill", "", 137);
+  CHECK(names() == Names{"hash"});
+  CHECK(scratch.file_count() == 4);  // the host, the profile, and the files of its two outputs
+}
+
+TEST_CASE_METHOD(Trial, "The program has the environment that it would have had", "[unmodified]") {
+  NEEDS_SAMPLER();
+  const auto variables_of = [&](const std::string& line) {
+    const std::string output = shell(line + " | grep -E '^[A-Za-z_0-9]+=' | grep -v '^_='").output;
+    CHECK_THAT(output, Contains("PATH="));
+    return output;
+  };
+  const std::string plain = "./host divide environment";
+  CHECK(variables_of(command(plain)) == variables_of(plain));
+  const std::string script = "sh -c './host divide environment'";
+  CHECK(variables_of(command(script, "--kernels functions")) == variables_of(script));
+}
+
+TEST_CASE_METHOD(Trial, "A run too short to sample says so", "[unmodified]") {
+  NEEDS_SAMPLER();
+  CHECK_THAT(shell(command("./host brief")).errors, Contains("too briefly to be sampled"));
+  CHECK(!std::filesystem::exists(scratch.path("p.json")));
+  CHECK_THAT(shell(command("./host divide", "--kernels scopes")).errors, Contains("akin's scopes"));
+  CHECK_THAT(shell("AKIN_BACKEND=timer " + command("./host divide", "--kernels loops")).errors,
+             Contains("leaves out the sampler"));
+}
+
+TEST_CASE_METHOD(Trial, "A command that is killed leaves its last checkpoint", "[unmodified]") {
+  NEEDS_SAMPLER();
+  const std::string script =
+      "until ls p.json.parts-*/*/sampled.json; do ./host divide; done; kill -9 $PPID";
+  CHECK(shell(command("sh -c " + for_shell(script))).exit_code != 0);
+  REQUIRE(shell(for_shell(AKIN_COMMAND) + " merge p.json.parts-* -o p.json").exit_code == 0);
+  found = akin::load(scratch.path("p.json"));
+  CHECK(found.contains("divide"));
+  CHECK(!warning("partial_run").empty());
+}
+
+}  // namespace unmodified
