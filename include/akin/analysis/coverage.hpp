@@ -37,7 +37,9 @@ struct CoveredKernel {
   bool has_time = true;
 };
 
-/// The result of `coverage`.
+/// The result of `coverage`. If the application's runs have `outside_scopes`, its time is that of
+/// the whole run without the waiting outside kernels. Otherwise it is its kernels' time, as it also
+/// is for a `subset` and for kernels on a GPU.
 struct Coverage : Basis {
   double least_similarity = 0;    ///< The threshold that the options gave.
   double covered_time_share = 0;  ///< The share of the application's time in covered kernels.
@@ -49,6 +51,13 @@ struct Coverage : Basis {
   /// The fewest kernels of the proxy that cover as much as the whole proxy does, the highest weight
   /// first. The warning `not_fewest` says if the search for them was cut short.
   std::vector<Representative> representatives;
+  /// The share of the application's time that is in no kernel, and so is not covered. Absent if the
+  /// shares are of the kernels' time.
+  std::optional<double> outside_time_share;
+  /// What reports call that time: "outside scopes", or "too small to describe".
+  std::string outside_name;
+  /// The share of the whole run that is waiting outside kernels, and that the other shares omit.
+  double waiting_time_share = 0;
 };
 
 /// Finds which kernels of `application` have a close kernel in the proxy or suite `by`, and what

@@ -58,7 +58,7 @@ class Profile {
   [[nodiscard]] AKIN_API Profile where(const Labels& wanted) const;
 
   /// Returns the runs' own warnings, and `mixed_runs` if the runs differ in machine, device,
-  /// compiler or feature definitions.
+  /// compiler or feature definitions, or `mixed_kernels` if in the kind of their kernels.
   [[nodiscard]] AKIN_API std::vector<Warning> warnings() const;
 
   /// Only the runs' own warnings, each once. This suits a use that doesn't pool the runs.

@@ -16,7 +16,7 @@
 #include <akin/detail/compare/parallel.hpp>
 #include <akin/detail/coverage/representatives.hpp>
 #include <akin/detail/profile/repetitions.hpp>
-#include <akin/detail/profile/time_share.hpp>
+#include <akin/detail/profile/whole_run.hpp>
 
 namespace akin::detail {
 
@@ -27,8 +27,9 @@ struct TimeShares {
 
 /// Returns each kernel's share of the time. If the first set that is compared is a GPU's, that is
 /// the time on the GPU, since a scope that only launches kernels takes next to no time itself.
-inline TimeShares time_shares(const Profile& profile, const Axes& axes,
-                              std::vector<Warning>& warnings) {
+/// Adds its warnings and the shares outside the kernels to `result`.
+inline TimeShares time_shares(const Profile& profile, const Axes& axes, Coverage& result) {
+  std::vector<Warning>& warnings = result.warnings;
   const bool is_on_gpu = traits_of(*axes.front().set).device == Device::gpu;
   const auto repetitions = repetitions_in(profile.runs());
   std::map<std::string_view, double> seconds;
@@ -54,7 +55,17 @@ inline TimeShares time_shares(const Profile& profile, const Axes& axes,
     warnings.push_back({"missing_times", "the shares leave out kernels that have no time: " +
                                              listed(std::vector(untimed.begin(), untimed.end()))});
   }
-  return {shares_of(std::move(seconds)), std::move(untimed)};
+  auto shares = shares_of(std::move(seconds));
+  // Whoever picks some kernels asks about those alone. No proxy has to stand for waiting.
+  if (const WholeRun whole{profile};
+      whole.is_known() && !whole.is_subset && has_times && !is_on_gpu) {
+    const double outside = ratio_or_zero(whole.outside_share, 1 - whole.waiting_share);
+    for (auto& kernel : shares) kernel.second *= std::max(1 - outside, 0.0);
+    result.outside_time_share = outside;
+    result.outside_name = whole.outside_name;
+    result.waiting_time_share = whole.waiting_share;
+  }
+  return {std::move(shares), std::move(untimed)};
 }
 
 /// Fills in each kernel's nearest reference. Returns, for each kernel, the references that are
@@ -110,7 +121,7 @@ AKIN_API Coverage coverage(const Profile& application, const Profile& by,
   Coverage result;
   static_cast<Basis&>(result) = population.basis();
   result.least_similarity = options.least_similarity;
-  const auto [share_of, untimed] = time_shares(application, population.axes(), result.warnings);
+  const auto [share_of, untimed] = time_shares(application, population.axes(), result);
   std::vector<double> shares;
   for (std::size_t i = 0; i < population.first_reference(); ++i) {
     const std::string& name = population.members()[i].kernel->name;

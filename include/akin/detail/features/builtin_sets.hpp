@@ -41,6 +41,9 @@ inline const BuiltinSet& counters_set() { return *find_builtin_set(counters_set_
 inline const BuiltinSet& gpu_sol_set() { return *find_builtin_set(gpu_sol_set_name); }
 inline const BuiltinSet& gpu_traffic_set() { return *find_builtin_set(gpu_traffic_set_name); }
 
+/// Only samples can be told apart by their loop, so this is the one set that a kernel's parts have.
+inline const BuiltinSet& set_of_parts() { return sampled_set(); }
+
 inline bool is_builtin(const FeatureSet& set) { return find_builtin_set(set.name) != nullptr; }
 
 inline SetTraits traits_of(const FeatureSet& set) {

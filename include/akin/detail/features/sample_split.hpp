@@ -6,6 +6,7 @@
 
 #include <akin/detail/features/sample_counts.hpp>
 #include <akin/detail/profile/counts.hpp>
+#include <akin/detail/profile/kernel_kind.hpp>
 #include <akin/detail/support/format.hpp>
 #include <akin/model/kernel.hpp>
 
@@ -123,6 +124,11 @@ inline std::string why_few_samples(const Kernel& kernel) {
     return waiting_reason_of(split);
   if (split.is_off_cpu()) return off_cpu_reason;
   if (split.unreadable > split.work) return unreadable_reason;
+  if (is_unmodified(kernel)) {
+    return fmt::format(
+        "too few samples (under {:.0f}); run the program for longer, or raise AKIN_SAMPLER_HZ",
+        least);
+  }
   return fmt::format(
       "too few samples (under {:.0f}); give it more CPU time with more calls or a larger "
       "problem, raise AKIN_SAMPLER_HZ, or use akin::measure",

@@ -10,6 +10,7 @@
 #include <akin/analysis/predict.hpp>
 
 #include <akin/detail/predict/suite.hpp>
+#include <akin/detail/profile/whole_run.hpp>
 
 namespace akin::detail::prediction {
 
@@ -93,6 +94,7 @@ AKIN_API Prediction predict(const Profile& application, const Profile& reference
                    [](const auto& a, const auto& b) { return a.seconds > b.seconds; });
   warn_of_labels(application.runs().front().labels, reference.runs().front().labels, result);
   warn_of_missing_times(result);
+  detail::add_warnings(result.warnings, detail::warnings_on_total_time(application));
   warn_of_unmatched_kernels(result);
   if (options.validate) result.validation = validate_prediction(reference, target, options);
   return result;

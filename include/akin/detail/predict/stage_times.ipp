@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,8 +16,10 @@
 #include <akin/model/subset.hpp>
 
 #include <akin/detail/features/builtin_sets.hpp>
+#include <akin/detail/features/small_kernels.hpp>
 #include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/time_share.hpp>
+#include <akin/detail/profile/whole_run.hpp>
 #include <akin/detail/support/time_units.hpp>
 
 namespace akin::detail {
@@ -92,6 +95,25 @@ inline std::vector<Stage> stages_in_columns(const Profile& table) {
   return stages;
 }
 
+/// Removes the functions that some device lacks only because they were too small to describe there.
+/// They would rule that device out as one that runs all stages.
+template <class Devices>
+void drop_small_stages(std::vector<Stage>& stages, const Devices& devices) {
+  std::set<std::string_view> small;
+  for (const auto& having : devices) {
+    if (!is_unmodified(having.second.runs())) continue;
+    const auto shares = shares_of_run(having.second);
+    for (const auto& lacking : devices) {
+      const double least_share = largest_share_of_chance(having.second, lacking.second);
+      for (const auto& [name, share] : shares) {
+        if (share < least_share && !lacking.second.contains(name)) small.insert(name);
+      }
+    }
+  }
+  const auto is_small = [&](const Stage& stage) { return small.count(stage.name) != 0; };
+  stages.erase(std::remove_if(stages.begin(), stages.end(), is_small), stages.end());
+}
+
 }  // namespace akin::detail
 
 namespace akin {
@@ -126,8 +148,11 @@ AKIN_API std::vector<Stage> stages_of(const Profile& profile) {
 
 AKIN_API Placement place_kernels(const Profile& profile, const std::vector<std::string>& kernels,
                                  const PlaceOptions& options) {
-  std::vector<Stage> stages =
-      kernels.empty() ? stages_of(profile) : stages_of(subset(profile, kernels));
+  const Profile named = kernels.empty() ? Profile{} : subset(profile, kernels);
+  const Profile& chosen = kernels.empty() ? profile : named;
+  std::vector<Stage> stages = stages_of(chosen);
+  const auto devices = detail::runs_by_device(chosen);
+  if (kernels.empty()) detail::drop_small_stages(stages, devices);
   if (detail::distinct(kernels) != kernels)
     throw Error{"a stage may be named only once, as its time is that of all its calls"};
   const auto position = [&](const Stage& stage) {
@@ -137,6 +162,10 @@ AKIN_API Placement place_kernels(const Profile& profile, const std::vector<std::
                    [&](const Stage& a, const Stage& b) { return position(a) < position(b); });
   Placement placement = place(stages, options);
   placement.warnings = profile.warnings_of_runs();
+  for (const auto& [device, runs] : devices) {
+    detail::add_warnings(placement.warnings,
+                         detail::warnings_on_total_time(runs, "the run on " + device));
+  }
   return placement;
 }
 

@@ -19,6 +19,10 @@ inline void set_part_seconds(Kernel& part, double seconds) {
   part.seconds = part.inclusive_seconds = seconds;
 }
 
+inline double share_of_part(const Kernel& part, double kernel_seconds) {
+  return std::min(ratio_or_zero(part.seconds, kernel_seconds), 1.0);
+}
+
 inline void sort_parts(std::vector<Kernel>& parts) {
   std::stable_sort(parts.begin(), parts.end(),
                    [](const Kernel& a, const Kernel& b) { return a.seconds > b.seconds; });

@@ -9,6 +9,7 @@
 #include <akin/model/profile.hpp>
 
 #include <akin/detail/features/validation.hpp>
+#include <akin/detail/profile/kernel_kind.hpp>
 #include <akin/detail/profile/kernel_list.hpp>
 #include <akin/detail/profile/pooling.hpp>
 #include <akin/detail/profile/run.hpp>
@@ -106,6 +107,14 @@ AKIN_API std::vector<Warning> Profile::warnings() const {
             !detail::have_same_definitions(run, runs_.front()) ||
             !detail::define_sets_alike(run.origin, so_far);
     detail::add_definitions(so_far.feature_sets, run.origin.feature_sets);
+  }
+  const auto is_of_other_kind = [&](const Run& run) {
+    return detail::kind_of_kernels(run.origin) != detail::kind_of_kernels(runs_.front().origin);
+  };
+  if (std::any_of(runs_.begin(), runs_.end(), is_of_other_kind)) {
+    all.push_back({"mixed_kernels",
+                   "the pooled runs differ in whether their kernels are scopes, functions or "
+                   "loops, so the same code may be counted twice"});
   }
   if (mixed) {
     all.push_back(

@@ -42,6 +42,10 @@ AKIN_API std::string json_report(const Coverage& coverage) {
   json["least_similarity"] = coverage.least_similarity;
   json["covered_time_share"] = coverage.covered_time_share;
   json["unknown_time_share"] = coverage.unknown_time_share;
+  json["outside_time_share"] = or_null(coverage.outside_time_share);
+  json["waiting_time_share"] =
+      coverage.outside_time_share ? nlohmann::json(coverage.waiting_time_share) : nlohmann::json();
+  json["counts_whole_run"] = coverage.outside_time_share.has_value();
   const bool counts_alike = !has_times(coverage);
   json["kernels"] = array_of(coverage.kernels, [&](const CoveredKernel& kernel) {
     return covered_report(kernel, kernel.has_time || counts_alike);

@@ -20,6 +20,7 @@ AKIN_API std::string to_string(const Coverage& coverage) {
   if (coverage.unknown_time_share > 0) {
     report += percent_text(coverage.unknown_time_share) + " is in kernels without those features\n";
   }
+  for (const std::string& sentence : outside_sentences(coverage)) report += sentence + '\n';
   Table kernels = table_of({"kernel", "nearest"}, {"similarity", "time"});
   kernels.add_column("", Align::left);
   for (const CoveredKernel& kernel : coverage.kernels) {

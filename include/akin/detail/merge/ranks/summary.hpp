@@ -101,7 +101,7 @@ inline Run run_of(RankSum sum, std::size_t started) {
   if (sum.size() < started) {
     run.warnings.push_back(
         {missing_ranks_code,
-         fmt::format("this run has {} of {} ranks; the others closed no scope, left no file, "
+         fmt::format("this run has {} of {} ranks; the others had no kernel, left no file, "
                      "weren't read with it, or differ in labels, parameters or events",
                      sum.size(), started)});
   }
