@@ -120,7 +120,7 @@ TEST_CASE("A diff lists what moved, and added, removed and featureless kernels",
   CHECK(diff.added.size() == 2);
   CHECK(diff.removed.at(0).name == "old");
   CHECK_THAT(akin::to_string(diff),
-             Says("FAILED: 1 of 2 kernels changed character (25.0% of the time)") &&
+             Says("FAILED: 1 of 2 kernels changed character (25.0% of the kernels' time)") &&
                  Says("memory bound 0.02 to 0.41") && Says("removed"));
   options.fail_on = {Verdict::added, Verdict::removed, Verdict::unsure};
   CHECK(akin::diff(before, after, options).failures == 4);

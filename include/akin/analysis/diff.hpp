@@ -44,19 +44,28 @@ struct DiffOptions : AnalysisOptions {
   bool falls_back_on_times = true;
 };
 
+/// A loop nest of a kernel whose character has changed, by its `sampled` features.
+struct ChangedPart {
+  std::string name;                 ///< The part's name, which it has on both sides.
+  double distance = 0;              ///< The distance between its median features on the two sides.
+  double distance_limit = 0;        ///< The distance that it had to exceed.
+  std::vector<Contribution> moved;  ///< Up to three features that make most of the distance.
+};
+
 /// The verdicts on a kernel that both profiles have.
 struct KernelDiff {
   std::string name;                     ///< The kernel's name.
   Verdict character = Verdict::unsure;  ///< The verdict on its features.
   Verdict time = Verdict::unsure;       ///< The verdict on its time.
   bool fails = false;  ///< Whether a verdict is in `fail_on`. An `unsure` time never fails.
-  /// Its share of the current profile's time, from 0 to 1. Zero if `current_seconds` is absent.
+  /// Its share of the current profile's time, from 0 to 1; see `Diff::counts_whole_run`. Zero if
+  /// `current_seconds` is absent.
   double time_share = 0;
   /// The distance between the two sides' median features. Absent if a side lacks the features.
   std::optional<double> distance;
   std::optional<double> distance_limit;  ///< The distance above which the character has changed.
   /// Up to three features that make most of the distance, each with the baseline's value as `a` and
-  /// the current one as `b`. Empty if the character is `same`.
+  /// the current one as `b`. Empty if the distance is no more than `least_distance`.
   std::vector<Contribution> moved;
   /// The current time over the baseline's, per call if both know their calls. Absent if the times
   /// aren't compared.
@@ -72,6 +81,9 @@ struct KernelDiff {
   std::optional<double> current_seconds;  ///< The same for the current profile.
   /// Its number of calls, as the median of the baseline's runs. Absent unless all runs know it.
   std::optional<double> baseline_calls;
+  /// The largest of its parts that changed, if any did. Its character is then `changed`, even if
+  /// its own `distance` is within the limit.
+  std::optional<ChangedPart> changed_part;
 };
 
 /// A kernel that only one of the two profiles has.
@@ -93,9 +105,11 @@ struct Diff : Basis {
   /// on times.
   std::set<Verdict> fail_on;
   std::size_t failures = 0;  ///< The number of kernels that fail, including added and removed ones.
-  /// False if the profiles come from different machines or back ends, so that their times say
-  /// nothing about the code.
+  /// False if the profiles come from different machines or back ends, or have different kinds of
+  /// kernel, so that their times say nothing about the code.
   bool compares_times = false;
+  /// Whether the current profile's shares are of its whole run, and not of its kernels' time.
+  bool counts_whole_run = false;
   std::size_t baseline_runs = 0;  ///< The number of runs in the baseline.
   std::size_t current_runs = 0;   ///< The number of runs in the current profile.
 

@@ -1,11 +1,14 @@
 // Checks whether the two sides of a diff were measured under the same conditions.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <set>
 #include <string>
 #include <vector>
 
+#include <akin/detail/features/features.hpp>
+#include <akin/detail/profile/kernel_kind.hpp>
 #include <akin/detail/profile/metadata_keys.hpp>
 #include <akin/detail/profile/parameters.hpp>
 #include <akin/detail/profile/run_metadata.hpp>
@@ -55,6 +58,13 @@ inline std::size_t partial_runs_in(const Profile& profile) {
   return count;
 }
 
+inline bool has_imported_run(const Profile& profile) {
+  return std::any_of(profile.runs().begin(), profile.runs().end(),
+                     [](const Run& run) { return is_imported(run.origin); });
+}
+
+inline constexpr const char* different_kernels_code = "different_kernels";
+
 /// The differences between the conditions of the two sides, with a warning for each.
 struct Conditions {
   Conditions(const Profile& baseline, const Profile& current) {
@@ -73,6 +83,15 @@ struct Conditions {
         "different_backends",
         "another back end: the baseline is from {} and this from {}, so times are not compared",
         backends_of);
+    // An imported file doesn't say what its kernels are.
+    kinds_differ = !has_imported_run(baseline) && !has_imported_run(current) &&
+                   differ(
+                       different_kernels_code,
+                       "the baseline's kernels are {} and this one's are {}, so few may pair up, "
+                       "and times are "
+                       "not "
+                       "compared; record both in the same way",
+                       +[](const Run& run) { return kind_of_kernels(run.origin); });
     differ("different_ranks", "the baseline is of {} and this of {}", ranks_of);
     differ("different_threads", "the baseline records {} and this {}", threads_of);
     differ(
@@ -102,6 +121,7 @@ struct Conditions {
 
   bool machines_differ;
   bool backends_differ;
+  bool kinds_differ;
   std::vector<Warning> warnings;
 };
 

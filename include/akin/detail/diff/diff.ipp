@@ -15,8 +15,11 @@
 #include <akin/detail/diff/character.hpp>
 #include <akin/detail/diff/conditions.hpp>
 #include <akin/detail/diff/gate.hpp>
+#include <akin/detail/diff/part_changes.hpp>
 #include <akin/detail/diff/times.hpp>
+#include <akin/detail/features/small_kernels.hpp>
 #include <akin/detail/profile/whole_program.hpp>
+#include <akin/detail/profile/whole_run.hpp>
 #include <akin/detail/support/close_names.hpp>
 #include <akin/detail/support/fail.hpp>
 
@@ -63,7 +66,9 @@ class Differ {
 
   Diff run() && {
     const Conditions conditions{baseline_, current_};
-    result_.compares_times = !conditions.machines_differ && !conditions.backends_differ;
+    result_.compares_times =
+        !conditions.machines_differ && !conditions.backends_differ && !conditions.kinds_differ;
+    result_.counts_whole_run = WholeRun{current_}.is_known();
     result_.baseline_runs = baseline_.runs().size();
     result_.current_runs = current_.runs().size();
     result_.fail_on = options_.fail_on;
@@ -72,10 +77,13 @@ class Differ {
     if (axes && can_compare(*axes, conditions)) {
       judge_characters(
           weighted_for_diff(with_steady_sets(options_, *axes), *axes, conditions.machines_differ));
+      judge_parts(conditions);
     }
     warn_of_missing_times();
     add_warnings(result_.warnings, current_.warnings());
     add_warnings(result_.warnings, baseline_.warnings());
+    drop_small(result_.added, largest_share_of_chance(current_, baseline_));
+    drop_small(result_.removed, largest_share_of_chance(baseline_, current_));
     drop_unreached(current_, "the current profile", result_.removed);
     drop_unreached(baseline_, "the baseline", result_.added);
     put_first(conditions.warnings);
@@ -92,7 +100,7 @@ class Differ {
   /// Sorts the kernels into added, removed and common ones, and judges the times of the common
   /// ones.
   void pair_kernels() {
-    const auto shares = shares_of(working_seconds(current_));
+    const auto shares = shares_of_run(current_);
     const TimeJudge times{baseline_, current_, options_};
     for (const auto& [name, runs] : now_) {
       if (!is_wanted(name)) continue;
@@ -110,7 +118,7 @@ class Differ {
       kernel.calls_ratio = calls_ratio(before_.at(name), runs);
       if (result_.compares_times) times.judge(before_.at(name), runs, kernel);
     }
-    for (const auto& [name, share] : shares_of(working_seconds(baseline_))) {
+    for (const auto& [name, share] : shares_of_run(baseline_)) {
       if (now_.count(name) == 0 && is_wanted(name))
         result_.removed.push_back({std::string{name}, share, median_seconds(before_.at(name))});
     }
@@ -133,6 +141,11 @@ class Differ {
     result_.warnings.push_back(
         {"missing_times",
          "times are not compared for kernels that lack one on a side: " + listed(names)});
+  }
+
+  static void drop_small(std::vector<LoneKernel>& kernels, double least_share) {
+    const auto is_small = [&](const LoneKernel& kernel) { return kernel.time_share < least_share; };
+    kernels.erase(std::remove_if(kernels.begin(), kernels.end(), is_small), kernels.end());
   }
 
   /// Replaces a list of added or removed kernels by a warning if all runs of the side that lacks
@@ -205,6 +218,33 @@ class Differ {
                   judge.usable(now_.at(name), *members.at({name, false})), kernel);
     }
     add_warnings(result_.warnings, judge.warnings());
+  }
+
+  /// Marks the kernels as changed of which a part has changed.
+  void judge_parts(const Conditions& conditions) {
+    const std::optional<AnalysisOptions> wanted = options_for_parts(options_);
+    if (!wanted) return;
+    const Profile before = profile_of_parts(baseline_);
+    const Profile now = profile_of_parts(current_);
+    if (before.kernels().empty() || now.kernels().empty()) return;
+    std::optional<Population> population;
+    try {
+      const Axes axes = Population{now, &before, *wanted}.axes();
+      population.emplace(now, &before,
+                         weighted_for_diff(*wanted, axes, conditions.machines_differ));
+    } catch (const Error& error) {  // The verdicts on whole kernels still hold.
+      result_.warnings.push_back(
+          {"unjudged_parts", fmt::format("the kernels' parts are not compared: {}", error.what())});
+      return;
+    }
+    PartJudge judge{before, now, *population, options_};
+    for (KernelDiff& kernel : result_.kernels) {
+      if (!kernel.distance) continue;
+      kernel.changed_part = judge.changed_part(baseline_[kernel.name], current_[kernel.name]);
+      if (!kernel.changed_part) continue;
+      kernel.character = Verdict::changed;
+      kernel.doubt.clear();
+    }
   }
 
   /// Puts the warnings about the conditions first. They replace the analysis's own warnings with

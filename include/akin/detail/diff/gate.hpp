@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include <akin/analysis/diff.hpp>
 #include <akin/detail/compare/choice.hpp>
+#include <akin/detail/diff/conditions.hpp>
 #include <akin/detail/support/fail.hpp>
 
 namespace akin::detail {
@@ -36,7 +38,13 @@ inline void require_something_checked(const Diff& result) {
                         [&](const KernelDiff& kernel) { return (kernel.*figure).has_value(); });
   };
   if (result.failures > 0 || result.fail_on.empty()) return;
-  if (kernels.empty()) throw Error{"no kernel is on both sides, so there is nothing to check"};
+  if (kernels.empty()) {
+    std::string message = "no kernel is on both sides, so there is nothing to check";
+    for (const Warning& warning : result.warnings) {
+      if (warning.code == different_kernels_code) message += ": " + warning.message;
+    }
+    throw Error{message};
+  }
   if (fails_on(Verdict::changed) && none_has(&KernelDiff::distance)) {
     fail("no kernel's character can be checked ('{}': {})", kernels.front().name,
          kernels.front().doubt);

@@ -10,6 +10,8 @@
 #include <akin/detail/diff/character.hpp>
 #include <akin/detail/diff/conditions.hpp>
 #include <akin/detail/features/sample_split.hpp>
+#include <akin/detail/features/sample_weight.hpp>
+#include <akin/detail/profile/kernel_kind.hpp>
 #include <akin/detail/profile/run_metadata.hpp>
 #include <akin/detail/profile/time_share.hpp>
 
@@ -85,22 +87,6 @@ inline Kernel finished_part(Kernel kernel) {
   return kernel;
 }
 
-/// Returns how many samples at the usual rate one sample may stand for, since the sampler lowers
-/// its rate in a long run. This is estimated from the CPU time, as the profile has only the
-/// weighted sums.
-inline double most_sample_weight(const Profile& profile) {
-  constexpr double seconds_per_step = 2.5;
-  constexpr double slowest = 6;
-  double longest = 0;  // The most CPU time per rank in any run.
-  for (const Run& run : profile.runs()) {
-    double seconds = 0;
-    for (const Kernel& kernel : run.kernels) seconds += SampleSplit{kernel}.cpu_seconds;
-    const double ranks = parse_number<double>(metadata_value(run, ranks_key)).value_or(1);
-    longest = std::max(longest, ranks > 1 ? seconds / ranks : seconds);
-  }
-  return std::clamp(longest / seconds_per_step, 1.0, slowest);
-}
-
 /// The times of one kernel on one side of a diff, from the runs in which at least one of its calls
 /// finished.
 class KernelTimes {
@@ -118,6 +104,16 @@ class KernelTimes {
     Repetitions finished;
     for (const Timed& run : runs_) finished.push_back(&run.finished);
     return time_spread(finished, per_call);
+  }
+
+  /// Returns the relative error of the time of a function or loop, which is a count of samples.
+  /// For a kernel that a clock timed, this is zero.
+  [[nodiscard]] double counting_error() const {
+    double samples = 0;
+    for (const Timed& run : runs_) {
+      if (is_unmodified(run.finished)) samples += run.split.all();
+    }
+    return std::sqrt(ratio_or_zero(sample_weight_, samples));
   }
 
   /// Returns whether the kernel may spend over `least_share` of its time in MPI, in any run. If it
@@ -200,7 +196,8 @@ class TimeJudge {
     const RunSpread clock_before = before.by_clock(per_call);
     const RunSpread clock_now = now.by_clock(per_call);
     if (clock_before.runs == 0 || clock_now.runs == 0) return;
-    give_verdict(clock_before, clock_now, 0, result);
+    give_verdict(clock_before, clock_now,
+                 limit_of_chance(before.counting_error(), now.counting_error()), result);
     if (!per_call) return;
     if (!before.may_wait_in_mpi(least_ / 2) && !now.may_wait_in_mpi(least_ / 2)) return;
     const double growth =
@@ -209,6 +206,13 @@ class TimeJudge {
   }
 
  private:
+  /// Returns the change of time that the two sides' sampling errors may explain. Those errors are
+  /// known, and not estimated from a few runs, so they need a smaller safety factor.
+  [[nodiscard]] double limit_of_chance(double error_before, double error_now) const {
+    constexpr double part_of_spreads = 0.7;
+    return part_of_spreads * options_.spreads * std::hypot(error_before, error_now);
+  }
+
   /// Sets the ratio and the verdict. To be sure, a change must also exceed `least_limit`.
   void give_verdict(const RunSpread& before, const RunSpread& now, double least_limit,
                     KernelDiff& result) const {
@@ -226,9 +230,6 @@ class TimeJudge {
   /// MPI explains, the clock's ratio is kept, with the verdict `unsure`.
   void judge_outside_mpi(const KernelTimes::Work& before, const KernelTimes::Work& now,
                          double growth, KernelDiff& result) const {
-    // The sampling error is known, not estimated from a few runs, so it needs a smaller safety
-    // factor.
-    constexpr double part_of_spreads = 0.7;
     constexpr double most_mpi_seconds_per_sampled_one = 20;
     const bool has_enough_samples = before.run_spread.runs > 0 && now.run_spread.runs > 0 &&
                                     std::max(before.samples, now.samples) >= least_work_samples;
@@ -240,8 +241,7 @@ class TimeJudge {
     by_work.time_ratio.reset();
     by_work.leaves_out_mpi = true;
     if (has_enough_samples && before.is_complete && now.is_complete) {
-      const double chance =
-          part_of_spreads * options_.spreads * std::hypot(before.error, now.error);
+      const double chance = limit_of_chance(before.error, now.error);
       give_verdict(before.run_spread, now.run_spread, chance + before.uncertainty + now.uncertainty,
                    by_work);
     }

@@ -23,7 +23,8 @@ inline Figure changes(const KernelIndex& index, const Diff& diff) {
   std::vector<double> ratios{0.8, 1.25};
   for (const KernelDiff* kernel : kernels) {
     rows.push_back(index.row(kernel->name));
-    distances.push_back(std::max(kernel->distance.value_or(0), kernel->distance_limit.value_or(0)));
+    const DecidingDistance found = deciding_distance(*kernel);
+    distances.push_back(std::max(found.distance, found.limit));
     ratios.push_back(kernel->time_ratio.value_or(1));
   }
   Canvas canvas;
@@ -43,9 +44,10 @@ inline Figure changes(const KernelIndex& index, const Diff& diff) {
                 is_slower_or_faster(kernel) ? vermilion : colour_of(4));
     }
     if (!kernel.distance) return;
-    chart.bar(distance, y, 0, *kernel.distance,
+    const DecidingDistance found = deciding_distance(kernel);
+    chart.bar(distance, y, 0, found.distance,
               kernel.character == Verdict::changed ? vermilion : colour_of(4));
-    chart.tick(distance, y, kernel.distance_limit.value_or(0));
+    chart.tick(distance, y, found.limit);
   });
   const std::string title = "Changes since the baseline";
   return {

@@ -39,6 +39,13 @@ AKIN_API std::string json_report(const Diff& diff) {
     entry["distance"] = or_null(kernel.distance);
     entry["distance_limit"] = or_null(kernel.distance_limit);
     entry["moved"] = array_of(kernel.moved, movement);
+    entry["changed_part"] = nullptr;
+    if (const auto& part = kernel.changed_part) {
+      entry["changed_part"] = {{"name", part->name},
+                               {"distance", part->distance},
+                               {"distance_limit", part->distance_limit},
+                               {"moved", array_of(part->moved, movement)}};
+    }
     entry["doubt"] = kernel.doubt;
     return entry;
   });
@@ -47,6 +54,7 @@ AKIN_API std::string json_report(const Diff& diff) {
   report["fail_on"] = array_of(diff.fail_on, [](Verdict verdict) { return name_of(verdict); });
   report["failures"] = diff.failures;
   report["compares_times"] = diff.compares_times;
+  report["counts_whole_run"] = diff.counts_whole_run;
   return json_text(report);
 }
 

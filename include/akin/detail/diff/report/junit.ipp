@@ -32,7 +32,9 @@ AKIN_API std::string junit_report(const Diff& diff) {
   const auto add = [&](const auto& kernel, const std::string& finding, bool fails, bool is_unsure) {
     const std::optional<double> share = known_share(kernel);
     const std::string text =
-        escaped(share ? fmt::format("{}; {} of the run", finding, percent_text(share)) : finding);
+        escaped(share ? fmt::format("{}; {} of {}", finding, percent_text(share),
+                                    whole_of_shares(diff.counts_whole_run))
+                      : finding);
     std::string outcome = fmt::format("<system-out>{}</system-out>", text);
     if (is_unsure) outcome = fmt::format(R"(<skipped message="{}"/>)", text);
     if (fails) outcome = fmt::format(R"(<failure type="akin" message="{0}">{0}</failure>)", text);

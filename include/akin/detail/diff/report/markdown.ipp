@@ -59,6 +59,7 @@ AKIN_API std::string markdown_report(const Diff& diff) {
     ++shown;
   }
   if (shown < rows.size()) report += fmt::format("\nAnd {} more.\n", rows.size() - shown);
+  if (!rows.empty()) add_paragraph(report, share_note(diff));
   std::size_t unjudged = 0;
   for (const auto& list : unjudged_kernels(diff)) unjudged += list.second.size();
   if (unjudged > 0) report += "\nToo little to compare in " + counted(unjudged, "kernel") + ".\n";

@@ -11,6 +11,7 @@
 
 #include <akin/analysis/diff.hpp>
 #include <akin/detail/compare/report/basis_text.hpp>
+#include <akin/detail/profile/whole_run.hpp>
 
 namespace akin::detail {
 
@@ -56,6 +57,33 @@ inline std::string movement_words(const std::vector<Contribution>& moved) {
   return words;
 }
 
+/// Returns the part that changed if the kernel as a whole stayed within its limit, or else null.
+inline const ChangedPart* deciding_part(const KernelDiff& kernel) {
+  return kernel.changed_part && kernel.distance <= kernel.distance_limit ? &*kernel.changed_part
+                                                                         : nullptr;
+}
+
+struct DecidingDistance {
+  double distance;
+  double limit;
+};
+
+/// Returns the figures on which the verdict on character rests. They are zero without features.
+inline DecidingDistance deciding_distance(const KernelDiff& kernel) {
+  if (const ChangedPart* part = deciding_part(kernel))
+    return {part->distance, part->distance_limit};
+  return {kernel.distance.value_or(0), kernel.distance_limit.value_or(0)};
+}
+
+/// Says which features moved, and names the part that changed, if one did.
+inline std::string character_movement_words(const KernelDiff& kernel) {
+  if (const ChangedPart* part = deciding_part(kernel))
+    return fmt::format("in '{}': {}", part->name, movement_words(part->moved));
+  const std::string words = movement_words(kernel.moved);
+  return kernel.changed_part ? fmt::format("{}; '{}' changed", words, kernel.changed_part->name)
+                             : words;
+}
+
 inline bool is_far_from_one(std::optional<double> ratio) {
   constexpr double far = 1.5;
   return ratio && (*ratio >= far || *ratio <= 1 / far);
@@ -80,7 +108,8 @@ inline std::string time_movement_words(const KernelDiff& kernel) {
 /// Says which features moved or, without features, how the time did. It also says whether the
 /// number of calls changed much, since a verdict on the time per call would not show that.
 inline std::string movement_words(const KernelDiff& kernel) {
-  std::string words = kernel.distance ? movement_words(kernel.moved) : time_movement_words(kernel);
+  std::string words =
+      kernel.distance ? character_movement_words(kernel) : time_movement_words(kernel);
   if (is_far_from_one(kernel.calls_ratio))
     append_item(words, fmt::format("{:.3g} times the calls", *kernel.calls_ratio));
   return words;
@@ -122,7 +151,7 @@ inline std::vector<const KernelDiff*> notable_kernels(const Diff& diff) {
   return notable;
 }
 
-/// Returns a line such as "2 of 67 kernels changed character (9.1% of the time); 1 slower, 1
+/// Returns a line such as "2 of 67 kernels changed character (9.1% of the run); 1 slower, 1
 /// added".
 inline std::string diff_summary(const Diff& diff) {
   std::map<Verdict, std::size_t> counts{{Verdict::added, diff.added.size()},
@@ -144,7 +173,10 @@ inline std::string diff_summary(const Diff& diff) {
   if (diff.features.empty()) summary = fmt::format("{}, by time alone", all);
   if (counts[Verdict::changed] > 0) {
     summary = fmt::format("{} of {} changed character", counts[Verdict::changed], all);
-    if (changed_share > 0) summary += fmt::format(" ({} of the time)", percent_text(changed_share));
+    if (changed_share > 0) {
+      summary += fmt::format(" ({} of {})", percent_text(changed_share),
+                             whole_of_shares(diff.counts_whole_run));
+    }
   }
   std::string others;
   for (const auto& [verdict, count] : counts) {
@@ -159,6 +191,11 @@ inline std::string diff_summary(const Diff& diff) {
     append_item(others, fmt::format("{} without a time to compare", untimed));
   }
   return others.empty() ? summary : summary + "; " + others;
+}
+
+/// Returns the line under a table of kernels, which is empty if the shares are of the whole run.
+inline std::string share_note(const Diff& diff) {
+  return diff.counts_whole_run ? "" : "Shares are of the time in all kernels.\n";
 }
 
 /// Returns the line that says what was compared, and which verdicts fail.
