@@ -6,7 +6,8 @@ set(sources model_test.cpp analysis_test.cpp cluster_test.cpp profile_file_test.
             limit_test.cpp waiting_test.cpp feature_set_test.cpp
             presence_test.cpp missing_time_test.cpp raw_events_test.cpp perf_stat_test.cpp
             cpu_tools_test.cpp ncu_gui_test.cpp gpu_tools_test.cpp portability_tables_test.cpp
-            caliper_profiles_test.cpp caliper_experiments_test.cpp hotspot_sums_test.cpp)
+            caliper_profiles_test.cpp caliper_experiments_test.cpp hotspot_sums_test.cpp
+            whole_run_test.cpp)
 if(TARGET akin_command)
   list(APPEND sources command_test.cpp limits_test.cpp run_test.cpp)
 endif()

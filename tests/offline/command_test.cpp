@@ -7,7 +7,7 @@
 #include <akin/detail/support/file_limits.hpp>
 #include <akin/io/json_profile.hpp>
 
-#include "made_up.hpp"
+#include "made_up_program.hpp"
 #include "support/shell.hpp"
 #include "support/skip.hpp"
 
@@ -203,8 +203,9 @@ TEST_CASE_METHOD(Command, "akin show prints times and features", "[command]") {
       "2 kernels in 1 run\n"
       "\n"
       "kernel  self  share  limit         calls  inclusive\n"
-      "sweep    1 s  50.0%  instructions     10        1 s\n"
-      "io       1 s  50.0%  unknown          10        1 s\n"
+      "sweep    1 s  25.0%  instructions     10        1 s\n"
+      "io       1 s  25.0%  unknown          10        1 s\n"
+      "Shares are of the time in all kernels.\n"
       "\n"
       "topdown  retiring  core_bound\n"
       "sweep       0.900       0.000\n"
@@ -471,4 +472,28 @@ TEST_CASE_METHOD(Command, "The command needs no back end for a set that a profil
              Says("minor faults 0.12 to 1.00"));
   REQUIRE(run("report before -o page.html").exit_code == 0);
   CHECK_THAT(scratch.read("page.html"), Says("minor faults"));
+}
+
+TEST_CASE("explain compares two kernels or parts, of one file or two", "[command]") {
+  const Command command;
+  command.save("now", akin::Profile{{whole_run({two_loops(3, 1), code_at("dot", 1, 50)}, 0)}});
+  command.save("old", akin::Profile{{whole_run({code_at("dot", 1, 77, 0.6)}, 0)}});
+  CHECK_THAT(command.text("explain now solve dot"),
+             Says("'solve' and 'dot': similarity 1.000") && Says("hot spots of 'dot'") &&
+                 Says("solver.cpp:50") && Says("parts of 'solve'"));
+  const json across = command.parsed("explain now dot dot --against old");
+  CHECK(across.at("similarity") < 0.5);
+  CHECK(across.at("a").at("hotspots").at(0).at("line") == 50);
+  CHECK(across.at("b").at("hotspots").at(0).at("line") == 77);
+  CHECK_THAT(command.text("explain now dot dot --against old"), Says("hot spots of the second"));
+  const json part = command.parsed("explain now 'solve loop 2' solve --features sampled.loads");
+  REQUIRE(part.at("contributions").size() == 1);
+  CHECK(part.at("contributions").at(0).at("a").get<double>() == Approx(0.6));
+  CHECK(part.at("b").at("parts").at(0).at("share") == 0.75);
+  CHECK(command.parsed("explain sizes k k --where size=1 --against-where size=2").at("similarity") <
+        0.9);
+  command.refuses("explain now solve dott", "did you mean dot");
+  command.refuses("explain now solve", "OTHER is required");
+  CHECK_THAT(command.text("show now"), Says("name it: --kernel NAME"));
+  CHECK_THAT(command.text("show now --kernel dot"), Says("20.0%") && Says("hot spots of 'dot'"));
 }

@@ -6,9 +6,9 @@ target_link_libraries(akin_known_kernels PRIVATE akin::akin)
 target_compile_options(akin_known_kernels PRIVATE ${akin_warnings} -O2 -fno-sanitize=all)
 
 set(subcommands
-    agreement.cpp cluster.cpp convert.cpp coverage.cpp diff.cpp distances.cpp doctor.cpp join.cpp
-    match.cpp merge.cpp pca.cpp place.cpp portability.cpp predict.cpp report.cpp run.cpp show.cpp
-    sizes.cpp)
+    agreement.cpp cluster.cpp convert.cpp coverage.cpp diff.cpp distances.cpp doctor.cpp explain.cpp
+    join.cpp match.cpp merge.cpp pca.cpp place.cpp portability.cpp predict.cpp report.cpp run.cpp
+    show.cpp sizes.cpp)
 akin_add_program(akin_command main.cpp ${subcommands} check/self_check.cpp process/supervisor.cpp)
 target_include_directories(akin_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # CLI11 is slow to compile, so all files that use it are compiled as one. Names in their unnamed

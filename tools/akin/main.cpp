@@ -22,9 +22,10 @@ namespace {
 
 /// In the order of --help.
 void add_subcommands(Command& command) {
-  for (const auto add : {add_doctor, add_run, add_show, add_match, add_coverage, add_cluster,
-                         add_agreement, add_sizes, add_distances, add_pca, add_diff, add_report,
-                         add_predict, add_place, add_portability, add_convert, add_merge, add_join})
+  for (const auto add :
+       {add_doctor, add_run, add_show, add_match, add_explain, add_coverage, add_cluster,
+        add_agreement, add_sizes, add_distances, add_pca, add_diff, add_report, add_predict,
+        add_place, add_portability, add_convert, add_merge, add_join})
     add(command);
 }
 

@@ -13,8 +13,9 @@ struct ShowArguments : CommonArguments {
 };
 
 Outcome run_show(const ShowArguments& arguments) {
-  const Profile profile = named_kernels(runs_of(arguments.input), arguments.input);
-  return {with_flags(printed(arguments, profile, arguments.features))};
+  const Profile profile = runs_of(arguments.input);
+  const auto kernels = full_kernel_names(profile, arguments.input.kernels);
+  return {with_flags(printed(arguments, profile, arguments.features, kernels))};
 }
 
 }  // namespace

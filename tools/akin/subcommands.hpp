@@ -9,6 +9,7 @@ void add_doctor(Command& command);
 void add_run(Command& command);
 void add_show(Command& command);
 void add_match(Command& command);
+void add_explain(Command& command);
 void add_coverage(Command& command);
 void add_cluster(Command& command);
 void add_agreement(Command& command);

@@ -3,6 +3,7 @@
 #include <akin/detail/cluster/report/json.ipp>
 #include <akin/detail/cluster/report/matrix_text.ipp>
 #include <akin/detail/cluster/report/text.ipp>
+#include <akin/detail/compare/report/explanation_json.ipp>
 #include <akin/detail/compare/report/explanation_text.ipp>
 #include <akin/detail/compare/report/names.ipp>
 #include <akin/detail/coverage/report/json.ipp>

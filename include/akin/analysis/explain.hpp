@@ -22,6 +22,13 @@ struct Contribution {
   std::string label = {};  ///< What a sentence calls the feature.
 };
 
+/// Where the time of one kernel of an explanation goes.
+struct TimeInCode {
+  double seconds = 0;             ///< The kernel's self time.
+  std::vector<Hotspot> hotspots;  ///< Its hot spots, as in `Kernel::hotspots`.
+  std::vector<Kernel> parts;      ///< Its loop nests, as in `Kernel::parts`.
+};
+
 /// The result of `explain`.
 struct Explanation {
   std::string a;          ///< The first kernel's name.
@@ -35,6 +42,8 @@ struct Explanation {
   /// One for each feature that both kernels have, the largest share first.
   std::vector<Contribution> contributions;
   std::vector<Warning> warnings;  ///< Reasons to doubt the comparison.
+  TimeInCode time_of_a = {};      ///< The first kernel's hot spots and parts.
+  TimeInCode time_of_b = {};      ///< The second kernel's.
 };
 
 /// Returns the similarity of two kernels, what each feature contributes to their distance, and any

@@ -20,6 +20,10 @@ namespace akin {
 [[nodiscard]] AKIN_API std::vector<std::string> full_kernel_names(const Profile& profile,
                                                                   std::vector<std::string> names);
 
+/// Returns the pooled kernel of this name or bare function name, or else the part of a kernel that
+/// has this name. Throws if there is none, or if several kernels have such a part.
+[[nodiscard]] AKIN_API Kernel kernel_or_part(const Profile& profile, const std::string& name);
+
 }  // namespace akin
 
 #ifndef AKIN_COMPILED

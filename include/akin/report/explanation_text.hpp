@@ -9,8 +9,8 @@
 
 namespace akin {
 
-/// The similarity and the distance, a table of each feature's share in the distance, and the
-/// warnings.
+/// The similarity and the distance, a table of each feature's share in the distance, each kernel's
+/// first hot spots and its parts, and the warnings.
 [[nodiscard]] AKIN_API std::string to_string(const Explanation& explanation);
 
 }  // namespace akin

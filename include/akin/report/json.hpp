@@ -8,6 +8,7 @@
 #include <akin/analysis/agreement.hpp>
 #include <akin/analysis/cluster.hpp>
 #include <akin/analysis/coverage.hpp>
+#include <akin/analysis/explain.hpp>
 #include <akin/analysis/match.hpp>
 #include <akin/analysis/pairwise.hpp>
 #include <akin/analysis/pca.hpp>
@@ -26,6 +27,10 @@ namespace akin {
 
 /// Each kernel's nearest kernels, with their similarities.
 [[nodiscard]] AKIN_API std::string json_report(const Matching& matching);
+
+/// The similarity of two kernels, each feature's share in their distance, and their hot spots and
+/// parts.
+[[nodiscard]] AKIN_API std::string json_report(const Explanation& explanation);
 
 /// The clusters with their kernels, and the scores of the clustering.
 [[nodiscard]] AKIN_API std::string json_report(const Clustering& clustering);
@@ -55,10 +60,12 @@ namespace akin {
 /// The errors of the predictions for the benchmarks that were held out.
 [[nodiscard]] AKIN_API std::string json_report(const Validation& validation);
 
-/// The runs, and each kernel's times, limit, counts and features: all of them, or those that
-/// `features` names. Throws if the runs have different labels, or if a name is unknown.
-[[nodiscard]] AKIN_API std::string json_report(const Profile& profile,
-                                               const FeatureNames& features = {});
+/// The runs, and each kernel's times, limit, hot spots, parts, counts and features: all features,
+/// or those that `features` names. If `kernel_names` names kernels, only those are listed. Throws
+/// if the runs have different labels, or if a name is unknown.
+[[nodiscard]] AKIN_API std::string json_report(const Profile& whole,
+                                               const FeatureNames& features = {},
+                                               const std::vector<std::string>& kernel_names = {});
 
 /// The kernels that were paired, and those that stayed unmatched.
 [[nodiscard]] AKIN_API std::string json_report(const Joining& joining);
@@ -70,6 +77,7 @@ namespace akin {
 
 #ifndef AKIN_COMPILED
 #include <akin/detail/cluster/report/json.ipp>
+#include <akin/detail/compare/report/explanation_json.ipp>
 #include <akin/detail/coverage/report/json.ipp>
 #include <akin/detail/match/report/json.ipp>
 #include <akin/detail/predict/report/placement_json.ipp>

@@ -58,10 +58,12 @@ namespace akin {
 [[nodiscard]] AKIN_API std::string to_string(const Placement& placement);
 
 /// The kernels by self time, with their limits, and then the features that `features` names.
-/// Without names, all but the sampler's are shown. Throws if the runs have different labels, or if
-/// a name is unknown.
-[[nodiscard]] AKIN_API std::string to_string(const Profile& profile,
-                                             const FeatureNames& features = {});
+/// Without names, all but the sampler's are shown. If `kernel_names` names kernels, only those are
+/// shown, with their hot spots and parts, and with their shares of the whole profile. Throws if the
+/// runs have different labels, or if a name is unknown.
+[[nodiscard]] AKIN_API std::string to_string(const Profile& whole,
+                                             const FeatureNames& features = {},
+                                             const std::vector<std::string>& kernel_names = {});
 
 /// The size from which each kernel is stable.
 [[nodiscard]] AKIN_API std::string to_string(const SizeStability& stability);

@@ -51,13 +51,17 @@ inline CLI::Option* add_other_files(CLI::App& flags, const std::string& name, So
   return files;
 }
 
-inline void add_kernels_and_features(CLI::App& flags, Input& input, FeatureNames& features) {
-  add_list(flags, "--kernel", input.kernels, "NAME", "Only this kernel; may be repeated");
+inline void add_features(CLI::App& flags, FeatureNames& features) {
   add_parsed_list(flags, "--features", "NAMES",
                   "Feature sets or features, with commas between them",
                   [&features](const std::vector<std::string>& values) {
                     features = items_in(comma_list(values));
                   });
+}
+
+inline void add_kernels_and_features(CLI::App& flags, Input& input, FeatureNames& features) {
+  add_list(flags, "--kernel", input.kernels, "NAME", "Only this kernel; may be repeated");
+  add_features(flags, features);
 }
 
 inline bool are_same_files(const std::vector<std::string>& a, const std::vector<std::string>& b) {

@@ -30,6 +30,7 @@ inline std::string with_flags(std::string text) {
   static const std::map<std::string_view, std::string_view> flags{
       {"`Profile::where`", "--where KEY=VALUE"},
       {"`akin::FeatureNames`", "--features"},
+      {"`kernel_names`", "--kernel NAME"},
       {"`akin::json_report`", "--json"},
       {"`json_report(Clustering)`", "`akin cluster --json`"},
       {"`Timings::code`", "--complexity"},

@@ -29,6 +29,8 @@ AKIN_API Explanation explain(const Kernel& a, const Kernel& b, const FeatureName
 
   result.a = a.name;
   result.b = b.name;
+  result.time_of_a = {a.seconds, a.hotspots, a.parts};
+  result.time_of_b = {b.seconds, b.hotspots, b.parts};
   result.distance = distance_between(axes, first.point, second.point);
   result.similarity = similarity_at(result.distance);
   if (!first.replicates.empty() || !second.replicates.empty()) {

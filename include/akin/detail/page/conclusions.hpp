@@ -17,9 +17,13 @@
 
 namespace akin::detail::html {
 
-/// Returns a phrase such as " (12.0% of the time)", or nothing if the profile has no times.
-inline std::string of_the_time(double share) {
-  return share > 0 ? fmt::format(" ({} of the time)", percent_text(share)) : "";
+/// Returns a phrase such as " (12.0% of the run)", or nothing if the profile has no times.
+inline std::string of_the_time(double share, const char* whole) {
+  return share > 0 ? fmt::format(" ({} of {})", percent_text(share), whole) : "";
+}
+
+inline std::string of_the_time(const KernelIndex& index, double share) {
+  return of_the_time(share, whole_of_shares(index.whole().is_known()));
 }
 
 /// Says how many clusters there are, and describes each, the one with the most time first.
@@ -38,7 +42,7 @@ inline void say_kinds(Page& page, const KernelIndex& index) {
                    [](auto a, auto b) { return a.first > b.first; });
   for (const auto& [share, cluster] : by_share) {
     const std::size_t size = cluster->kernels.size();
-    page.say(element("b", cluster->name) + of_the_time(share) + ": " +
+    page.say(element("b", cluster->name) + of_the_time(index, share) + ": " +
              (size > 1 ? counted(size, "kernel") + ", such as " : "only ") +
              link_to(index, cluster->typical) + ".");
   }
@@ -48,8 +52,8 @@ inline void say_kinds(Page& page, const KernelIndex& index) {
 inline void say_longest(Page& page, const KernelIndex& index, const Match* match) {
   const std::string& name = index.kernels().front()->name;
   if (index.share_of(name) <= 0) return;
-  Markup sentence =
-      "The longest kernel is " + link_to(index, name) + of_the_time(index.share_of(name)) + ".";
+  Markup sentence = "The longest kernel is " + link_to(index, name) +
+                    of_the_time(index, index.share_of(name)) + ".";
   if (const Limit found = limit(index[name]); found.name != unknown_limit) {
     sentence = sentence + " Its limit is " + Markup{limit_sentence(found)} + ".";
   }
@@ -62,6 +66,18 @@ inline void say_longest(Page& page, const KernelIndex& index, const Match* match
   page.say(sentence);
 }
 
+/// Says how much of the run belongs to no kernel, if that is much.
+inline void say_outside(Page& page, const WholeRun& whole) {
+  std::string parts;
+  const auto add = [&](double share, const char* name) {
+    if (share >= notable_outside_share)
+      append_item(parts, fmt::format("{} is {}", percent_text(share), name), ", and ");
+  };
+  add(whole.outside_share, whole.outside_name);
+  add(whole.waiting_share, waiting_outside_name);
+  if (!parts.empty()) page.say("Of the run, " + parts + '.');
+}
+
 inline void say_coverage(Page& page, const KernelIndex& index, const Coverage& coverage) {
   Markup sentence =
       fmt::format("The proxy covers {} of {}.", percent_text(coverage.covered_time_share),
@@ -70,9 +86,12 @@ inline void say_coverage(Page& page, const KernelIndex& index, const Coverage& c
     if (kernel.covered || !kernel.nearest) continue;
     sentence =
         sentence + (kernel.has_time ? " The longest kernel that it misses is " : " It misses ") +
-        link_to(index, kernel.name) + (kernel.has_time ? of_the_time(kernel.time_share) : "") + ".";
+        link_to(index, kernel.name) +
+        (kernel.has_time ? of_the_time(kernel.time_share, whole_of_shares(coverage)) : "") + ".";
     break;
   }
+  for (const std::string& more : outside_sentences(coverage))
+    sentence = sentence + " " + more + ".";
   page.say(sentence);
 }
 
@@ -81,7 +100,7 @@ inline void say_changes(Page& page, const KernelIndex& index, const Diff& diff) 
   for (const KernelDiff& kernel : diff.kernels) {
     if (kernel.character != Verdict::changed) continue;
     sentence = sentence + " The longest that changed is " + link_to(index, kernel.name) + ": " +
-               movement_words(kernel.moved) + ".";
+               character_movement_words(kernel) + ".";
     break;
   }
   page.say(sentence);

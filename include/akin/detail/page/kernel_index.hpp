@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <akin/analysis/cluster.hpp>
-#include <akin/detail/profile/time_share.hpp>
+#include <akin/detail/profile/whole_run.hpp>
 #include <akin/detail/render/svg/plot.hpp>
 #include <akin/detail/render/svg/rows.hpp>
 
@@ -21,7 +21,7 @@ namespace akin::detail {
 /// into the profile, which must outlive it.
 class KernelIndex {
  public:
-  explicit KernelIndex(const Profile& profile) : shares_{shares_of(working_seconds(profile))} {
+  explicit KernelIndex(const Profile& profile) : whole_{profile}, shares_{shares_of_run(profile)} {
     for (const Kernel& kernel : profile.kernels()) kernels_.push_back(&kernel);
     std::stable_sort(kernels_.begin(), kernels_.end(), [&](const Kernel* a, const Kernel* b) {
       return share_of(a->name) > share_of(b->name);
@@ -34,7 +34,8 @@ class KernelIndex {
   [[nodiscard]] const Kernel& operator[](std::string_view name) const {
     return *kernels_[numbers_.at(name)];
   }
-  /// Returns the kernel's share of the profile's time.
+  [[nodiscard]] const WholeRun& whole() const { return whole_; }
+  /// Returns the kernel's share of the whole run or, if that is unknown, of the kernels' time.
   [[nodiscard]] double share_of(std::string_view name) const { return shares_.at(name); }
   /// The same, but nothing if the kernel has no time.
   [[nodiscard]] std::optional<double> known_share_of(std::string_view name) const {
@@ -66,6 +67,7 @@ class KernelIndex {
   Clustering clustering;  // It has no kernels if there is nothing to compare.
 
  private:
+  WholeRun whole_;
   std::map<std::string_view, double> shares_;
   std::vector<const Kernel*> kernels_;
   std::map<std::string_view, std::size_t> numbers_;

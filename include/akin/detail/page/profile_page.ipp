@@ -22,6 +22,7 @@
 #include <akin/detail/coverage/report/size_figures.hpp>
 #include <akin/detail/diff/report/figures.hpp>
 #include <akin/detail/page/conclusions.hpp>
+#include <akin/detail/page/hotspots.hpp>
 #include <akin/detail/page/shares.hpp>
 #include <akin/detail/page/speed.hpp>
 #include <akin/detail/page/tables.hpp>
@@ -77,9 +78,19 @@ class ProfilePage {
     }
     const auto longest = matches_.find(index_.kernels().front()->name);
     say_longest(page_, index_, longest != matches_.end() ? longest->second : nullptr);
+    say_outside(page_, index_.whole());
     page_.add("kernels", "Kernels",
-              "Pick a kernel, here or in a figure, to see its neighbours. Click a heading to sort.",
+              fmt::format("Shares are of {}. Pick a kernel, here or in a figure, to see its "
+                          "neighbours. Click a heading to sort.",
+                          whole_of_shares(index_.whole().is_known())),
               kernel_table(index_, matches_));
+    page_.add("hotspots", "Hot spots",
+              "The lines in which most samples fell, with their shares of the kernel's time.",
+              hotspot_table(index_));
+    page_.add(
+        "parts", "Parts",
+        "The loop nests of kernels that have several, with their shares of the kernel's time.",
+        part_table(index_));
     add_cards();
   }
 
@@ -194,9 +205,11 @@ class ProfilePage {
       const std::string& name = kernel->name;
       const std::string time =
           has_time(*kernel) ? duration_text(kernel->seconds) : "No self time was recorded";
-      Markup card = element("h3", name) + element("p", time + of_the_time(index_.share_of(name)));
+      Markup card =
+          element("h3", name) + element("p", time + of_the_time(index_, index_.share_of(name)));
       if (has_limits)
         card = card + element("p", "Limit: " + Markup{limit_sentence(limit(*kernel))} + ".");
+      card = card + hotspots_and_parts_of(*kernel);
       if (matches_.count(name) != 0)
         card = card + neighbours_of(index_, *matches_.at(name), *describer);
       if (why_skipped.count(name) != 0)
@@ -218,6 +231,7 @@ inline constexpr std::size_t most_kernels = 1000;
 
 /// Returns the profile with only its `most_kernels` longest-running kernels.
 inline Profile longest_kernels(const Profile& profile) {
+  if (profile.kernels().size() <= most_kernels) return profile;
   const KernelIndex index{profile};
   std::vector<std::string> names;
   for (const Kernel* kernel : index.kernels()) {
@@ -238,8 +252,9 @@ AKIN_API Report html_report(const Profile& profile, const ReportOptions& options
   const Profile shown = longest_kernels(whole);
   ProfilePage page{shown, options};
   if (whole.kernels().size() > most_kernels) {
-    page.warn(fmt::format("of {} kernels, the longest {} are shown, with shares of their time",
-                          whole.kernels().size(), most_kernels));
+    page.warn(fmt::format("of {} kernels, the longest {} are shown{}", whole.kernels().size(),
+                          most_kernels,
+                          detail::WholeRun{whole}.is_known() ? "" : ", with shares of their time"));
   }
   page.add_overview();
   if (options.baseline != nullptr) page.add_changes(whole, *options.baseline);

@@ -1,7 +1,9 @@
 // The tables of the HTML report.
 #pragma once
 
+#include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -19,16 +21,27 @@ namespace akin::detail::html {
 
 inline Table kernel_table(const KernelIndex& index,
                           const std::map<std::string_view, const Match*>& matches) {
-  std::vector<std::string> headings{"kernel", "#calls", "#self time", "#share"};
+  const std::vector<const Kernel*>& kernels = index.kernels();
+  const auto any = [&](auto test) { return std::any_of(kernels.begin(), kernels.end(), test); };
+  const bool has_calls = any([](const Kernel* kernel) { return kernel->calls > 0; });
+  const bool has_scopes = any([](const Kernel* kernel) { return !is_unmodified(*kernel); });
+  std::vector<std::string> headings{"kernel"};
+  if (has_calls) headings.emplace_back("#calls");
+  headings.insert(headings.end(), {has_scopes ? "#self time" : "#CPU time", "#share"});
   const bool has_limits = any_limit_is_known(index.kernels());
   if (has_limits) headings.emplace_back("limit");
   if (!matches.empty()) headings.insert(headings.end(), {"cluster", "nearest", "#similarity"});
   Table table{headings};
-  for (const Kernel* kernel : index.kernels()) {
-    std::vector<Cell> row{{link_to(index, kernel->name)},
-                          kernel->calls > 0 ? count_cell(kernel->calls) : Cell{"-"},
-                          time_cell(self_seconds(*kernel)),
-                          share_cell(index.known_share_of(kernel->name))};
+  const auto first_cells = [&](const Markup& name, double calls, std::optional<double> seconds,
+                               std::optional<double> share) {
+    std::vector<Cell> row{{name}};
+    if (has_calls) row.push_back(calls > 0 ? count_cell(calls) : Cell{"-"});
+    row.insert(row.end(), {time_cell(seconds), share_cell(share)});
+    return row;
+  };
+  for (const Kernel* kernel : kernels) {
+    std::vector<Cell> row = first_cells(link_to(index, kernel->name), kernel->calls,
+                                        self_seconds(*kernel), index.known_share_of(kernel->name));
     if (has_limits) row.push_back({limit(*kernel).name});
     if (matches.count(kernel->name) != 0) {
       const Neighbour& nearest = matches.at(kernel->name)->nearest.front();
@@ -38,6 +51,14 @@ inline Table kernel_table(const KernelIndex& index,
     }
     table.add_row(row);
   }
+  const WholeRun& whole = index.whole();
+  if (!whole.outside) return table;
+  const auto add_outside = [&](const char* name, double seconds, double share) {
+    table.add_row(first_cells(fmt::format("({})", name), 0, seconds, share));
+  };
+  add_outside(whole.outside_name, whole.outside->seconds, whole.outside_share);
+  if (whole.waiting_share >= least_shown_waiting)
+    add_outside(waiting_outside_name, whole.outside->waiting_seconds, whole.waiting_share);
   return table;
 }
 
@@ -86,7 +107,7 @@ inline Table diff_table(const KernelIndex& index, const Diff& diff) {
         {{link_to(index, kernel->name)},
          share_cell(known_share(*kernel)),
          {name_of(kernel->character)},
-         kernel->distance ? value_cell(*kernel->distance) : Cell{},
+         kernel->distance ? value_cell(deciding_distance(*kernel).distance) : Cell{},
          {time_words(*kernel), kernel->time_ratio},
          {kernel->distance || diff.features.empty() ? movement_words(*kernel) : kernel->doubt}});
   }

@@ -8,6 +8,7 @@
 
 #include <akin/model/lookup.hpp>
 
+#include <akin/detail/profile/parts.hpp>
 #include <akin/detail/profile/repetitions.hpp>
 #include <akin/detail/profile/run.hpp>
 #include <akin/detail/support/fail.hpp>
@@ -33,6 +34,18 @@ AKIN_API std::vector<std::string> full_kernel_names(const Profile& profile,
     name = meant.front();
   }
   return names;
+}
+
+AKIN_API Kernel kernel_or_part(const Profile& profile, const std::string& name) {
+  if (profile.contains(name)) return profile[name];
+  std::vector<std::string> owners;
+  for (const Kernel& kernel : profile.kernels()) {
+    if (detail::find_part(kernel, name) != nullptr) owners.push_back(kernel.name);
+  }
+  if (owners.size() > 1)
+    detail::fail("several kernels have a part named '{}': {}", name, detail::listed(owners));
+  if (owners.empty()) return profile[full_kernel_names(profile, {name}).front()];
+  return *detail::find_part(profile[owners.front()], name);
 }
 
 }  // namespace akin

@@ -32,10 +32,10 @@ class Table {
     set(columns_.back(), heading);
   }
 
-  /// Fills the columns from the left. Columns beyond the given cells stay empty.
-  void add_row(const std::vector<std::string>& cells) {
+  /// Fills the columns from the left. Columns beyond the given cells get `rest`.
+  void add_row(const std::vector<std::string>& cells, std::string_view rest = {}) {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      set(columns_[i], i < cells.size() ? std::string_view{cells[i]} : std::string_view{});
+      set(columns_[i], i < cells.size() ? std::string_view{cells[i]} : rest);
     }
   }
 

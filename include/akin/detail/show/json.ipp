@@ -1,6 +1,7 @@
 // A profile, a join and the statuses of the back ends as JSON.
 #pragma once
 
+#include <cstddef>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
@@ -9,20 +10,23 @@
 #include <akin/model/join.hpp>
 #include <akin/model/limit.hpp>
 #include <akin/model/ranks.hpp>
+#include <akin/model/subset.hpp>
 #include <akin/report/json.hpp>
 
 #include <akin/detail/compare/report/json_parts.hpp>
 #include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/profile/repetitions.hpp>
+#include <akin/detail/show/hotspot_json.hpp>
 #include <akin/detail/show/shown_features.hpp>
 #include <akin/detail/show/waiting.hpp>
+#include <akin/detail/show/working_times.hpp>
 
 namespace akin::detail {
 
 /// `runs` are the repeats that `kernel` pools. The reported counts are their means, as the calls
 /// and times are, so that a count divided by a time is a rate.
 inline nlohmann::json kernel_report(const Kernel& kernel, const Repetitions& runs,
-                                    const FeatureValues& values) {
+                                    const ShownFeatures& shown, const WorkingTimes& working) {
   const Counts counts = kernel.counts();
   auto absent = nlohmann::json::object();
   auto errors = nlohmann::json::object();
@@ -49,12 +53,16 @@ inline nlohmann::json kernel_report(const Kernel& kernel, const Repetitions& run
           {"calls", kernel.calls > 0 ? nlohmann::json(kernel.calls) : nlohmann::json()},
           {"seconds", or_null(self_seconds(kernel))},
           {"inclusive_seconds", or_null(inclusive_seconds(kernel))},
+          {"time_share", or_null(working.share_of(kernel))},
+          {"hotspots", hotspots_report(kernel.hotspots)},
+          {"parts", parts_report(kernel.parts, kernel.seconds,
+                                 [&](const Kernel& part) { return shown.of(part); })},
           {"call_seconds", std::move(call_seconds)},
           {"waiting", std::move(waiting)},
           {"parents", kernel.parents},
           {"runs", runs.size()},
           {"counts", mean_counts(runs)},
-          {"features", values},
+          {"features", shown.of(kernel)},
           {"standard_errors", std::move(errors)},
           {"absent", std::move(absent)}};
 }
@@ -86,22 +94,29 @@ inline nlohmann::json ranks_report(const Ranks* ranks) {
 
 namespace akin {
 
-AKIN_API std::string json_report(const Profile& profile, const FeatureNames& features) {
+AKIN_API std::string json_report(const Profile& whole, const FeatureNames& features,
+                                 const std::vector<std::string>& kernel_names) {
+  const Profile named = kernel_names.empty() ? Profile{} : subset(whole, kernel_names);
+  const Profile& profile = kernel_names.empty() ? whole : named;
+  const detail::WorkingTimes times{whole};
   auto kernels = nlohmann::json::array();
   const detail::ShownFeatures shown{profile, features};
   const auto repetitions = detail::repetitions_in(profile.runs());
   for (const Kernel& kernel : profile.kernels())
-    kernels.push_back(detail::kernel_report(kernel, repetitions.at(kernel.name), shown.of(kernel)));
+    kernels.push_back(detail::kernel_report(kernel, repetitions.at(kernel.name), shown, times));
   auto runs = nlohmann::json::array();
-  for (const Run& run : profile.runs()) {
+  for (std::size_t i = 0; i < whole.runs().size(); ++i) {
+    const Run& run = whole.runs()[i];
     runs.push_back({{"labels", run.labels},
                     {"machine", run.origin.machine},
                     {"compiler", run.origin.compiler},
                     {"metadata", run.origin.metadata},
-                    {"ranks", detail::ranks_report(run.ranks.get())}});
+                    {"outside_scopes", detail::outside_report(run.outside_scopes)},
+                    {"ranks", detail::ranks_report(profile.runs()[i].ranks.get())}});
   }
   return detail::json_text({{"kernels", std::move(kernels)},
                             {"runs", std::move(runs)},
+                            {"counts_whole_run", times.whole().is_known()},
                             {"warnings", detail::warnings_report(profile.warnings())}});
 }
 

@@ -11,6 +11,7 @@
 #include <akin/detail/limit/can_have_limit.hpp>
 #include <akin/detail/limit/names.hpp>
 #include <akin/detail/render/table.hpp>
+#include <akin/detail/show/hotspot_words.hpp>
 #include <akin/model/limit.hpp>
 
 namespace akin::detail {
@@ -29,15 +30,19 @@ inline std::string rate_text(const std::optional<ShownRate>& rate, double unit =
                      rate->is_sure ? "" : "?");
 }
 
-/// A table of the evidence for the limits of the first few kernels that can have one.
+/// A table of the hottest line and the evidence for the limit, for the first few kernels that have
+/// either.
 inline std::string evidence_lines(const std::vector<const Kernel*>& kernels) {
   constexpr std::size_t most_lines = 10;
-  Table table = table_of({"kernel", "evidence for its limit"}, {});
+  Table table = table_of({"kernel", "hottest line", "evidence for its limit"}, {});
   std::size_t lines = 0;
   for (const Kernel* kernel : kernels) {
-    if (!can_have_limit(kernel)) continue;
-    if (++lines <= most_lines) table.add_row({kernel->name, limit(*kernel).evidence});
+    const std::string line = hottest_line(*kernel);
+    const bool has_limit = can_have_limit(kernel);
+    if ((has_limit || line != "-") && ++lines <= most_lines)
+      table.add_row({kernel->name, line, has_limit ? limit(*kernel).evidence : "-"});
   }
+  table.drop_empty_columns(1);
   if (lines <= most_lines) return lines > 0 ? table.text() : "";
   return table.text() +
          fmt::format("`akin::json_report` has the evidence for the other {}\n", lines - most_lines);

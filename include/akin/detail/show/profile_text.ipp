@@ -11,17 +11,19 @@
 #include <utility>
 #include <vector>
 
+#include <akin/model/subset.hpp>
 #include <akin/report/text.hpp>
 
 #include <akin/detail/profile/run_metadata.hpp>
-#include <akin/detail/profile/time_share.hpp>
 #include <akin/detail/render/table.hpp>
 #include <akin/detail/render/words.hpp>
 #include <akin/detail/show/event_text.hpp>
 #include <akin/detail/show/gpu_text.hpp>
+#include <akin/detail/show/hotspot_text.hpp>
 #include <akin/detail/show/limit_text.hpp>
 #include <akin/detail/show/shown_features.hpp>
 #include <akin/detail/show/waiting.hpp>
+#include <akin/detail/show/working_times.hpp>
 
 namespace akin::detail {
 
@@ -42,21 +44,6 @@ inline std::string quantile_text(const Kernel& kernel, double share) {
   return kernel.call_times.empty() ? "-" : duration_text(kernel.call_times.quantile(share));
 }
 
-/// Gives a pooled kernel's GPU time if it launches GPU work, and otherwise its self time.
-class WorkingTimes {
- public:
-  explicit WorkingTimes(const Profile& profile) {
-    if (profile.runs().size() > 1) means_ = working_seconds(profile);
-  }
-
-  [[nodiscard]] double of(const Kernel& kernel) const {
-    return means_.empty() ? working_seconds(kernel) : means_.at(kernel.name);
-  }
-
- private:
-  std::map<std::string_view, double> means_;  // empty for a single run, which needs no means
-};
-
 /// The GPU's time for the kernel's launches and copies, if that is what its share is of.
 inline std::string gpu_time_text(const Kernel& kernel, double working_time) {
   constexpr double rounding = 1e-9;
@@ -64,14 +51,34 @@ inline std::string gpu_time_text(const Kernel& kernel, double working_time) {
   return is_self ? "-" : duration_text(working_time);
 }
 
+/// Adds the rows of the time that belongs to no kernel.
+inline void add_outside_rows(Table& table, const WholeRun& whole) {
+  if (!whole.outside) return;
+  const auto add = [&](const char* name, double seconds, double share) {
+    table.add_row({fmt::format("({})", name), duration_text(seconds), "-", percent_text(share)},
+                  "-");
+  };
+  add(whole.outside_name, whole.outside->seconds, whole.outside_share);
+  if (whole.waiting_share >= least_shown_waiting)
+    add(waiting_outside_name, whole.outside->waiting_seconds, whole.waiting_share);
+}
+
+inline std::string share_note(const WorkingTimes& times) {
+  if (const auto& outside = times.whole().outside) {
+    return fmt::format("Shares are of the whole run, which took {} of CPU time.\n",
+                       duration_text(outside->run_seconds));
+  }
+  return times.has_shares() ? "Shares are of the time in all kernels.\n" : "";
+}
+
 /// The table of times, limits and rates. A column after the self time is left out if no kernel has
 /// a value for it.
 inline std::string time_table(const ShownKernels& kernels, const WorkingTimes& times,
-                              const EventMeans& events) {
+                              const EventMeans& events, bool has_outside_rows) {
   const bool has_limits = std::any_of(kernels.begin(), kernels.end(), can_have_limit);
-  double total = 0;
-  for (const Kernel* kernel : kernels) total += times.of(*kernel);
-  Table table = table_of({"kernel"}, {"self", "GPU", "share"});
+  const bool has_scopes = std::any_of(kernels.begin(), kernels.end(),
+                                      [](const Kernel* kernel) { return !is_unmodified(*kernel); });
+  Table table = table_of({"kernel"}, {has_scopes ? "self" : "CPU time", "GPU", "share"});
   table.add_column("limit", Align::left);
   for (const char* heading :
        {"IPC", "GFLOP/s", "GB/s", "calls", "inclusive", "median", "p95", "counted"}) {
@@ -79,18 +86,52 @@ inline std::string time_table(const ShownKernels& kernels, const WorkingTimes& t
   }
   for (const Kernel* shown : kernels) {
     const Kernel& kernel = *shown;
-    const double time = times.of(kernel);
-    table.add_row({kernel.name, duration_or_dash(self_seconds(kernel)), gpu_time_text(kernel, time),
-                   has_working_time(kernel) && total > 0 ? percent_text(time / total) : "-",
-                   has_limits ? limit(kernel).name : "-", rate_text(instructions_per_cycle(kernel)),
-                   rate_text(flops_per_second(kernel), 1e9),
-                   rate_text(bytes_per_second(kernel), 1e9),
-                   kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
-                   duration_or_dash(inclusive_seconds(kernel)), quantile_text(kernel, 0.5),
-                   quantile_text(kernel, 0.95), events.counted_text(kernel)});
+    table.add_row(
+        {kernel.name, duration_or_dash(self_seconds(kernel)),
+         gpu_time_text(kernel, times.of(kernel)), percent_text(times.share_of(kernel)),
+         has_limits ? limit(kernel).name : "-", rate_text(instructions_per_cycle(kernel)),
+         rate_text(flops_per_second(kernel), 1e9), rate_text(bytes_per_second(kernel), 1e9),
+         kernel.calls > 0 ? fmt::format("{:.0f}", kernel.calls) : "-",
+         has_scopes ? duration_or_dash(inclusive_seconds(kernel)) : "-", quantile_text(kernel, 0.5),
+         quantile_text(kernel, 0.95), events.counted_text(kernel)});
   }
+  if (has_outside_rows) add_outside_rows(table, times.whole());
   table.drop_empty_columns(2);
-  return table.text();
+  return table.text() + share_note(times);
+}
+
+/// The first few hot spots of the time outside kernels, if that time is large enough to matter.
+inline std::string outside_hotspots(const WholeRun& whole) {
+  if (!whole.outside || whole.outside_share < notable_outside_share) return {};
+  return hotspot_table(
+      fmt::format("of the {} that is {}", percent_text(whole.outside_share), whole.outside_name),
+      first_hotspots(whole.outside->hotspots));
+}
+
+/// All hot spots and parts of each kernel.
+inline std::string hotspots_and_parts(const ShownKernels& kernels) {
+  std::string text;
+  for (const Kernel* kernel : kernels) {
+    const std::string whose = fmt::format("of '{}'", kernel->name);
+    add_paragraph(text, hotspot_table(whose, kernel->hotspots));
+    add_paragraph(text, part_table(whose, kernel->parts, kernel->seconds));
+  }
+  return text;
+}
+
+inline ShownKernels with_parts(const ShownKernels& kernels) {
+  ShownKernels all;
+  for (const Kernel* kernel : kernels) {
+    all.push_back(kernel);
+    for (const Kernel& part : kernel->parts) all.push_back(&part);
+  }
+  return all;
+}
+
+inline std::string hotspot_note(const ShownKernels& kernels) {
+  const auto has_hotspots = [](const Kernel* kernel) { return !kernel->hotspots.empty(); };
+  if (std::none_of(kernels.begin(), kernels.end(), has_hotspots)) return {};
+  return "For a kernel's hot spots and loops, name it: `kernel_names`\n";
 }
 
 /// The names of features, by the name of their set.
@@ -205,18 +246,27 @@ inline std::string featureless_kernels(const ShownKernels& kernels, const ShownF
 
 namespace akin {
 
-AKIN_API std::string to_string(const Profile& profile, const FeatureNames& features) {
+AKIN_API std::string to_string(const Profile& whole, const FeatureNames& features,
+                               const std::vector<std::string>& kernel_names) {
   using namespace detail;
+  const bool shows_all = kernel_names.empty();
+  const Profile named = shows_all ? Profile{} : subset(whole, kernel_names);
+  const Profile& profile = shows_all ? whole : named;
   const ShownFeatures shown{profile, features};
   ShownKernels kernels;
   for (const Kernel& kernel : profile.kernels()) kernels.push_back(&kernel);
-  const WorkingTimes times{profile};
+  const WorkingTimes times{whole};
   std::stable_sort(kernels.begin(), kernels.end(),
                    [&](const Kernel* a, const Kernel* b) { return times.of(*a) > times.of(*b); });
   std::string report = profile_heading(profile);
   const EventMeans events{profile};
-  if (!kernels.empty()) add_paragraph(report, time_table(kernels, times, events));
+  if (!kernels.empty()) add_paragraph(report, time_table(kernels, times, events, shows_all));
   if (features.empty()) add_paragraph(report, evidence_lines(kernels));
+  if (!shows_all) {
+    add_paragraph(report, hotspots_and_parts(kernels));
+  } else if (features.empty()) {
+    add_paragraph(report, outside_hotspots(times.whole()));
+  }
   add_paragraph(report, waiting_table(kernels));
   if (!kernels.empty() && profile.runs().back().ranks != nullptr) {
     add_paragraph(report, (profile.runs().size() > 1 ? "in the last run:\n" : "") +
@@ -226,12 +276,15 @@ AKIN_API std::string to_string(const Profile& profile, const FeatureNames& featu
   // Any pooled kernel's origin has the sets of all the runs.
   const FeatureSets sets = sets_known_to(kernels.empty() ? nullptr : kernels.front()->origin.get());
   const FeatureColumns columns = feature_columns(kernels, shown, sets);
+  const ShownKernels rows = shows_all ? kernels : with_parts(kernels);
   for (const auto& [set, names] : columns) {
     if (!features.empty() || !is_of_sampler(set))
-      add_paragraph(report, feature_table(kernels, shown, sets, set, names));
+      add_paragraph(report, feature_table(rows, shown, sets, set, names));
   }
   if (features.empty()) add_paragraph(report, events.table(kernels));
-  if (features.empty()) add_paragraph(report, sampler_note(kernels, columns));
+  if (features.empty())
+    add_paragraph(report,
+                  sampler_note(kernels, columns) + (shows_all ? hotspot_note(kernels) : ""));
   add_paragraph(report, featureless_kernels(kernels, shown, sets, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;
