@@ -53,6 +53,7 @@ include(cmake/akinOptionalTargets.cmake)
 include(cmake/akinDiffTest.cmake)
 
 include(cmake/AkinPrograms.cmake)
+include(cmake/AkinLibdw.cmake)
 add_subdirectory(tools/library EXCLUDE_FROM_ALL)
 if(PROJECT_IS_TOP_LEVEL OR AKIN_BUILD_COMMAND OR AKIN_BUILD_KOKKOS_TOOL OR AKIN_BUILD_SUITE)
   include(cmake/AkinSharedCollector.cmake)

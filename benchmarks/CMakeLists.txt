@@ -23,6 +23,13 @@ endforeach()
 akin_add_program(slowdown slowdown.cpp)
 target_link_libraries(slowdown PRIVATE twin_kinds akin_collector)
 
+akin_add_program(one_kernel one_kernel.cpp)
+target_link_libraries(one_kernel PRIVATE twin_kinds akin_collector)
+add_executable(one_plain_kernel one_kernel.cpp)
+target_include_directories(one_plain_kernel PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(one_plain_kernel PRIVATE AKIN_DISABLE)
+target_link_libraries(one_plain_kernel PRIVATE twin_kinds)
+
 if(TARGET akin::papi)
   akin_add_program(counter_cost counter_cost.cpp)
   target_link_libraries(counter_cost PRIVATE akin_collector akin_papi_backend)

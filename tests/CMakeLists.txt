@@ -28,6 +28,15 @@ function(akin_discover_tests program label tags suffix)
     PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 120 ${ARGN})
 endfunction()
 
+# The cases with these tags run once for each sample source. Catch2 needs the two lists of tags
+# to differ.
+function(discover_for_both_sources program tags)
+  foreach(source ring signal)
+    akin_discover_tests(${program} ${program}_${source} "${tags},[${source}]" " (${source})"
+                        ENVIRONMENT AKIN_SAMPLER=${source} ${ARGN})
+  endforeach()
+endfunction()
+
 # Stands for tests that can't be built. CTest shows it as skipped; in CI it is an error.
 function(akin_skip_test name missing)
   if(DEFINED ENV{CI})

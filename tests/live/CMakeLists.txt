@@ -63,15 +63,6 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|_GLIBCXX_DEBUG")
                        PROPERTIES PASS_REGULAR_EXPRESSION "abi:GLIBCXX_DEBUG")
 endif()
 
-# The cases with these tags run once for each sample source. Catch2 needs the two lists of tags
-# to differ.
-function(discover_for_both_sources program tags)
-  foreach(source ring signal)
-    akin_discover_tests(${program} ${program}_${source} "${tags},[${source}]" " (${source})"
-                        ENVIRONMENT AKIN_SAMPLER=${source} ${ARGN})
-  endforeach()
-endfunction()
-
 akin_add_test_program(
   live_tests scope_test.cpp thread_test.cpp backend_test.cpp process_test.cpp sampler_test.cpp
   signal_hazard_test.cpp process_hazard_test.cpp hold_test.cpp perf_test.cpp ending_test.cpp

@@ -32,9 +32,8 @@ target_compile_definitions(
           AKIN_SAMPLING_HOST="$<TARGET_FILE:sampling_host>")
 akin_discover_tests(program_tests program "*" "")
 
-find_path(AKIN_LIBDW_INCLUDE_DIR elfutils/libdw.h)
-if(NOT AKIN_LIBDW_INCLUDE_DIR)
-  akin_skip_test(unmodified_tests "libdw (Debian: libdw-dev)")
+if(NOT AKIN_HAS_LIBDW OR NOT TARGET Zydis::Zydis)
+  akin_skip_test(unmodified_tests "Zydis and libdw")
   return()
 endif()
 
@@ -76,8 +75,5 @@ target_compile_definitions(
           AKIN_KERNELS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/kernels_host.cpp"
           AKIN_FORTRAN_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/fortran_host.f90"
           AKIN_HOST_HAS_OPENMP=$<TARGET_EXISTS:OpenMP::OpenMP_CXX>)
-akin_discover_tests(unmodified_tests program "[names]" "")
-foreach(source ring signal)
-  akin_discover_tests(unmodified_tests program "[unmodified]" " (${source})" RUN_SERIAL ON
-                      ENVIRONMENT AKIN_SAMPLER=${source})
-endforeach()
+akin_discover_tests(unmodified_tests unmodified_tests "[names]" "")
+discover_for_both_sources(unmodified_tests "[unmodified]" PROCESSORS 2)

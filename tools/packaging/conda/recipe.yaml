@@ -35,6 +35,7 @@ requirements:
   host:
     - cli11 >=2
     - eigen >=3.3.7
+    - elfutils
     - fmt >=8.1
     - libgomp
     - nlohmann_json >=3.9.1
@@ -49,7 +50,7 @@ tests:
   - package_contents:
       bin: [akin, akin-suite]
       include: [akin/akin.hpp]
-      files: [lib/libakin.so, lib/libakin-kokkos.so, lib/pkgconfig/akin.pc, share/cmake/akin/akinConfig.cmake]
+      files: [lib/libakin.so, lib/libakin-kokkos.so, lib/libakin-preload.so, lib/pkgconfig/akin.pc, share/cmake/akin/akinConfig.cmake]
   - script:
       - akin-suite --filter TRIAD,SORT --seconds 0.2 -o suite.akin.json
       - akin show suite.akin.json

@@ -27,6 +27,7 @@ class Akin(CMakePackage):
     depends_on("fmt@8.1: +pic")
     depends_on("nlohmann-json@3.9.1:")
     depends_on("zydis@4 cflags=-fPIC", when="+sampler")  # a static library, for shared ones
+    depends_on("elfutils", when="+sampler")
     depends_on("papi", when="+papi")
 
     requires("platform=linux")
