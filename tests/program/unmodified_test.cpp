@@ -80,7 +80,7 @@ TEST_CASE_METHOD(Trial, "Hot functions are kernels, with features and lines", "[
   CHECK(divide.hotspots.at(0).file == AKIN_KERNELS_SOURCE);
   CHECK(divide.hotspots.at(0).line == hot_line("divide"));
   CHECK(divide.parts.empty());
-  CHECK(warning("no_lines").empty());
+  CHECK_THAT(outcome.output, !Contains("build with -g"));
 }
 
 TEST_CASE_METHOD(Trial, "Small callees belong to their caller", "[unmodified]") {
@@ -205,7 +205,7 @@ TEST_CASE_METHOD(Trial, "Without debug information, names stay and lines go", "[
   profile("./host two_loops", "--kernels loops");
   REQUIRE(names() == Names{"two_loops loop 1", "two_loops loop 2"});
   CHECK(found.kernels()[0].hotspots.at(0).line == 0);
-  CHECK_THAT(warning("no_lines"), Contains("-g"));
+  CHECK_THAT(outcome.output, Contains("build with -g"));
 }
 
 TEST_CASE_METHOD(Trial, "A hostile symbol stays text", "[unmodified]") {

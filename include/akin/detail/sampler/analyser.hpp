@@ -18,6 +18,7 @@
 #include <akin/detail/sampler/features/stalls.hpp>
 #include <akin/detail/sampler/features/working_set.hpp>
 #include <akin/detail/sampler/hotspots/sites.hpp>
+#include <akin/detail/sampler/hotspots/walked_regions.hpp>
 #include <akin/detail/sampler/sources/pace.hpp>
 #include <akin/detail/sampler/stream.hpp>
 #include <akin/detail/sampler/walk/walker.hpp>
@@ -164,6 +165,7 @@ class Analyser {
     Footprint footprint;
     RewriteFindings rewriting;
     KernelHoldBudget holds;
+    WalkedRegions regions = {};
   };
 
   /// The state of one kernel on one thread.
@@ -230,16 +232,28 @@ class Analyser {
     constexpr std::uint64_t walks_per_step = 3;
     const std::uint64_t samples_to_skip =
         (std::max(history.walks, first_walks) - first_walks) / walks_per_step;
-    if (++history.waiting <= samples_to_skip && !thorough_) return std::nullopt;
+    const bool is_due = ++history.waiting > samples_to_skip || thorough_;
+    const double for_part = history.team->regions.note_sample(sample.ip, is_due);
+    // A walk for the sake of one loop would overrate that loop among the kernel's features.
+    if (!is_due && for_part > 0)
+      return describe(reader, sample, copy, history, {}, for_part, nullptr);
+    if (!is_due) return std::nullopt;
     history.waiting = 0;
-    const double weight = std::exchange(history.waiting_weight, 0);
     ++history.walks;
+    return describe(reader, sample, copy, history, account,
+                    std::exchange(history.waiting_weight, 0), &meter);
+  }
+
+  /// Walks from the sample, and adds the features to `account`. `meter` may be null.
+  std::optional<WalkScores> describe(pid_t reader, const Sample& sample, const CodeCopy* copy,
+                                     History& history, const Account& account, double weight,
+                                     KernelMeter* meter) {
     const Trace& trace = walk(reader, sample, copy);
     if (trace.steps.empty()) {
       account.add(counters_.unreadable, weight);
       return std::nullopt;
     }
-    meter.note_loop(trace.loop);
+    if (meter != nullptr) meter->note_loop(trace.loop);
     const OperationCounts& counts = operation_counter_.count(trace);
     account.add(counters_.work, weight);
     auto counter = counters_.scores.begin();

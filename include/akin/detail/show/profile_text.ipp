@@ -128,6 +128,15 @@ inline ShownKernels with_parts(const ShownKernels& kernels) {
   return all;
 }
 
+/// Says how to get lines, if the hot spots of the largest kernel have none.
+inline std::string debug_note(const ShownKernels& kernels) {
+  if (kernels.empty() || kernels.front()->hotspots.empty()) return {};
+  const std::vector<Hotspot>& spots = kernels.front()->hotspots;
+  const auto has_line = [](const Hotspot& spot) { return !spot.file.empty(); };
+  if (std::any_of(spots.begin(), spots.end(), has_line)) return {};
+  return "For lines of source, build with -g, or install the program's debug package.\n";
+}
+
 inline std::string hotspot_note(const ShownKernels& kernels) {
   const auto has_hotspots = [](const Kernel* kernel) { return !kernel->hotspots.empty(); };
   if (std::none_of(kernels.begin(), kernels.end(), has_hotspots)) return {};
@@ -283,8 +292,8 @@ AKIN_API std::string to_string(const Profile& whole, const FeatureNames& feature
   }
   if (features.empty()) add_paragraph(report, events.table(kernels));
   if (features.empty())
-    add_paragraph(report,
-                  sampler_note(kernels, columns) + (shows_all ? hotspot_note(kernels) : ""));
+    add_paragraph(report, sampler_note(kernels, columns) +
+                              (shows_all ? hotspot_note(kernels) : "") + debug_note(kernels));
   add_paragraph(report, featureless_kernels(kernels, shown, sets, features));
   add_paragraph(report, warning_lines(profile.warnings()));
   return report;

@@ -52,32 +52,27 @@ class Describer {
         missing_[module.name()] += time.seconds;
       } else if (function.symbol.name.empty() && module.is_stripped()) {
         stripped_[module.name()] += time.seconds;
-      } else if (hotspot_at(site).file.empty()) {
-        without_lines_[module.name()] += time.seconds;
       }
     }
   }
 
   /// Says how to get better names for the files that had a notable share of the time.
   [[nodiscard]] std::vector<Warning> warnings() const {
+    constexpr double least_share = 0.01;
     std::vector<Warning> all;
-    const auto warn = [&](const char* code, const SecondsByFile& files, double least_share,
-                          std::string_view rest) {
+    const auto warn = [&](const char* code, const SecondsByFile& files, std::string_view rest) {
       std::vector<std::string> names;
       for (const auto& [name, seconds] : files) {
         if (seconds >= least_share * all_seconds_) names.push_back(name);
       }
       if (!names.empty()) all.push_back({code, fmt::format("{}: {}", listed(names, 5), rest)});
     };
-    warn("missing_code", missing_, 0.01,
+    warn("missing_code", missing_,
          "the file was deleted, changed or unreadable, so its functions aren't told apart; leave "
          "it in place until the run ends");
-    warn("no_symbols", stripped_, 0.01,
+    warn("no_symbols", stripped_,
          "the file is stripped, so some functions are named by their offsets, which change with "
          "each build; build it with -g and don't strip it, or install its debug package");
-    warn("no_lines", without_lines_, 0.5,
-         "there is no debug information, so hot spots have no lines; build with -g, or install "
-         "the debug package");
     return all;
   }
 
@@ -148,7 +143,7 @@ class Describer {
   Symbols& symbols_;
   std::map<Site, Hotspot> hotspots_;
   double all_seconds_ = 0;
-  SecondsByFile missing_, stripped_, without_lines_;
+  SecondsByFile missing_, stripped_;
 };
 
 }  // namespace akin::detail::sampler
