@@ -146,6 +146,8 @@ class Backend {
   /// Like `flush`, but adds only what is at hand. It is called on the checkpoints' background
   /// thread.
   virtual void flush_for_checkpoint() noexcept {}
+  /// Offers to record where the whole run's time goes.
+  virtual detail::RunWatch* run_watch() { return nullptr; }
 };
 
 /// Adds a back end, which `AKIN_BACKEND=auto` then includes. Throws `Error` if it is called after

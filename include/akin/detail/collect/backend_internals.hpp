@@ -17,6 +17,7 @@ class BackendSlot;
 struct ProbeBypass;
 struct SumConverter;
 class ProbeSet;
+class RunWatch;
 struct Settings;
 inline Ledger* ledger_of(const Account& account) noexcept;
 inline std::size_t batch_of(const Account& account) noexcept;

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <akin/detail/collect/backend_slot.hpp>
+#include <akin/detail/collect/run_watch.hpp>
 #include <akin/detail/collect/settings.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/text.hpp>
@@ -38,6 +39,9 @@ class BackendSet {
     refuse_if_started("select_backends");
     named_ = list_items(list);
     if (named_.empty()) named_ = list_items("auto");
+    for (BackendSlot& slot : slots_) {
+      if (RunWatch* watch = slot.run_watch()) watch->note_selection(is_selected(slot));
+    }
   }
 
   [[nodiscard]] bool off() const { return is_named("off"); }
@@ -47,9 +51,9 @@ class BackendSet {
   /// names wait for the first scope, since the program may yet add them.
   void apply(const Settings& settings) {
     settings_ = settings;
+    configure_backends();
     select(settings.backends);
     if (!settings.is_strict) return;
-    configure_backends();
     for (const std::string& name : named_) {
       if (find(name) != nullptr) start_named(name);
     }
@@ -57,6 +61,9 @@ class BackendSet {
 
   void start() {
     if (started_) return;
+    for (BackendSlot& slot : slots_) {
+      if (RunWatch* watch = slot.run_watch()) watch->note_first_scope();
+    }
     configure_backends();
     for (BackendSlot& slot : slots_) {
       if (is_asked_for(slot)) start_if_selected(slot);
@@ -75,6 +82,21 @@ class BackendSet {
   template <class Step>
   void for_each_running(Step step) noexcept {
     for (BackendSlot& slot : slots_) slot.guarded(step);
+  }
+
+  /// Calls `step(watch)` for each running back end that has a `RunWatch`.
+  template <class Step>
+  void for_each_watch(Step step) noexcept {
+    if (!started()) return;
+    for_each_running([&](Backend& backend) {
+      if (RunWatch* watch = backend.run_watch()) step(*watch);
+    });
+  }
+
+  void note_reset() {
+    for (BackendSlot& slot : slots_) {
+      if (RunWatch* watch = slot.run_watch()) watch->note_reset();
+    }
   }
 
   void describe_sums(SumConverter& sum_converter) {
@@ -120,6 +142,10 @@ class BackendSet {
     return is_named(slot.name()) || slot.requirements().is_asked_for;
   }
 
+  [[nodiscard]] bool is_selected(const BackendSlot& slot) const {
+    return !off() && (is_named(slot.name()) || is_named("auto"));
+  }
+
   [[nodiscard]] const BackendSlot* pmu_holder() const {
     for (const BackendSlot& slot : slots_) {
       if (slot.running() && slot.requirements().whole_pmu) return &slot;
@@ -130,7 +156,7 @@ class BackendSet {
   void start_if_selected(BackendSlot& slot) {
     const std::string& name = slot.name();
     const Requirements requirements = is_asked_for(slot) ? Requirements{} : slot.requirements();
-    if (off() || (!is_named(name) && !is_named("auto"))) {
+    if (!is_selected(slot)) {
       slot.decline(fmt::format("not selected (the selection is '{}')", joined(named_, ",")));
     } else if (requirements.why_only_on_request != nullptr) {
       slot.decline(

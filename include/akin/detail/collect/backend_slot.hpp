@@ -28,6 +28,7 @@ class BackendSlot {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Requirements requirements() const { return backend_->requirements(); }
+  [[nodiscard]] RunWatch* run_watch() const { return backend_->run_watch(); }
   [[nodiscard]] bool running() const { return state_.load() == State::running; }
 
   /// Hands the settings to a back end that has yet to be started.

@@ -48,7 +48,7 @@ class Collector final : public Service {
   Run read(OpenCalls open_calls) {
     const InsideAkin inside;
     registry_.flush();
-    const std::lock_guard guard{registry_.shared.lock};
+    std::unique_lock guard{registry_.shared.lock};
     Run run{labels_, registry_.origin(), {}, {}};
     const SumConverter sum_converter = registry_.sum_converter();
     const ReadOut read_out{registry_, open_calls};
@@ -57,7 +57,9 @@ class Collector final : public Service {
     for_each_warning(registry_.shared, [&](const char* code, std::string_view message) {
       run.warnings.push_back({code, std::string{message}});
     });
+    guard.unlock();
     derive_features(run);
+    registry_.backends.for_each_watch([&](RunWatch& watch) { watch.describe(run); });
     if (auto empty = empty_scopes_warning(run)) run.warnings.push_back(std::move(*empty));
     return run;
   }
@@ -68,6 +70,7 @@ class Collector final : public Service {
     registry_.flush();
     const std::lock_guard guard{registry_.shared.lock};
     registry_.discard();
+    registry_.backends.note_reset();
   }
 
   Kernel measure(std::string_view name, Body body) override {

@@ -15,6 +15,9 @@ namespace akin::detail {
 /// The most hot spots that a profile keeps for one kernel or part, or for the time outside them.
 inline constexpr std::size_t most_hotspots = 20;
 
+/// The hot spot that stands for CPU time without samples.
+inline constexpr const char* not_sampled_name = "(not sampled)";
+
 inline void sort_by_share(std::vector<Hotspot>& spots) {
   std::stable_sort(spots.begin(), spots.end(),
                    [](const Hotspot& a, const Hotspot& b) { return a.share > b.share; });

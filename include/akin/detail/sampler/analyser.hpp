@@ -123,6 +123,17 @@ class Analyser {
     if (kernel != nullptr) Account{kernel, 0}.add(counters_.refused, 1);
   }
 
+  /// Whether a sample is in akin's own code for a scope.
+  bool is_scope_code(const SampleContext& seen) {
+    return scope_code_.holds(seen.reader, seen.sample.ip);
+  }
+
+  /// Whether a sample is in MPI or OpenMP's runtime, or its thread spins.
+  bool is_waiting(const SampleContext& seen) {
+    return seen.in_openmp_runtime || code_.map().kind_of(seen.sample) == CodeMap::Kind::mpi ||
+           is_spinning(seen.reader, seen.sample.ip);
+  }
+
   CodeMap& code_map() { return code_.map(); }
   Throttle& throttle() { return throttle_; }
 
@@ -198,7 +209,7 @@ class Analyser {
     if (kind == CodeMap::Kind::mpi) return counters_.mpi;
     if (is_spinning(seen.reader, ip)) return counters_.spinning;
     if (seen.in_openmp_runtime) return counters_.runtime;
-    if (scope_code_.holds(seen.reader, ip)) return counters_.scopes;
+    if (is_scope_code(seen)) return counters_.scopes;
     return std::nullopt;
   }
 

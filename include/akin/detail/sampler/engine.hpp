@@ -10,11 +10,13 @@
 #include <cstdint>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include <akin/detail/sampler/analyser.hpp>
 #include <akin/detail/sampler/attribution/attribution.hpp>
 #include <akin/detail/sampler/attribution/thread_finder.hpp>
+#include <akin/detail/sampler/hotspots/site_recorder.hpp>
 #include <akin/detail/sampler/sources/pace.hpp>
 #include <akin/detail/system/background_thread.hpp>
 
@@ -23,12 +25,15 @@ namespace akin::detail::sampler {
 /// An engine is never destroyed, since its thread may outlive static destructors.
 class Engine {
  public:
-  Engine(Sources sources, std::atomic<Refusal>& refusal, const SampleCounters& counters, Pace pace)
+  Engine(Sources sources, std::atomic<Refusal>& refusal, const SampleCounters& counters, Pace pace,
+         const Prelude::Record& prelude)
       : threads_{std::move(sources), refusal, pace.period()},
         finder_{threads_, counters.doubtful},
         analyser_{counters},
         usual_pace_{pace} {
     analyser_.set_pace(pace, false);
+    const QuietFloatingPoint quiet;
+    sites_.add_prelude(prelude);
   }
 
   void expect_short_life() { threads_.expect_short_life(); }
@@ -39,6 +44,9 @@ class Engine {
     const bool is_first = !has_thread_;
     if (is_first) thread_.start();
     has_thread_ = true;
+    // The time until now had no scopes, and the new thread's will.
+    if (is_first) end_interval();
+    sites_.clock().note_scope();
     Stream& stream = threads_.add_this_thread();
     if (is_first) finder_.update();
     return stream;
@@ -66,7 +74,19 @@ class Engine {
   /// Drains the rings without running a whole round, so that the timing of the rounds is unchanged.
   void flush_for_checkpoint() noexcept {
     const std::lock_guard guard{lock_};
-    if (failure_ == nullptr) attempt([&] { drain_all(); });
+    if (failure_ != nullptr) return;
+    attempt([&] {
+      drain_all();
+      end_interval();
+    });
+  }
+
+  /// Returns what `use(recorder)` does. It must not use the program's heap.
+  template <class Use>
+  auto with_sites(Use use) {
+    const std::lock_guard guard{lock_};
+    const QuietFloatingPoint quiet;
+    return use(sites_);
   }
 
   /// Switches to the higher sampling rate of `measure`, or back to the usual rate.
@@ -78,6 +98,7 @@ class Engine {
     slowed_by_ = pause_factor_ = 1;
     threads_.set_period(pace_.period());
     analyser_.set_pace(pace_, measuring);
+    if (measuring) sites_.begin_measurement();
     // Wake the thread, as the rings would overflow during the rest of a long sleep.
     analyser_.engine_handle().wake_event.notify();
   }
@@ -88,12 +109,14 @@ class Engine {
   static void run(void* erased) {
     Engine& engine = *static_cast<Engine*>(erased);
     std::unique_lock guard{engine.lock_};
+    engine.own_clock_.emplace();
     while (engine.is_needed()) {
       engine.pause(guard);
       engine.attempt([&] { engine.thread_.follow_program_ids(); });
       engine.catch_up();
     }
     engine.analyser_.engine_handle().state = EngineHandle::State::absent;
+    engine.own_clock_.reset();
     engine.has_thread_ = false;
   }
 
@@ -127,14 +150,26 @@ class Engine {
     attempt([&] {
       analyser_.serve_holds();
       threads_.check_sources();
+      analyser_.code_map().refresh();
       drain_all();
       analyser_.follow_calls();
       apply_throttle();
       threads_.end_first_round();
       finder_.update();
+      end_interval();
     });
     state = before;
     if (failure_ != nullptr) attempt([&] { threads_.disarm_all(); });
+  }
+
+  /// Tells the run's clock what has happened since the last call.
+  void end_interval() {
+    const QuietFloatingPoint quiet;
+    const auto& streams = threads_.streams();
+    const auto is_in_scope = [](const Stream* one) { return one->bypass.running != nullptr; };
+    if (own_clock_) sites_.clock().leave_out(own_clock_->lap());
+    sites_.clock().end_interval(std::any_of(streams.begin(), streams.end(), is_in_scope),
+                                finder_.take_unrelated_seconds());
   }
 
   void apply_throttle() {
@@ -174,9 +209,16 @@ class Engine {
       stream.seen_in_runtime = stream.seen_in_runtime || in_runtime;
       stream.samples_in_runtime = in_runtime ? stream.samples_in_runtime + 1 : 0;
       const auto [owner, is_of_helper] = attribution_.owner_of(stream, then, sample, in_runtime);
-      return owner != nullptr &&
-             analyser_.add(*owner, stream,
-                           {reader, position, sample, previous, in_runtime, is_of_helper});
+      std::optional<WalkScores> walk;
+      const Analyser::SampleContext seen{reader,     position,     sample, previous,
+                                         in_runtime, is_of_helper, &walk};
+      if (owner == nullptr) {
+        sites_.add_outside(then.client, stream, seen);
+        return false;
+      }
+      const bool shows_work = analyser_.add(*owner, stream, seen);
+      sites_.add_to_kernel(*owner, stream, seen, walk);
+      return shows_work;
     });
   }
 
@@ -201,6 +243,8 @@ class Engine {
   ThreadFinder finder_;
   Attribution attribution_;
   Analyser analyser_;
+  SiteRecorder sites_{analyser_};
+  std::optional<ThreadClock> own_clock_;  // of the background thread, while that runs
   Pace usual_pace_;
   Pace pace_ = usual_pace_;
   long slowed_by_ = 1;

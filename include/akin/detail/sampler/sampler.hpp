@@ -9,15 +9,17 @@
 
 #include <akin/collect/backend.hpp>
 #include <akin/detail/collect/builtin_backend.hpp>
+#include <akin/detail/collect/run_watch.hpp>
 #include <akin/detail/collect/tables/thread_table.hpp>
 #include <akin/detail/features/sum_converter.hpp>
 #include <akin/detail/sampler/engine.hpp>
+#include <akin/detail/sampler/hotspots/run_describer.hpp>
 #include <akin/detail/sampler/sources/choice.hpp>
 #include <akin/detail/system/per_process.hpp>
 
 namespace akin::detail::sampler {
 
-class SamplerBackend final : public BuiltinBackend {
+class SamplerBackend final : public BuiltinBackend, RunWatch {
  public:
   [[nodiscard]] std::string name() const override { return "sampler"; }
 
@@ -46,9 +48,48 @@ class SamplerBackend final : public BuiltinBackend {
     abandon(Stream::first.exchange(nullptr));
     is_forked_ = true;
     refusal_ = nullptr;
+    const ThreadTable* table = ThreadState::here().ready_table;
+    prelude_.begin_in_child(table != nullptr && table->has_open_scope());
   }
 
  private:
+  std::string start_trial(Counters& counters) override {
+    return start(counters).append(describer_.why_no_names());
+  }
+
+  RunWatch* run_watch() override { return this; }
+
+  /// Only a program that will write a profile is sampled before its first scope, since another may
+  /// never have one.
+  void note_selection(bool is_selected) override {
+    const bool is_wanted = !settings().output.empty() && settings().sampler_source != "signal";
+    prelude_.set_sampling(is_selected && is_wanted);
+  }
+
+  void note_first_scope() override { prelude_.end(); }
+
+  void note_reset() override {
+    prelude_.reset();
+    if (Engine* engine = engine_.if_made())
+      engine->with_sites([](SiteRecorder& sites) { sites.reset(); });
+  }
+
+  void describe(Run& run) override {
+    describer_.describe(run,
+                        engine().with_sites([](SiteRecorder& sites) { return sites.so_far(); }));
+  }
+
+  void describe_measured(Kernel& kernel) override {
+    describer_.describe(kernel,
+                        engine().with_sites([](SiteRecorder& sites) { return sites.measured(); }));
+  }
+
+  std::optional<OutsideScopes> outside_for_checkpoint() override {
+    Engine* engine = engine_.if_made();
+    if (engine == nullptr) return std::nullopt;
+    return engine->with_sites([](SiteRecorder& sites) { return sites.times().without_hotspots(); });
+  }
+
   void describe_sums(SumConverter& sum_converter) const override {
     sum_converter.has_samples = true;
   }
@@ -111,7 +152,8 @@ class SamplerBackend final : public BuiltinBackend {
       // The signal source also takes the threads for which perf has no lockable memory left.
       if (!uses_ring_ || (!is_ring_forced_ && is_survivable({SYS_timer_create})))
         sources.push_back(std::make_unique<SignalSource>());
-      auto made = std::make_unique<Engine>(std::move(sources), refusal_, *counters_, pace_);
+      auto made = std::make_unique<Engine>(std::move(sources), refusal_, *counters_, pace_,
+                                           prelude_.take());
       if (is_forked_) made->expect_short_life();
       return made;
     });
@@ -124,6 +166,8 @@ class SamplerBackend final : public BuiltinBackend {
   std::uint64_t width_ = 0;
   Pace pace_{Pace::usual_rate};
   std::optional<SampleCounters> counters_;
+  Prelude prelude_;
+  RunDescriber describer_;
   PerProcess<Engine> engine_;
 };
 

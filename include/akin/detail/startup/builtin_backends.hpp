@@ -15,6 +15,9 @@
 
 #if defined(__x86_64__) && !defined(AKIN_NO_ZYDIS) && __has_include(<Zydis/Zydis.h>)
 #include <akin/detail/startup/linked_sampler.hpp>
+#if !defined(AKIN_NO_LIBDW) && __has_include(<elfutils/libdw.h>)
+#include <akin/detail/startup/linked_namer.hpp>
+#endif
 #endif
 
 namespace akin::detail {

@@ -78,6 +78,7 @@ class Measurement {
         warn_of_unseen_work(name);
       if (kernel.seconds < emptiest_call_seconds * kernel.calls) warn_of_empty_body(name);
       if (body.reset == nullptr) warn_of_unlike_first_call(kernel, body, first_call_check);
+      add_hotspots(kernel);
       return kernel;
     }
   }
@@ -180,6 +181,11 @@ class Measurement {
     registry_.sum_converter().apply(kernel, *kernel.origin);
     derive_features(kernel, *kernel.origin);
     return kernel;
+  }
+
+  void add_hotspots(Kernel& kernel) {
+    const InsideAkin inside;
+    registry_.backends.for_each_watch([&](RunWatch& watch) { watch.describe_measured(kernel); });
   }
 
   static void warn_of_unseen_work(std::string_view name) {

@@ -2,6 +2,8 @@
 // so it is used only beforehand, on the program's threads, to escape names and to write the origin.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <mutex>
 #include <string>
@@ -50,6 +52,9 @@ class CheckpointText {
     own::String text = head_;
     guard.unlock();
 
+    registry_.backends.for_each_watch([&](RunWatch& watch) {
+      if (const auto outside = watch.outside_for_checkpoint()) write_outside(text, *outside);
+    });
     text += R"(,"warnings":[)";
     const auto warn = [&](const char* code, std::string_view message) {
       own::append(text, R"({"code":")", code, R"(","message":")", message, R"("},)");
@@ -85,6 +90,16 @@ class CheckpointText {
     const auto json_name = json_names.find(name);
     if (json_name == json_names.end()) return own::append(text, '"', name, '"');
     text += json_name->second;
+  }
+
+  /// With finer times, an idle program's checkpoints would differ, and each would be written.
+  static void write_outside(own::String& text, const OutsideScopes& outside) {
+    const auto rounded = [](double seconds) { return std::round(100 * seconds) / 100; };
+    const double run = rounded(outside.run_seconds);
+    const double work = std::min(rounded(outside.seconds), run);
+    const double waiting = std::min(rounded(outside.waiting_seconds), run - work);
+    own::append(text, R"(,"outside_scopes":{"seconds":)", work, R"(,"waiting_seconds":)", waiting,
+                R"(,"run_seconds":)", run, "}");
   }
 
   static void write_kernel(own::String& text, const KernelSums& kernel,

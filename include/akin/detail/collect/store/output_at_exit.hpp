@@ -18,6 +18,7 @@
 #include <akin/detail/collect/store/signal_frame.hpp>
 #include <akin/detail/merge/ranks/sum.hpp>
 #include <akin/detail/profile/kernel_list.hpp>
+#include <akin/detail/profile/outside_scopes.hpp>
 #include <akin/detail/system/per_process.hpp>
 #include <akin/io/json_profile.hpp>
 
@@ -151,6 +152,7 @@ class OutputAtExit final : public Store {
           run.kernels.insert(run.kernels.end(), part.kernels.begin(), part.kernels.end());
           add_origin(run.origin, part.origin);
           add_warnings(run.warnings, part.warnings);
+          add_outside_scopes(run, part);
         }
         added.push_back(path);
       } catch (const Error& error) {

@@ -21,6 +21,9 @@ class Ledger {
   /// Its index among its thread's ledgers, by which a probe can keep state for each kernel.
   [[nodiscard]] std::size_t number() const noexcept { return number_; }
 
+  /// Whether it holds the sums of a body of `measure`, and not those of a named kernel.
+  [[nodiscard]] bool is_of_measure() const noexcept { return number_ == 0; }
+
   /// A hash of the kernel's name, which is the same in all threads' ledgers of one kernel.
   [[nodiscard]] std::size_t name_hash() const noexcept { return name_hash_; }
 

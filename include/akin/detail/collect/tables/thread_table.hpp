@@ -158,6 +158,8 @@ class ThreadTable {
   bool is_orphaned = false;
 
   [[nodiscard]] const RecordIndex& records() const { return records_; }
+  [[nodiscard]] bool has_open_scope() const noexcept { return !frames_.is_empty(); }
+
   Record& measured() { return measured_; }
 
  private:

@@ -61,6 +61,12 @@ struct HelperEvidence {
     return polls.are_enough(polls.while_client_waited);
   }
 
+  /// Whether the client often sleeps within a scope while the helper runs, for whatever reason.
+  [[nodiscard]] bool has_sleeping_client() const {
+    return poll_history != nullptr &&
+           poll_history->in_all.are_enough(poll_history->in_all.while_client_slept);
+  }
+
   /// Notes a poll that found the helper running while its client was in `kernel`.
   void note_poll(std::size_t kernel, bool client_waits) {
     has_run_into_wait = has_run_into_wait || (client_waits && was_busy_before(kernel));

@@ -30,6 +30,10 @@ class ThreadFinder {
   [[nodiscard]] const OpenMpRuntime& runtime() const { return worker_finder_.runtime(); }
   [[nodiscard]] Time next_poll() const { return next_poll_; }
 
+  /// Returns the CPU time, since the last call, of threads that are not sampled because they were
+  /// found to work for no kernel.
+  double take_unrelated_seconds() { return std::exchange(unrelated_seconds_, 0); }
+
   void remove_this_thread(Stream& stream) {
     stream.note_cpu_time();
     explained_seconds_ += stream.cpu_time();
@@ -182,7 +186,10 @@ class ThreadFinder {
     for (auto& [thread, unsampled] : unsampled_) {
       if (unsampled.ignored_until == for_ever || threads_.find(thread) != nullptr) continue;
       const double cpu_time = cpu_seconds(cpu_clock_of(thread));
-      const bool is_busy = cpu_time - std::exchange(unsampled.cpu_time, cpu_time) > least;
+      const double ran = cpu_time - std::exchange(unsampled.cpu_time, cpu_time);
+      const bool is_busy = ran > least;
+      if (unsampled.ignored_until > 0 && !unsampled.evidence.has_sleeping_client())
+        unrelated_seconds_ += std::max(ran, 0.0);
       if (!is_busy || runs_kernel_unknown_to(unsampled.evidence)) unsampled.ignored_until = 0;
       if (is_busy && now >= unsampled.ignored_until) start_trial(thread, false, unsampled.evidence);
     }
@@ -252,6 +259,7 @@ class ThreadFinder {
   bool knows_old_threads_ = false;
   double last_review_ = 0;
   double last_end_ = 0;  // when a thread without scopes last ended
+  double unrelated_seconds_ = 0;
   double eager_until_ = 0;
   Time next_poll_ = Time::max();
   // The CPU time of the whole process, of its ended threads with scopes, and of unknown threads.

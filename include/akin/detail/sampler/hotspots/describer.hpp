@@ -2,9 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -24,7 +27,7 @@ class Describer {
   std::vector<Hotspot> hotspots_of(const Sites& sites, double seconds) {
     HotspotSums sums;
     for (const auto& [site, time] : sites.times) {
-      Hotspot spot = hotspot_at(site);
+      Hotspot spot = symbols_.facts_at(site).line;
       spot.share = 1;
       sums.add(spot, time.seconds);
     }
@@ -35,7 +38,7 @@ class Describer {
   void describe(Kernel& kernel, const Sites& sites) {
     const double seconds = sites.seconds();
     kernel.hotspots = hotspots_of(sites, seconds);
-    kernel.parts = parts_of(sites, seconds, kernel.seconds);
+    kernel.parts = parts_of(sites, seconds, seconds_on_cpu(kernel, sites));
     note_modules(sites);
   }
 
@@ -43,11 +46,12 @@ class Describer {
   void note_modules(const Sites& sites) {
     for (const auto& [site, time] : sites.times) {
       all_seconds_ += time.seconds;
-      const Function& function = symbols_.function_at(site.code);
-      if (site.code.file == nullptr || function.role == Role::runtime ||
+      const SiteFacts& facts = symbols_.facts_at(site);
+      const Function& function = *facts.function;
+      if (facts.module == nullptr || function.role == Role::runtime ||
           function.role == Role::waiting)
         continue;
-      const Module& module = symbols_.module_of(site.code);
+      const Module& module = *facts.module;
       if (module.is_missing()) {
         missing_[module.name()] += time.seconds;
       } else if (function.symbol.name.empty() && module.is_stripped()) {
@@ -56,33 +60,45 @@ class Describer {
     }
   }
 
-  /// Says how to get better names for the files that had a notable share of the time.
+  /// Returns a warning if files that had a notable share of the time could not be read.
+  [[nodiscard]] std::optional<Warning> missing_code() const {
+    return warning_on(
+        missing_, "missing_code",
+        "the file was deleted, changed or unreadable, so its functions aren't told apart; leave "
+        "it in place until the run ends");
+  }
+
+  /// Returns that warning, and one for files that are stripped.
   [[nodiscard]] std::vector<Warning> warnings() const {
-    constexpr double least_share = 0.01;
     std::vector<Warning> all;
-    const auto warn = [&](const char* code, const SecondsByFile& files, std::string_view rest) {
-      std::vector<std::string> names;
-      for (const auto& [name, seconds] : files) {
-        if (seconds >= least_share * all_seconds_) names.push_back(name);
-      }
-      if (!names.empty()) all.push_back({code, fmt::format("{}: {}", listed(names, 5), rest)});
-    };
-    warn("missing_code", missing_,
-         "the file was deleted, changed or unreadable, so its functions aren't told apart; leave "
-         "it in place until the run ends");
-    warn("no_symbols", stripped_,
-         "the file is stripped, so some functions are named by their offsets, which change with "
-         "each build; build it with -g and don't strip it, or install its debug package");
+    if (auto missing = missing_code()) all.push_back(std::move(*missing));
+    auto stripped = warning_on(
+        stripped_, "no_symbols",
+        "the file is stripped, so some functions are named by their offsets, which change with "
+        "each build; build it with -g and don't strip it, or install its debug package");
+    if (stripped) all.push_back(std::move(*stripped));
     return all;
   }
 
  private:
   using SecondsByFile = std::map<std::string, double>;
 
-  const Hotspot& hotspot_at(const Site& site) {
-    const auto known = hotspots_.find(site);
-    if (known != hotspots_.end()) return known->second;
-    return hotspots_[site] = symbols_.hotspot_at(site);
+  std::optional<Warning> warning_on(const SecondsByFile& files, const char* code,
+                                    std::string_view rest) const {
+    constexpr double least_share = 0.01;
+    std::vector<std::string> names;
+    for (const auto& [name, seconds] : files) {
+      if (seconds >= least_share * all_seconds_) names.push_back(name);
+    }
+    if (names.empty()) return std::nullopt;
+    return Warning{code, fmt::format("{}: {}", listed(names, 5), rest)};
+  }
+
+  /// Returns the time that a kernel's parts share out. That is the kernel's own, which is exact,
+  /// unless its samples show that it spent some of it asleep or in Linux.
+  static double seconds_on_cpu(const Kernel& kernel, const Sites& sites) {
+    const double noise = ratio_or_zero(3, std::sqrt(sites.samples()));
+    return std::min(kernel.seconds, (1 + noise) * sites.seconds());
   }
 
   std::vector<Kernel> parts_of(const Sites& sites, double sampled_seconds, double kernel_seconds) {
@@ -92,12 +108,12 @@ class Describer {
     constexpr std::size_t most_hotspots_of_part = 5;
     std::map<std::string, Sites> nests;
     for (const auto& [site, time] : sites.times) {
-      if (symbols_.function_at(site.code).role != Role::waiting)
-        nests[symbols_.nest_at(site)].add(site, time);
+      if (symbols_.facts_at(site).function->role != Role::waiting)
+        nests[symbols_.known_nest_at(site)].add(site, time);
     }
     if (nests.size() < 2) return {};
     for (const Sites::Walk& walk : sites.walks)
-      nests[symbols_.nest_at(walk.site)].walks.push_back(walk);
+      nests[symbols_.known_nest_at(walk.site)].walks.push_back(walk);
     std::vector<Kernel> parts;
     for (const auto& [name, own] : nests) {
       const double seconds = own.seconds();
@@ -141,7 +157,6 @@ class Describer {
   }
 
   Symbols& symbols_;
-  std::map<Site, Hotspot> hotspots_;
   double all_seconds_ = 0;
   SecondsByFile missing_, stripped_;
 };

@@ -138,7 +138,7 @@ class Recorder final : public ProgramRecorder {
     if (!has_much_unsampled_time()) return;
     const double seconds = used_.user - sampler_->sampled_seconds();
     Run unsampled;
-    unsampled.outside_scopes = {seconds, 0, seconds, {{"(not sampled)", "", 0, 1}}};
+    unsampled.outside_scopes = {seconds, 0, seconds, {{not_sampled_name, "", 0, 1}}};
     add_outside_scopes(run, unsampled);
     run.warnings.push_back(
         {"unsampled_time", fmt::format("{:.0f}% of the time has no samples: {}",

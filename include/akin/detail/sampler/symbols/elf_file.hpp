@@ -31,10 +31,13 @@ class ElfFile {
     return file;
   }
 
-  explicit ElfFile(const std::string& path) : file_{path.c_str(), O_RDONLY | O_NONBLOCK} {
-    if (!file_.is_open()) return;
-    stamp_ = stamp_of("", file_.descriptor());
-    elf_ = libdw().elf_begin(file_.descriptor(), ELF_C_READ_MMAP, nullptr);
+  /// Maps the file, and keeps no descriptor that would count against the program's limit.
+  explicit ElfFile(const std::string& path) : path_{path} {
+    const BareFile file{path.c_str(), O_RDONLY | O_NONBLOCK};
+    if (!file.is_open()) return;
+    stamp_ = stamp_of("", file.descriptor());
+    elf_ = libdw().elf_begin(file.descriptor(), ELF_C_READ_MMAP, nullptr);
+    libdw().elf_cntl(elf_, ELF_C_FDDONE);
     std::size_t count = 0;
     libdw().elf_getphdrnum(elf_, &count);
     GElf_Phdr segment{};
@@ -50,7 +53,11 @@ class ElfFile {
   [[nodiscard]] const std::optional<FileStamp>& stamp() const { return stamp_; }
 
   /// The file is mapped, so once it has been overwritten its contents are wrong or raise SIGBUS.
-  [[nodiscard]] bool is_overwritten() const { return stamp_of("", file_.descriptor()) != stamp_; }
+  /// Deleting it, or putting another in its place, does no harm.
+  [[nodiscard]] bool is_overwritten() const {
+    const std::optional<FileStamp> now = stamp_of(path_.c_str());
+    return now && stamp_ && std::get<0>(*now) == std::get<0>(*stamp_) && now != stamp_;
+  }
 
   [[nodiscard]] std::string_view contents() const {
     std::size_t size = 0;
@@ -166,7 +173,7 @@ class ElfFile {
                       other.segments_.end(), is_same);
   }
 
-  BareFile file_;
+  std::string path_;
   std::optional<FileStamp> stamp_;
   Elf* elf_ = nullptr;
   std::vector<GElf_Phdr> segments_;

@@ -8,6 +8,8 @@
 #include <gelf.h>
 #include <sys/auxv.h>
 
+#include <atomic>
+#include <memory>
 #include <optional>
 
 namespace akin::detail::sampler {
@@ -15,7 +17,7 @@ namespace akin::detail::sampler {
 // libdwfl is not among these, since its search for debug files may ask a server on the network.
 // clang-format off
 #define AKIN_DETAIL_LIBDW_CALLS(X) \
-  X(elf_version) X(elf_begin) X(elf_end) X(elf_kind) X(elf_rawfile) X(elf_nextscn) X(elf_getdata) \
+  X(elf_version) X(elf_begin) X(elf_end) X(elf_cntl) X(elf_kind) X(elf_rawfile) X(elf_nextscn) X(elf_getdata) \
   X(elf_strptr) X(elf_getphdrnum) X(gelf_getphdr) X(gelf_getshdr) X(gelf_getsym) \
   X(gelf_getdyn) \
   X(dwelf_elf_gnu_build_id) X(dwelf_elf_gnu_debuglink) \
@@ -37,14 +39,24 @@ struct Libdw {
   /// Returns null if the library can't be loaded. A static program doesn't try, since it would get
   /// a second C library.
   static const Libdw* get() {
-    static const std::optional<Libdw> loaded = getauxval(AT_BASE) != 0 ? load() : std::nullopt;
-    return loaded ? &*loaded : nullptr;
+    // The guard of a static variable could be held at a fork. This way, two threads both load it.
+    static std::atomic<const std::optional<Libdw>*> known{nullptr};
+    const std::optional<Libdw>* loaded = known;
+    if (loaded == nullptr) {
+      auto own =
+          std::make_unique<std::optional<Libdw>>(getauxval(AT_BASE) != 0 ? load() : std::nullopt);
+      if (known.compare_exchange_strong(loaded, own.get())) loaded = own.release();
+    }
+    return *loaded ? &**loaded : nullptr;
   }
 
  private:
   static std::optional<Libdw> load() {
     void* library = dlopen("libdw.so.1", RTLD_LAZY | RTLD_LOCAL);
-    if (library == nullptr) return std::nullopt;
+    if (library == nullptr) {
+      dlerror();  // The program must not find akin's error there.
+      return std::nullopt;
+    }
     Libdw calls;
     bool has_all = true;
 #define AKIN_DETAIL_FIND(name)                                                \

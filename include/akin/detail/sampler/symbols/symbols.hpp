@@ -10,7 +10,15 @@
 
 namespace akin::detail::sampler {
 
-/// Keeps each file open from its first use on. It requires that libdw could be loaded.
+/// What is known about one site.
+struct SiteFacts {
+  Hotspot line;  // without a share
+  const Function* function;
+  const Module* module;               // null if the code lies in no file
+  const std::string* nest = nullptr;  // null until it is asked for
+};
+
+/// Keeps each file mapped from its first use on. It requires that libdw could be loaded.
 class Symbols {
  public:
   /// Requires a place in a file.
@@ -30,7 +38,15 @@ class Symbols {
     return place.file != nullptr ? module_of(place).nest_at(place.offset) : outside_files_.name;
   }
 
-  /// Returns the site's line, without a share.
+  /// These two remember their results, so they suit a site that is asked about again.
+  const SiteFacts& facts_at(const Site& site) { return known_facts_at(site); }
+  const std::string& known_nest_at(const Site& site) {
+    SiteFacts& facts = known_facts_at(site);
+    if (facts.nest == nullptr) facts.nest = &nest_at(site);
+    return *facts.nest;
+  }
+
+ private:
   Hotspot hotspot_at(const Site& site) {
     const Function& function = function_at(site.code);
     const bool is_routine = function.role == Role::runtime;
@@ -41,7 +57,13 @@ class Symbols {
     return {is_inlined ? line.inlined_function : function.name, line.file, line.line, 0};
   }
 
- private:
+  SiteFacts& known_facts_at(const Site& site) {
+    if (const auto known = facts_.find(site); known != facts_.end()) return known->second;
+    const Module* module = site.code.file != nullptr ? &module_of(site.code) : nullptr;
+    return facts_[site] = {hotspot_at(site), &function_at(site.code), module};
+  }
+
+  std::map<Site, SiteFacts> facts_;
   std::map<const CodeFile*, Module> modules_;
   Function outside_files_{{}, "(generated or unloaded code)"};
 };
