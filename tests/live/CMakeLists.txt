@@ -1,7 +1,7 @@
 # The tests assert on this code's instructions, so it is the same in every kind of build.
 add_library(loads STATIC loads.cpp)
 target_compile_features(loads PUBLIC cxx_std_17)
-target_compile_options(loads PRIVATE ${akin_warnings} -O2 -fno-sanitize=all)
+target_compile_options(loads PRIVATE ${akin_warnings} -O2 -g -fno-sanitize=all)
 set_target_properties(loads PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 function(add_library_with_a_scope name kind entry)
@@ -79,6 +79,12 @@ if(TARGET Zydis::Zydis AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
                                     pair_check_test.cpp shares_test.cpp)
 else()
   akin_skip_test(walk_tests "Zydis on x86-64")
+endif()
+
+if(AKIN_HAS_LIBDW)
+  target_sources(live_tests PRIVATE hotspot_test.cpp)
+else()
+  akin_skip_test(hotspot_tests "libdw")
 endif()
 
 find_package(OpenMP QUIET)

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <ctime>
 
@@ -23,14 +24,14 @@ double seconds_on(clockid_t clock) {
 
 }  // namespace
 
-void divide(std::size_t steps) {
+[[gnu::noinline]] void divide(std::size_t steps) {
   double x = 3;
   asm volatile("" : "+m"(x));
   for (std::size_t i = 0; i < steps; ++i) x = 1 / x + 1;
   asm volatile("" : : "m"(x));
 }
 
-void hash(std::size_t steps) {
+[[gnu::noinline]] void hash(std::size_t steps) {
   std::uint64_t x = steps;
   for (std::size_t i = 0; i < steps; ++i) x = (x ^ x >> 29U) * 0xbf58'476d'1ce4'e5b9U;
   asm volatile("" : : "r"(x));
@@ -68,6 +69,12 @@ unsigned long flags_and_block_moves() {
   return seen;
 }
 #endif
+
+void call_sine(std::size_t calls) {
+  double x = 3;
+  for (std::size_t i = 0; i < calls; ++i) x = 1000 + std::sin(x);
+  asm volatile("" : : "m"(x));
+}
 
 void triad(double* a, const double* b, const double* c, std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) a[i] = b[i] + 0.5 * c[i];

@@ -25,6 +25,9 @@ std::uint64_t call(const void* code, std::uint64_t first, std::uint64_t second =
 /// Runs pushf, popf and rep movsb for a while, and returns every flag that was seen. x86-64 only.
 unsigned long flags_and_block_moves();
 
+/// Spends its time in the C library.
+void call_sine(std::size_t calls);
+
 void triad(double* a, const double* b, const double* c, std::size_t size);
 void damp(double* values, std::size_t size);
 void sort(double* values, std::size_t size);

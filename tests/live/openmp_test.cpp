@@ -324,3 +324,16 @@ TEST_CASE("A thread that was too new to be examined is tried again soon", "[open
   done.set_value();
   newborn.join();
 }
+
+TEST_CASE("Workers that wait while their leader is outside scopes do no work", "[openmp]") {
+  NEEDS_SAMPLER();
+  {
+    AKIN_SCOPE("kernel");
+    in_team(divide, divide);
+  }
+  akin::reset();
+  in_team(hash, rest);
+  const akin::OutsideScopes outside = akin::snapshot().runs().at(0).outside_scopes.value();
+  CHECK(outside.seconds == Approx(0.3).margin(0.12));
+  CHECK(outside.waiting_seconds > 0.05);
+}
