@@ -36,6 +36,25 @@ TEST_CASE("Long names are cut short, and stay distinct", "[names]") {
   CHECK(source_name(std::string(1'000'000, 'x')).size() < 120);
 }
 
+TEST_CASE("A symbol whose signature would fill the memory is named by its outline", "[names]") {
+  // Each argument is a pair of the one before it, as in nested expression templates.
+  const auto with_pairs = [](std::size_t count) {
+    const std::string digits = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    std::string symbol = "_ZN4mesh5solveE4PairIiiE";
+    for (const char digit : digits.substr(0, count))
+      symbol += fmt::format("S0_IS{0}_S{0}_E", digit);
+    return symbol;
+  };
+  CHECK(source_name(with_pairs(8)) == "mesh::solve");
+  CHECK_THAT(source_name(with_pairs(35)), Catch::StartsWith("mesh::solve #"));
+  CHECK(source_name(with_pairs(35)) != source_name(with_pairs(34)));
+}
+
+TEST_CASE("A symbol that is too long for the demangler is named by its outline", "[names]") {
+  CHECK_THAT(source_name("_ZNK4RAJA6forallI" + std::string(2000, 'i') + "E3runEv"),
+             Catch::StartsWith("RAJA::forall<...> #"));
+}
+
 TEST_CASE("A hostile symbol gets a name of plain text", "[names]") {
   CHECK(source_name("a\x1b[2J\nb\xff") == R"(a\x1b[2J\nb\xff)");
   CHECK(source_name("_Z") == "_Z");

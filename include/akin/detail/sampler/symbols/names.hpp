@@ -5,12 +5,14 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <akin/detail/support/format.hpp>
 #include <akin/detail/support/printable.hpp>
@@ -53,11 +55,62 @@ inline std::string name_in_signature(std::string name) {
   return blank != name.npos && name[blank + 1] != '<' ? name.substr(blank + 1) : name;
 }
 
+/// Returns an empty string if the demangler refuses the symbol.
+inline std::string signature_of(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> signature{
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
+  return signature != nullptr ? signature.get() : "";
+}
+
+/// Whether a symbol is too costly to demangle. Each reference to an earlier type, such as "S3_" or
+/// "T_", may double the signature's length, and the demangler can't be stopped. So all references
+/// are first pointed at the earliest types, which are short, and then restored a few at a time.
+inline bool has_vast_signature(const std::string& symbol) {
+  constexpr std::size_t references_per_step = 12;
+  constexpr std::size_t longest = 1U << 16U;
+  std::string trial = symbol;
+  std::vector<std::size_t> references;
+  for (std::size_t at = 0; (at = symbol.find_first_of("ST", at)) != std::string::npos; ++at) {
+    const std::size_t end = symbol.find_first_not_of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", at);
+    if (end == std::string::npos || symbol[end] != '_' || end - at > 3) continue;
+    references.push_back(at);
+    trial.replace(at, end - at, std::string{"S00"}, 0, end - at);
+  }
+  for (std::size_t i = references_per_step; i < references.size(); i += references_per_step) {
+    trial.replace(0, references[i], symbol, 0, references[i]);
+    if (signature_of(trial).size() > longest) return true;
+  }
+  return false;
+}
+
+/// Adds a hash of `whole` to a part of it, which keeps the instances of a template apart.
+inline std::string with_hash(std::string_view part, std::string_view whole) {
+  std::uint32_t hash = 2'166'136'261;  // FNV-1a, which unlike std::hash is the same everywhere
+  for (const char c : whole) hash = (hash ^ static_cast<unsigned char>(c)) * 16'777'619U;
+  return fmt::format("{} #{:06x}", part, hash >> 8U);
+}
+
+/// Names a C++ symbol that can't be demangled by its identifiers up to the first template.
+inline std::string outline_of_mangled(const std::string& symbol) {
+  std::string outline;
+  const char* const end = symbol.data() + symbol.size();
+  const char* next = symbol.data() + std::min(symbol.find_first_not_of("_ZNKL"), symbol.size());
+  for (std::size_t length = 0;; next += length) {
+    const auto [start, error] = std::from_chars(next, end, length);
+    if (error != std::errc{} || length > static_cast<std::size_t>(end - start)) break;
+    outline += (outline.empty() ? "" : "::") + std::string{start, length};
+    next = start;
+  }
+  return outline.empty() ? symbol : with_hash(outline + (*next == 'I' ? "<...>" : ""), symbol);
+}
+
 inline std::string demangled_name(const std::string& symbol) {
   if (starts_with(symbol, "_Z")) {
-    const std::unique_ptr<char, void (*)(void*)> signature{
-        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free};
-    return signature != nullptr ? name_in_signature(signature.get()) : symbol;
+    // GCC's demangler refuses longer symbols. With the limit here, all builds give the same names.
+    constexpr std::size_t longest = 1024;
+    const bool is_too_long = symbol.size() > longest || has_vast_signature(symbol);
+    const std::string signature = is_too_long ? "" : signature_of(symbol);
+    return !signature.empty() ? name_in_signature(signature) : outline_of_mangled(symbol);
   }
   // gfortran calls a module's procedure __MODULE_MOD_NAME, and any other procedure NAME_.
   const std::size_t mark = symbol.find("_MOD_");
@@ -67,12 +120,9 @@ inline std::string demangled_name(const std::string& symbol) {
   return is_fortran ? symbol.substr(0, symbol.size() - 1) : symbol;
 }
 
-/// Cuts a long name short. A hash of the whole keeps the instances of a template apart.
 inline std::string shortened(std::string name) {
   constexpr std::size_t longest = 100;
   if (name.size() <= longest) return name;
-  std::uint32_t hash = 2'166'136'261;  // FNV-1a, which unlike std::hash is the same everywhere
-  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16'777'619U;
   // The arguments of a class template would hide the name of its member.
   std::string outline;
   int depth = 0;
@@ -81,7 +131,7 @@ inline std::string shortened(std::string name) {
     if (depth == 0) outline += c;
     if (c == '<') ++depth;
   }
-  return fmt::format("{} #{:06x}", outline.substr(0, longest), hash >> 8U);
+  return with_hash(outline.substr(0, longest), name);
 }
 
 inline std::string source_name(std::string_view symbol) {
