@@ -43,6 +43,16 @@ class Trial {
     found = akin::load(scratch.path("p.json"));
   }
 
+  /// Profiles a program that Clang builds from a loop on line 3, with `directive` before its body.
+  void profile_loop_after(const std::string& directive) {
+    const std::string source =
+        "int main() {\n  volatile double x = 1;\n  for (long i = 0; i < 50000000; ++i)\n" +
+        directive + "\n    x = 2 / (3 / x + 1);\n}\n";
+    REQUIRE(shell("printf %s " + for_shell(source) + " | clang++ -w -O1 -g -x c++ -").exit_code ==
+            0);
+    profile("./a.out");
+  }
+
   [[nodiscard]] Names names() const {
     Names all;
     for (const akin::Kernel& kernel : found.kernels()) all.insert(kernel.name);
@@ -206,6 +216,15 @@ TEST_CASE_METHOD(Trial, "Without debug information, names stay and lines go", "[
   REQUIRE(names() == Names{"two_loops loop 1", "two_loops loop 2"});
   CHECK(found.kernels()[0].hotspots.at(0).line == 0);
   CHECK_THAT(outcome.output, Contains("build with -g"));
+}
+
+TEST_CASE_METHOD(Trial, "A line's number may take all 32 bits", "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(shell("clang++ --version").exit_code == 0, "Clang");
+  profile_loop_after("#line 4000000000");
+  const std::vector<akin::Hotspot>& spots = found["main"].hotspots;
+  CHECK(std::any_of(spots.begin(), spots.end(),
+                    [](const akin::Hotspot& spot) { return spot.line == 4'000'000'000; }));
 }
 
 TEST_CASE_METHOD(Trial, "A hostile symbol stays text", "[unmodified]") {

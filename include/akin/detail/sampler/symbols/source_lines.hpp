@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -55,11 +56,11 @@ class SourceLines {
     int number = 0;
     if (row == nullptr || call_.dwarf_lineno(row, &number) != 0) return {};
     const char* file = call_.dwarf_linesrc(row, nullptr, nullptr);
-    auto line = static_cast<std::size_t>(number);
+    std::size_t line = static_cast<std::uint32_t>(number);
     std::vector<Dwarf_Die> calls = inlined_calls(*unit, address);
     for (; !calls.empty() && is_of_compiler(file); calls.pop_back()) {
       file = file_numbered(*unit, number_in(calls.back(), DW_AT_call_file));
-      line = number_in(calls.back(), DW_AT_call_line);
+      line = static_cast<std::uint32_t>(number_in(calls.back(), DW_AT_call_line));
     }
     SourceLine found{{}, whole_path(*unit, file), line, calls.size()};
     if (calls.empty()) return found;
