@@ -227,6 +227,13 @@ TEST_CASE_METHOD(Trial, "A line's number may take all 32 bits", "[unmodified]") 
                     [](const akin::Hotspot& spot) { return spot.line == 4'000'000'000; }));
 }
 
+TEST_CASE_METHOD(Trial, "Code without a line counts for the line before it", "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(shell("clang++ --version").exit_code == 0, "Clang");
+  profile_loop_after("#line 0");
+  CHECK(found["main"].hotspots.at(0).line == 3);
+}
+
 TEST_CASE_METHOD(Trial, "A hostile symbol stays text", "[unmodified]") {
   NEEDS_SAMPLER();
   const std::string rename = "_Z6dividePKdl=<b>\x1b[2J\"$(id)\xff";

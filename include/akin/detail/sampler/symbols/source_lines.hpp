@@ -52,7 +52,9 @@ class SourceLines {
   /// or of an intrinsic tells the program's author nothing.
   SourceLine at(Address address) {
     Unit* unit = unit_at(address);
-    Dwarf_Line* row = unit != nullptr ? call_.dwarf_getsrc_die(&unit->lines, address) : nullptr;
+    if (unit == nullptr) return {};
+    address = last_address_with_line(*unit, address);
+    Dwarf_Line* row = call_.dwarf_getsrc_die(&unit->lines, address);
     int number = 0;
     if (row == nullptr || call_.dwarf_lineno(row, &number) != 0) return {};
     const char* file = call_.dwarf_linesrc(row, nullptr, nullptr);
@@ -126,6 +128,19 @@ class SourceLines {
   }
 
   Unit* unit_at(Address address) { return item_at(units_, unit_ranges_, address); }
+
+  /// Clang gives line 0 to code that it has merged from several lines, which may be a third of a
+  /// vectorised loop. As in gdb, that code counts for the line before it.
+  Address last_address_with_line(Unit& unit, Address address) const {
+    constexpr Address farthest = 1024;
+    for (Address back = 0; back < farthest; ++back) {
+      int number = 0;
+      Dwarf_Line* row = call_.dwarf_getsrc_die(&unit.lines, address - back);
+      if (row == nullptr || call_.dwarf_lineno(row, &number) != 0) break;
+      if (number != 0) return address - back;
+    }
+    return address;
+  }
 
   /// Most functions are in a namespace or a module. Only if the one at `address` is not, the whole
   /// unit is searched, as for a lambda or a procedure that another contains.
