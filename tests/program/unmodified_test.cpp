@@ -157,6 +157,17 @@ TEST_CASE_METHOD(Trial, "An OpenMP region has its function's name, and waiting i
   CHECK(outside().waiting_seconds > 0.05);
 }
 
+TEST_CASE_METHOD(Trial, "MPI's prefixes mean waiting only in a file with MPI", "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("objcopy --redefine-sym _Z6dividePKdl=opal_opacity host").exit_code == 0);
+  profile("./host divide hash");
+  CHECK(names() == Names{"opal_opacity", "hash"});
+  REQUIRE(shell("objcopy --redefine-sym _Z9two_loopsPKdl=PMPI_Init host").exit_code == 0);
+  profile("./host divide hash");
+  CHECK(names() == Names{"hash"});
+  CHECK(outside().waiting_seconds > 0.1);
+}
+
 TEST_CASE_METHOD(Trial, "A Fortran procedure is a kernel", "[unmodified]") {
   NEEDS_SAMPLER();
   SKIP_UNLESS(shell("gfortran --version").exit_code == 0, "gfortran");

@@ -44,6 +44,8 @@ class FunctionTable {
   /// Returns the symbols in order of address.
   [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
   [[nodiscard]] bool is_stripped() const { return is_stripped_; }
+  /// Whether MPI's library is linked into the file.
+  [[nodiscard]] bool contains_mpi() const { return contains_mpi_; }
 
   /// Without a symbol, the function reaches from the last start before `address` to the next one.
   [[nodiscard]] Symbol at(Address address) const {
@@ -68,6 +70,7 @@ class FunctionTable {
   void add_symbols(const ElfFile& file, std::uint32_t table_type) {
     file.for_each_symbol(table_type, [&](std::string_view name, const GElf_Sym& symbol) {
       if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF) return;
+      contains_mpi_ = contains_mpi_ || starts_with(name, "PMPI_");
       // A version such as "@GLIBC_2.29" is no part of the name.
       symbols_.push_back({{symbol.st_value, symbol.st_value + symbol.st_size},
                           name.substr(0, name.find("@GLIBC"))});
@@ -95,6 +98,7 @@ class FunctionTable {
   std::vector<Symbol> symbols_;
   std::vector<Address> starts_;
   bool is_stripped_ = false;
+  bool contains_mpi_ = false;
 };
 
 }  // namespace akin::detail::sampler

@@ -138,7 +138,7 @@ class Module {
   Role role_of(Function& function) {
     constexpr Address most_bytes_of_small = 2048;
     const Symbol& symbol = function.symbol;
-    if (is_waiting_symbol(symbol.name)) return Role::waiting;
+    if (is_waiting_symbol(symbol.name, table_->contains_mpi())) return Role::waiting;
     const LoopTree& tree = loops_of(function);
     // A recursion, as in `qsort`, is too deep for its caller to be found.
     if (tree.graph.calls_itself) return Role::kernel;

@@ -139,10 +139,11 @@ inline std::string source_name(std::string_view symbol) {
 }
 
 /// Whether the symbol is one of OpenMP's runtime or of MPI, for a program that links them
-/// statically.
-inline bool is_waiting_symbol(std::string_view symbol) {
-  return starts_with_any(symbol, {"GOMP_", "gomp_", "omp_get_", "__kmp", "PMPI_", "MPID", "MPIR_",
-                                  "ompi_", "opal_", "mca_"});
+/// statically. Other code has some of MPI's prefixes too, such as that for the OPAL opacities.
+inline bool is_waiting_symbol(std::string_view symbol, bool does_file_contain_mpi) {
+  return starts_with_any(symbol, {"GOMP_", "gomp_", "omp_get_", "__kmp"}) ||
+         (does_file_contain_mpi &&
+          starts_with_any(symbol, {"PMPI_", "MPID", "MPIR_", "ompi_", "opal_", "mca_"}));
 }
 
 /// The same for the routines of the C, maths and Fortran libraries, most of which have internal
