@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
@@ -40,6 +41,12 @@ void repeat(Kernel kernel, double seconds = 0.3) {
 }
 
 KERNEL double accessor(const double* x, long i) { return 1 / (x[i] + 3) / x[i]; }
+
+KERNEL double large_frame(double x) {
+  std::array<volatile double, 400> local;
+  local[0] = x;
+  return 1 / local[0] / local[0];
+}
 
 [[gnu::always_inline]] inline double inlined_root(double x) {
   return std::sqrt(x * x + 2) / x / x + 1;  // hot: inlined
@@ -79,6 +86,12 @@ KERNEL double with_accessor(const double* x, long n) {
   return sum;
 }
 
+KERNEL double with_large_frame(const double* x, long n) {
+  double value = x[0];
+  for (long i = 0; i < n; ++i) value = large_frame(value) + 1;
+  return value;
+}
+
 KERNEL double with_inlining(const double* x, long n) {
   double value = x[0];
   for (long i = 0; i < n; ++i) value = inlined_root(value);
@@ -114,6 +127,7 @@ static void run(const std::string& word) {
   if (word == "two_loops") repeat(two_loops, 0.6);
   if (word == "exp") repeat(with_exp);
   if (word == "accessor") repeat(with_accessor);
+  if (word == "large_frame") repeat(with_large_frame);
   if (word == "inlining") repeat(with_inlining);
   if (word == "region") repeat(uneven_region);
   if (word == "thread") std::thread{[] { repeat(hash); }}.join();

@@ -107,6 +107,16 @@ TEST_CASE_METHOD(Trial, "Small callees belong to their caller", "[unmodified]") 
   CHECK(found["with_inlining"].hotspots.at(0).line == hot_line("inlined"));
 }
 
+TEST_CASE_METHOD(Trial, "A small function with a large frame is not split", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host large_frame");
+  REQUIRE(found.contains("large_frame"));
+  for (const akin::Kernel& kernel : found.kernels()) {
+    for (const akin::Hotspot& spot : kernel.hotspots)
+      CHECK((spot.function != "large_frame" || kernel.name == "large_frame"));
+  }
+}
+
 TEST_CASE_METHOD(Trial, "A function's loops are its parts, or kernels on request", "[unmodified]") {
   NEEDS_SAMPLER();
   profile("./host two_loops");

@@ -55,6 +55,7 @@ class FlowGraph {
 
   std::vector<FlowBlock> blocks;  // in order of address
   bool calls_itself = false;
+  std::uint64_t frame_size = 0;  // the most bytes that one instruction reserves on the stack
 
  private:
   static std::optional<Address> target_of(const Instruction& code) {
@@ -83,6 +84,10 @@ class FlowGraph {
       if (!next) break;
       at += next->length;
       calls_itself = calls_itself || (next->kind == Kind::call && next->left.constant == start);
+      if (next->operation == Operation::subtract && next->target.number == rsp &&
+          next->right.type == Operand::Type::constant &&
+          static_cast<std::int64_t>(next->right.constant) > 0)
+        frame_size = std::max(frame_size, next->right.constant);
       // Padding after a jump is never run, and would hide that nothing leads to the next block.
       if (code.empty() || falls_through(code.back()) || !is_padding(*next)) code.push_back(*next);
     }

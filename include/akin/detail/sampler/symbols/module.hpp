@@ -143,6 +143,9 @@ class Module {
     // A recursion, as in `qsort`, is too deep for its caller to be found.
     if (tree.graph.calls_itself) return Role::kernel;
     if (whole_.role == Role::runtime || is_runtime_symbol(symbol.name)) return Role::runtime;
+    // If the caller's address lies beyond a sample's copy of the stack, only the samples at the
+    // function's edges could go to the caller. Saved registers and alignment take some room too.
+    if (tree.graph.frame_size + 128 > Sample::stack_capacity) return Role::kernel;
     const auto has = [&](std::string_view part) { return symbol.name.find(part) != part.npos; };
     // The caller of an OpenMP region is the runtime, and a cold part has none.
     const bool is_outlined = has("._omp_fn") || has(".omp") || has(".cold");
