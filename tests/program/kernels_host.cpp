@@ -74,6 +74,14 @@ KERNEL double two_loops(const double* x, long n) {
   return static_cast<double>(bits);
 }
 
+KERNEL double search(const double* /*x*/, long n) {
+  thread_local std::array<int, 4096> tags{};
+  tags[static_cast<std::size_t>(n - 1)] = 7;
+  const int* tag = tags.data();
+  while (*tag != 7) ++tag;
+  return static_cast<double>(tag - tags.data());
+}
+
 KERNEL double with_exp(const double* x, long n) {
   double sum = 0;
   for (long i = 0; i < n; ++i) sum += std::exp(x[i]);  // hot: exp
@@ -125,6 +133,7 @@ static void run(const std::string& word) {
   if (word == "hash") repeat(hash);
   if (word == "brief") repeat(hash, 0.012);
   if (word == "two_loops") repeat(two_loops, 0.6);
+  if (word == "search") repeat(search);
   if (word == "exp") repeat(with_exp);
   if (word == "accessor") repeat(with_accessor);
   if (word == "large_frame") repeat(with_large_frame);

@@ -117,6 +117,12 @@ TEST_CASE_METHOD(Trial, "A small function with a large frame is not split", "[un
   }
 }
 
+TEST_CASE_METHOD(Trial, "A search for a small constant is no short loop", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host search");
+  CHECK(names() == Names{"search"});
+}
+
 TEST_CASE_METHOD(Trial, "A function's loops are its parts, or kernels on request", "[unmodified]") {
   NEEDS_SAMPLER();
   profile("./host two_loops");

@@ -18,7 +18,7 @@ struct FlowBlock {
   Address last = 0;  // the address of its last instruction
   std::vector<std::size_t> successors = {};
   std::vector<std::size_t> predecessors = {};
-  /// Whether it ends with a branch on a comparison with a small constant, as a short loop does.
+  /// Whether it ends with a branch on whether a counter has reached a small constant.
   bool tests_small_bound = false;
 };
 
@@ -77,6 +77,13 @@ class FlowGraph {
     return code.kind == Kind::move && (code.inputs | code.outputs) == 0 && !code.memory.happens();
   }
 
+  /// Whether the instruction loads something other than a local variable. A comparison of that with
+  /// a constant, as in a search, says nothing about the length of a loop.
+  static bool loads_data(const Instruction& code) {
+    return code.memory.loads && (code.memory.index != no_register ||
+                                 (code.memory.base != rsp && code.memory.base != rbp));
+  }
+
   std::vector<Instruction> decode(Address start, std::string_view bytes) {
     std::vector<Instruction> code;
     for (std::size_t at = 0; at < bytes.size();) {
@@ -103,6 +110,7 @@ class FlowGraph {
     }
     std::vector<const Instruction*> endings;
     bool is_small = false;
+    RegisterSet with_data = 0;
     for (const Instruction& one : code) {
       if (blocks.empty() || targets.count(one.address) != 0 ||
           endings.back()->kind == Kind::branch || !falls_through(*endings.back())) {
@@ -111,8 +119,11 @@ class FlowGraph {
       }
       if ((one.outputs & only(flags_register)) != 0) {
         is_small = one.kind == Kind::compare && one.right.type == Operand::Type::constant &&
-                   one.right.constant > 1 && one.right.constant <= small_bound;
+                   one.right.constant > 1 && one.right.constant <= small_bound &&
+                   !loads_data(one) && (one.inputs & with_data) == 0;
       }
+      with_data &= ~one.outputs;
+      if (loads_data(one)) with_data |= one.outputs & ~only(flags_register);
       FlowBlock& block = blocks.back();
       block.code.end = one.next();
       block.last = one.address;
