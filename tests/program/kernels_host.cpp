@@ -1,6 +1,7 @@
 // A program without scopes, whose arguments name the kernels to run one after another. The tests
 // find a hot line by the comment at its end.
 #include <dlfcn.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -116,6 +117,24 @@ KERNEL double uneven_region(const double* x, long n) {
   return value;
 }
 
+/// Polls a clock as OpenBLAS's idle threads do, though for longer between two system calls.
+KERNEL double idle(const double* /*x*/, long n) {
+  for (long i = 0; i < n / 16; ++i) {
+    sched_yield();
+    asm volatile(".rept 32; rdtsc; .endr" : : : "rax", "rdx");
+  }
+  return 0;
+}
+
+KERNEL double polite(const double* x, long n) {
+  double value = 1;
+  for (long i = 0; i < n; ++i) {
+    value = x[i] / value + 1;
+    if (i % 4096 == 0) sched_yield();
+  }
+  return value;
+}
+
 /// Runs a plugin's kernel, and unloads it.
 static void run_plugin(const std::string& path) {
 #ifdef LOADS_PLUGINS
@@ -139,6 +158,8 @@ static void run(const std::string& word) {
   if (word == "large_frame") repeat(with_large_frame);
   if (word == "inlining") repeat(with_inlining);
   if (word == "region") repeat(uneven_region);
+  if (word == "idle") repeat(idle);
+  if (word == "polite") repeat(polite);
   if (word == "thread") std::thread{[] { repeat(hash); }}.join();
   if (word == "kill") std::raise(SIGKILL);
   if (word == "environment") {

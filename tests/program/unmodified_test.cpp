@@ -173,6 +173,16 @@ TEST_CASE_METHOD(Trial, "An OpenMP region has its function's name, and waiting i
   CHECK(outside().waiting_seconds > 0.05);
 }
 
+TEST_CASE_METHOD(Trial, "A loop that yields in every iteration is waiting", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host idle polite");
+  CHECK(names() == Names{"polite"});
+  CHECK(outside().waiting_seconds > 0.05);
+  if (!uses_ring()) return;
+  profile(for_shell(AKIN_STATIC_KERNELS_HOST) + " idle polite");
+  CHECK(names() == Names{"polite"});
+}
+
 TEST_CASE_METHOD(Trial, "MPI's prefixes mean waiting only in a file with MPI", "[unmodified]") {
   NEEDS_SAMPLER();
   REQUIRE(shell("objcopy --redefine-sym _Z6dividePKdl=opal_opacity host").exit_code == 0);

@@ -100,7 +100,10 @@ class CodeAttribution {
     const Function& function = symbols_.function_at(place);
     const bool is_start = function.role == Role::runtime &&
                           symbols_.module_of(place).is_start_of(function, place.offset);
-    const Facts facts{function.role, is_start ? own_function(function.symbol.name) : 0};
+    const bool waits =
+        place.file != nullptr && symbols_.module_of(place).is_in_waiting_loop(place.offset);
+    const Facts facts{waits ? Role::waiting : function.role,
+                      is_start ? own_function(function.symbol.name) : 0};
     return facts_.emplace(place, facts).first->second;
   }
 

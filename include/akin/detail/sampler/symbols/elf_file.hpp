@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -102,6 +103,30 @@ class ElfFile {
         if (name != nullptr && *name != '\0') use(std::string_view{name}, symbol);
       }
     });
+  }
+
+  /// Returns the places where the loader writes the address of another file's function.
+  [[nodiscard]] std::vector<Address> slots_of_import(std::string_view function) const {
+    std::optional<std::size_t> number;
+    for_each_section(SHT_DYNSYM, [&](Elf_Data* data, std::size_t names) {
+      GElf_Sym symbol{};
+      for (int i = 0; !number && libdw().gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+        if (symbol.st_shndx != SHN_UNDEF) continue;
+        const char* name = libdw().elf_strptr(elf_, names, symbol.st_name);
+        if (name != nullptr && name == function) number = i;
+      }
+    });
+    std::vector<Address> slots;
+    if (!number) return slots;
+    for_each_section(SHT_RELA, [&](Elf_Data* data, std::size_t) {
+      if (data == nullptr || data->d_buf == nullptr) return;
+      Elf64_Rela entry{};
+      for (std::size_t at = 0; at + sizeof entry <= data->d_size; at += sizeof entry) {
+        std::memcpy(&entry, static_cast<const char*>(data->d_buf) + at, sizeof entry);
+        if (ELF64_R_SYM(entry.r_info) == number) slots.push_back(entry.r_offset);
+      }
+    });
+    return slots;
   }
 
   [[nodiscard]] std::vector<std::string_view> needed_libraries() const {

@@ -38,6 +38,20 @@ class LoopTree {
     return block ? loop_of_block_[*block] : std::nullopt;
   }
 
+  /// Returns the blocks of a loop whose iterations all run the same code, and none for any other.
+  [[nodiscard]] std::vector<const FlowBlock*> only_path_of(std::size_t loop) const {
+    std::vector<const FlowBlock*> path;
+    if (!loops[loop].children.empty()) return path;
+    const auto stays = [&](std::size_t next) { return loop_of_block_[next] == loop; };
+    for (std::size_t block = heads_[loop]; path.empty() || block != heads_[loop];) {
+      const std::vector<std::size_t>& next = graph.blocks[block].successors;
+      if (std::count_if(next.begin(), next.end(), stays) != 1) return {};
+      path.push_back(&graph.blocks[block]);
+      block = *std::find_if(next.begin(), next.end(), stays);
+    }
+    return path;
+  }
+
   FlowGraph graph;
   std::vector<Loop> loops;  // each before the loop around it
 

@@ -16,6 +16,7 @@
 #include <akin/detail/sampler/attribution/libraries.hpp>
 #include <akin/detail/sampler/symbols/function_table.hpp>
 #include <akin/detail/sampler/symbols/loop_nests.hpp>
+#include <akin/detail/sampler/symbols/yield_loops.hpp>
 #include <akin/detail/sampler/x86_64/unwinder.hpp>
 
 namespace akin::detail::sampler {
@@ -54,6 +55,7 @@ class Module {
     debug_file_ = file_->open_debug_file(path_);
     table_.emplace(*file_, debug_file_.get());
     unwind_tables_.emplace(*file_);
+    yield_loops_.emplace(*file_, *table_);
   }
 
   /// Returns the file's name, without its folder.
@@ -72,6 +74,12 @@ class Module {
     const std::optional<std::size_t> loop = loops_of(function).loop_at(file_->address_of(offset));
     if (loop && !function.nests) name_nests(function);
     return loop && !(*function.nests)[*loop].empty() ? (*function.nests)[*loop] : function.name;
+  }
+
+  /// Whether the offset is in a loop that only waits, though the rest of its function may work.
+  bool is_in_waiting_loop(std::uint64_t offset) {
+    Function& function = function_at(offset);
+    return is_readable() && yield_loops_->holds(loops_of(function), file_->address_of(offset));
   }
 
   SourceLine line_at(std::uint64_t offset) {
@@ -199,6 +207,7 @@ class Module {
   std::unique_ptr<ElfFile> debug_file_;
   std::optional<FunctionTable> table_;
   std::optional<UnwindTables> unwind_tables_;
+  std::optional<YieldLoops> yield_loops_;
   std::optional<SourceLines> lines_;
   std::map<Address, Function> functions_;
 };

@@ -1,0 +1,73 @@
+// Recognises the loops in which a thread waits by calling `sched_yield`, as the idle threads of
+// OpenBLAS and of other pools do.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <akin/detail/sampler/symbols/function_table.hpp>
+#include <akin/detail/sampler/symbols/loop_tree.hpp>
+
+namespace akin::detail::sampler {
+
+class YieldLoops {
+ public:
+  YieldLoops(const ElfFile& file, const FunctionTable& table)
+      : file_{file}, table_{table}, slots_{file.slots_of_import(name)} {}
+
+  /// Whether the address is in a brief loop that yields in every iteration, or in the linker's stub
+  /// for that call. `tree` has the loops of its function.
+  [[nodiscard]] bool holds(const LoopTree& tree, Address address) const {
+    constexpr Address most_bytes = 128;
+    const std::optional<std::size_t> loop = tree.loop_at(address);
+    if (!loop) return is_stub(address);
+    Address bytes = 0;
+    bool yields = false;
+    for (const FlowBlock* block : tree.only_path_of(*loop)) {
+      bytes += block->code.end - block->code.begin;
+      if (bytes > most_bytes) return false;
+      yields = yields || calls_yield(block->code);
+    }
+    return yields;
+  }
+
+ private:
+  static constexpr std::string_view name = "sched_yield";
+
+  [[nodiscard]] std::optional<Instruction> instruction_at(Address address) const {
+    const std::string_view bytes = file_.bytes_from(address);
+    return Decoder::decode(address, bytes.data(), bytes.size());
+  }
+
+  [[nodiscard]] bool uses_slot(const Instruction& code) const {
+    return code.memory.loads && std::count(slots_.begin(), slots_.end(), code.memory.offset) > 0;
+  }
+
+  [[nodiscard]] bool is_stub(Address address) const {
+    constexpr std::string_view endbr64 = "\xf3\x0f\x1e\xfa";
+    if (starts_with(file_.bytes_from(address), endbr64)) address += endbr64.size();
+    const std::optional<Instruction> code = instruction_at(address);
+    return code && code->kind == Kind::jump && uses_slot(*code);
+  }
+
+  [[nodiscard]] bool calls_yield(Span block) const {
+    for (Address at = block.begin; at < block.end;) {
+      const std::optional<Instruction> code = instruction_at(at);
+      if (!code) break;
+      at = code->next();
+      if (code->kind != Kind::call) continue;
+      const Address target = code->left.constant;
+      if (uses_slot(*code) || is_stub(target) || table_.at(target).name == name) return true;
+    }
+    return false;
+  }
+
+  const ElfFile& file_;
+  const FunctionTable& table_;
+  std::vector<Address> slots_;
+};
+
+}  // namespace akin::detail::sampler
