@@ -2,6 +2,7 @@
 // find a hot line by the comment at its end.
 #include <dlfcn.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -161,6 +162,7 @@ static void run(const std::string& word) {
   if (word == "idle") repeat(idle);
   if (word == "polite") repeat(polite);
   if (word == "thread") std::thread{[] { repeat(hash); }}.join();
+  if (word == "hide") prctl(PR_SET_DUMPABLE, 0);
   if (word == "kill") std::raise(SIGKILL);
   if (word == "environment") {
     for (char** entry = environ; *entry != nullptr; ++entry) std::puts(*entry);

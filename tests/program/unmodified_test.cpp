@@ -1,4 +1,6 @@
 // `akin run` on programs without scopes. CTest runs each case with both sources of samples.
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -300,6 +302,16 @@ TEST_CASE_METHOD(Trial, "A library that is deleted or overwritten gets no wrong 
   with_plugin(": > p.so");
   CHECK(found["alpha"].hotspots.at(0).line == 0);
   CHECK_THAT(warning("missing_code"), Contains("p.so"));
+}
+
+TEST_CASE_METHOD(Trial, "A program that hides its memory gets a warning", "[unmodified]") {
+  NEEDS_SAMPLER();
+  // Root may read any memory, unless it gives up that capability.
+  const std::string plain = geteuid() == 0 ? "setpriv --bounding-set=-sys_ptrace " : "";
+  SKIP_UNLESS(shell(plain + "true").exit_code == 0, "setpriv");
+  CHECK_THAT(shell(plain + command("./host hide divide")).output, Contains("isn't dumpable"));
+  CHECK_THAT(shell(plain + command("./host divide")).output,
+             Contains("divide") && !Contains("dumpable"));
 }
 
 TEST_CASE_METHOD(Trial, "The program's exit code is kept, and so is its profile", "[unmodified]") {

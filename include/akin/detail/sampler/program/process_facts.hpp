@@ -14,6 +14,7 @@
 #include <akin/detail/support/text.hpp>
 #include <akin/detail/system/bare_file.hpp>
 #include <akin/detail/system/environment_variable.hpp>
+#include <akin/detail/system/memory.hpp>
 
 namespace akin::detail::sampler {
 
@@ -23,6 +24,12 @@ inline own::String process_file(pid_t process, const char* name) {
 
 inline bool is_alive(pid_t process, pid_t thread) {
   return syscall(SYS_tgkill, long{process}, long{thread}, 0L) == 0 || errno == EPERM;
+}
+
+/// Whether Linux forbids this process to read the memory of another.
+inline bool is_memory_forbidden(pid_t thread, Address address) {
+  char byte = 0;
+  return read_memory(thread, address, &byte, 1) == 0 && errno == EPERM;
 }
 
 /// Looks up the variables with which a process started. If it has ended, those of this process

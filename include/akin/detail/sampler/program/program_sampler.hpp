@@ -105,6 +105,10 @@ class ProgramSampler final : private FeedListener {
     process.map.follow(reader);
     const CodeAttribution::Owner owner = attribution_.owner_of(sample, process.map);
     RunSums& sums = sums_[*process.key];
+    // A program may hide its memory at any time, so a few of its samples are checked.
+    constexpr std::uint64_t samples_per_check = 16;
+    if (number % samples_per_check == 0 && is_memory_forbidden(reader, sample.ip))
+      sums.has_forbidden_memory = true;
     if (owner.kernel == 0 || is_spinning(reader, sample.ip) ||
         process.map.kind_of(sample) == CodeMap::Kind::mpi) {
       sums.waiting_seconds += period;

@@ -46,6 +46,7 @@ struct FunctionSums {
 struct RunSums {
   std::map<KernelNumber, FunctionSums> kernels;
   double waiting_seconds = 0;
+  bool has_forbidden_memory = false;
 };
 
 using ProgramSums = std::map<RunKey, RunSums>;
@@ -99,6 +100,13 @@ class RunMaker {
     } catch (const Error& error) {
       run.warnings.push_back(
           {"bad_labels", fmt::format("AKIN_LABELS is ignored: {}", error.what())});
+    }
+    if (sums.has_forbidden_memory) {
+      run.warnings.push_back(
+          {"forbidden_memory",
+           "Linux lets no other process read the program's memory, so its kernels lack features, "
+           "and may lack names; either it isn't dumpable, or kernel.yama.ptrace_scope is above 1. "
+           "Scopes are read from inside the program, and work in both cases"});
     }
     OutsideScopes& outside = run.outside_scopes.emplace();
     outside.run_seconds = outside.waiting_seconds = sums.waiting_seconds;
