@@ -1,9 +1,12 @@
 // A program without scopes, whose arguments name the kernels to run one after another. The tests
 // find a hot line by the comment at its end.
 #include <dlfcn.h>
+#include <sched.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
@@ -41,6 +44,12 @@ void repeat(Kernel kernel, double seconds = 0.3) {
 
 KERNEL double accessor(const double* x, long i) { return 1 / (x[i] + 3) / x[i]; }
 
+KERNEL double large_frame(double x) {
+  std::array<volatile double, 400> local;
+  local[0] = x;
+  return 1 / local[0] / local[0];
+}
+
 [[gnu::always_inline]] inline double inlined_root(double x) {
   return std::sqrt(x * x + 2) / x / x + 1;  // hot: inlined
 }
@@ -67,6 +76,14 @@ KERNEL double two_loops(const double* x, long n) {
   return static_cast<double>(bits);
 }
 
+KERNEL double search(const double* /*x*/, long n) {
+  thread_local std::array<int, 4096> tags{};
+  tags[static_cast<std::size_t>(n - 1)] = 7;
+  const int* tag = tags.data();
+  while (*tag != 7) ++tag;
+  return static_cast<double>(tag - tags.data());
+}
+
 KERNEL double with_exp(const double* x, long n) {
   double sum = 0;
   for (long i = 0; i < n; ++i) sum += std::exp(x[i]);  // hot: exp
@@ -77,6 +94,12 @@ KERNEL double with_accessor(const double* x, long n) {
   double sum = 0;
   for (long i = 0; i < n; ++i) sum += accessor(x, i);
   return sum;
+}
+
+KERNEL double with_large_frame(const double* x, long n) {
+  double value = x[0];
+  for (long i = 0; i < n; ++i) value = large_frame(value) + 1;
+  return value;
 }
 
 KERNEL double with_inlining(const double* x, long n) {
@@ -91,6 +114,24 @@ KERNEL double uneven_region(const double* x, long n) {
 #pragma omp parallel for num_threads(2) schedule(static) reduction(+ : value)
   for (long part = 0; part < 2; ++part) {
     for (long i = 0; i < (1 - part) * 20 * n; ++i) value = x[0] / (value + 1) + 1;
+  }
+  return value;
+}
+
+/// Polls a clock as OpenBLAS's idle threads do, though for longer between two system calls.
+KERNEL double idle(const double* /*x*/, long n) {
+  for (long i = 0; i < n / 16; ++i) {
+    sched_yield();
+    asm volatile(".rept 32; rdtsc; .endr" : : : "rax", "rdx");
+  }
+  return 0;
+}
+
+KERNEL double polite(const double* x, long n) {
+  double value = 1;
+  for (long i = 0; i < n; ++i) {
+    value = x[i] / value + 1;
+    if (i % 4096 == 0) sched_yield();
   }
   return value;
 }
@@ -112,11 +153,16 @@ static void run(const std::string& word) {
   if (word == "hash") repeat(hash);
   if (word == "brief") repeat(hash, 0.012);
   if (word == "two_loops") repeat(two_loops, 0.6);
+  if (word == "search") repeat(search);
   if (word == "exp") repeat(with_exp);
   if (word == "accessor") repeat(with_accessor);
+  if (word == "large_frame") repeat(with_large_frame);
   if (word == "inlining") repeat(with_inlining);
   if (word == "region") repeat(uneven_region);
+  if (word == "idle") repeat(idle);
+  if (word == "polite") repeat(polite);
   if (word == "thread") std::thread{[] { repeat(hash); }}.join();
+  if (word == "hide") prctl(PR_SET_DUMPABLE, 0);
   if (word == "kill") std::raise(SIGKILL);
   if (word == "environment") {
     for (char** entry = environ; *entry != nullptr; ++entry) std::puts(*entry);

@@ -1,4 +1,6 @@
 // `akin run` on programs without scopes. CTest runs each case with both sources of samples.
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -41,6 +43,16 @@ class Trial {
     INFO(outcome.errors);
     REQUIRE(outcome.exit_code == exit_code);
     found = akin::load(scratch.path("p.json"));
+  }
+
+  /// Profiles a program that Clang builds from a loop on line 3, with `directive` before its body.
+  void profile_loop_after(const std::string& directive) {
+    const std::string source =
+        "int main() {\n  volatile double x = 1;\n  for (long i = 0; i < 50000000; ++i)\n" +
+        directive + "\n    x = 2 / (3 / x + 1);\n}\n";
+    REQUIRE(shell("printf %s " + for_shell(source) + " | clang++ -w -O1 -g -x c++ -").exit_code ==
+            0);
+    profile("./a.out");
   }
 
   [[nodiscard]] Names names() const {
@@ -97,6 +109,22 @@ TEST_CASE_METHOD(Trial, "Small callees belong to their caller", "[unmodified]") 
   CHECK(found["with_inlining"].hotspots.at(0).line == hot_line("inlined"));
 }
 
+TEST_CASE_METHOD(Trial, "A small function with a large frame is not split", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host large_frame");
+  REQUIRE(found.contains("large_frame"));
+  for (const akin::Kernel& kernel : found.kernels()) {
+    for (const akin::Hotspot& spot : kernel.hotspots)
+      CHECK((spot.function != "large_frame" || kernel.name == "large_frame"));
+  }
+}
+
+TEST_CASE_METHOD(Trial, "A search for a small constant is no short loop", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host search");
+  CHECK(names() == Names{"search"});
+}
+
 TEST_CASE_METHOD(Trial, "A function's loops are its parts, or kernels on request", "[unmodified]") {
   NEEDS_SAMPLER();
   profile("./host two_loops");
@@ -145,6 +173,27 @@ TEST_CASE_METHOD(Trial, "An OpenMP region has its function's name, and waiting i
   profile("env OMP_WAIT_POLICY=active ./host region");
   CHECK(names() == Names{"uneven_region"});
   CHECK(outside().waiting_seconds > 0.05);
+}
+
+TEST_CASE_METHOD(Trial, "A loop that yields in every iteration is waiting", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile("./host idle polite");
+  CHECK(names() == Names{"polite"});
+  CHECK(outside().waiting_seconds > 0.05);
+  if (!uses_ring()) return;
+  profile(for_shell(AKIN_STATIC_KERNELS_HOST) + " idle polite");
+  CHECK(names() == Names{"polite"});
+}
+
+TEST_CASE_METHOD(Trial, "MPI's prefixes mean waiting only in a file with MPI", "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("objcopy --redefine-sym _Z6dividePKdl=opal_opacity host").exit_code == 0);
+  profile("./host divide hash");
+  CHECK(names() == Names{"opal_opacity", "hash"});
+  REQUIRE(shell("objcopy --redefine-sym _Z9two_loopsPKdl=PMPI_Init host").exit_code == 0);
+  profile("./host divide hash");
+  CHECK(names() == Names{"hash"});
+  CHECK(outside().waiting_seconds > 0.1);
 }
 
 TEST_CASE_METHOD(Trial, "A Fortran procedure is a kernel", "[unmodified]") {
@@ -208,6 +257,22 @@ TEST_CASE_METHOD(Trial, "Without debug information, names stay and lines go", "[
   CHECK_THAT(outcome.output, Contains("build with -g"));
 }
 
+TEST_CASE_METHOD(Trial, "A line's number may take all 32 bits", "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(shell("clang++ --version").exit_code == 0, "Clang");
+  profile_loop_after("#line 4000000000");
+  const std::vector<akin::Hotspot>& spots = found["main"].hotspots;
+  CHECK(std::any_of(spots.begin(), spots.end(),
+                    [](const akin::Hotspot& spot) { return spot.line == 4'000'000'000; }));
+}
+
+TEST_CASE_METHOD(Trial, "Code without a line counts for the line before it", "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(shell("clang++ --version").exit_code == 0, "Clang");
+  profile_loop_after("#line 0");
+  CHECK(found["main"].hotspots.at(0).line == 3);
+}
+
 TEST_CASE_METHOD(Trial, "A hostile symbol stays text", "[unmodified]") {
   NEEDS_SAMPLER();
   const std::string rename = "_Z6dividePKdl=<b>\x1b[2J\"$(id)\xff";
@@ -237,6 +302,16 @@ TEST_CASE_METHOD(Trial, "A library that is deleted or overwritten gets no wrong 
   with_plugin(": > p.so");
   CHECK(found["alpha"].hotspots.at(0).line == 0);
   CHECK_THAT(warning("missing_code"), Contains("p.so"));
+}
+
+TEST_CASE_METHOD(Trial, "A program that hides its memory gets a warning", "[unmodified]") {
+  NEEDS_SAMPLER();
+  // Root may read any memory, unless it gives up that capability.
+  const std::string plain = geteuid() == 0 ? "setpriv --bounding-set=-sys_ptrace " : "";
+  SKIP_UNLESS(shell(plain + "true").exit_code == 0, "setpriv");
+  CHECK_THAT(shell(plain + command("./host hide divide")).output, Contains("isn't dumpable"));
+  CHECK_THAT(shell(plain + command("./host divide")).output,
+             Contains("divide") && !Contains("dumpable"));
 }
 
 TEST_CASE_METHOD(Trial, "The program's exit code is kept, and so is its profile", "[unmodified]") {

@@ -18,7 +18,7 @@ struct FlowBlock {
   Address last = 0;  // the address of its last instruction
   std::vector<std::size_t> successors = {};
   std::vector<std::size_t> predecessors = {};
-  /// Whether it ends with a branch on a comparison with a small constant, as a short loop does.
+  /// Whether it ends with a branch on whether a counter has reached a small constant.
   bool tests_small_bound = false;
 };
 
@@ -55,6 +55,7 @@ class FlowGraph {
 
   std::vector<FlowBlock> blocks;  // in order of address
   bool calls_itself = false;
+  std::uint64_t frame_size = 0;  // the most bytes that one instruction reserves on the stack
 
  private:
   static std::optional<Address> target_of(const Instruction& code) {
@@ -76,6 +77,13 @@ class FlowGraph {
     return code.kind == Kind::move && (code.inputs | code.outputs) == 0 && !code.memory.happens();
   }
 
+  /// Whether the instruction loads something other than a local variable. A comparison of that with
+  /// a constant, as in a search, says nothing about the length of a loop.
+  static bool loads_data(const Instruction& code) {
+    return code.memory.loads && (code.memory.index != no_register ||
+                                 (code.memory.base != rsp && code.memory.base != rbp));
+  }
+
   std::vector<Instruction> decode(Address start, std::string_view bytes) {
     std::vector<Instruction> code;
     for (std::size_t at = 0; at < bytes.size();) {
@@ -83,6 +91,10 @@ class FlowGraph {
       if (!next) break;
       at += next->length;
       calls_itself = calls_itself || (next->kind == Kind::call && next->left.constant == start);
+      if (next->operation == Operation::subtract && next->target.number == rsp &&
+          next->right.type == Operand::Type::constant &&
+          static_cast<std::int64_t>(next->right.constant) > 0)
+        frame_size = std::max(frame_size, next->right.constant);
       // Padding after a jump is never run, and would hide that nothing leads to the next block.
       if (code.empty() || falls_through(code.back()) || !is_padding(*next)) code.push_back(*next);
     }
@@ -98,6 +110,7 @@ class FlowGraph {
     }
     std::vector<const Instruction*> endings;
     bool is_small = false;
+    RegisterSet with_data = 0;
     for (const Instruction& one : code) {
       if (blocks.empty() || targets.count(one.address) != 0 ||
           endings.back()->kind == Kind::branch || !falls_through(*endings.back())) {
@@ -106,8 +119,11 @@ class FlowGraph {
       }
       if ((one.outputs & only(flags_register)) != 0) {
         is_small = one.kind == Kind::compare && one.right.type == Operand::Type::constant &&
-                   one.right.constant > 1 && one.right.constant <= small_bound;
+                   one.right.constant > 1 && one.right.constant <= small_bound &&
+                   !loads_data(one) && (one.inputs & with_data) == 0;
       }
+      with_data &= ~one.outputs;
+      if (loads_data(one)) with_data |= one.outputs & ~only(flags_register);
       FlowBlock& block = blocks.back();
       block.code.end = one.next();
       block.last = one.address;

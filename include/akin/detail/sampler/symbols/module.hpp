@@ -16,6 +16,7 @@
 #include <akin/detail/sampler/attribution/libraries.hpp>
 #include <akin/detail/sampler/symbols/function_table.hpp>
 #include <akin/detail/sampler/symbols/loop_nests.hpp>
+#include <akin/detail/sampler/symbols/yield_loops.hpp>
 #include <akin/detail/sampler/x86_64/unwinder.hpp>
 
 namespace akin::detail::sampler {
@@ -54,6 +55,7 @@ class Module {
     debug_file_ = file_->open_debug_file(path_);
     table_.emplace(*file_, debug_file_.get());
     unwind_tables_.emplace(*file_);
+    yield_loops_.emplace(*file_, *table_);
   }
 
   /// Returns the file's name, without its folder.
@@ -72,6 +74,12 @@ class Module {
     const std::optional<std::size_t> loop = loops_of(function).loop_at(file_->address_of(offset));
     if (loop && !function.nests) name_nests(function);
     return loop && !(*function.nests)[*loop].empty() ? (*function.nests)[*loop] : function.name;
+  }
+
+  /// Whether the offset is in a loop that only waits, though the rest of its function may work.
+  bool is_in_waiting_loop(std::uint64_t offset) {
+    Function& function = function_at(offset);
+    return is_readable() && yield_loops_->holds(loops_of(function), file_->address_of(offset));
   }
 
   SourceLine line_at(std::uint64_t offset) {
@@ -138,11 +146,14 @@ class Module {
   Role role_of(Function& function) {
     constexpr Address most_bytes_of_small = 2048;
     const Symbol& symbol = function.symbol;
-    if (is_waiting_symbol(symbol.name)) return Role::waiting;
+    if (is_waiting_symbol(symbol.name, table_->contains_mpi())) return Role::waiting;
     const LoopTree& tree = loops_of(function);
     // A recursion, as in `qsort`, is too deep for its caller to be found.
     if (tree.graph.calls_itself) return Role::kernel;
     if (whole_.role == Role::runtime || is_runtime_symbol(symbol.name)) return Role::runtime;
+    // If the caller's address lies beyond a sample's copy of the stack, only the samples at the
+    // function's edges could go to the caller. Saved registers and alignment take some room too.
+    if (tree.graph.frame_size + 128 > Sample::stack_capacity) return Role::kernel;
     const auto has = [&](std::string_view part) { return symbol.name.find(part) != part.npos; };
     // The caller of an OpenMP region is the runtime, and a cold part has none.
     const bool is_outlined = has("._omp_fn") || has(".omp") || has(".cold");
@@ -196,6 +207,7 @@ class Module {
   std::unique_ptr<ElfFile> debug_file_;
   std::optional<FunctionTable> table_;
   std::optional<UnwindTables> unwind_tables_;
+  std::optional<YieldLoops> yield_loops_;
   std::optional<SourceLines> lines_;
   std::map<Address, Function> functions_;
 };
