@@ -1,5 +1,7 @@
 # The tests assert on this code's instructions, so it is the same in every kind of build.
-add_library(loads STATIC loads.cpp)
+add_library(loads STATIC loads.cpp scoped_load.cpp)
+target_include_directories(loads PRIVATE ${PROJECT_SOURCE_DIR}/include)
+set_source_files_properties(scoped_load.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_compile_features(loads PUBLIC cxx_std_17)
 target_compile_options(loads PRIVATE ${akin_warnings} -O2 -g -fno-sanitize=all)
 set_target_properties(loads PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -31,6 +31,10 @@ akin::OutsideScopes outside_of(const akin::Profile& profile) {
   return profile.runs().at(0).outside_scopes.value();
 }
 
+double seconds_in_scopes(const akin::Profile& profile) {
+  return outside_of(profile).run_seconds - outside_of(profile).seconds;
+}
+
 void run_kernel(double seconds = loads::enough_seconds) {
   AKIN_SCOPE("kernel");
   loads::divide_for(seconds);
@@ -55,7 +59,7 @@ TEST_CASE("A kernel of two loops has their lines, and a part for each", "[sample
   CHECK(load_seen_in(kernel.parts[1]) == "hash");
 }
 
-TEST_CASE("A kernel's sleep is in none of its parts", "[sampler]") {
+TEST_CASE("A kernel's sleep is part of the run, but of none of its parts", "[sampler]") {
   NEEDS_SAMPLER();
   {
     AKIN_SCOPE("sleepy");
@@ -63,7 +67,29 @@ TEST_CASE("A kernel's sleep is in none of its parts", "[sampler]") {
     loads::hash_for();
     std::this_thread::sleep_for(std::chrono::seconds{1});
   }
-  CHECK(akin::snapshot()["sleepy"].parts.at(0).seconds < 0.4);
+  const akin::Profile profile = akin::snapshot();
+  CHECK(profile["sleepy"].parts.at(0).seconds < 0.4);
+  CHECK(seconds_in_scopes(profile) == about(profile["sleepy"].seconds));
+}
+
+TEST_CASE("A scope that is still open counts as outside the others", "[sampler]") {
+  NEEDS_SAMPLER();
+  AKIN_SCOPE("main");
+  akin::reset();
+  run_kernel();
+  loads::hash_for(0.4);
+  const akin::OutsideScopes outside = outside_of(akin::snapshot());
+  CHECK(outside.seconds == about(0.4));
+  CHECK(share_in(outside.hotspots, "loads::hash") > 0.8);
+}
+
+TEST_CASE("A loop's lines are never those of its scope", "[sampler]") {
+  NEEDS_SAMPLER();
+  const std::vector<double> values(100'000, 1);
+  loads::repeat_for(0.3, [&] { loads::sum_in_a_scope(values); });
+  const akin::Kernel kernel = akin::snapshot()["sum"];
+  CHECK_THAT(source_of(kernel.hotspots.at(0)), Says("std::accumulate"));
+  CHECK(kernel.hotspots.at(0).share > 0.9);
 }
 
 TEST_CASE("A routine of the runtime has the line of its call", "[sampler]") {
@@ -89,8 +115,8 @@ TEST_CASE("A measured body has hot spots, and is no part of the run", "[sampler]
   CHECK(share_in(first.hotspots, "loads::hash") > 0.8);
   CHECK(share_in(second.hotspots, "loads::divide") > 0.8);
   CHECK(share_in(second.hotspots, "loads::hash") == 0);
-  const akin::OutsideScopes outside = outside_of(akin::snapshot());
-  CHECK(outside.run_seconds - outside.seconds < 0.4);
+  const akin::Profile profile = akin::snapshot();
+  CHECK(seconds_in_scopes(profile) == about(profile["kernel"].seconds));
 }
 
 TEST_CASE("The time outside scopes is recorded with its lines, until a reset", "[sampler]") {
@@ -102,9 +128,10 @@ TEST_CASE("The time outside scopes is recorded with its lines, until a reset", "
     run_kernel(0.05);
     loads::hash_for(0.15);
   }
-  const akin::OutsideScopes outside = outside_of(akin::snapshot());
-  CHECK(outside.seconds / outside.run_seconds == Approx(0.75).margin(0.1));
-  CHECK(outside.run_seconds == about(0.85));
+  const akin::Profile profile = akin::snapshot();
+  const akin::OutsideScopes outside = outside_of(profile);
+  CHECK(outside.seconds == about(0.6));
+  CHECK(seconds_in_scopes(profile) == about(profile["kernel"].seconds));
   CHECK(share_in(outside.hotspots, "loads::hash") > 0.7);
   CHECK(share_in(outside.hotspots, "loads::divide") < 0.05);
 }
@@ -118,7 +145,7 @@ TEST_CASE("A thread that works for a scope is not outside", "[sampler]") {
     std::async(std::launch::async, [] { loads::hash_for(0.05); }).get();
   }
   const akin::OutsideScopes outside = outside_of(akin::snapshot());
-  CHECK(outside.seconds < 0.15 * outside.run_seconds);
+  CHECK(outside.seconds < 0.08);
 }
 
 TEST_CASE("Threads that run while no scope is open are outside, however short", "[sampler]") {
@@ -128,22 +155,22 @@ TEST_CASE("Threads that run while no scope is open are outside, however short", 
   for (int task = 0; task < 400; ++task) std::thread{[] { loads::hash_for(0.001); }}.join();
   run_kernel();
   const akin::OutsideScopes outside = outside_of(akin::snapshot());
-  CHECK(outside.seconds / outside.run_seconds == Approx(0.67).margin(0.17));
+  CHECK(outside.seconds == Approx(0.42).margin(0.15));
 }
 
 TEST_CASE_METHOD(Host, "The time before the first scope counts", "[sampler]") {
   NEEDS_SAMPLER();
   const akin::OutsideScopes outside =
       outside_of(profile_of("bin/host divide divide begin=kernel divide end=kernel"));
-  CHECK(outside.seconds / outside.run_seconds == Approx(0.7).margin(0.12));
+  CHECK(outside.seconds == about(0.44));
   CHECK(share_in(outside.hotspots, uses_ring() ? "loads::divide" : "(before the first scope)") >
         0.6);
 }
 
 TEST_CASE_METHOD(Host, "Forked workers and checkpoints have the run's time", "[sampler]") {
   NEEDS_SAMPLER();
-  const akin::OutsideScopes of_all = outside_of(profile_of("bin/host steps=10 divide workers=6"));
-  CHECK(of_all.run_seconds - of_all.seconds == Approx(0.6).margin(0.25));
+  const akin::Profile of_all = profile_of("bin/host steps=10 divide workers=6");
+  CHECK(seconds_in_scopes(of_all) == about(of_all["step"].seconds));
 
   static_cast<void>(run("AKIN_OUTPUT=p bin/host steps=10 divide divide await=p raise=9"));
   CHECK(outside_of(akin::load(scratch.path("p"))).seconds == Approx(0.45).margin(0.15));

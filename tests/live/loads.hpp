@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace loads {
 
@@ -27,6 +28,9 @@ unsigned long flags_and_block_moves();
 
 /// Spends its time in the C library.
 void call_sine(std::size_t calls);
+
+/// Its scope is "sum". With GCC 12, half of its loop has a line of <akin/scope.hpp>.
+double sum_in_a_scope(const std::vector<double>& values);
 
 void triad(double* a, const double* b, const double* c, std::size_t size);
 void damp(double* values, std::size_t size);

@@ -167,6 +167,7 @@ def settings_faults(files):
     # scope.hpp checks AKIN_OUTPUT in a program that has no collector.
     may_name = {"akin/detail/collect/settings.hpp", "akin/scope.hpp"}
     may_call_getenv = {"akin/detail/system/environment_variable.hpp", "akin/scope.hpp"}
+    may_call_getenv.add("akin/detail/sampler/program/process_facts.hpp")  # of another process
     for file in files:
         for number, line in enumerate((HEADERS / file).read_text().splitlines(), 1):
             code = line.split("//")[0]

@@ -25,7 +25,9 @@ struct OutsideScopes {
   double seconds = 0;  ///< The time of such code, without `waiting_seconds`.
   /// The time outside all kernels that threads spent in OpenMP's runtime, in MPI or spinning.
   double waiting_seconds = 0;
-  double run_seconds = 0;         ///< The time of the whole run, inside and outside its kernels.
+  /// The time of the whole run, inside and outside its kernels. If the scopes' elapsed time is more
+  /// than their CPU time, as when they sleep, they count with that.
+  double run_seconds = 0;
   std::vector<Hotspot> hotspots;  ///< The hottest lines, as shares of `seconds`, largest first.
 };
 

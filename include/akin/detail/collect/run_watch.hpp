@@ -26,8 +26,9 @@ class RunWatch {
   virtual void describe(Run& run) = 0;
   /// Adds hot spots and parts to the result of `measure`.
   virtual void describe_measured(Kernel& kernel) = 0;
-  /// Called on the checkpoints' background thread, which can't name hot spots.
-  virtual std::optional<OutsideScopes> outside_for_checkpoint() = 0;
+  /// Called on the checkpoints' background thread, which can't name hot spots. `kernel_seconds` is
+  /// the sum of the kernels' times.
+  virtual std::optional<OutsideScopes> outside_for_checkpoint(double kernel_seconds) = 0;
 };
 
 }  // namespace akin::detail

@@ -15,6 +15,10 @@
 
 namespace akin::detail {
 
+// These two are also set for, or read from, the programs that akin samples from outside.
+inline constexpr const char* labels_variable = "AKIN_LABELS";
+inline constexpr const char* output_variable = "AKIN_OUTPUT";
+
 /// Parses the value of a variable that is on or off. Any other value gives a warning.
 inline bool parse_switch(const char* variable, std::string_view text, bool by_default) {
   const std::string value = lower_case(trimmed(text));
@@ -74,8 +78,8 @@ struct Settings {
 inline Settings read_collector_settings() {
   Settings settings;
   settings.backends = environment("AKIN_BACKEND");
-  settings.labels = environment("AKIN_LABELS");
-  settings.output = environment("AKIN_OUTPUT");
+  settings.labels = environment(labels_variable);
+  settings.output = environment(output_variable);
   settings.checkpoint_seconds = environment("AKIN_CHECKPOINT_SECONDS");
   settings.is_strict = parse_switch("AKIN_STRICT", environment("AKIN_STRICT"), false);
   return settings;

@@ -84,10 +84,12 @@ class SamplerBackend final : public BuiltinBackend, RunWatch {
                         engine().with_sites([](SiteRecorder& sites) { return sites.measured(); }));
   }
 
-  std::optional<OutsideScopes> outside_for_checkpoint() override {
+  std::optional<OutsideScopes> outside_for_checkpoint(double kernel_seconds) override {
     Engine* engine = engine_.if_made();
     if (engine == nullptr) return std::nullopt;
-    return engine->with_sites([](SiteRecorder& sites) { return sites.times().without_hotspots(); });
+    OutsideTimes times = engine->with_sites([](SiteRecorder& sites) { return sites.times(); });
+    times.include_kernels(kernel_seconds);
+    return times.without_hotspots();
   }
 
   void describe_sums(SumConverter& sum_converter) const override {

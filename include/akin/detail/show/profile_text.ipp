@@ -58,13 +58,15 @@ inline void add_outside_rows(Table& table, const WholeRun& whole) {
     table.add_row({fmt::format("({})", name), duration_text(seconds), "-", percent_text(share)},
                   "-");
   };
-  add(whole.outside_name, whole.outside->seconds, whole.outside_share);
+  if (whole.outside->seconds > 0)
+    add(whole.outside_name, whole.outside->seconds, whole.outside_share);
   if (whole.waiting_share >= least_shown_waiting)
     add(waiting_outside_name, whole.outside->waiting_seconds, whole.waiting_share);
 }
 
-inline std::string share_note(const WorkingTimes& times) {
+inline std::string share_note(const WorkingTimes& times, bool has_scopes) {
   if (const auto& outside = times.whole().outside) {
+    if (has_scopes) return "Shares are of the whole run. The time outside scopes is CPU time.\n";
     return fmt::format("Shares are of the whole run, which took {} of CPU time.\n",
                        duration_text(outside->run_seconds));
   }
@@ -97,7 +99,7 @@ inline std::string time_table(const ShownKernels& kernels, const WorkingTimes& t
   }
   if (has_outside_rows) add_outside_rows(table, times.whole());
   table.drop_empty_columns(2);
-  return table.text() + share_note(times);
+  return table.text() + share_note(times, has_scopes);
 }
 
 /// The first few hot spots of the time outside kernels, if that time is large enough to matter.

@@ -22,6 +22,7 @@
 #include <akin/backends/program_run.hpp>
 #include <akin/detail/collect/launcher.hpp>
 #include <akin/detail/collect/program_recorder.hpp>
+#include <akin/detail/collect/settings.hpp>
 #include <akin/detail/formats/json/writer.hpp>
 #include <akin/detail/formats/merge_files.hpp>
 #include <akin/detail/support/write_file.hpp>
@@ -42,7 +43,7 @@ class ProgramWatcher {
     wants_scopes_ = kind_ == KernelKind::scopes ||
                     (kind_ == KernelKind::automatic &&
                      (recorder_ == nullptr || recorder_->may_have_scopes(program)));
-    if (wants_scopes_) variables["AKIN_OUTPUT"] = output;
+    if (wants_scopes_) variables[output_variable] = output;
   }
   ~ProgramWatcher() { stop(); }
   ProgramWatcher(const ProgramWatcher&) = delete;

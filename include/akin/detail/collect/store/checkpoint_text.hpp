@@ -52,8 +52,11 @@ class CheckpointText {
     own::String text = head_;
     guard.unlock();
 
+    double kernel_seconds = 0;
+    for (const KernelSums& kernel : read_out.kernels) kernel_seconds += kernel.total().seconds;
     registry_.backends.for_each_watch([&](RunWatch& watch) {
-      if (const auto outside = watch.outside_for_checkpoint()) write_outside(text, *outside);
+      if (const auto outside = watch.outside_for_checkpoint(kernel_seconds))
+        write_outside(text, *outside);
     });
     text += R"(,"warnings":[)";
     const auto warn = [&](const char* code, std::string_view message) {

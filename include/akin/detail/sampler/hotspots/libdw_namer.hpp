@@ -25,14 +25,13 @@ class LibdwNamer final : public SiteNamer {
     return is_loaded;
   }
 
-  std::vector<Hotspot> describe(Run& run, const std::vector<const Sites*>& of_kernels,
+  std::vector<Hotspot> describe(Run& run, const std::vector<Sites>& of_kernels,
                                 const Sites& outside) const override {
     std::vector<Hotspot> of_outside;
     with_symbols([&](Symbols& symbols) {
       Describer describer{symbols};
-      for (std::size_t i = 0; i < of_kernels.size(); ++i) {
-        if (of_kernels[i] != nullptr) describer.describe(run.kernels[i], *of_kernels[i]);
-      }
+      for (std::size_t i = 0; i < of_kernels.size(); ++i)
+        describer.describe(run.kernels[i], of_kernels[i]);
       of_outside = describer.hotspots_of(outside, outside.seconds());
       describer.note_modules(outside);
       // Scopes name their kernels, so a stripped file is not worth a warning at every exit.

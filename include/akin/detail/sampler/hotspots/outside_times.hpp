@@ -10,9 +10,14 @@
 namespace akin::detail::sampler {
 
 struct OutsideTimes {
+  /// A kernel's time is elapsed time. So that its share fits that time, the run is lengthened by as
+  /// much as the kernels have slept.
+  void include_kernels(double seconds) {
+    run = std::max(run, sampled + before_first_scope + not_sampled + waiting + seconds);
+  }
+
   [[nodiscard]] OutsideScopes without_hotspots() const {
-    const double seconds = sampled + before_first_scope + not_sampled;
-    return {seconds, waiting, std::max(run, seconds + waiting), {}};
+    return {sampled + before_first_scope + not_sampled, waiting, run, {}};
   }
 
   /// `of_samples` are the hot spots of the `sampled` time, as shares of that.

@@ -1,6 +1,7 @@
 // Gives the runs of a program with scopes their hot spots, their parts and their outside time.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
@@ -23,22 +24,19 @@ class RunDescriber {
     return "; no hot spots, as libdw.so.1 (Debian: libdw1) is missing or the program is static";
   }
 
-  void describe(Run& run, const RunSites& sites) const {
-    run.outside_scopes = sites.times.without_hotspots();
-    if (const std::string_view reason = why_no_names(); !reason.empty()) {
-      for (BackendStatus& status : run.origin.backends) {
-        if (status.name == "sampler") status.reason += reason;
-      }
-      return;
-    }
-    std::vector<const Sites*> of_kernels;
-    for (const Kernel& kernel : run.kernels) {
-      const auto own = sites.kernels.find(std::hash<std::string_view>{}(kernel.name));
-      const bool has_sites = own != sites.kernels.end() && !SampleSplit{kernel}.is_interleaved;
-      of_kernels.push_back(has_sites ? &own->second : nullptr);
+  void describe(Run& run, RunSites sites) const {
+    const std::vector<Sites> of_kernels = take_sites_of(run.kernels, sites);
+    double kernel_seconds = 0;
+    for (const Kernel& kernel : run.kernels) kernel_seconds += kernel.seconds;
+    sites.times.include_kernels(kernel_seconds);
+    const std::string_view no_names = why_no_names();
+    for (BackendStatus& status : run.origin.backends) {
+      if (status.name == "sampler") status.reason += no_names;
     }
     run.outside_scopes =
-        sites.times.with_hotspots(namer_->describe(run, of_kernels, sites.outside));
+        no_names.empty()
+            ? sites.times.with_hotspots(namer_->describe(run, of_kernels, sites.outside))
+            : sites.times.without_hotspots();
   }
 
   /// Describes the result of `measure`.
@@ -46,11 +44,26 @@ class RunDescriber {
     if (SampleSplit{kernel}.is_interleaved || !why_no_names().empty()) return;
     Run run;
     run.kernels.push_back(std::move(kernel));
-    namer_->describe(run, {&sites}, {});
+    namer_->describe(run, {sites}, {});
     kernel = std::move(run.kernels.front());
   }
 
  private:
+  /// Returns the sites of each kernel. A scope whose first call is still open, as around `main`, is
+  /// no kernel of a snapshot, so its time counts as outside.
+  static std::vector<Sites> take_sites_of(const std::vector<Kernel>& kernels, RunSites& sites) {
+    std::vector<Sites> of_kernels(kernels.size());
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      auto own = sites.kernels.extract(std::hash<std::string_view>{}(kernels[i].name));
+      if (own && !SampleSplit{kernels[i]}.is_interleaved) of_kernels[i] = std::move(own.mapped());
+    }
+    for (const auto& open : sites.kernels) {
+      sites.outside.add(open.second);
+      sites.times.sampled += open.second.seconds();
+    }
+    return of_kernels;
+  }
+
   std::unique_ptr<SiteNamer> namer_ = make_site_namer != nullptr ? make_site_namer() : nullptr;
 };
 

@@ -18,9 +18,9 @@ class SiteNamer {
   /// Loads libdw, and returns whether that worked. `describe` requires it.
   [[nodiscard]] virtual bool load_library() const = 0;
 
-  /// Sets the hot spots and parts of each kernel whose entry in `of_kernels` isn't null, and adds
+  /// Sets the hot spots and parts of each kernel from its entry in `of_kernels`, and adds
   /// warnings. Returns the hot spots of `outside`.
-  virtual std::vector<Hotspot> describe(Run& run, const std::vector<const Sites*>& of_kernels,
+  virtual std::vector<Hotspot> describe(Run& run, const std::vector<Sites>& of_kernels,
                                         const Sites& outside) const = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <akin/detail/collect/openmp/runtime.hpp>
+#include <akin/detail/collect/settings.hpp>
 #include <akin/detail/sampler/attribution/libraries.hpp>
 #include <akin/detail/sampler/program/preloadable.hpp>
 #include <akin/detail/sampler/symbols/elf_file.hpp>
@@ -18,10 +19,11 @@ namespace akin::detail::sampler {
 /// but its language's libraries, and has no means to start a program or load a plugin.
 inline bool may_have_scopes(const std::string& program) {
   PathBuffer path;
-  const std::unique_ptr<ElfFile> file =
-      ElfFile::open(find_program(program.c_str(), std::getenv("PATH"), path));
+  const std::string folders = environment("PATH");
+  const std::unique_ptr<ElfFile> file = ElfFile::open(
+      find_program(program.c_str(), has_environment("PATH") ? folders.c_str() : nullptr, path));
   if (file == nullptr || !environment_view("LD_PRELOAD").empty()) return true;
-  if (file->loads_text("AKIN_OUTPUT") || file->loads_text("KOKKOS_")) return true;
+  if (file->loads_text(output_variable) || file->loads_text("KOKKOS_")) return true;
   for (const std::string_view library : file->needed_libraries()) {
     if (!is_runtime_library(library) && !OpenMpRuntime::is_runtime(library)) return true;
   }

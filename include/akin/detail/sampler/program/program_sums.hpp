@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <akin/detail/collect/launcher.hpp>
+#include <akin/detail/collect/settings.hpp>
 #include <akin/detail/features/estimates/estimates.hpp>
 #include <akin/detail/profile/kernel.hpp>
 #include <akin/detail/profile/metadata_keys.hpp>
@@ -24,7 +25,7 @@ struct RunKey {
   explicit RunKey(const ProcessVariables& variables)
       : rank{mpi_rank(variables)},
         ranks{rank.empty() ? "" : job_size(variables)},
-        labels{variables("AKIN_LABELS")},
+        labels{variables(labels_variable)},
         threads{variables("OMP_NUM_THREADS")} {}
 
   friend bool operator<(const RunKey& a, const RunKey& b) {

@@ -53,7 +53,7 @@ class SourceLines {
   SourceLine at(Address address) {
     Unit* unit = unit_at(address);
     if (unit == nullptr) return {};
-    address = last_address_with_line(*unit, address);
+    address = last_address_with_line(*unit, past_scope_code(*unit, address));
     Dwarf_Line* row = call_.dwarf_getsrc_die(&unit->lines, address);
     int number = 0;
     if (row == nullptr || call_.dwarf_lineno(row, &number) != 0) return {};
@@ -138,6 +138,21 @@ class SourceLines {
       Dwarf_Line* row = call_.dwarf_getsrc_die(&unit.lines, address - back);
       if (row == nullptr || call_.dwarf_lineno(row, &number) != 0) break;
       if (number != 0) return address - back;
+    }
+    return address;
+  }
+
+  /// An instruction that the compiler has made up gets the line of the one before it. In a kernel's
+  /// first loop, that may be the inlined code of its scope. So the next line after that is taken.
+  Address past_scope_code(Unit& unit, Address address) const {
+    constexpr Address farthest = 256;
+    for (Address ahead = 0; ahead < farthest; ++ahead) {
+      Dwarf_Line* row = call_.dwarf_getsrc_die(&unit.lines, address + ahead);
+      const char* file = row != nullptr ? call_.dwarf_linesrc(row, nullptr, nullptr) : nullptr;
+      if (file == nullptr) break;
+      if (!ends_with(file, "akin/scope.hpp") &&
+          !ends_with(file, "akin/detail/marking/optimiser.hpp"))
+        return address + ahead;
     }
     return address;
   }
