@@ -98,7 +98,8 @@ if(TARGET OpenMP::OpenMP_CXX)
   akin_add_libakin(openmp_libakin SHARED)
   add_library(collecting_openmp_plugin MODULE openmp_plugin.cpp $<TARGET_OBJECTS:akin_collector>)
   target_link_libraries(collecting_openmp_plugin PRIVATE openmp_libakin loads OpenMP::OpenMP_CXX)
-  target_compile_definitions(openmp_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_definitions(openmp_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
+                                                  AKIN_HAS_LIBDW=$<BOOL:${AKIN_HAS_LIBDW}>)
   add_dependencies(openmp_tests host bare_host openmp_plugin collecting_openmp_plugin)
   # A thread that shares its core can run between the ticks that the signal source depends on.
   discover_for_both_sources(openmp_tests "[openmp]" PROCESSORS 2 ENVIRONMENT_MODIFICATION

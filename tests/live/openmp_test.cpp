@@ -337,3 +337,17 @@ TEST_CASE("Workers that wait while their leader is outside scopes do no work", "
   CHECK(outside.seconds == Approx(0.3).margin(0.12));
   CHECK(outside.waiting_seconds > 0.05);
 }
+
+TEST_CASE("Waiting is none of a kernel's hot spots", "[openmp]") {
+  NEEDS_SAMPLER();
+  SKIP_IF(!AKIN_HAS_LIBDW, "needs libdw");
+  {
+    AKIN_SCOPE("uneven");
+    in_team(divide, rest);
+  }
+  const akin::Kernel kernel = akin::snapshot()["uneven"];
+  REQUIRE(akin::detail::SampleSplit{kernel}.waiting() > 0);
+  CHECK(kernel.hotspots.at(0).function == "loads::divide");
+  CHECK(kernel.hotspots.at(0).share < 0.9);
+  for (const akin::Hotspot& spot : kernel.hotspots) CHECK_THAT(spot.function, !Says("omp.so"));
+}

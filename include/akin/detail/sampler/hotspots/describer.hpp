@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -23,11 +24,13 @@ class Describer {
  public:
   explicit Describer(Symbols& symbols) : symbols_{symbols} {}
 
-  /// Returns the hottest lines, as shares of `seconds`.
+  /// Returns the hottest lines, as shares of `seconds`. Waiting in OpenMP or MPI is not among them.
   std::vector<Hotspot> hotspots_of(const Sites& sites, double seconds) {
     HotspotSums sums;
     for (const auto& [site, time] : sites.times) {
-      Hotspot spot = symbols_.facts_at(site).line;
+      const SiteFacts& facts = symbols_.facts_at(site);
+      if (facts.function->role == Role::waiting) continue;
+      Hotspot spot = facts.line;
       spot.share = 1;
       sums.add(spot, time.seconds);
     }
@@ -153,7 +156,18 @@ class Describer {
       batch.counts[sized_samples] += weight;
       batch.counts["sampled.working_set"] += weight * *found.working_set;
     }
+    for (Batch& batch : batches) shorten(batch.counts, &batch == &batches.front());
     return batches;
+  }
+
+  /// Parts would otherwise be most of a profile's file. The first batch keeps its zeros, which tell
+  /// a feature of zero from one that is missing.
+  static void shorten(Counts& counts, bool keeps_zeros) {
+    constexpr double steps = 1e3;
+    for (auto count = counts.begin(); count != counts.end();) {
+      count->second = std::round(count->second * steps) / steps;
+      count = count->second == 0 && !keeps_zeros ? counts.erase(count) : std::next(count);
+    }
   }
 
   Symbols& symbols_;
