@@ -265,8 +265,21 @@ TEST_CASE("A static or setuid child doesn't get the variables", "[signal_feed]")
 
 TEST_CASE("Samples don't disturb a program's fibers, signals or sleep", "[signal_feed]") {
   CHECK(run_unharmed({host, "fiber"}).busy_threads() == 2);
+  CHECK(run_unharmed({host, "hand-made-fiber"}).busy_threads() == 1);
   CHECK(run_unharmed({host, "withdrawn"}).busy_threads() == 2);
   CHECK(run_unharmed({host, "sleep"}).busy_threads() == 1);
+}
+
+TEST_CASE("A thread keeps the start routine by which OpenMP's workers are known", "[signal_feed]") {
+  CHECK(run_unharmed({host, "start-routine"}).busy_threads() == 1);
+}
+
+TEST_CASE("A program that sets up a sandbox is sampled until then", "[signal_feed]") {
+  SignalFeed feed{AKIN_PRELOAD, 1ms};
+  Program program{&feed, {host, "sandbox"}};
+  CHECK(program.follow().status == 0);
+  CHECK(program.heard.busy_threads() == 1);
+  CHECK_THAT(feed.refusals().at(0), Catch::Contains("sandbox"));
 }
 
 TEST_CASE("A thread isn't sampled while its signal stack is too small", "[signal_feed]") {

@@ -2,10 +2,13 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <poll.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -156,6 +159,52 @@ void run_fiber() {
   std::thread{on_fiber}.join();
 }
 
+/// Switches stacks without libc, as Boost.Context and Argobots do.
+void run_hand_made_fiber() {
+  std::thread{[] {
+    constexpr std::size_t guard = 1 << 16;
+    auto* pages = static_cast<char*>(
+        mmap(nullptr, 2 * guard, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    mprotect(pages, guard, PROT_NONE);
+    long steps = 300'000'000;
+    asm volatile("xchg %1, %%rsp; 1: dec %0; jnz 1b; xchg %1, %%rsp"
+                 : "+&r"(steps)
+                 : "r"(pages + guard + 256)
+                 : "cc");
+  }}.join();
+}
+
+/// Looks for its own address and argument where akin's sampler in a program would.
+void* find_own_start(void* argument) {
+  auto* words = reinterpret_cast<void**>(pthread_self());  // NOLINT(performance-no-int-to-ptr)
+  const std::array<void*, 2> own{reinterpret_cast<void*>(find_own_start), argument};
+  return std::search(words, words + 256, own.begin(), own.end()) != words + 256 ? argument
+                                                                                : nullptr;
+}
+
+void check_start_routine() {
+  pthread_t thread{};
+  void* result = nullptr;
+  require(pthread_create(&thread, nullptr, find_own_start, arguments) == 0, "pthread_create");
+  require(pthread_join(thread, &result) == 0 && result == arguments, "the start routine");
+  spin();
+}
+
+/// Lets Linux kill the process for the calls that take a sample or start a thread's timer.
+void run_in_sandbox() {
+  std::array<sock_filter, 5> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 1, 0),
+                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_timer_create, 0, 1),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+  const sock_fprog filter{rules.size(), rules.data()};
+  spin();
+  require(prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0, "prctl");
+  require(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter) == 0, "seccomp");
+  run_threads();
+  run_forked();
+}
+
 void use_small_signal_stack() {
   static std::array<char, 2048> room;
   stack_t stack{room.data(), 0, room.size()};
@@ -233,6 +282,9 @@ int main(int /*count*/, char** words) {
       {"short-threads", run_short_threads},
       {"short-processes", run_short_processes},
       {"fiber", run_fiber},
+      {"hand-made-fiber", run_hand_made_fiber},
+      {"start-routine", check_start_routine},
+      {"sandbox", run_in_sandbox},
       {"small-signal-stack", use_small_signal_stack},
       {"withdrawn", be_withdrawn},
       {"sleep", sleep_often},

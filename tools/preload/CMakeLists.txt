@@ -2,7 +2,7 @@
 add_library(akin_preload MODULE preload.cpp)
 target_include_directories(akin_preload PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(akin_preload PRIVATE cxx_std_17)
-# It is optimised in every kind of build, since `swapcontext` has to be passed on by a tail call.
+# It is optimised in every kind of build, so that a thread's start routine gets no frame below it.
 target_compile_options(
   akin_preload PRIVATE ${akin_warnings} -O2 -fno-sanitize=all -fno-exceptions -fno-rtti
                        -fasynchronous-unwind-tables -U_GLIBCXX_ASSERTIONS)

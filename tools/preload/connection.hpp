@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 
@@ -34,6 +35,7 @@ class Connection {
 
   /// Whether the reader still has the file, and lets this process open it.
   [[nodiscard]] bool is_reachable() const {
+    if (is_closed_) return false;
     const struct stat status = status_of(path_.data());
     return S_ISREG(status.st_mode) && status.st_nlink == 0 && status.st_ino == inode_;
   }
@@ -54,7 +56,13 @@ class Connection {
 
   /// Whether this process is a member, and its samples are wanted. Only then may the functions
   /// below be called. A child of `vfork` or of a bare `clone` is no member.
-  [[nodiscard]] bool is_open() const { return process_ == getpid() && table_->reader.process != 0; }
+  [[nodiscard]] bool is_open() const {
+    return !is_closed_ && process_ == getpid() && table_->reader.process != 0;
+  }
+
+  /// From now on, neither this process nor a forked child of it makes a system call for the reader.
+  void close() { is_closed_ = true; }
+  [[nodiscard]] bool is_closed() const { return is_closed_; }
 
   [[nodiscard]] pid_t process() const { return process_; }
   [[nodiscard]] OutsideReader& reader() const { return table_->reader; }
@@ -83,6 +91,7 @@ class Connection {
   SharedTable* table_ = nullptr;
   Member member_ = 0;
   pid_t process_ = 0;
+  std::atomic<bool> is_closed_{false};
 };
 
 }  // namespace akin::preload

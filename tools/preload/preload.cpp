@@ -3,8 +3,9 @@
 // functions of libc that it replaces.
 #include <pthread.h>
 #include <spawn.h>
-#include <ucontext.h>
+#include <sys/prctl.h>
 
+#include <array>
 #include <cerrno>
 #include <charconv>
 #include <cstdarg>
@@ -12,12 +13,11 @@
 #include <cstdlib>
 
 #include <akin/detail/system/keep_errno.hpp>
-#include <akin/detail/system/memory.hpp>
-#include <akin/detail/system/unlisted_thread.hpp>
 
 #include "code_list.hpp"
 #include "connection.hpp"
 #include "next_function.hpp"
+#include "thread_starts.hpp"
 #include "timed_threads.hpp"
 #include "variables.hpp"
 
@@ -32,8 +32,6 @@ using Spawn = int(pid_t*, const char*, const posix_spawn_file_actions_t*, const 
 Next<int(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*)> next_pthread_create{
     "pthread_create"};
 Next<int(pthread_t*, int (*)(void*), void*)> next_thrd_create{"thrd_create"};
-Next<int(ucontext_t*, const ucontext_t*)> next_swapcontext{"swapcontext"};
-Next<int(const ucontext_t*)> next_setcontext{"setcontext"};
 Next<int(void*)> next_dlclose{"dlclose"};
 Next<void(int)> next_exit{"_exit"};
 Next<int(const char*, Words, Words)> next_execve{"execve"};
@@ -47,11 +45,11 @@ Next<FILE*(const char*, const char*)> next_popen{"popen"};
 Variables variables;
 Connection connection;
 TimedThreads threads{connection};
+ThreadStarts starts;
 bool has_started = false;
-std::ptrdiff_t place_of_thread_id = 0;
-[[gnu::tls_model("initial-exec")]] thread_local bool has_entered = false;
 
 void start_process() {
+  if (connection.is_closed()) return;
   const KeepErrno keep_errno;
   connection.join();
   threads.restart();
@@ -68,39 +66,51 @@ void start_process() {
   has_started = true;
   const KeepErrno keep_errno;
   const auto find = [](auto&... functions) { (functions.find(), ...); };
-  find(next_swapcontext, next_setcontext, next_exit, next_execve, next_execvpe, next_fexecve);
+  find(next_exit, next_execve, next_execvpe, next_fexecve);
   if (!variables.take()) return;
   connection.set_address(variables.address());
-  place_of_thread_id = ThreadStorage::place_of_id();
   pthread_atfork(nullptr, nullptr, start_process);
   start_process();
 }
 
-/// Calls `create`, and samples the thread that it starts. The thread's start routine is left as it
-/// is, since akin's own sampler in a program recognises OpenMP's workers by it.
-template <class Create>
-int create_thread(const pthread_t* handle, Create create) {
+/// A thread gets its signal stack before any of the program's code runs on it, since that may
+/// switch to a stack without room for a signal frame.
+template <class Result>
+Result run_thread(void* entry) {
+  const ThreadStarts::Start start = ThreadStarts::take(*static_cast<ThreadStarts::Entry*>(entry),
+                                                       reinterpret_cast<void*>(run_thread<Result>));
+  if (const KeepErrno keep_errno; connection.is_open()) {
+    TimerSignal::keep_handler();
+    threads.enter();
+  }
+  return reinterpret_cast<Result (*)(void*)>(start.routine)(start.argument);
+}
+
+/// Calls `create(routine, argument)` so that the thread is sampled.
+template <class Result, class Create>
+int create_thread(Result (*routine)(void*), void* argument, Create create) {
   start();
-  const int error = create();
-  if (!connection.is_open()) return error;
+  if (!connection.is_open()) return create(routine, argument);
+  ThreadStarts::Entry* entry = starts.add({reinterpret_cast<void*>(routine), argument});
+  if (entry == nullptr) connection.report(Obstacle::ring);
+  const int error =
+      entry != nullptr ? create(run_thread<Result>, entry) : create(routine, argument);
+  if (error != 0 && entry != nullptr) entry->is_used = false;
+  // glibc installs its own handler when it creates the first thread.
   const KeepErrno keep_errno;
   TimerSignal::keep_handler();
-  if (error != 0 || place_of_thread_id == 0) return error;
-  // A detached thread may have ended by now, and have freed both its handle and its descriptor.
-  const pid_t creator = this_thread_id();
-  Address descriptor = 0;
-  pid_t id = 0;
-  read_memory(creator, reinterpret_cast<Address>(handle), &descriptor, sizeof descriptor);
-  read_memory(creator, descriptor + static_cast<Address>(place_of_thread_id), &id, sizeof id);
-  if (id > 0) threads.add(id);
   return error;
 }
 
-/// A fiber's stack may have no room for a signal frame.
-[[gnu::noinline]] void before_fiber() {
-  if (std::exchange(has_entered, true) || !connection.is_open()) return;
+/// A seccomp filter may kill the process for any system call that this library makes. So sampling
+/// ends for good, also in the process's children.
+void before_sandbox() {
+  if (!connection.is_open()) return;
   const KeepErrno keep_errno;
-  threads.enter();
+  if (threads.has_new_samples()) send_code_list(connection);
+  connection.report(Obstacle::sandbox);
+  threads.stop();
+  connection.close();
 }
 
 /// The reader may look at a sample only once its code has gone.
@@ -195,12 +205,15 @@ extern "C" {
 
 int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*run)(void*),
                    void* argument) noexcept {
-  return create_thread(
-      handle, [&] { return next_pthread_create.find()(handle, attributes, run, argument); });
+  return create_thread(run, argument, [&](auto* routine, void* value) {
+    return next_pthread_create.find()(handle, attributes, routine, value);
+  });
 }
 
 int thrd_create(pthread_t* handle, int (*run)(void*), void* argument) {
-  return create_thread(handle, [&] { return next_thrd_create.find()(handle, run, argument); });
+  return create_thread(run, argument, [&](auto* routine, void* value) {
+    return next_thrd_create.find()(handle, routine, value);
+  });
 }
 
 int sigaltstack(const stack_t* next, stack_t* former) noexcept {
@@ -211,14 +224,15 @@ int sigaltstack(const stack_t* next, stack_t* former) noexcept {
   return error != 0 ? -1 : 0;
 }
 
-int swapcontext(ucontext_t* former, const ucontext_t* next) noexcept {
-  before_fiber();
-  return next_swapcontext.find()(former, next);
-}
-
-int setcontext(const ucontext_t* next) noexcept {
-  before_fiber();
-  return next_setcontext.find()(next);
+/// libseccomp installs its filter without this function, but first calls it to give up privileges.
+int prctl(int option, ...) noexcept {
+  std::va_list rest;
+  va_start(rest, option);
+  std::array<unsigned long, 4> values{};
+  for (unsigned long& value : values) value = va_arg(rest, unsigned long);
+  va_end(rest);
+  if (option == PR_SET_SECCOMP || option == PR_SET_NO_NEW_PRIVS) before_sandbox();
+  return static_cast<int>(syscall(SYS_prctl, option, values[0], values[1], values[2], values[3]));
 }
 
 int dlclose(void* library) noexcept {

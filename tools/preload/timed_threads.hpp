@@ -42,17 +42,7 @@ class TimedThreads {
     stack_size_ = space.rlim_cur == RLIM_INFINITY ? SignalTarget{}.stack_size : small_stack_size;
   }
 
-  /// Starts to sample a thread, which may have ended by now. It gets its signal stack with its
-  /// first sample, unless it calls `enter` before that.
-  void add(pid_t id) {
-    const Lock lock{is_locked_};
-    Thread* thread = find(id);
-    if (thread != nullptr && !has_stopped(*thread)) return;
-    thread = equip(thread, id);
-    if (thread != nullptr) start_timer(*thread);
-  }
-
-  /// Starts to sample the calling thread, and gives it its signal stack at once.
+  /// Starts to sample the calling thread, and gives it a signal stack.
   void enter() {
     if (Thread* thread = pause()) resume(*thread);
   }
@@ -68,6 +58,15 @@ class TimedThreads {
       *former = {nullptr, SS_DISABLE, 0};
     resume(*thread);
     return error;
+  }
+
+  /// Ends the sampling of all threads.
+  void stop() {
+    const Lock lock{is_locked_};
+    for (std::size_t i = 0; i < count_; ++i) {
+      delete_timer(threads_[i].timer);
+      threads_[i].target.thread = 0;
+    }
   }
 
   /// Whether any thread has had a sample since the last call.
@@ -92,7 +91,6 @@ class TimedThreads {
     SignalTarget target{nullptr, 0, nullptr, 0, 0};
     std::optional<int> timer{};
     std::uint64_t seen_head = 0;
-    bool is_paused = false;
   };
 
   /// Signals are blocked while it is held, since a handler may call `sigaltstack` or `_exit`. It is
@@ -120,14 +118,6 @@ class TimedThreads {
     return syscall(SYS_tgkill, connection_.process(), id, 0) == 0 || errno != ESRCH;
   }
 
-  /// A timer stops when its thread ends, and Linux may then give the id to a new thread.
-  static bool has_stopped(const Thread& thread) {
-    if (thread.is_paused) return false;
-    itimerspec times{};
-    syscall(SYS_timer_gettime, *thread.timer, &times);
-    return times.it_value.tv_sec == 0 && times.it_value.tv_nsec == 0;
-  }
-
   Thread* find(pid_t id) {
     Thread* end = threads_.data() + count_;
     Thread* found = std::find_if(threads_.data(), end,
@@ -140,16 +130,15 @@ class TimedThreads {
     const Lock lock{is_locked_};
     const pid_t id = this_thread_id();
     Thread* thread = find(id);
-    if (thread == nullptr || !set_timer(*thread->timer, {}, {})) thread = equip(thread, id);
-    if (thread != nullptr) thread->is_paused = true;
-    return thread;
+    // The timer of a thread that has ended can't be set, and Linux may have reused that thread's
+    // id.
+    return thread != nullptr && set_timer(*thread->timer, {}, {}) ? thread : equip(thread, id);
   }
 
   void resume(Thread& thread) {
     if (!provide_signal_stack(thread.target)) return connection_.report(Obstacle::small_stack);
     const Lock lock{is_locked_};
-    start_timer(thread);
-    thread.is_paused = false;
+    if (thread.timer) start_timer(thread);
   }
 
   Thread* free_entry() {
@@ -170,14 +159,13 @@ class TimedThreads {
   Thread* equip(Thread* entry, pid_t id) {
     if (entry == nullptr) entry = free_entry();
     const auto refuse = [&](Obstacle obstacle) {
-      if (is_alive(id)) connection_.report(obstacle);
+      connection_.report(obstacle);
       if (entry != nullptr) entry->target.thread = 0;
       return nullptr;
     };
     if (entry == nullptr) return refuse(Obstacle::ring);
     SignalTarget& target = entry->target;
     delete_timer(entry->timer);
-    entry->is_paused = false;
     if (target.ring == nullptr) {
       target.ring = connection_.claim().ring;
       if (target.ring == nullptr) return refuse(Obstacle::ring);

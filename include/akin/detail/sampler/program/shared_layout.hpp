@@ -50,7 +50,7 @@ struct Slot {
 };
 
 /// Why a thread was not sampled.
-enum class Obstacle : unsigned { ring, stack, timer, small_stack };
+enum class Obstacle : unsigned { ring, stack, timer, small_stack, sandbox };
 
 inline unsigned bit_of(Obstacle obstacle) noexcept { return 1U << static_cast<unsigned>(obstacle); }
 

@@ -95,6 +95,9 @@ class SignalFeed final : public Feed {
     if (file_.has_occurred(Obstacle::stack)) found.emplace_back(no_signal_stack);
     if (file_.has_occurred(Obstacle::timer)) found.emplace_back(no_timer);
     if (file_.has_occurred(Obstacle::small_stack)) found.emplace_back(small_signal_stack);
+    if (file_.has_occurred(Obstacle::sandbox))
+      found.emplace_back(
+          "its process set up a sandbox, which might kill it for a sample; allow perf");
     return found;
   }
 
