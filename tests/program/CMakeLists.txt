@@ -61,7 +61,7 @@ if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(kernels_host PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
-akin_add_test_program(unmodified_tests names_test.cpp unmodified_test.cpp)
+akin_add_test_program(unmodified_tests cpu_times_test.cpp names_test.cpp unmodified_test.cpp)
 add_dependencies(unmodified_tests akin_command ${kernel_hosts})
 target_compile_definitions(
   unmodified_tests
@@ -75,5 +75,5 @@ target_compile_definitions(
           AKIN_KERNELS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/kernels_host.cpp"
           AKIN_FORTRAN_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/fortran_host.f90"
           AKIN_HOST_HAS_OPENMP=$<TARGET_EXISTS:OpenMP::OpenMP_CXX>)
-akin_discover_tests(unmodified_tests unmodified_tests "[names]" "")
+akin_discover_tests(unmodified_tests unmodified_tests "[names],[times]" "")
 discover_for_both_sources(unmodified_tests "[unmodified]" PROCESSORS 2)

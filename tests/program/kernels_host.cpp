@@ -118,11 +118,15 @@ KERNEL double uneven_region(const double* x, long n) {
   return value;
 }
 
-/// Polls a clock as OpenBLAS's idle threads do, though for longer between two system calls.
+/// Waits as OpenBLAS's idle threads do. One slow instruction keeps the yields few, since on a busy
+/// machine each of them gives away milliseconds.
 KERNEL double idle(const double* /*x*/, long n) {
-  for (long i = 0; i < n / 16; ++i) {
+  static std::array<char, 1U << 21U> bytes;
+  for (long i = 0; i < n / 2048; ++i) {
     sched_yield();
-    asm volatile(".rept 32; rdtsc; .endr" : : : "rax", "rdx");
+    const char* next = bytes.data();
+    std::size_t count = bytes.size();
+    asm volatile("rep lodsb" : "+S"(next), "+c"(count) : : "rax");
   }
   return 0;
 }
@@ -131,7 +135,7 @@ KERNEL double polite(const double* x, long n) {
   double value = 1;
   for (long i = 0; i < n; ++i) {
     value = x[i] / value + 1;
-    if (i % 4096 == 0) sched_yield();
+    if (x[i] < 0) sched_yield();
   }
   return value;
 }

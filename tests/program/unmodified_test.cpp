@@ -45,11 +45,13 @@ class Trial {
     found = akin::load(scratch.path("p.json"));
   }
 
-  /// Profiles a program that Clang builds from a loop on line 3, with `directive` before its body.
+  /// Has Clang build a loop that begins on line 3 and has `directive` before its costly statement.
   void profile_loop_after(const std::string& directive) {
     const std::string source =
-        "int main() {\n  volatile double x = 1;\n  for (long i = 0; i < 50000000; ++i)\n" +
-        directive + "\n    x = 2 / (3 / x + 1);\n}\n";
+        "int main() {\n"
+        "  volatile double x = 1;\n"
+        "  for (long i = 0; i < 50000000; ++i) { x = x + 1;\n" +
+        directive + "\n    x = 2 / (3 / x + 1); }\n}\n";
     REQUIRE(shell("printf %s " + for_shell(source) + " | clang++ -w -O1 -g -x c++ -").exit_code ==
             0);
     profile("./a.out");

@@ -156,7 +156,7 @@ inline const char* cause_of_unsampled_time(const SampleSplit& split, double seco
   if (split.seconds_of(split.openmp + split.spinning) > unsampled)
     return "waiting in OpenMP's runtime and spinning give no features";
   if (split.seconds_of(split.unreadable) > unsampled)
-    return "some code was replaced or unloaded before it could be read";
+    return "some code was replaced or unloaded, or its process ended, before it could be read";
   if (split.seconds_of(split.scope_code) > unsampled)
     return "the scopes' own code gives no features, and these calls are very short";
   if (split.has_forked) return "a forked child is sampled only from its own first scope on";

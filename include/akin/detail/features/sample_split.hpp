@@ -84,7 +84,7 @@ inline constexpr const char* forked_reason =
     "it forked, and a child is sampled only from its own first scope on; open a scope in the child";
 
 inline constexpr const char* unreadable_reason =
-    "its code was replaced or unloaded before it could be read; keep the code in place for longer";
+    "its code was replaced or unloaded, or its process ended, before the code could be read";
 
 inline constexpr const char* off_cpu_reason =
     "it spent nearly all its time asleep, in system calls or waiting for threads that akin could "

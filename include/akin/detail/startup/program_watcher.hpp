@@ -119,7 +119,7 @@ class ProgramWatcher {
   }
 
   /// Returns whether there was any kernel to save.
-  bool save(const std::vector<Run>& runs) const {
+  [[nodiscard]] bool save(const std::vector<Run>& runs) const {
     const auto is_empty = [](const Run& one) { return one.kernels.empty(); };
     if (std::all_of(runs.begin(), runs.end(), is_empty)) return false;
     write_file(own_part(), profile_json_text(runs));
@@ -137,7 +137,7 @@ class ProgramWatcher {
                               "has no hot spots"});
     }
     try {
-      save(runs);
+      static_cast<void>(save(runs));
     } catch (const Error&) {
       // The disk may have room again by the end, and `finish` reports it if not.
     }

@@ -14,6 +14,7 @@
 #include <akin/detail/system/keep_errno.hpp>
 #include <akin/detail/system/large_stack.hpp>
 #include <akin/detail/system/no_cancellation.hpp>
+#include <akin/detail/system/thread_sanitizer.hpp>
 
 namespace akin::detail::sampler {
 
@@ -62,9 +63,12 @@ class LibdwNamer final : public SiteNamer {
   static void with_symbols(Task task) noexcept {
     run_safely([&] {
       std::unique_ptr<Symbols> symbols{kept.exchange(nullptr)};
+      tell_tsan_of_lock(&kept);
       if (symbols == nullptr) symbols = std::make_unique<Symbols>();
       task(*symbols);
+      tell_tsan_of_unlock(&kept);
       symbols.reset(kept.exchange(symbols.release()));
+      tell_tsan_of_lock(&kept);
     });
   }
 

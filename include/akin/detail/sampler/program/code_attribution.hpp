@@ -61,6 +61,9 @@ class CodeAttribution {
     return works_for_caller(facts_at(place).role) ? 0 : number_at(place);
   }
 
+  /// Whether the code is `sched_yield`, or a loop that only calls it.
+  bool yields_at(CodePlace place) { return facts_at(place).yields; }
+
   /// Returns what `OtherProgram::own_copy_of` does.
   Address own_copy_of(CodePlace place) { return facts_at(place).own_copy; }
 
@@ -69,6 +72,7 @@ class CodeAttribution {
   struct Facts {
     Role role;
     Address own_copy;
+    bool yields;
     KernelNumber kernel = 0;  // zero until it is needed
     bool has_sought_rule = false;
     std::optional<FrameRule> rule = {};
@@ -103,7 +107,8 @@ class CodeAttribution {
     const bool waits =
         place.file != nullptr && symbols_.module_of(place).is_in_waiting_loop(place.offset);
     const Facts facts{waits ? Role::waiting : function.role,
-                      is_start ? own_function(function.symbol.name) : 0};
+                      is_start ? own_function(function.symbol.name) : 0,
+                      waits || function.symbol.name == "sched_yield"};
     return facts_.emplace(place, facts).first->second;
   }
 

@@ -46,6 +46,7 @@ class ProgramSampler final : private FeedListener {
   [[nodiscard]] bool has_new_process() const { return since_new_process_.seconds() < 0.2; }
 
   [[nodiscard]] double sampled_seconds() const { return sampled_seconds_; }
+  [[nodiscard]] double yielding_seconds() const { return yielding_seconds_; }
 
   /// Returns a run for each rank, with the kernels so far. Only a `final` one has hot spots, parts
   /// and warnings, which need the debug information.
@@ -112,6 +113,7 @@ class ProgramSampler final : private FeedListener {
     if (owner.kernel == 0 || is_spinning(reader, sample.ip) ||
         process.map.kind_of(sample) == CodeMap::Kind::mpi) {
       sums.waiting_seconds += period;
+      if (attribution_.yields_at(owner.site.code)) yielding_seconds_ += period;
       return;
     }
     sums.kernels[owner.kernel].sites.add(owner.site, {period, 1});
@@ -224,6 +226,7 @@ class ProgramSampler final : private FeedListener {
   pid_t busy_thread_ = 0;
   Stopwatch since_new_process_;
   double sampled_seconds_ = 0;
+  double yielding_seconds_ = 0;
   double spent_ = 0;  // the CPU time of the analysis
 };
 

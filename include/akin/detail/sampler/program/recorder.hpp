@@ -1,8 +1,6 @@
 // Samples an unmodified program: chooses the feed, and accounts for the time that has no samples.
 #pragma once
 
-#include <sys/resource.h>
-
 #include <chrono>
 #include <map>
 #include <memory>
@@ -15,6 +13,7 @@
 #include <akin/detail/collect/settings.hpp>
 #include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/profile/outside_scopes.hpp>
+#include <akin/detail/sampler/program/cpu_times.hpp>
 #include <akin/detail/sampler/program/perf_feed.hpp>
 #include <akin/detail/sampler/program/program_file.hpp>
 #include <akin/detail/sampler/program/program_sampler.hpp>
@@ -78,6 +77,7 @@ class Recorder final : public ProgramRecorder {
     sampler_->run_round();
     const CpuTimes now = CpuTimes::of_children();
     used_ = {now.user - before_.user, now.system - before_.system};
+    used_.correct_for_yields(sampler_->sampled_seconds(), sampler_->yielding_seconds());
     std::vector<Run> runs = sampler_->runs(origin_, true);
     if (!runs.empty()) add_unsampled_time(runs.front());
     return runs;
@@ -96,24 +96,8 @@ class Recorder final : public ProgramRecorder {
   }
 
  private:
-  struct CpuTimes {
-    static CpuTimes of_children() {
-      rusage usage{};
-      getrusage(RUSAGE_CHILDREN, &usage);
-      const auto seconds = [](timeval time) {
-        return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
-      };
-      return {seconds(usage.ru_utime), seconds(usage.ru_stime)};
-    }
-
-    double user = 0;
-    double system = 0;
-  };
-
-  /// Linux divides the time between user and system mode by sampling too, so the two never agree
-  /// exactly.
   [[nodiscard]] bool has_much_unsampled_time() const {
-    return used_.user - sampler_->sampled_seconds() > 0.05 + 0.1 * (used_.user + used_.system);
+    return used_.far_exceed(sampler_->sampled_seconds());
   }
 
   [[nodiscard]] std::string why_unsampled() const {
