@@ -154,6 +154,9 @@ class KernelMeter {
     const WalkResult counted = tools_.budget.spend(bursts, steps, [&] {
       return tools_.counter.count_between(reader, burst.first, burst.second, steps);
     });
+    // If the walks met only far ahead, the errors of their estimates dwarf the burst's own work.
+    constexpr double most_instructions_per_second = 5e10;
+    if (counted.lead > most_instructions_per_second * burst.seconds) return true;
     // A burst that goes backwards has its second sample in the next call.
     if (counted.has_other_kernels() || counted.outcome == WalkResult::Outcome::went_backwards)
       return false;

@@ -29,6 +29,8 @@ struct WalkResult {
   Address loop = 0;  // the test of the loop in which the two walks of a pair met
   /// Whether either of those walks came to the instruction of the first sample again.
   bool repeats_start = false;
+  /// The instructions from the first sample to that loop, which may be an estimate.
+  double lead = 0;
   // The members below are set only for the walk of a whole call.
   std::uint64_t threads = 1;  // the size of the largest team that the call started
   Address lost_at = 0;
@@ -175,7 +177,11 @@ class WorkCounter {
           return WalkResult{WalkResult::Outcome::lost};
         return WalkResult{work->instructions > 0 ? WalkResult::Outcome::counted
                                                  : WalkResult::Outcome::went_backwards,
-                          *work, earlier_.steps() + later_.steps(), from.branch()};
+                          *work,
+                          earlier_.steps() + later_.steps(),
+                          from.branch(),
+                          false,
+                          from.work().instructions};
       }
     }
     return std::nullopt;

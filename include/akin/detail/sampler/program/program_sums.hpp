@@ -137,7 +137,8 @@ class RunMaker {
     // Samples that came too late to be walked, as at a process's end, are part of the kernel's time
     // and so of its instructions.
     Counts& first = kernel.batches.front().counts;
-    const double missed = kernel.seconds - count_or_zero(kernel.counts(), sampled_seconds);
+    const double missed =
+        std::max(kernel.seconds - count_or_zero(kernel.counts(), sampled_seconds), 0.0);
     first[sampled_seconds] += missed;
     first[work_seconds] += missed;
     first[unreadable_samples] += ratio_or_zero(missed * sums.sites.samples(), kernel.seconds);
