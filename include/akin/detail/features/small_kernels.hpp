@@ -26,9 +26,12 @@ inline double largest_share_of_chance(const Profile& having, const Profile& lack
   constexpr double least_share_of_kernel = 0.005;
   if (!is_unmodified(having.runs()) || !is_unmodified(lacking.runs())) return 0;
   const double samples = std::min(samples_of_one_rank(having), samples_of_one_rank(lacking));
-  // A function that was too small there is part of the time outside its kernels.
+  // A function that was too small there is part of the time outside its kernels, where chance may
+  // have left it a few samples short.
+  constexpr double few_samples = 3;
   const double by_samples =
-      std::min(ratio_or_zero(least_work_samples, samples), WholeRun{lacking}.outside_share);
+      std::min(ratio_or_zero(least_work_samples, samples),
+               WholeRun{lacking}.outside_share + ratio_or_zero(few_samples, samples));
   return margin * std::max(least_share_of_kernel, by_samples);
 }
 
