@@ -1,7 +1,8 @@
 """Measures `akin run` on programs without scopes.
 
-Usage: python3 benchmarks/unmodified_study.py BUILD_FOLDER similarity
+Usage: python3 benchmarks/unmodified_study.py BUILD_FOLDER similarity counted|timed
        python3 benchmarks/unmodified_study.py BUILD_FOLDER cost ROUNDS PROGRAM [ARGUMENT...]
+The calls of a kernel are ended by a count, as time steps are, or by the clock.
 AKIN_SAMPLER and AKIN_SAMPLER_HZ apply as usual.
 """
 
@@ -35,7 +36,7 @@ def score(akin: Path, file: Path, kernel: str, other_file: Path, other_kernel: s
     return float(json.loads(explained)["similarity"])
 
 
-def study_similarity(build: Path, folder: Path) -> None:
+def study_similarity(build: Path, folder: Path, ending: str) -> None:
     """Compares each kernel's run with a scope to its run without, and to a second one with."""
     akin = build / "tools/akin/akin"
     scoped, plain = build / "benchmarks/one_kernel", build / "benchmarks/one_plain_kernel"
@@ -43,12 +44,12 @@ def study_similarity(build: Path, folder: Path) -> None:
     scores, repeats = [], []
     print(f"{'kind':24} without a scope  with one again")
     for kind in subprocess.check_output([plain], text=True).splitlines():
-        profile(akin, first, scoped, kind, SECONDS)
-        function, share = profile(akin, second, plain, kind, SECONDS)
+        profile(akin, first, scoped, kind, SECONDS, ending)
+        function, share = profile(akin, second, plain, kind, SECONDS, ending)
         if share < 0.8:
             print(f"{kind:24} is not one function: the largest has {share:.0%}")
             continue
-        profile(akin, third, scoped, kind, SECONDS)
+        profile(akin, third, scoped, kind, SECONDS, ending)
         scores.append(score(akin, first, "kernel", second, function))
         repeats.append(score(akin, first, "kernel", third, "kernel"))
         print(f"{kind:24} {scores[-1]:15.3f} {repeats[-1]:15.3f}", flush=True)
@@ -90,7 +91,7 @@ def main() -> None:
     build, study, *rest = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
         if study == "similarity":
-            study_similarity(Path(build), Path(folder))
+            study_similarity(Path(build), Path(folder), rest[0])
         else:
             study_cost(Path(build), Path(folder), int(rest[0]), rest[1:])
 

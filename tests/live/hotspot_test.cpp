@@ -31,10 +31,6 @@ akin::OutsideScopes outside_of(const akin::Profile& profile) {
   return profile.runs().at(0).outside_scopes.value();
 }
 
-double seconds_in_scopes(const akin::Profile& profile) {
-  return outside_of(profile).run_seconds - outside_of(profile).seconds;
-}
-
 void run_kernel(double seconds = loads::enough_seconds) {
   AKIN_SCOPE("kernel");
   loads::divide_for(seconds);
@@ -69,7 +65,7 @@ TEST_CASE("A kernel's sleep is part of the run, but of none of its parts", "[sam
   }
   const akin::Profile profile = akin::snapshot();
   CHECK(profile["sleepy"].parts.at(0).seconds < 0.4);
-  CHECK(seconds_in_scopes(profile) == about(profile["sleepy"].seconds));
+  CHECK(outside_of(profile).run_seconds > 1.35);
 }
 
 TEST_CASE("A scope that is still open counts as outside the others", "[sampler]") {
@@ -106,8 +102,6 @@ TEST_CASE("A routine of the runtime has the line of its call", "[sampler]") {
 
 TEST_CASE("A measured body has hot spots, and is no part of the run", "[sampler]") {
   NEEDS_SAMPLER();
-  run_kernel();
-  static_cast<void>(akin::snapshot());  // naming for the first time takes a while
   akin::reset();
   run_kernel();
   const akin::Kernel first = akin::measure("first", [] { loads::hash(50'000); });
@@ -115,8 +109,10 @@ TEST_CASE("A measured body has hot spots, and is no part of the run", "[sampler]
   CHECK(share_in(first.hotspots, "loads::hash") > 0.8);
   CHECK(share_in(second.hotspots, "loads::divide") > 0.8);
   CHECK(share_in(second.hotspots, "loads::hash") == 0);
-  const akin::Profile profile = akin::snapshot();
-  CHECK(seconds_in_scopes(profile) == about(profile["kernel"].seconds));
+  // Nor is the naming of its hot spots.
+  const akin::OutsideScopes outside = outside_of(akin::snapshot());
+  CHECK(outside.seconds < 0.1);
+  for (const akin::Hotspot& spot : outside.hotspots) CHECK_THAT(spot.function, !Says("dwarf"));
 }
 
 TEST_CASE("The time outside scopes is recorded with its lines, until a reset", "[sampler]") {
@@ -131,7 +127,8 @@ TEST_CASE("The time outside scopes is recorded with its lines, until a reset", "
   const akin::Profile profile = akin::snapshot();
   const akin::OutsideScopes outside = outside_of(profile);
   CHECK(outside.seconds == about(0.6));
-  CHECK(seconds_in_scopes(profile) == about(profile["kernel"].seconds));
+  CHECK(outside.run_seconds ==
+        Approx(outside.seconds + outside.waiting_seconds + profile["kernel"].seconds));
   CHECK(share_in(outside.hotspots, "loads::hash") > 0.7);
   CHECK(share_in(outside.hotspots, "loads::divide") < 0.05);
 }
@@ -170,7 +167,7 @@ TEST_CASE_METHOD(Host, "The time before the first scope counts", "[sampler]") {
 TEST_CASE_METHOD(Host, "Forked workers and checkpoints have the run's time", "[sampler]") {
   NEEDS_SAMPLER();
   const akin::Profile of_all = profile_of("bin/host steps=10 divide workers=6");
-  CHECK(seconds_in_scopes(of_all) == about(of_all["step"].seconds));
+  CHECK(outside_of(of_all).run_seconds == about(0.25 + of_all["step"].seconds));
 
   static_cast<void>(run("AKIN_OUTPUT=p bin/host steps=10 divide divide await=p raise=9"));
   CHECK(outside_of(akin::load(scratch.path("p"))).seconds == Approx(0.45).margin(0.15));

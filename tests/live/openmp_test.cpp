@@ -325,17 +325,21 @@ TEST_CASE("A thread that was too new to be examined is tried again soon", "[open
   newborn.join();
 }
 
-TEST_CASE("Workers that wait while their leader is outside scopes do no work", "[openmp]") {
+TEST_CASE("A team counts once outside scopes, as it does in one", "[openmp]") {
   NEEDS_SAMPLER();
   {
     AKIN_SCOPE("kernel");
     in_team(divide, divide);
   }
   akin::reset();
+  in_team(hash, hash);
   in_team(hash, rest);
-  const akin::OutsideScopes outside = akin::snapshot().runs().at(0).outside_scopes.value();
-  CHECK(outside.seconds == Approx(0.3).margin(0.12));
-  CHECK(outside.waiting_seconds > 0.05);
+  const auto outside = [] { return akin::snapshot().runs().at(0).outside_scopes.value(); };
+  CHECK(outside().seconds == Approx(0.6).margin(0.15));
+  akin::reset();
+  in_team(rest, hash);
+  CHECK(outside().seconds < 0.1);
+  CHECK(outside().waiting_seconds > 0.05);
 }
 
 TEST_CASE("Waiting is none of a kernel's hot spots", "[openmp]") {

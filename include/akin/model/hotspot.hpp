@@ -18,15 +18,15 @@ struct Hotspot {
   double share = 0;      ///< The part of the time that was spent here, from 0 to 1.
 };
 
-/// The CPU time of a run that belongs to no kernel. If the kernels are scopes, that is the code
-/// outside all of them. If they are functions or loops, it is those too small to describe. All
-/// times are in user mode, and summed over threads and processes.
+/// The time of a run that belongs to no kernel. If the kernels are scopes, that is the code outside
+/// all of them. If they are functions or loops, it is those too small to describe. It is CPU time
+/// in user mode, summed over threads and processes. In a run with scopes, an OpenMP team counts
+/// once, as it does for a scope around its region.
 struct OutsideScopes {
   double seconds = 0;  ///< The time of such code, without `waiting_seconds`.
   /// The time outside all kernels that threads spent in OpenMP's runtime, in MPI or spinning.
   double waiting_seconds = 0;
-  /// The time of the whole run, inside and outside its kernels. If the scopes' elapsed time is more
-  /// than their CPU time, as when they sleep, they count with that.
+  /// The time of the whole run: these two, and the kernels' own times.
   double run_seconds = 0;
   std::vector<Hotspot> hotspots;  ///< The hottest lines, as shares of `seconds`, largest first.
 };

@@ -16,6 +16,7 @@
 #include <akin/detail/collect/openmp/queries.hpp>
 #include <akin/detail/collect/read_out.hpp>
 #include <akin/detail/collect/settings.hpp>
+#include <akin/detail/collect/uncharged_pause.hpp>
 #include <akin/detail/features/derive.hpp>
 #include <akin/detail/system/keep_loaded.hpp>
 
@@ -59,7 +60,10 @@ class Collector final : public Service {
     });
     guard.unlock();
     derive_features(run);
-    registry_.backends.for_each_watch([&](RunWatch& watch) { watch.describe(run); });
+    registry_.backends.for_each_watch([&](RunWatch& watch) {
+      const UnchargedPause pause{registry_.shared.clock};
+      watch.describe(run);
+    });
     if (auto empty = empty_scopes_warning(run)) run.warnings.push_back(std::move(*empty));
     return run;
   }

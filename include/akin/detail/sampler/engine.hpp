@@ -81,6 +81,15 @@ class Engine {
     });
   }
 
+  /// Says whether the calling thread's samples from now on show akin's work and not the program's.
+  void set_works_for_akin(bool is_on) noexcept {
+    const std::lock_guard guard{lock_};
+    Stream* stream = threads_.find(this_thread_id());
+    if (stream == nullptr) return;
+    attempt([&] { drain(*stream); });
+    stream->works_for_akin = is_on;
+  }
+
   /// Returns what `use(recorder)` does. It must not use the program's heap.
   template <class Use>
   auto with_sites(Use use) {
@@ -212,12 +221,8 @@ class Engine {
       std::optional<WalkScores> walk;
       const Analyser::SampleContext seen{reader,     position,     sample, previous,
                                          in_runtime, is_of_helper, &walk};
-      if (owner == nullptr) {
-        sites_.add_outside(then.client, stream, seen);
-        return false;
-      }
-      const bool shows_work = analyser_.add(*owner, stream, seen);
-      sites_.add_to_kernel(*owner, stream, seen, walk);
+      const bool shows_work = owner != nullptr && analyser_.add(*owner, stream, seen);
+      sites_.add(owner, then.client, stream, seen, walk);
       return shows_work;
     });
   }

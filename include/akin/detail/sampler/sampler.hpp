@@ -75,11 +75,13 @@ class SamplerBackend final : public BuiltinBackend, RunWatch {
   }
 
   void describe(Run& run) override {
-    describer_.describe(run,
-                        engine().with_sites([](SiteRecorder& sites) { return sites.so_far(); }));
+    const OwnWork own_work{engine()};
+    describer_.describe(
+        run, engine().with_sites([&](SiteRecorder& sites) { return sites.so_far(run.kernels); }));
   }
 
   void describe_measured(Kernel& kernel) override {
+    const OwnWork own_work{engine()};
     describer_.describe(kernel,
                         engine().with_sites([](SiteRecorder& sites) { return sites.measured(); }));
   }
@@ -87,9 +89,8 @@ class SamplerBackend final : public BuiltinBackend, RunWatch {
   std::optional<OutsideScopes> outside_for_checkpoint(double kernel_seconds) override {
     Engine* engine = engine_.if_made();
     if (engine == nullptr) return std::nullopt;
-    OutsideTimes times = engine->with_sites([](SiteRecorder& sites) { return sites.times(); });
-    times.include_kernels(kernel_seconds);
-    return times.without_hotspots();
+    return engine->with_sites(
+        [&](SiteRecorder& sites) { return sites.times().without_hotspots(kernel_seconds); });
   }
 
   void describe_sums(SumConverter& sum_converter) const override {
@@ -103,6 +104,18 @@ class SamplerBackend final : public BuiltinBackend, RunWatch {
   void flush_for_checkpoint() noexcept override {
     if (Engine* engine = engine_.if_made()) engine->flush_for_checkpoint();
   }
+
+  /// While it lives, the calling thread's samples are no part of the run.
+  class OwnWork {
+   public:
+    explicit OwnWork(Engine& engine) : engine_{engine} { engine_.set_works_for_akin(true); }
+    ~OwnWork() { engine_.set_works_for_akin(false); }
+    OwnWork(const OwnWork&) = delete;
+    OwnWork& operator=(const OwnWork&) = delete;
+
+   private:
+    Engine& engine_;
+  };
 
   class StreamProbe final : public Probe {
    public:

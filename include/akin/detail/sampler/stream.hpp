@@ -172,7 +172,7 @@ struct Stream final : SampledThread {
     running_for_group_ = nullptr;
     samples_in_runtime = 0;
     leads = has_led_ = has_scopes = seen_in_runtime = is_new = samples_early = false;
-    helps = is_client = copies.are_wanted = is_refused = false;
+    helps = is_client = copies.are_wanted = is_refused = works_for_akin = false;
     source = nullptr;
     evidence = {};
     pace = {};
@@ -202,6 +202,7 @@ struct Stream final : SampledThread {
 
   // The members below change only under the engine's lock.
   bool has_scopes = false;
+  bool works_for_akin = false;  // whether the thread is naming hot spots
   bool seen_in_runtime = false;
   unsigned samples_in_runtime = 0;  // consecutive samples in OpenMP's runtime, up to the latest
   bool is_new = false;              // whether the thread has yet to live through a round

@@ -66,7 +66,7 @@ inline void add_outside_rows(Table& table, const WholeRun& whole) {
 
 inline std::string share_note(const WorkingTimes& times, bool has_scopes) {
   if (const auto& outside = times.whole().outside) {
-    if (has_scopes) return "Shares are of the whole run. The time outside scopes is CPU time.\n";
+    if (has_scopes) return "Shares are of the whole run, inside and outside scopes.\n";
     return fmt::format("Shares are of the whole run, which took {} of CPU time.\n",
                        duration_text(outside->run_seconds));
   }

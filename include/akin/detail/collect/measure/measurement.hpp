@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -17,6 +18,7 @@
 #include <akin/detail/collect/measure/repetition.hpp>
 #include <akin/detail/collect/reentry.hpp>
 #include <akin/detail/collect/tables/registry.hpp>
+#include <akin/detail/collect/uncharged_pause.hpp>
 #include <akin/detail/features/derive.hpp>
 
 namespace akin::detail {
@@ -114,12 +116,10 @@ class Measurement {
       const InsideAkin inside;
       shared_.is_resetting_body = true;
       Registry::table()->join_measurement();
-      Registry::table()->pause_probes();
+      pause_.emplace(shared_.clock);
     }
     ~ResetPause() {
-      const InsideAkin inside;
-      Registry::table()->leave_out_since(start_);
-      Registry::table()->resume_probes();
+      pause_.reset();
       shared_.is_resetting_body = false;
     }
     ResetPause(const ResetPause&) = delete;
@@ -127,7 +127,7 @@ class Measurement {
 
    private:
     CollectorState& shared_;
-    Ticks start_ = shared_.clock.now();
+    std::optional<UnchargedPause> pause_;
   };
 
   void run_round(Body body, std::size_t repeats) {
@@ -185,7 +185,10 @@ class Measurement {
 
   void add_hotspots(Kernel& kernel) {
     const InsideAkin inside;
-    registry_.backends.for_each_watch([&](RunWatch& watch) { watch.describe_measured(kernel); });
+    registry_.backends.for_each_watch([&](RunWatch& watch) {
+      const UnchargedPause pause{registry_.shared.clock};
+      watch.describe_measured(kernel);
+    });
   }
 
   static void warn_of_unseen_work(std::string_view name) {

@@ -106,13 +106,23 @@ struct Readings {
 
   [[nodiscard]] Estimate instructions_per_second() const {
     const double rate = ratio_or_zero(sums[instructions], sums[seconds]);
-    return estimate(rate, mean(instructions_squared) - 2 * rate * mean(instructions_by_seconds) +
-                              rate * rate * mean(seconds_squared));
+    return estimate(rate, variance_around(rate));
+  }
+
+  /// Returns how much the intervals' rates differ, relative to their mean.
+  [[nodiscard]] double spread_of_rates() const {
+    const double variance = variance_around(instructions_per_second().value);
+    return ratio_or_zero(std::sqrt(std::max(variance, 0.0)), mean(instructions));
   }
 
   std::array<double, sum_count> sums{};
 
  private:
+  [[nodiscard]] double variance_around(double rate) const {
+    return mean(instructions_squared) - 2 * rate * mean(instructions_by_seconds) +
+           rate * rate * mean(seconds_squared);
+  }
+
   /// Returns `value` with its error. `variance` is that of one interval's instructions. A few
   /// intervals may agree by chance, so the error is raised when there are few, and most for a
   /// single one.

@@ -100,7 +100,13 @@ struct KernelHistory {
 
   /// Returns the relative error that all bursts may have in common. A part of it is for the time
   /// that the first sample takes from the thread, which is known only roughly.
-  [[nodiscard]] double bias_of_bursts() const { return 0.03 + pair_check.doubt(); }
+  ///
+  /// If many bursts go backwards, the kernel's loop restarts unnoticed, and others may span whole
+  /// calls that they don't count. Their rates then scatter, and more bursts don't mend their mean.
+  [[nodiscard]] double bias_of_bursts() const {
+    const bool restarts_unnoticed = 8 * backward_bursts >= bursts.count;
+    return 0.03 + pair_check.doubt() + (restarts_unnoticed ? bursts.readings.spread_of_rates() : 0);
+  }
 
   [[nodiscard]] double error_of_pairs() const {
     const Readings& rates = pairs.readings;
@@ -130,6 +136,7 @@ struct KernelHistory {
   Attempts calls, pairs, bursts;
   double bursts_begun = 0;
   double bursts_paired = 0;
+  unsigned backward_bursts = 0;
   Attempts repeats;  // repeated walks, for `RewriteCheck`
   RewriteCheck rewriting;
   PairCheck pair_check;

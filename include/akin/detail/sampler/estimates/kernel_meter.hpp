@@ -158,8 +158,12 @@ class KernelMeter {
     constexpr double most_instructions_per_second = 5e10;
     if (counted.lead > most_instructions_per_second * burst.seconds) return true;
     // A burst that goes backwards has its second sample in the next call.
-    if (counted.has_other_kernels() || counted.outcome == WalkResult::Outcome::went_backwards)
+    if (counted.outcome == WalkResult::Outcome::went_backwards) {
+      ++history_.backward_bursts;
+      record(bursts, tools_.counters.bursts, {}, history_.bias_of_bursts());
       return false;
+    }
+    if (counted.has_other_kernels()) return false;
     const double samples = std::max(std::exchange(bursts.waiting_samples, 0), 1.0);
     // No walk can get ahead of so short a call. If the call has rewritten the data that decides its
     // work, the walks tend to miss the code that it was sampled in.

@@ -39,7 +39,7 @@ class Describer {
 
   /// Sets the kernel's hot spots and parts.
   void describe(Kernel& kernel, const Sites& sites) {
-    const double seconds = sites.seconds();
+    const double seconds = sites.seconds() + sites.waiting_seconds;
     kernel.hotspots = hotspots_of(sites, seconds);
     kernel.parts = parts_of(sites, seconds, seconds_on_cpu(kernel, sites));
     note_modules(sites);
@@ -101,8 +101,10 @@ class Describer {
   /// unless its samples show that it spent some of it asleep or in Linux.
   static double seconds_on_cpu(const Kernel& kernel, const Sites& sites) {
     const double noise = ratio_or_zero(3, std::sqrt(sites.samples()));
-    return std::min(kernel.seconds, (1 + noise) * sites.seconds());
+    return std::min(kernel.seconds, (1 + noise) * (sites.seconds() + sites.waiting_seconds));
   }
+
+  const std::string& nest_at(const Site& site) { return *symbols_.facts_at(site, true).nest; }
 
   std::vector<Kernel> parts_of(const Sites& sites, double sampled_seconds, double kernel_seconds) {
     constexpr double least_share = 0.02;
@@ -112,11 +114,10 @@ class Describer {
     std::map<std::string, Sites> nests;
     for (const auto& [site, time] : sites.times) {
       if (symbols_.facts_at(site).function->role != Role::waiting)
-        nests[symbols_.known_nest_at(site)].add(site, time);
+        nests[nest_at(site)].add(site, time);
     }
     if (nests.size() < 2) return {};
-    for (const Sites::Walk& walk : sites.walks)
-      nests[symbols_.known_nest_at(walk.site)].walks.push_back(walk);
+    for (const Sites::Walk& walk : sites.walks) nests[nest_at(walk.site)].walks.push_back(walk);
     std::vector<Kernel> parts;
     for (const auto& [name, own] : nests) {
       const double seconds = own.seconds();

@@ -17,6 +17,10 @@ class KernelSites {
 
   [[nodiscard]] const ByKernel& all() const { return kernels_; }
 
+  void add_waiting(std::size_t kernel, double seconds) {
+    kernels_[kernel].waiting_seconds += seconds;
+  }
+
   void add(std::size_t kernel, const Site& site, Sites::Time time,
            const std::optional<WalkScores>& walk) {
     change(kernels_[kernel], [&](Sites& sites) {

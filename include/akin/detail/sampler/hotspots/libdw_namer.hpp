@@ -26,7 +26,7 @@ class LibdwNamer final : public SiteNamer {
     return is_loaded;
   }
 
-  std::vector<Hotspot> describe(Run& run, const std::vector<Sites>& of_kernels,
+  std::vector<Hotspot> describe(Run& run, const own::Vector<Sites>& of_kernels,
                                 const Sites& outside) const override {
     std::vector<Hotspot> of_outside;
     with_symbols([&](Symbols& symbols) {

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <mutex>
 #include <new>
 #include <optional>
@@ -18,7 +19,7 @@ namespace akin::detail::sampler {
 class Prelude {
  public:
   struct Record {
-    double seconds = 0;  // in user mode, on all threads
+    double seconds = 0;  // in user mode
     /// Whether this is a child that was forked within a scope, whose time the prelude then is.
     bool is_in_scope = false;
     own::Map<Address, double> samples;  // as `AddressRing` gives them
@@ -32,8 +33,7 @@ class Prelude {
 
   void reset() {
     const std::lock_guard guard{lock_};
-    start_ = CpuTime::of_process();
-    process_of_start_ = getpid();
+    start_ = {getpid(), CpuTime::of_process(), CpuTime::of_thread(getpid()), {}};
     ring_.take_samples();
     if (record_) record_.emplace();
   }
@@ -41,10 +41,7 @@ class Prelude {
   void end() {
     const std::lock_guard guard{lock_};
     if (record_) return;
-    // A forked child's clock starts at zero.
-    const CpuTime time =
-        CpuTime::of_process() - (process_of_start_ == getpid() ? start_ : CpuTime{});
-    record_ = {time.user_seconds(), is_in_scope_, ring_.take_samples()};
+    record_ = {seconds_so_far(), is_in_scope_, ring_.take_samples()};
     ring_.close();
   }
 
@@ -63,10 +60,27 @@ class Prelude {
   }
 
  private:
+  /// The clocks at the last reset.
+  struct Start {
+    pid_t process = 0;
+    CpuTime of_all;
+    CpuTime of_main_thread;
+    Stopwatch stopwatch;
+  };
+
+  /// Threads that run side by side count as one, since they may be an OpenMP team.
+  [[nodiscard]] double seconds_so_far() const {
+    // A forked child's clocks start at zero.
+    const Start start = start_.process == getpid() ? start_ : Start{};
+    const double of_all = (CpuTime::of_process() - start.of_all).user_seconds();
+    const double of_main_thread =
+        (CpuTime::of_thread(getpid()) - start.of_main_thread).user_seconds();
+    return std::max(of_main_thread, std::min(of_all, start_.stopwatch.seconds()));
+  }
+
   BackgroundLock lock_;
   AddressRing ring_;
-  CpuTime start_;
-  pid_t process_of_start_ = 0;
+  Start start_;
   bool is_in_scope_ = false;
   std::optional<Record> record_;  // set once the prelude has ended
 };

@@ -9,7 +9,6 @@
 #include <cmath>
 #include <utility>
 
-#include <akin/detail/sampler/hotspots/outside_times.hpp>
 #include <akin/detail/support/arithmetic.hpp>
 #include <akin/detail/system/cpu_time.hpp>
 
@@ -25,33 +24,37 @@ class RunClock {
   /// Notes that a scope is open in the current interval.
   void note_scope() { has_scope_ = true; }
 
-  /// Subtracts time that is not the program's own.
+  /// Subtracts time that akin's own thread has taken.
   void leave_out(const CpuTime& time) { left_out_ += time; }
 
   /// `unrelated` is the interval's time of threads that are not sampled as they help no kernel.
   void end_interval(bool is_scope_open, double unrelated) {
     const bool had_scopes = std::exchange(has_scope_, is_scope_open) || is_scope_open;
     const CpuTime now = CpuTime::of_process();
+    CpuTime time = now - std::exchange(start_, now) - std::exchange(left_out_, {});
+    // The threads without samples count as one, since they may be a team that has yet to be found.
+    const double elapsed = std::exchange(stopwatch_, {}).seconds();
+    constexpr double sampling_noise = 1.1;
+    if (!had_scopes)
+      time.seconds = std::min(time.seconds, sampling_noise * lately_.sampled + elapsed);
     Intervals& sum = had_scopes ? with_scopes_ : without_scopes_;
-    sum.time += now - std::exchange(start_, now) - std::exchange(left_out_, {});
+    sum.time += time;
     sum.sampled += std::exchange(lately_.sampled, 0);
     sum.variance += std::exchange(lately_.variance, 0);
     if (had_scopes) unrelated_ += unrelated;
   }
 
-  /// Returns the times of the intervals so far, given what the samples outside scopes stand for.
-  [[nodiscard]] OutsideTimes times(double work, double waiting) const {
-    constexpr double least_noise = 0.01;  // Linux's longest tick
-    const double free = without_scopes_.time.user_seconds();
-    const double run = free + with_scopes_.time.user_seconds();
-    const double sampled = without_scopes_.sampled + with_scopes_.sampled;
-    const double unsampled =
-        std::max(std::min(free - without_scopes_.sampled + unrelated_, run - sampled), 0.0);
-    // No samples can stand for more time than there was.
-    double scale = sampled > run ? ratio_or_zero(run, sampled) : 1;
-    const bool is_noise = unsampled < least_noise + 3 * std::sqrt(without_scopes_.variance);
-    if (is_noise) scale += ratio_or_zero(unsampled, work + waiting);
-    return {scale * work, 0, is_noise ? 0 : unsampled, scale * waiting, run};
+  /// Returns the time outside scopes that has no samples, or zero if chance can explain it.
+  [[nodiscard]] double unsampled_seconds() const {
+    constexpr double longest_tick = 0.01;
+    const double outside = without_scopes_.time.user_seconds() - without_scopes_.sampled;
+    const double unsampled = std::min(outside + unrelated_, user_seconds() - sampled_seconds());
+    return unsampled > longest_tick + 3 * std::sqrt(without_scopes_.variance) ? unsampled : 0;
+  }
+
+  /// Returns the factor that keeps the samples from standing for more time than there was.
+  [[nodiscard]] double scale_of_samples() const {
+    return std::min(ratio_or_zero(user_seconds(), sampled_seconds()), 1.0);
   }
 
  private:
@@ -61,7 +64,15 @@ class RunClock {
     double variance = 0;  // of `sampled`
   };
 
+  [[nodiscard]] double user_seconds() const {
+    return without_scopes_.time.user_seconds() + with_scopes_.time.user_seconds();
+  }
+  [[nodiscard]] double sampled_seconds() const {
+    return without_scopes_.sampled + with_scopes_.sampled;
+  }
+
   CpuTime start_ = CpuTime::of_process();
+  Stopwatch stopwatch_;
   CpuTime left_out_;
   Intervals lately_;
   Intervals with_scopes_;

@@ -2,12 +2,10 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <akin/detail/features/sample_split.hpp>
 #include <akin/detail/sampler/hotspots/site_namer.hpp>
@@ -25,18 +23,19 @@ class RunDescriber {
   }
 
   void describe(Run& run, RunSites sites) const {
-    const std::vector<Sites> of_kernels = take_sites_of(run.kernels, sites);
     double kernel_seconds = 0;
-    for (const Kernel& kernel : run.kernels) kernel_seconds += kernel.seconds;
-    sites.times.include_kernels(kernel_seconds);
+    for (std::size_t i = 0; i < run.kernels.size(); ++i) {
+      kernel_seconds += run.kernels[i].seconds;
+      if (SampleSplit{run.kernels[i]}.is_interleaved) sites.kernels[i] = {};
+    }
     const std::string_view no_names = why_no_names();
     for (BackendStatus& status : run.origin.backends) {
       if (status.name == "sampler") status.reason += no_names;
     }
     run.outside_scopes =
-        no_names.empty()
-            ? sites.times.with_hotspots(namer_->describe(run, of_kernels, sites.outside))
-            : sites.times.without_hotspots();
+        no_names.empty() ? sites.times.with_hotspots(
+                               kernel_seconds, namer_->describe(run, sites.kernels, sites.outside))
+                         : sites.times.without_hotspots(kernel_seconds);
   }
 
   /// Describes the result of `measure`.
@@ -49,21 +48,6 @@ class RunDescriber {
   }
 
  private:
-  /// Returns the sites of each kernel. A scope whose first call is still open, as around `main`, is
-  /// no kernel of a snapshot, so its time counts as outside.
-  static std::vector<Sites> take_sites_of(const std::vector<Kernel>& kernels, RunSites& sites) {
-    std::vector<Sites> of_kernels(kernels.size());
-    for (std::size_t i = 0; i < kernels.size(); ++i) {
-      auto own = sites.kernels.extract(std::hash<std::string_view>{}(kernels[i].name));
-      if (own && !SampleSplit{kernels[i]}.is_interleaved) of_kernels[i] = std::move(own.mapped());
-    }
-    for (const auto& open : sites.kernels) {
-      sites.outside.add(open.second);
-      sites.times.sampled += open.second.seconds();
-    }
-    return of_kernels;
-  }
-
   std::unique_ptr<SiteNamer> namer_ = make_site_namer != nullptr ? make_site_namer() : nullptr;
 };
 

@@ -20,7 +20,7 @@ class SiteNamer {
 
   /// Sets the hot spots and parts of each kernel from its entry in `of_kernels`, and adds
   /// warnings. Returns the hot spots of `outside`.
-  virtual std::vector<Hotspot> describe(Run& run, const std::vector<Sites>& of_kernels,
+  virtual std::vector<Hotspot> describe(Run& run, const own::Vector<Sites>& of_kernels,
                                         const Sites& outside) const = 0;
 };
 

@@ -4,22 +4,27 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <akin/detail/collect/openmp/runtime.hpp>
 #include <akin/detail/sampler/analyser.hpp>
 #include <akin/detail/sampler/hotspots/caller_finder.hpp>
 #include <akin/detail/sampler/hotspots/kernel_sites.hpp>
+#include <akin/detail/sampler/hotspots/outside_times.hpp>
 #include <akin/detail/sampler/hotspots/prelude.hpp>
 #include <akin/detail/sampler/hotspots/run_clock.hpp>
+#include <akin/model/kernel.hpp>
 
 namespace akin::detail::sampler {
 
 /// A copy of what was recorded since the last reset.
 struct RunSites {
-  KernelSites::ByKernel kernels;
+  own::Vector<Sites> kernels;
   Sites outside;
   OutsideTimes times;
 };
@@ -30,34 +35,21 @@ class SiteRecorder {
 
   RunClock& clock() { return run_.clock; }
 
-  /// `walk` is what a walk from the sample found, if there was one.
-  void add_to_kernel(const Ledger& kernel, const Stream& stream,
-                     const Analyser::SampleContext& seen, const std::optional<WalkScores>& walk) {
-    const Sites::Time time = time_of_sample(stream);
-    // A body of `measure` is no part of the run's profile.
-    if (kernel.is_of_measure()) {
-      run_.clock.leave_out({0, 0, time.seconds});
-    } else {
-      run_.clock.note_sample(time.seconds);
-    }
-    run_.clock.note_scope();
-    if (analyser_.is_scope_code(seen)) return;
-    KernelSites& sites = kernel.is_of_measure() ? measured_ : run_.kernels;
-    sites.add(kernel.name_hash(), site_of(seen), time, walk);
-  }
-
-  /// Adds a sample that belongs to no kernel. `client` is the kernel that its thread may be
-  /// helping.
-  void add_outside(const Ledger* client, const Stream& stream,
-                   const Analyser::SampleContext& seen) {
-    const Sites::Time time = time_of_sample(stream);
+  /// Adds a sample of `kernel`, or of none. `client` is the kernel that its thread may be helping,
+  /// and `walk` is what a walk from the sample found, if there was one.
+  void add(const Ledger* kernel, const Ledger* client, const Stream& stream,
+           const Analyser::SampleContext& seen, const std::optional<WalkScores>& walk) {
+    const Sites::Time time{stream.pace.seconds + stream.dropped_seconds, stream.pace.weight};
     run_.clock.note_sample(time.seconds);
+    if (kernel != nullptr) run_.clock.note_scope();
+    if (stream.works_for_akin || analyser_.is_scope_code(seen)) return;
+    if (kernel != nullptr) return add_to_kernel(*kernel, stream, seen, time, walk);
     // It takes a few samples to recognise a helper, so it is outside only if there is evidence.
     const bool may_help = client != nullptr && !stream.is_in_team() &&
                           !stream.evidence.was_busy_before(client->name_hash());
-    if (may_help || analyser_.is_scope_code(seen)) return;
+    if (may_help || !counts_by_itself(stream)) return;
     if (analyser_.is_waiting(seen)) {
-      run_.waiting += time.seconds;
+      run_.outside.waiting_seconds += time.seconds;
     } else {
       add_outside_site(site_of(seen), time);
     }
@@ -67,9 +59,8 @@ class SiteRecorder {
   /// for all of it only if they fall little short.
   void add_prelude(const Prelude::Record& prelude) {
     const double period = std::chrono::duration<double>{AddressRing::period}.count();
-    OutsideTimes& times = run_.prelude;
-    times.run = prelude.seconds;
     if (prelude.is_in_scope) return;
+    OutsideTimes& times = run_.prelude;
     double samples = 0;
     for (const auto& entry : prelude.samples) samples += entry.second;
     const bool are_whole = samples > 0 && prelude.seconds < (1.1 * samples + 2) * period;
@@ -91,27 +82,68 @@ class SiteRecorder {
   }
 
   [[nodiscard]] OutsideTimes times() const {
-    const OutsideTimes& prelude = run_.prelude;
-    const double work = std::max(run_.outside.seconds() - prelude.sampled, 0.0);
-    const OutsideTimes later = run_.clock.times(work, run_.waiting);
-    return {prelude.sampled + later.sampled, prelude.before_first_scope, later.not_sampled,
-            prelude.waiting + later.waiting, prelude.run + later.run};
+    OutsideTimes times = run_.prelude;
+    const double scale = run_.clock.scale_of_samples();
+    times.sampled += scale * std::max(run_.outside.seconds() - run_.prelude.sampled, 0.0);
+    times.waiting += scale * run_.outside.waiting_seconds;
+    times.not_sampled = run_.clock.unsampled_seconds();
+    return times;
   }
 
-  [[nodiscard]] RunSites so_far() const { return {run_.kernels.all(), run_.outside, times()}; }
+  /// Returns the sites of these kernels and of the rest. A scope whose first call is still open, as
+  /// around `main`, is no kernel of a snapshot, and so counts as outside.
+  [[nodiscard]] RunSites so_far(const std::vector<Kernel>& kernels) const {
+    RunSites sites{{}, run_.outside, times()};
+    KernelSites::ByKernel rest = run_.kernels.all();
+    for (const Kernel& kernel : kernels) {
+      auto own = rest.extract(std::hash<std::string_view>{}(kernel.name));
+      sites.kernels.push_back(own ? std::move(own.mapped()) : Sites{});
+    }
+    for (const auto& [kernel, open] : rest) {
+      const ThreadTimes& own = run_.thread_times.at(kernel);
+      const double scale = ratio_or_zero(own.work, open.seconds());
+      for (const auto& [site, time] : open.times)
+        sites.outside.add(site, {scale * time.seconds, time.samples});
+      sites.times.sampled += own.work;
+      sites.times.waiting += own.waiting;
+    }
+    return sites;
+  }
 
  private:
+  /// A kernel's time on the threads that count by themselves.
+  struct ThreadTimes {
+    double work = 0;
+    double waiting = 0;
+  };
+
   /// What a reset clears.
   struct Recorded {
     KernelSites kernels;
+    own::Map<std::size_t, ThreadTimes> thread_times;
     Sites outside;
-    double waiting = 0;
     OutsideTimes prelude;
     RunClock clock;
   };
 
-  static Sites::Time time_of_sample(const Stream& stream) {
-    return {stream.pace.seconds + stream.dropped_seconds, stream.pace.weight};
+  /// An OpenMP worker without scopes doesn't, since its leader stands for the whole team.
+  static bool counts_by_itself(const Stream& stream) {
+    return stream.has_scopes || !stream.worker_argument;
+  }
+
+  void add_to_kernel(const Ledger& kernel, const Stream& stream,
+                     const Analyser::SampleContext& seen, Sites::Time time,
+                     const std::optional<WalkScores>& walk) {
+    const bool waits = analyser_.is_waiting(seen);
+    KernelSites& sites = kernel.is_of_measure() ? measured_ : run_.kernels;
+    if (waits) {
+      sites.add_waiting(kernel.name_hash(), time.seconds);
+    } else {
+      sites.add(kernel.name_hash(), site_of(seen), time, walk);
+    }
+    if (kernel.is_of_measure()) return;
+    ThreadTimes& own = run_.thread_times[kernel.name_hash()];
+    if (counts_by_itself(stream)) (waits ? own.waiting : own.work) += time.seconds;
   }
 
   void add_outside_site(const Site& site, Sites::Time time) {

@@ -53,6 +53,7 @@ struct Sites {
   void add(const Sites& more) {
     for (const auto& [site, time] : more.times) add(site, time);
     walks.insert(walks.end(), more.walks.begin(), more.walks.end());
+    waiting_seconds += more.waiting_seconds;
   }
 
   [[nodiscard]] double seconds() const {
@@ -69,6 +70,7 @@ struct Sites {
 
   own::Map<Site, Time> times;
   own::Vector<Walk> walks;
+  double waiting_seconds = 0;  // in OpenMP, MPI or spinning; this time has no sites
 };
 
 }  // namespace akin::detail::sampler

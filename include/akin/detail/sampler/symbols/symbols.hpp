@@ -38,12 +38,17 @@ class Symbols {
     return place.file != nullptr ? module_of(place).nest_at(place.offset) : outside_files_.name;
   }
 
-  /// These two remember their results, so they suit a site that is asked about again.
-  const SiteFacts& facts_at(const Site& site) { return known_facts_at(site); }
-  const std::string& known_nest_at(const Site& site) {
-    SiteFacts& facts = known_facts_at(site);
-    if (facts.nest == nullptr) facts.nest = &nest_at(site);
-    return *facts.nest;
+  /// Remembers its result, so it suits a site that is asked about again. The nest is found only
+  /// `with_nest`, since that takes longer.
+  const SiteFacts& facts_at(const Site& site, bool with_nest = false) {
+    auto known = facts_.find(site);
+    if (known == facts_.end()) {
+      const Module* module = site.code.file != nullptr ? &module_of(site.code) : nullptr;
+      known =
+          facts_.emplace(site, SiteFacts{hotspot_at(site), &function_at(site.code), module}).first;
+    }
+    if (with_nest && known->second.nest == nullptr) known->second.nest = &nest_at(site);
+    return known->second;
   }
 
  private:
@@ -55,12 +60,6 @@ class Symbols {
     const SourceLine line = module_of(place).line_at(place.offset);
     const bool is_inlined = !is_routine && !line.inlined_function.empty();
     return {is_inlined ? line.inlined_function : function.name, line.file, line.line, 0};
-  }
-
-  SiteFacts& known_facts_at(const Site& site) {
-    if (const auto known = facts_.find(site); known != facts_.end()) return known->second;
-    const Module* module = site.code.file != nullptr ? &module_of(site.code) : nullptr;
-    return facts_[site] = {hotspot_at(site), &function_at(site.code), module};
   }
 
   std::map<Site, SiteFacts> facts_;
