@@ -121,7 +121,7 @@ TEST_CASE("measure loses no samples once the sampler has slowed down", "[sampler
     AKIN_SCOPE("known");
     loads::call(chain_of_sums, 100'000);
   });
-  // The first naming of hot spots reads the program's files, which is no time of the body.
+  // The first naming of hot spots reads the program's files, and would count in `cpu`.
   static_cast<void>(akin::snapshot());
   const double start = akin::detail::cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
   const akin::Kernel kernel = akin::measure("body", [] { loads::call(chain_of_sums, 100'000); });

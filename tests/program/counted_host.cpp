@@ -1,5 +1,5 @@
 // A program without scopes, whose two kernels run known numbers of instructions. Its argument is
-// the length of a call, in iterations.
+// the length of a call, in iterations. With a second one, no integer tells the calls apart.
 #include <cstdlib>
 
 // Each iteration has four instructions in the first kernel, and six in the second.
@@ -14,9 +14,14 @@
                : "+r"(iterations), "+r"(value));
 }
 
-int main(int /*count*/, char** words) {
+int main(int count, char** words) {
   constexpr long all_iterations = 1'000'000'000;
   const long iterations = std::strtol(words[1], nullptr, 10);
+  if (count > 2) {
+    for (double done = 0; done < all_iterations; done += static_cast<double>(iterations))
+      four(iterations);
+    return 0;
+  }
   for (long calls = all_iterations / iterations; calls > 0; --calls) {
     four(iterations);
     six(iterations);

@@ -227,6 +227,16 @@ TEST_CASE_METHOD(Trial, "Instructions are counted in long calls and in short one
   CHECK(found["six"].counts().at("estimated.instructions") == Approx(6e9).epsilon(0.25));
 }
 
+TEST_CASE_METHOD(Trial, "Calls that restart unnoticed get the right count or none",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  const char* iterations = GENERATE("10000", "70000", "300000");
+  profile(for_shell(AKIN_COUNTED_HOST) + " " + iterations + " alike");
+  const akin::Counts counts = found["four"].counts();
+  const auto instructions = counts.find("estimated.instructions");
+  if (instructions != counts.end()) CHECK(instructions->second == Approx(4e9).epsilon(0.3));
+}
+
 TEST_CASE_METHOD(Trial, "A stripped program gets offsets, or its debug file's names",
                  "[unmodified]") {
   NEEDS_SAMPLER();
