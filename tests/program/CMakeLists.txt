@@ -61,7 +61,7 @@ if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(kernels_host PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
-akin_add_test_program(unmodified_tests cpu_times_test.cpp names_test.cpp unmodified_test.cpp)
+akin_add_test_program(unmodified_tests child_usage_test.cpp names_test.cpp unmodified_test.cpp)
 add_dependencies(unmodified_tests akin_command ${kernel_hosts})
 target_compile_definitions(
   unmodified_tests

@@ -51,9 +51,8 @@ class Counter final : public FeedListener {
   }
   void on_end(pid_t process) override { image_of(process).has_ended = true; }
   void on_fork(pid_t /*parent*/, pid_t /*child*/) override {}
-  void on_mapping(pid_t process, Span span, std::uint64_t /*offset*/,
-                  std::string_view path) override {
-    image_of(process).mappings.emplace_back(span, path);
+  void on_mapping(pid_t process, const CodeMapping& code) override {
+    image_of(process).mappings.emplace_back(code.span, code.path);
   }
 
   /// The threads that have more samples than a passing tick gives.
@@ -248,6 +247,19 @@ TEST_CASE("Scripts and an emptied environment pass sampling on", "[signal_feed]"
   CHECK(SignalFeed::can_sample(script));
   CHECK(run_unharmed({"env", "-i", script}).busy_threads() == 1);
   CHECK(run_unharmed({"bash", "-c", "(\"$0\" state); :", host}).busy_threads() == 1);
+}
+
+TEST_CASE("A line of a process's maps gives its code", "[signal_feed]") {
+  const CodeMapping code =
+      CodeMapping::parse("1000-2f00 r-xp 00001a00 fe:00 42    /my app").value();
+  CHECK(code.span.begin == 0x1000);
+  CHECK(code.span.end == 0x2f00);
+  CHECK(code.offset == 0x1a00);
+  CHECK(code.inode == 42);
+  CHECK(code.path == "/my app");
+  CHECK(CodeMapping::parse("1000-2000 rwxp 00000000 00:00 0 ").value().path.empty());
+  CHECK_FALSE(CodeMapping::parse("1000-2000 rw-p 00000000 fe:00 42 /x"));
+  CHECK_FALSE(CodeMapping::parse("1000-2"));
 }
 
 TEST_CASE("A static or setuid child doesn't get the variables", "[signal_feed]") {

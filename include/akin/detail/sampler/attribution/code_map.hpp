@@ -3,12 +3,13 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include <akin/detail/sampler/attribution/code_file.hpp>
+#include <akin/detail/sampler/attribution/code_mapping.hpp>
 #include <akin/detail/sampler/attribution/libraries.hpp>
 #include <akin/detail/sampler/sources/sample.hpp>
 #include <akin/detail/support/text.hpp>
@@ -25,14 +26,15 @@ class CodeMap {
   /// Makes this the map of the process that has `thread`, and not that of the caller.
   void follow(pid_t thread) { thread_ = thread; }
 
-  /// Notes that code was mapped at `span`, from `offset` in the file at `path`.
-  void add(Span span, std::uint64_t offset, std::string_view path) {
+  /// Notes that code was mapped.
+  void add(const CodeMapping& code) {
+    const Span span = code.span;
     const auto first =
         std::partition_point(mappings_.begin(), mappings_.end(),
                              [&](const Mapping& one) { return one.span.end <= span.begin; });
     const auto last = std::partition_point(
         first, mappings_.end(), [&](const Mapping& one) { return one.span.begin < span.end; });
-    mappings_.insert(mappings_.erase(first, last), mapping_of(span, offset, path));
+    mappings_.insert(mappings_.erase(first, last), mapping_of(code));
   }
 
   /// Reads the mappings again, since a library may have taken the place of another. It keeps to
@@ -54,10 +56,17 @@ class CodeMap {
   /// Returns the first word of the sample's stack that points into code outside the runtime
   /// libraries, or zero. In a small function, that is usually the return address.
   [[nodiscard]] Address likely_caller(const Sample& sample) const {
-    for (Address at = sample.rsp; const auto word = sample.stack_word(at); at += sizeof(Address)) {
-      if (is_of_caller(*word)) return *word;
+    const std::optional<Address> slot = slot_of_likely_caller(sample, sample.rsp);
+    return slot ? sample.stack_word(*slot).value_or(0) : 0;
+  }
+
+  /// Returns where the first such word lies, at `lowest` or above.
+  [[nodiscard]] std::optional<Address> slot_of_likely_caller(const Sample& sample,
+                                                             Address lowest) const {
+    for (Address at = lowest; const auto word = sample.stack_word(at); at += sizeof(Address)) {
+      if (is_of_caller(*word)) return at;
     }
-    return 0;
+    return std::nullopt;
   }
 
   /// Whether the address is in code outside the runtime libraries.
@@ -83,7 +92,7 @@ class CodeMap {
     std::uint64_t offset;
     Kind kind;
     const CodeFile* file;
-    std::size_t key;  // a hash of its line in /proc, if it comes from there
+    std::uint64_t inode;
   };
 
   static Kind kind_of_file(std::string_view path) {
@@ -93,10 +102,11 @@ class CodeMap {
     return is_file ? Kind::program : Kind::generated;
   }
 
-  Mapping mapping_of(Span span, std::uint64_t offset, std::string_view path, std::size_t key = 0) {
-    const Kind kind = kind_of_file(path);
+  Mapping mapping_of(const CodeMapping& code) {
+    const Kind kind = kind_of_file(code.path);
     has_mpi_ = has_mpi_ || kind == Kind::mpi;
-    return {span, offset, kind, kind != Kind::generated ? CodeFile::at(path) : nullptr, key};
+    const CodeFile* file = kind != Kind::generated ? CodeFile::at(code.path) : nullptr;
+    return {code.span, code.offset, kind, file, code.inode};
   }
 
   [[nodiscard]] const Mapping* find(Address address) const {
@@ -115,20 +125,14 @@ class CodeMap {
     return find(address);
   }
 
-  /// Parses a line such as "1000-2000 r-xp 00001000 fe:00 42 /bin/app". A mapping that is already
-  /// known keeps its file, although that may since have been deleted or replaced.
-  Mapping parse(std::string_view line) {
-    const char* const end = line.data() + line.size();
-    Span span;
-    std::uint64_t offset = 0;
-    const char* dash = std::from_chars(line.data(), end, span.begin, 16).ptr;
-    const char* permissions = std::from_chars(dash + 1, end, span.end, 16).ptr + 1;
-    std::from_chars(std::min(permissions + 5, end), end, offset, 16);
-    const std::size_t path = std::min(line.find_first_of("/["), line.size());
-    const std::size_t key = std::hash<std::string_view>{}(line.substr(0, path));
-    const Mapping* known = find(span.begin);
-    if (known != nullptr && known->key == key) return *known;
-    return mapping_of(span, offset, line.substr(path), key);
+  /// A mapping that is already known keeps its file, although that may since have been deleted or
+  /// replaced.
+  Mapping known_or_new(const CodeMapping& code) {
+    const Mapping* known = find(code.span.begin);
+    const bool is_known = known != nullptr && known->span.begin == code.span.begin &&
+                          known->span.end == code.span.end && known->offset == code.offset &&
+                          known->inode == code.inode;
+    return is_known ? *known : mapping_of(code);
   }
 
   /// Reads the executable mappings. Those of a process that has ended stay as they were.
@@ -138,8 +142,7 @@ class CodeMap {
     if (thread_ != 0) own::append(path = "/proc/", thread_, "/maps");
     own::Vector<Mapping> now;
     for_each_line(path.c_str(), [&](std::string_view line) {
-      const std::size_t space = line.find(' ');
-      if (space + 3 < line.size() && line[space + 3] == 'x') now.push_back(parse(line));
+      if (const auto code = CodeMapping::parse(line)) now.push_back(known_or_new(*code));
     });
     if (!now.empty()) mappings_ = std::move(now);
     // Without /proc, all code counts as the program's.

@@ -129,11 +129,10 @@ class CodeAttribution {
     if (!std::exchange(facts.has_sought_rule, true))
       facts.rule = symbols_.module_of(place).frame_rule_at(place.offset);
     if (facts.rule) return facts.rule->caller_of(frame, sample);
-    for (Address at = frame.rsp; const auto word = sample.stack_word(at); at += sizeof(Address)) {
-      if (map.is_of_caller(*word))
-        return StackFrame{*word, at + sizeof(Address), frame.rbp, frame.rbx};
-    }
-    return std::nullopt;
+    const std::optional<Address> slot = map.slot_of_likely_caller(sample, frame.rsp);
+    if (!slot) return std::nullopt;
+    return StackFrame{sample.stack_word(*slot).value_or(0), *slot + sizeof(Address), frame.rbp,
+                      frame.rbx};
   }
 
   Symbols& symbols_;

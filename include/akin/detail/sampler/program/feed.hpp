@@ -5,8 +5,8 @@
 
 #include <chrono>
 #include <cstdint>
-#include <string_view>
 
+#include <akin/detail/sampler/attribution/code_mapping.hpp>
 #include <akin/detail/sampler/sources/sample.hpp>
 
 namespace akin::detail::sampler {
@@ -23,9 +23,7 @@ class FeedListener {
   // A feed need not report these two. The listener then reads the mappings from /proc, which works
   // only while they exist.
   virtual void on_fork(pid_t parent, pid_t child) = 0;
-  /// Code was mapped at `span`, from `offset` in the file at `path`.
-  virtual void on_mapping(pid_t process, Span span, std::uint64_t offset,
-                          std::string_view path) = 0;
+  virtual void on_mapping(pid_t process, const CodeMapping& code) = 0;
 };
 
 class Feed {

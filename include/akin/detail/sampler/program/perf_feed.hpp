@@ -74,7 +74,7 @@ class PerfFeed final : public Feed {
     perf_event_attr request = TaskClock::request_for(period_);
     request.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
     request.inherit = request.enable_on_exec = request.sample_id_all = 1;
-    request.mmap = request.comm = request.task = 1;
+    request.mmap = request.mmap2 = request.comm = request.task = 1;
     for (std::size_t cpu = 0; cpu < cpus; ++cpu) {
       const TaskClock event{request, child, static_cast<int>(cpu)};
       if (event.descriptor < 0 && (errno == ENODEV || errno == EINVAL) && cpu > 0)
@@ -121,10 +121,12 @@ class PerfFeed final : public Feed {
           listener.on_sample(process, record.at<pid_t>(4), sample);
         break;
       }
-      case PERF_RECORD_MMAP: {
+      case PERF_RECORD_MMAP2: {
         const auto start = record.at<Address>(8);
-        listener.on_mapping(process, {start, start + record.at<Address>(16)},
-                            record.at<std::uint64_t>(24), &record.body[32]);
+        listener.on_mapping(process, {{start, start + record.at<Address>(16)},
+                                      record.at<std::uint64_t>(24),
+                                      record.at<std::uint64_t>(40),
+                                      &record.body[64]});
         break;
       }
       case PERF_RECORD_COMM:

@@ -9,7 +9,7 @@
 #include <akin/detail/collect/openmp/runtime.hpp>
 #include <akin/detail/collect/settings.hpp>
 #include <akin/detail/sampler/attribution/libraries.hpp>
-#include <akin/detail/sampler/program/preloadable.hpp>
+#include <akin/detail/sampler/program/program_path.hpp>
 #include <akin/detail/sampler/symbols/elf_file.hpp>
 #include <akin/detail/system/environment_variable.hpp>
 
@@ -18,10 +18,7 @@ namespace akin::detail::sampler {
 /// Returns false only for a binary that reads none of akin's or Kokkos's variables, links nothing
 /// but its language's libraries, and has no means to start a program or load a plugin.
 inline bool may_have_scopes(const std::string& program) {
-  PathBuffer path;
-  const std::string folders = environment("PATH");
-  const std::unique_ptr<ElfFile> file = ElfFile::open(
-      find_program(program.c_str(), has_environment("PATH") ? folders.c_str() : nullptr, path));
+  const std::unique_ptr<ElfFile> file = ElfFile::open(path_of_program(program));
   if (file == nullptr || !environment_view("LD_PRELOAD").empty()) return true;
   if (file->loads_text(output_variable) || file->loads_text("KOKKOS_")) return true;
   for (const std::string_view library : file->needed_libraries()) {

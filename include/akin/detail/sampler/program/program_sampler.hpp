@@ -83,9 +83,7 @@ class ProgramSampler final : private FeedListener {
     processes_[child].map = processes_[parent].map;
   }
 
-  void on_mapping(pid_t id, Span span, std::uint64_t offset, std::string_view path) override {
-    processes_[id].map.add(span, offset, path);
-  }
+  void on_mapping(pid_t id, const CodeMapping& code) override { processes_[id].map.add(code); }
 
   void on_end(pid_t id) override {
     const auto process = processes_.find(id);

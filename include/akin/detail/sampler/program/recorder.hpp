@@ -13,7 +13,7 @@
 #include <akin/detail/collect/settings.hpp>
 #include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/profile/outside_scopes.hpp>
-#include <akin/detail/sampler/program/cpu_times.hpp>
+#include <akin/detail/sampler/program/child_usage.hpp>
 #include <akin/detail/sampler/program/perf_feed.hpp>
 #include <akin/detail/sampler/program/program_file.hpp>
 #include <akin/detail/sampler/program/program_sampler.hpp>
@@ -62,7 +62,7 @@ class Recorder final : public ProgramRecorder {
   }
 
   void attach(pid_t child) override {
-    before_ = CpuTimes::of_children();
+    before_ = ChildUsage::of_children();
     feed_->attach(child);
   }
 
@@ -75,7 +75,7 @@ class Recorder final : public ProgramRecorder {
 
   std::vector<Run> finish() override {
     sampler_->run_round();
-    const CpuTimes now = CpuTimes::of_children();
+    const ChildUsage now = ChildUsage::of_children();
     used_ = {now.user - before_.user, now.system - before_.system};
     used_.correct_for_yields(sampler_->sampled_seconds(), sampler_->yielding_seconds());
     std::vector<Run> runs = sampler_->runs(origin_, true);
@@ -133,8 +133,8 @@ class Recorder final : public ProgramRecorder {
   const SignalFeed* signal_feed_ = nullptr;  // the same, if it is one
   std::optional<ProgramSampler> sampler_;
   Origin origin_;
-  CpuTimes before_;
-  CpuTimes used_;
+  ChildUsage before_;
+  ChildUsage used_;
 };
 
 }  // namespace akin::detail::sampler

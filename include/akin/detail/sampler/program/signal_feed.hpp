@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cinttypes>
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -16,8 +16,9 @@
 
 #include <akin/detail/sampler/program/feed.hpp>
 #include <akin/detail/sampler/program/preloadable.hpp>
+#include <akin/detail/sampler/program/program_path.hpp>
 #include <akin/detail/sampler/program/shared_file.hpp>
-#include <akin/detail/sampler/sources/signal_source.hpp>
+#include <akin/detail/sampler/sources/thread_timer.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/detail/system/bare_file.hpp>
@@ -28,26 +29,17 @@ namespace akin::detail::sampler {
 /// Its destruction stops the program's timers.
 class SignalFeed final : public Feed {
  public:
-  /// Throws an error that gives the cause and the remedy, if it can't work.
+  /// Requires that the signal source is available. Throws an error that gives the cause and the
+  /// remedy if the library can't be preloaded.
   SignalFeed(std::string preload_library, std::chrono::nanoseconds period)
       : library_{usable_library(std::move(preload_library))},
         period_{std::max(period, tick_length())},
-        file_{period_} {
-    SignalSource::require_available();
-    int word = 0;
-    if (!is_survivable({SYS_process_vm_readv}) ||
-        read_memory(this_thread_id(), reinterpret_cast<Address>(this), &word, sizeof word) == 0)
-      throw Error{"process_vm_readv is refused; allow it in the seccomp filter"};
-  }
+        file_{period_} {}
 
   /// Whether the program that `execvp` finds for this name would load the library. A static, setuid
   /// or 32-bit program would not, and should not get the variables.
   [[nodiscard]] static bool can_sample(const std::string& program) {
-    PathBuffer path;
-    const std::string folders = environment("PATH");
-    return is_preloadable(
-        find_program(program.c_str(), has_environment("PATH") ? folders.c_str() : nullptr, path),
-        own_loader());
+    return is_preloadable(path_of_program(program).c_str(), own_loader());
   }
 
   /// Returns the variables to set in the child before its `exec`. They extend this process's own
@@ -127,17 +119,10 @@ class SignalFeed final : public Feed {
                                        FeedListener& listener) {
     std::vector<Span> spans;
     while (!maps.empty()) {
-      const std::string line{take_line(maps)};
-      Span span;
-      char executable = 0;
-      std::uint64_t offset = 0;
-      int path = 0;
-      // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): Linux wrote the numbers
-      std::sscanf(line.c_str(), "%" SCNx64 "-%" SCNx64 " %*2c%c%*c %" SCNx64 " %*s %*s %n",
-                  &span.begin, &span.end, &executable, &offset, &path);
-      if (path == 0 || executable != 'x') continue;
-      listener.on_mapping(process, span, offset, line.c_str() + path);
-      spans.push_back(span);
+      const std::optional<CodeMapping> code = CodeMapping::parse(take_line(maps));
+      if (!code) continue;
+      listener.on_mapping(process, *code);
+      spans.push_back(code->span);
     }
     return spans;
   }

@@ -10,6 +10,7 @@
 
 #include <akin/detail/sampler/symbols/function_table.hpp>
 #include <akin/detail/sampler/symbols/loop_tree.hpp>
+#include <akin/detail/sampler/x86_64/call_target.hpp>
 
 namespace akin::detail::sampler {
 
@@ -42,15 +43,13 @@ class YieldLoops {
     return Decoder::decode(address, bytes.data(), bytes.size());
   }
 
-  [[nodiscard]] bool uses_slot(const Instruction& code) const {
-    return code.memory.loads && std::count(slots_.begin(), slots_.end(), code.memory.offset) > 0;
+  [[nodiscard]] bool is_slot(Address address) const {
+    return std::count(slots_.begin(), slots_.end(), address) > 0;
   }
 
   [[nodiscard]] bool is_stub(Address address) const {
-    constexpr std::string_view endbr64 = "\xf3\x0f\x1e\xfa";
-    if (starts_with(file_.bytes_from(address), endbr64)) address += endbr64.size();
-    const std::optional<Instruction> code = instruction_at(address);
-    return code && code->kind == Kind::jump && uses_slot(*code);
+    const std::optional<Address> slot = slot_of_stub(address, file_.bytes_from(address));
+    return slot && is_slot(*slot);
   }
 
   [[nodiscard]] bool calls_yield(Span block) const {
@@ -60,7 +59,8 @@ class YieldLoops {
       at = code->next();
       if (code->kind != Kind::call) continue;
       const Address target = code->left.constant;
-      if (uses_slot(*code) || is_stub(target) || table_.at(target).name == name) return true;
+      const bool uses_slot = code->memory.loads && is_slot(code->memory.offset);
+      if (uses_slot || is_stub(target) || table_.at(target).name == name) return true;
     }
     return false;
   }

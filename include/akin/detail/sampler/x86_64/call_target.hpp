@@ -26,16 +26,23 @@ inline Address address_stored_at(pid_t reader, Address slot) {
   return stored;
 }
 
+/// Returns the slot through which a linker's stub jumps, or nothing if the `bytes` at `code` are no
+/// stub.
+inline std::optional<Address> slot_of_stub(Address code, std::string_view bytes) {
+  constexpr std::size_t jump_size = 6;
+  std::size_t at = starts_with(bytes, "\xf3\x0f\x1e\xfa") ? 4 : 0;  // endbr64
+  if (starts_with(bytes.substr(at), "\xf2")) ++at;                  // bnd
+  const bool jumps = starts_with(bytes.substr(at), "\xff\x25");     // jmp *slot(%rip)
+  if (!jumps || bytes.size() < at + jump_size) return std::nullopt;
+  return relative_to(code + at + jump_size, &bytes[at + 2]);
+}
+
 /// Returns where a linker's stub at `code` jumps to, or `code` itself if it is no stub.
 inline Address past_stub(pid_t reader, Address code) {
-  constexpr std::size_t jump_size = 6;
   std::array<char, 11> bytes{};
   read_memory(reader, code, bytes.data(), bytes.size());
-  const std::string_view text{bytes.data(), bytes.size()};
-  std::size_t at = starts_with(text, "\xf3\x0f\x1e\xfa") ? 4 : 0;  // endbr64
-  if (text[at] == '\xf2') ++at;                                    // bnd
-  if (text.substr(at, 2) != "\xff\x25") return code;               // jmp *slot(%rip)
-  return address_stored_at(reader, relative_to(code + at + jump_size, &bytes[at + 2]));
+  const std::optional<Address> slot = slot_of_stub(code, {bytes.data(), bytes.size()});
+  return slot ? address_stored_at(reader, *slot) : code;
 }
 
 /// Returns the length of a call through a register or memory, from the two bytes after its opcode.

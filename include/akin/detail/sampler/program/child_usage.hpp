@@ -7,8 +7,8 @@
 
 namespace akin::detail::sampler {
 
-struct CpuTimes {
-  static CpuTimes of_children() {
+struct ChildUsage {
+  static ChildUsage of_children() {
     rusage usage{};
     getrusage(RUSAGE_CHILDREN, &usage);
     const auto seconds = [](timeval time) {
