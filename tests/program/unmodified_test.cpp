@@ -358,4 +358,27 @@ TEST_CASE_METHOD(Trial, "A command that is killed leaves its last checkpoint", "
   CHECK(!warning("partial_run").empty());
 }
 
+TEST_CASE_METHOD(Trial, "A program with its own mounts or root is named from its own file",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_IF(shell("unshare -rm mount --bind host host").exit_code != 0,
+          "mount namespaces are refused here");
+  std::filesystem::copy_file(AKIN_COUNTED_HOST, scratch.path("other"));
+  profile("unshare -rm sh -c 'mount --bind host other && ./other divide'");
+  REQUIRE(names() == Names{"divide"});
+  CHECK(found["divide"].hotspots.at(0).line == hot_line("divide"));
+  if (!uses_ring()) return;
+  std::filesystem::create_directory(scratch.path("root"));
+  std::filesystem::copy_file(AKIN_STATIC_KERNELS_HOST, scratch.path("root/inner"));
+  profile("unshare -r --root=root /inner hash");
+  CHECK(names() == Names{"hash"});
+
+  // The command learns of this program only when its mounts are gone.
+  profile("sh -c " + for_shell("kill -STOP $PPID; unshare -rm sh -c 'mount --bind host other && "
+                               "./other divide'; kill -CONT $PPID"));
+  if (shell("stat -f -c %T . | grep -E 'overlay|fuse'").exit_code == 0) return;
+  CHECK(names() == Names{"other"});
+  CHECK_THAT(warning("missing_code"), Contains("other"));
+}
+
 }  // namespace unmodified

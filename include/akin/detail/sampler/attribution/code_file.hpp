@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -13,8 +14,10 @@
 #include <string_view>
 #include <tuple>
 
+#include <akin/detail/sampler/attribution/code_mapping.hpp>
 #include <akin/detail/support/text.hpp>
 #include <akin/detail/system/own_heap.hpp>
+#include <akin/detail/system/own_text.hpp>
 
 namespace akin::detail::sampler {
 
@@ -31,25 +34,75 @@ inline std::optional<FileStamp> stamp_of(const char* path, int descriptor = AT_F
 /// An executable or a shared library, as it was when it was found in a process. There is one object
 /// for each such file, and it is never freed, since samples refer to it after it is unloaded.
 struct CodeFile {
-  /// `mapped_path` is a path as /proc/PID/maps and perf give it.
-  static const CodeFile* at(std::string_view mapped_path) {
+  /// `thread` belongs to the process that has mapped the code, or is zero for this process.
+  static const CodeFile* of(const CodeMapping& code, pid_t thread) {
     constexpr std::string_view mark = " (deleted)";
-    const bool is_deleted = ends_with(mapped_path, mark);
-    const own::String path{
-        mapped_path.substr(0, mapped_path.size() - (is_deleted ? mark.size() : 0))};
-    const auto stamp = is_deleted || path.front() != '/' ? std::nullopt : stamp_of(path.c_str());
+    const bool is_deleted = ends_with(code.path, mark);
+    const own::String path{code.path.substr(0, code.path.size() - (is_deleted ? mark.size() : 0))};
+    const bool may_exist = !is_deleted && path.front() == '/';
+    const own::String route = may_exist ? route_to(path, code.inode, thread) : own::String{};
+    const auto stamp = route.empty() ? std::nullopt : stamp_of(route.c_str());
     static std::atomic<const CodeFile*> latest{nullptr};
     for (const CodeFile* known = latest; known != nullptr; known = known->earlier) {
-      if (known->stamp == stamp && known->path == path) return known;
+      // The root of a process that has ended is out of reach, but another may have had the file.
+      const bool is_same = known->stamp == stamp || (may_exist && !stamp && known->route != path &&
+                                                     has_inode(known->stamp, code.inode));
+      if (is_same && known->path == path) return known;
     }
-    auto* file = new (own::Allocator<CodeFile>{}.allocate(1)) CodeFile{path, stamp, latest};
+    auto* file = new (own::Allocator<CodeFile>{}.allocate(1))
+        CodeFile{path, stamp && route != path ? lasting(route) : route, stamp, latest};
     while (!latest.compare_exchange_weak(file->earlier, file)) continue;
     return file;
   }
 
-  own::String path;
+  own::String path;                // as its process sees it
+  own::String route;               // the path by which this process can open it
   std::optional<FileStamp> stamp;  // absent if the file was already gone
   const CodeFile* earlier;
+
+ private:
+  static bool has_inode(const std::optional<FileStamp>& stamp, std::uint64_t inode) {
+    return stamp && std::get<0>(*stamp) == inode;
+  }
+
+  /// Whether the file's inode in a mapping may be that of another file beneath it.
+  static bool is_layered(const own::String& path) {
+    constexpr long overlayfs = 0x794c7630;
+    constexpr long fuse = 0x65735546;
+    struct statfs system {};
+    return syscall(SYS_statfs, path.c_str(), &system) == 0 &&
+           (system.f_type == overlayfs || system.f_type == fuse);
+  }
+
+  /// Returns an empty string if the file is out of reach. In a container or a chroot, the same path
+  /// may lead to another file than it does here. Devices aren't compared, since btrfs and overlayfs
+  /// report others for a mapping than for its file.
+  static own::String route_to(const own::String& path, std::uint64_t inode, pid_t thread) {
+    if (thread == 0) return path;
+    own::String inside = "/proc/";
+    own::append(inside, thread, "/root");
+    inside += path;
+    const std::optional<FileStamp> here = stamp_of(path.c_str());
+    const std::optional<FileStamp> there = stamp_of(inside.c_str());
+    if (there && there == here) return path;
+    // The process may have changed its root since it mapped the file.
+    if (has_inode(here, inode) && !has_inode(there, inode)) return path;
+    if (there) return inside;
+    return is_layered(path) ? path : own::String{};
+  }
+
+  /// A route through a process ends with it, so the file is held open while descriptors are plenty.
+  static own::String lasting(const own::String& route) {
+    const long descriptor = syscall(SYS_openat, AT_FDCWD, route.c_str(), O_PATH | O_CLOEXEC);
+    if (descriptor < 0) return route;
+    if (descriptor >= sysconf(_SC_OPEN_MAX) / 2) {
+      syscall(SYS_close, descriptor);
+      return route;
+    }
+    own::String held = "/proc/self/fd/";
+    own::append(held, descriptor);
+    return held;
+  }
 };
 
 /// The place of an instruction, which stays the same wherever its file is loaded.

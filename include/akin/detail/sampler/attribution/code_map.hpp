@@ -105,7 +105,7 @@ class CodeMap {
   Mapping mapping_of(const CodeMapping& code) {
     const Kind kind = kind_of_file(code.path);
     has_mpi_ = has_mpi_ || kind == Kind::mpi;
-    const CodeFile* file = kind != Kind::generated ? CodeFile::at(code.path) : nullptr;
+    const CodeFile* file = kind != Kind::generated ? CodeFile::of(code, thread_) : nullptr;
     return {code.span, code.offset, kind, file, code.inode};
   }
 

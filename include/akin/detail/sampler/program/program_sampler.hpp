@@ -83,7 +83,11 @@ class ProgramSampler final : private FeedListener {
     processes_[child].map = processes_[parent].map;
   }
 
-  void on_mapping(pid_t id, const CodeMapping& code) override { processes_[id].map.add(code); }
+  void on_mapping(pid_t id, const CodeMapping& code) override {
+    CodeMap& map = processes_[id].map;
+    map.follow(id);
+    map.add(code);
+  }
 
   void on_end(pid_t id) override {
     const auto process = processes_.find(id);

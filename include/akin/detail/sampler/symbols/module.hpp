@@ -47,7 +47,7 @@ class Module {
     if (is_runtime_library(name())) whole_.role = Role::runtime;
     if (is_mpi_library(name()) || OpenMpRuntime::is_runtime(name())) whole_.role = Role::waiting;
     // The running program's own file can still be read after a build has replaced it.
-    for (const char* path : {path_.c_str(), "/proc/self/exe"}) {
+    for (const char* path : {code.route.c_str(), "/proc/self/exe"}) {
       if (file_ == nullptr && code.stamp && stamp_of(path) == code.stamp)
         file_ = ElfFile::open(path);
     }
