@@ -381,4 +381,15 @@ TEST_CASE_METHOD(Trial, "A program with its own mounts or root is named from its
   CHECK_THAT(warning("missing_code"), Contains("other"));
 }
 
+TEST_CASE_METHOD(Trial, "Labels without a kernel make no run, and the largest run has the warnings",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("strip host").exit_code == 0);
+  profile(
+      "sh -c './host brief; AKIN_LABELS=n=1 ./host hash; AKIN_LABELS=n=2 ./host hash hash hash; "
+      "AKIN_LABELS=n=3 ./host hash'");
+  CHECK(found.runs().size() == 3);
+  CHECK_THAT(outcome.output, Contains("n=2") && Contains("stripped"));
+}
+
 }  // namespace unmodified

@@ -122,11 +122,18 @@ ProfiledRun profile_program(const RunArguments& arguments, const std::string& ou
   return result;
 }
 
-/// A script may have run its program with several labels, and only one such run can be shown.
+/// A script may have run its program with several labels, and only one such run can be shown. The
+/// largest has the warnings about the whole program.
 std::string summary_of(const Profile& profile, const RunArguments& arguments) {
   if (!profile.has_mixed_labels()) return printed(arguments, profile);
   note("the runs have different labels, and this is one of them; see show --where");
-  return printed(arguments, Profile{{profile.runs().back()}});
+  const auto seconds = [](const Run& run) {
+    return run.outside_scopes ? run.outside_scopes->run_seconds : 0;
+  };
+  const auto is_smaller = [&](const Run& a, const Run& b) { return seconds(a) < seconds(b); };
+  const Run& largest =
+      *std::max_element(profile.runs().rbegin(), profile.runs().rend(), is_smaller);
+  return printed(arguments, Profile{{largest}});
 }
 
 Outcome run_run(const RunArguments& arguments) {

@@ -56,7 +56,7 @@ class ProgramSampler final : private FeedListener {
     Describer describer{symbols_};
     std::vector<Run> all =
         RunMaker{sums, attribution_, is_final ? &describer : nullptr}.runs(origin);
-    if (!all.empty()) add_warnings(all.front().warnings, describer.warnings());
+    if (!all.empty()) add_warnings(largest_of(all).warnings, describer.warnings());
     return all;
   }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -52,6 +53,17 @@ struct RunSums {
 
 using ProgramSums = std::map<RunKey, RunSums>;
 
+inline double run_seconds_of(const Run& run) {
+  return run.outside_scopes ? run.outside_scopes->run_seconds : 0;
+}
+
+/// Returns the run that takes what concerns the whole program, such as warnings. Requires a run.
+inline Run& largest_of(std::vector<Run>& runs) {
+  return *std::max_element(runs.begin(), runs.end(), [](const Run& a, const Run& b) {
+    return run_seconds_of(a) < run_seconds_of(b);
+  });
+}
+
 /// Makes a run of each rank or set of labels.
 class RunMaker {
  public:
@@ -70,7 +82,9 @@ class RunMaker {
 
   [[nodiscard]] std::vector<Run> runs(const Origin& origin) const {
     std::vector<Run> all;
+    const std::set<std::string> kept = labels_to_keep();
     for (const auto& [key, sums] : sums_) {
+      if (kept.count(key.labels) == 0) continue;
       Run& run = all.emplace_back(run_of(key, sums));
       run.origin = origin;
       if (!key.rank.empty()) run.origin.metadata[rank_key] = key.rank;
@@ -92,6 +106,23 @@ class RunMaker {
     const Size& size = sizes_.at({key.labels, number});
     return size.samples < least_work_samples ||
            size.seconds < least_share * seconds_by_labels_.at(key.labels);
+  }
+
+  /// A launcher or a script around a labelled program would otherwise make an experiment without
+  /// kernels. If no labels have a kernel, those with the most time are kept.
+  [[nodiscard]] std::set<std::string> labels_to_keep() const {
+    std::set<std::string> kept;
+    std::map<std::string, double> seconds;
+    for (const auto& [key, run] : sums_) {
+      seconds[key.labels] += run.waiting_seconds;
+      for (const auto& [number, kernel] : run.kernels) {
+        seconds[key.labels] += kernel.sites.seconds();
+        if (!is_too_small(key, number)) kept.insert(key.labels);
+      }
+    }
+    if (!kept.empty() || seconds.empty()) return kept;
+    const auto is_shorter = [](const auto& a, const auto& b) { return a.second < b.second; };
+    return {std::max_element(seconds.begin(), seconds.end(), is_shorter)->first};
   }
 
   [[nodiscard]] Run run_of(const RunKey& key, const RunSums& sums) const {

@@ -79,7 +79,7 @@ class Recorder final : public ProgramRecorder {
     used_ = {now.user - before_.user, now.system - before_.system};
     used_.correct_for_yields(sampler_->sampled_seconds(), sampler_->yielding_seconds());
     std::vector<Run> runs = sampler_->runs(origin_, true);
-    if (!runs.empty()) add_unsampled_time(runs.front());
+    if (!runs.empty()) add_unsampled_time(largest_of(runs));
     return runs;
   }
 
