@@ -340,7 +340,9 @@ TEST_CASE_METHOD(Trial, "The program has the environment that it would have had"
 
 TEST_CASE_METHOD(Trial, "A run too short to sample says so", "[unmodified]") {
   NEEDS_SAMPLER();
-  CHECK_THAT(shell(command("./host brief")).errors, Contains("too briefly to be sampled"));
+  outcome = shell(command("./host brief"));
+  CHECK(outcome.exit_code == 2);
+  CHECK_THAT(outcome.errors, Contains("too briefly to be sampled"));
   CHECK(!std::filesystem::exists(scratch.path("p.json")));
   CHECK_THAT(shell(command("./host divide", "--kernels scopes")).errors, Contains("akin's scopes"));
   CHECK_THAT(shell("AKIN_BACKEND=timer " + command("./host divide", "--kernels loops")).errors,
@@ -390,6 +392,29 @@ TEST_CASE_METHOD(Trial, "Labels without a kernel make no run, and the largest ru
       "AKIN_LABELS=n=3 ./host hash'");
   CHECK(found.runs().size() == 3);
   CHECK_THAT(outcome.output, Contains("n=2") && Contains("stripped"));
+}
+
+TEST_CASE_METHOD(Trial, "A program that only waits has a profile without kernels", "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("objcopy --redefine-sym _Z6dividePKdl=PMPI_Recv host").exit_code == 0);
+  profile("./host divide divide divide");
+  CHECK(names().empty());
+  CHECK(outside().waiting_seconds > 0.5);
+  CHECK_THAT(warning("no_kernels"), Contains("waiting"));
+  outcome = shell(for_shell(AKIN_COMMAND) + " show p.json");
+  CHECK(outcome.exit_code == 0);
+  CHECK_THAT(outcome.output, Contains("has no kernels"));
+}
+
+TEST_CASE_METHOD(Trial, "A rank without samples is part of its job", "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("PMI_SIZE=2 PMI_RANK=0 " + command("./host nothing")).exit_code == 0);
+  REQUIRE(shell("PMI_SIZE=2 PMI_RANK=1 " + command("./host hash")).exit_code == 0);
+  REQUIRE(shell(for_shell(AKIN_COMMAND) + " merge p.0.json p.1.json -o p.json").exit_code == 0);
+  found = akin::load(scratch.path("p.json"));
+  CHECK(names() == Names{"hash"});
+  CHECK(warning("missing_ranks").empty());
+  CHECK_THAT(warning("no_kernels"), Contains("a rank") && Contains("too briefly"));
 }
 
 }  // namespace unmodified

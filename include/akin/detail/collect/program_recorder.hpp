@@ -30,13 +30,15 @@ class ProgramRecorder {
   /// Analyses the new samples, and returns how long to wait before the next call.
   virtual std::chrono::milliseconds run_round() = 0;
 
-  /// Returns the runs so far, one for each rank, without hot spots.
+  /// Returns the runs so far, one for each rank, without hot spots. There are none until there
+  /// is a kernel.
   virtual std::vector<Run> checkpoint() = 0;
 
-  /// Returns the whole runs, once the child has been waited for.
+  /// Returns the whole runs, once the child has been waited for. There are none if they would say
+  /// nothing.
   virtual std::vector<Run> finish() = 0;
 
-  /// Returns why `finish` found no kernel, and the remedy.
+  /// Returns why `finish` returned no run, and the remedy.
   [[nodiscard]] virtual std::string why_no_kernels() const = 0;
 };
 

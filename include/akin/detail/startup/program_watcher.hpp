@@ -118,10 +118,9 @@ class ProgramWatcher {
     return true;
   }
 
-  /// Returns whether there was any kernel to save.
+  /// Returns whether there was any run to save.
   [[nodiscard]] bool save(const std::vector<Run>& runs) const {
-    const auto is_empty = [](const Run& one) { return one.kernels.empty(); };
-    if (std::all_of(runs.begin(), runs.end(), is_empty)) return false;
+    if (runs.empty()) return false;
     write_file(own_part(), profile_json_text(runs));
     return true;
   }

@@ -46,17 +46,19 @@ class ProgramSampler final : private FeedListener {
   [[nodiscard]] bool has_new_process() const { return since_new_process_.seconds() < 0.2; }
 
   [[nodiscard]] double sampled_seconds() const { return sampled_seconds_; }
+  [[nodiscard]] double waiting_seconds() const { return waiting_seconds_; }
   [[nodiscard]] double yielding_seconds() const { return yielding_seconds_; }
 
-  /// Returns a run for each rank, with the kernels so far. Only a `final` one has hot spots, parts
-  /// and warnings, which need the debug information.
+  /// Returns a run for each rank, and at least one, with the kernels so far. Only a `final` one has
+  /// hot spots, parts and warnings, which need the debug information.
   std::vector<Run> runs(const Origin& origin, bool is_final) {
     ProgramSums sums = sums_;
     for (const auto& entry : processes_) add_counts(entry.second, sums);
+    if (sums.empty()) sums.try_emplace(RunKey{ProcessVariables{getpid()}});
     Describer describer{symbols_};
     std::vector<Run> all =
         RunMaker{sums, attribution_, is_final ? &describer : nullptr}.runs(origin);
-    if (!all.empty()) add_warnings(largest_of(all).warnings, describer.warnings());
+    add_warnings(largest_of(all).warnings, describer.warnings());
     return all;
   }
 
@@ -115,6 +117,7 @@ class ProgramSampler final : private FeedListener {
     if (owner.kernel == 0 || is_spinning(reader, sample.ip) ||
         process.map.kind_of(sample) == CodeMap::Kind::mpi) {
       sums.waiting_seconds += period;
+      waiting_seconds_ += period;
       if (attribution_.yields_at(owner.site.code)) yielding_seconds_ += period;
       return;
     }
@@ -228,6 +231,7 @@ class ProgramSampler final : private FeedListener {
   pid_t busy_thread_ = 0;
   Stopwatch since_new_process_;
   double sampled_seconds_ = 0;
+  double waiting_seconds_ = 0;
   double yielding_seconds_ = 0;
   double spent_ = 0;  // the CPU time of the analysis
 };

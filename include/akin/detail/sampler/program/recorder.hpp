@@ -1,6 +1,7 @@
 // Samples an unmodified program: chooses the feed, and accounts for the time that has no samples.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 #include <memory>
@@ -9,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/collect/launcher.hpp>
 #include <akin/detail/collect/program_recorder.hpp>
 #include <akin/detail/collect/settings.hpp>
 #include <akin/detail/features/builtin_sets.hpp>
@@ -71,7 +73,11 @@ class Recorder final : public ProgramRecorder {
     return std::chrono::milliseconds{sampler_->has_new_process() ? 10 : 30};
   }
 
-  std::vector<Run> checkpoint() override { return sampler_->runs(origin_, false); }
+  std::vector<Run> checkpoint() override {
+    std::vector<Run> runs = sampler_->runs(origin_, false);
+    if (!have_kernels(runs)) runs.clear();
+    return runs;
+  }
 
   std::vector<Run> finish() override {
     sampler_->run_round();
@@ -79,7 +85,16 @@ class Recorder final : public ProgramRecorder {
     used_ = {now.user - before_.user, now.system - before_.system};
     used_.correct_for_yields(sampler_->sampled_seconds(), sampler_->yielding_seconds());
     std::vector<Run> runs = sampler_->runs(origin_, true);
-    if (!runs.empty()) add_unsampled_time(largest_of(runs));
+    Run& largest = largest_of(runs);
+    add_unsampled_time(largest);
+    if (have_kernels(runs)) return runs;
+    // An error would make the launcher end the other ranks, and leave this one out of their sum.
+    if (!has_other_ranks() && !has_notable_time()) return {};
+    // The message has no figures, so that merged ranks have it only once.
+    largest.warnings.push_back(
+        {"no_kernels",
+         fmt::format("{} has no kernels, as {}", has_other_ranks() ? "a rank" : "the program",
+                     cause_of_no_kernels())});
     return runs;
   }
 
@@ -90,12 +105,38 @@ class Recorder final : public ProgramRecorder {
                          used_.user, why_unsampled());
     }
     return fmt::format(
-        "it ran too briefly to be sampled: a function needs {:.0f} ms of CPU time in user mode, "
-        "and all of them had {:.0f} ms; give it a larger problem",
-        1e3 * least_work_samples * StreamPace::Seconds{feed_->period()}.count(), 1e3 * sampled);
+        "{}: a function needs {:.0f} ms of CPU time in user mode, and all of them had {:.0f} ms; "
+        "give it a larger problem",
+        cause_of_no_kernels(), 1e3 * least_work_samples * seconds_per_sample(),
+        1e3 * (sampled - sampler_->waiting_seconds()));
   }
 
  private:
+  static bool have_kernels(const std::vector<Run>& runs) {
+    return std::any_of(runs.begin(), runs.end(),
+                       [](const Run& run) { return !run.kernels.empty(); });
+  }
+
+  [[nodiscard]] double seconds_per_sample() const {
+    return StreamPace::Seconds{feed_->period()}.count();
+  }
+
+  /// Whether there are enough samples to say where the time went, even without a kernel.
+  [[nodiscard]] bool has_notable_time() const {
+    constexpr double least_samples = 100;
+    return sampler_->sampled_seconds() >= least_samples * seconds_per_sample();
+  }
+
+  [[nodiscard]] const char* cause_of_no_kernels() const {
+    const double sampled = sampler_->sampled_seconds();
+    if (has_much_unsampled_time()) return "too little of its time could be sampled";
+    if (sampler_->waiting_seconds() >
+        std::max(sampled / 2, least_work_samples * seconds_per_sample()))
+      return "it spent most of its CPU time waiting in OpenMP or MPI";
+    return has_notable_time() ? "its time is spread over functions that are too small to describe"
+                              : "it ran too briefly to be sampled";
+  }
+
   [[nodiscard]] bool has_much_unsampled_time() const {
     return used_.far_exceed(sampler_->sampled_seconds());
   }
