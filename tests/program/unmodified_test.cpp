@@ -417,4 +417,14 @@ TEST_CASE_METHOD(Trial, "A rank without samples is part of its job", "[unmodifie
   CHECK_THAT(warning("no_kernels"), Contains("a rank") && Contains("too briefly"));
 }
 
+TEST_CASE_METHOD(Trial, "If sampling fails, its last checkpoint gives the cause", "[unmodified]") {
+  NEEDS_SAMPLER();
+  // The command can't look for the parts of scopes while their folder is away.
+  profile("sh -c " +
+          for_shell("until ls p.json.parts-*/*/sampled.json; do ./host divide; done; folder=$(echo "
+                    "p.json.parts-*); mv $folder away; sleep 2; mv away $folder"));
+  CHECK(found.contains("divide"));
+  CHECK_THAT(warning("partial_run"), Contains("sampling failed: can't read"));
+}
+
 }  // namespace unmodified

@@ -64,13 +64,11 @@ class ProgramWatcher {
   std::string finish() {
     stop();
     if (has_scopes()) return {};
-    std::string reason = failure_;
-    if (recorder_ != nullptr) {
-      const std::vector<Run> runs = recorder_->finish();
-      if (save(runs)) return {};
-      reason = recorder_->why_no_kernels();
-    }
-    if (failure_.empty() && kind_ != KernelKind::scopes) return reason;
+    std::vector<Run> runs;
+    if (recorder_ != nullptr) attempt([&] { runs = recorder_->finish(); });
+    if (!failure_.empty()) runs = last_checkpoint(", as sampling failed: " + failure_);
+    if (save(runs)) return {};
+    if (recorder_ != nullptr) return recorder_->why_no_kernels();
     if (!parts_in(folder_).empty()) return {};
     constexpr const char* needs =
         "it needs Kokkos kernels or akin's scopes, a back end, and the variable AKIN_OUTPUT, which "
@@ -125,18 +123,23 @@ class ProgramWatcher {
     return true;
   }
 
+  [[nodiscard]] std::vector<Run> last_checkpoint(const std::string& why_unfinished) const {
+    std::vector<Run> runs = checkpoint_;
+    for (Run& one : runs) {
+      one.warnings.push_back(
+          {partial_run_code, "the profile was not finished" + why_unfinished +
+                                 "; this is its last checkpoint, which has no hot spots"});
+    }
+    return runs;
+  }
+
   /// Saves the kernels so far, in case this process is killed. That takes 0.1% of the time at most.
   void checkpoint() {
     if (age_.seconds() < next_checkpoint_) return;
     const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
-    std::vector<Run> runs = recorder_->checkpoint();
-    for (Run& one : runs) {
-      one.warnings.push_back({partial_run_code,
-                              "the profile was not finished; this is its last checkpoint, which "
-                              "has no hot spots"});
-    }
+    checkpoint_ = recorder_->checkpoint();
     try {
-      static_cast<void>(save(runs));
+      static_cast<void>(save(last_checkpoint("")));
     } catch (const Error&) {
       // The disk may have room again by the end, and `finish` reports it if not.
     }
@@ -180,6 +183,7 @@ class ProgramWatcher {
   bool wants_scopes_ = false;
   std::unique_ptr<ProgramRecorder> recorder_;  // null unless the program is being sampled
   std::string failure_;
+  std::vector<Run> checkpoint_;
   std::optional<pthread_t> thread_;
   std::mutex lock_;
   std::condition_variable wake_;
