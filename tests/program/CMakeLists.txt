@@ -61,8 +61,11 @@ if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(kernels_host PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
+akin_add_program(scopes_host scopes_host.cpp)
+target_link_libraries(scopes_host PRIVATE akin_collector)
+
 akin_add_test_program(unmodified_tests child_usage_test.cpp names_test.cpp unmodified_test.cpp)
-add_dependencies(unmodified_tests akin_command ${kernel_hosts})
+add_dependencies(unmodified_tests akin_command scopes_host ${kernel_hosts})
 target_compile_definitions(
   unmodified_tests
   PRIVATE AKIN_COMMAND="$<TARGET_FILE:akin_command>"
@@ -70,6 +73,7 @@ target_compile_definitions(
           AKIN_STATIC_KERNELS_HOST="$<TARGET_FILE:static_kernels_host>"
           AKIN_PLUGIN_HOST="$<TARGET_FILE:plugin_host>"
           AKIN_COUNTED_HOST="$<TARGET_FILE:counted_host>"
+          AKIN_SCOPES_HOST="$<TARGET_FILE:scopes_host>"
           AKIN_ALPHA="$<TARGET_FILE:alpha_plugin>"
           AKIN_BETA="$<TARGET_FILE:beta_plugin>"
           AKIN_KERNELS_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/kernels_host.cpp"

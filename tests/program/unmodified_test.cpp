@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include <akin/detail/sampler/program/lockable_memory.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/ranks.hpp>
@@ -425,6 +426,41 @@ TEST_CASE_METHOD(Trial, "If sampling fails, its last checkpoint gives the cause"
                     "p.json.parts-*); mv $folder away; sleep 2; mv away $folder"));
   CHECK(found.contains("divide"));
   CHECK_THAT(warning("partial_run"), Contains("sampling failed: can't read"));
+}
+
+TEST_CASE("The command takes half of the lockable memory at most", "[times]") {
+  using akin::detail::sampler::LockableMemory;
+  CHECK(LockableMemory{1200, 0, 1}.share(false) == 600);
+  CHECK(LockableMemory{1200, 0, 1}.share(true) == 200);
+  CHECK(LockableMemory{1200, 60, 4}.share(false) == 180);
+}
+
+TEST_CASE_METHOD(Trial, "With little lockable memory, scopes and all ranks are still sampled",
+                 "[ring]") {
+  NEEDS_SAMPLER();
+  // The allowance is the user's, so another user is free of the tests that run beside this one.
+  const std::string limited =
+      "setpriv --reuid=65534 --regid=65534 --clear-groups prlimit --memlock=65536 env -u "
+      "AKIN_SAMPLER ";
+  SKIP_IF(shell("chmod 777 . && " + limited + command("./host hash")).exit_code != 0,
+          "another user can't run the command");
+  const auto run_in_file = [&](const std::string& name) {
+    return akin::load(scratch.path(name)).runs().at(0);
+  };
+  CHECK_THAT(scratch.read("p.json"), Contains("ring source"));
+
+  REQUIRE(
+      shell(limited + "AKIN_BACKEND=sampler " + command(for_shell(AKIN_SCOPES_HOST))).exit_code ==
+      0);
+  CHECK(run_in_file("p.json").kernels.at(0).name == "spin");
+  CHECK(run_in_file("p.json").origin.metadata.count("unsampled_threads") == 0);
+  CHECK_THAT(scratch.read("p.json"), Contains("ring source"));
+
+  REQUIRE(shell(limited + "PMI_RANK=1 MPI_LOCALNRANKS=1000 " + "prlimit --memlock=32768 " +
+                command("./host hash"))
+              .exit_code == 0);
+  CHECK(run_in_file("p.1.json").kernels.at(0).name == "hash");
+  CHECK_THAT(scratch.read("p.1.json"), Contains("signal source") && Contains("ulimit -l"));
 }
 
 }  // namespace unmodified

@@ -13,16 +13,23 @@
 
 namespace akin::detail {
 
+struct RecorderOptions {
+  std::string program;  // the name that is passed to `execvp`
+  bool are_kernels_loops;
+  bool gives_way_to_scopes;
+  std::string preload_library;
+};
+
 class ProgramRecorder {
  public:
   virtual ~ProgramRecorder() = default;
 
-  /// Returns whether the program, or one that it starts, could have scopes or Kokkos kernels.
-  [[nodiscard]] virtual bool may_have_scopes(const std::string& program) const = 0;
+  /// Returns whether the program, or one that it starts, could have scopes or Kokkos kernels
+  /// to which this recorder gives way.
+  [[nodiscard]] virtual bool may_have_scopes() const = 0;
 
   /// Returns the variables that the program needs in order to be sampled.
-  [[nodiscard]] virtual std::map<std::string, std::string> variables(
-      const std::string& program) const = 0;
+  [[nodiscard]] virtual std::map<std::string, std::string> variables() const = 0;
 
   /// Starts to sample a child process from its next `exec` on.
   virtual void attach(pid_t child) = 0;
@@ -45,6 +52,6 @@ class ProgramRecorder {
 /// It is a weak symbol, which is null in a build without Zydis or libdw. It throws the cause and
 /// the remedy if no program can be sampled here.
 [[gnu::weak, gnu::visibility("default")]] std::unique_ptr<ProgramRecorder> make_program_recorder(
-    bool are_kernels_loops, const std::string& preload_library);
+    const RecorderOptions& options);
 
 }  // namespace akin::detail

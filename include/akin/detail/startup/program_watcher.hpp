@@ -37,12 +37,12 @@ class ProgramWatcher {
   ProgramWatcher(const std::string& output, const std::string& program,
                  const ProgramOptions& options)
       : kind_{options.kernels}, folder_{std::filesystem::path{output_path(output)}.parent_path()} {
-    if (kind_ != KernelKind::scopes) attempt([&] { make_recorder(options); });
+    if (kind_ != KernelKind::scopes) attempt([&] { make_recorder(program, options); });
     if (kind_ != KernelKind::automatic && !failure_.empty()) refuse();
-    if (recorder_ != nullptr) variables = recorder_->variables(program);
-    wants_scopes_ = kind_ == KernelKind::scopes ||
-                    (kind_ == KernelKind::automatic &&
-                     (recorder_ == nullptr || recorder_->may_have_scopes(program)));
+    if (recorder_ != nullptr) variables = recorder_->variables();
+    wants_scopes_ =
+        kind_ == KernelKind::scopes ||
+        (kind_ == KernelKind::automatic && (recorder_ == nullptr || recorder_->may_have_scopes()));
     if (wants_scopes_) variables[output_variable] = output;
   }
   ~ProgramWatcher() { stop(); }
@@ -81,13 +81,14 @@ class ProgramWatcher {
   std::map<std::string, std::string> variables;
 
  private:
-  void make_recorder(const ProgramOptions& options) {
+  void make_recorder(const std::string& program, const ProgramOptions& options) {
     if (make_program_recorder == nullptr) {
       fail(
           "this akin was built without Zydis 4 or libdw, or not for x86-64; install both "
           "(Debian: libzydis-dev and libdw-dev) and build it again");
     }
-    recorder_ = make_program_recorder(kind_ == KernelKind::loops, options.preload_library);
+    recorder_ = make_program_recorder({program, kind_ == KernelKind::loops,
+                                       kind_ == KernelKind::automatic, options.preload_library});
   }
 
   [[noreturn]] void refuse() const { fail("functions and loops can't be sampled: {}", failure_); }

@@ -12,8 +12,10 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <akin/detail/sampler/program/feed.hpp>
@@ -23,6 +25,23 @@ namespace akin::detail::sampler {
 
 class PerfFeed final : public Feed {
  public:
+  static constexpr const char* no_room =
+      "perf's buffers don't fit into the memory that may be locked; raise `ulimit -l`";
+
+  /// Returns null if the buffers don't fit into `most_bytes`, or into the memory that may still be
+  /// locked. They are reserved now, since another feed must be chosen before the program starts.
+  static std::unique_ptr<PerfFeed> reserve(std::chrono::nanoseconds period,
+                                           std::size_t most_bytes) {
+    constexpr std::size_t for_all_cpus = std::size_t{8} << 20U;
+    auto feed = std::make_unique<PerfFeed>(period);
+    const auto cpus = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_ONLN));
+    std::size_t& size = feed->size_;
+    while (size > least_size && size * cpus > for_all_cpus) size /= 2;
+    while (size >= least_size && (Ring::page_size + size) * cpus > most_bytes) size /= 2;
+    return feed->open_largest_buffers(TaskClock::request_for(period), 0) ? std::move(feed)
+                                                                         : nullptr;
+  }
+
   explicit PerfFeed(std::chrono::nanoseconds period) : period_{period} {}
   ~PerfFeed() override { close_buffers(); }
   PerfFeed(const PerfFeed&) = delete;
@@ -30,17 +49,13 @@ class PerfFeed final : public Feed {
 
   [[nodiscard]] std::chrono::nanoseconds period() const override { return period_; }
 
-  /// Linux maps an inherited event only if it is tied to a CPU, so each CPU gets one. Their buffers
-  /// shrink until they fit into the memory that may be locked.
   void attach(pid_t child) override {
-    const auto cpus = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF));
-    constexpr std::size_t for_all_cpus = std::size_t{8} << 20U;
-    while (size_ > least_size && size_ * cpus > for_all_cpus) size_ /= 2;
-    for (; !open_buffers(child, cpus); size_ /= 2) {
-      close_buffers();
-      if (size_ <= least_size)
-        fail("perf's buffers don't fit into the memory that may be locked; raise `ulimit -l`");
-    }
+    perf_event_attr request = TaskClock::request_for(period_);
+    request.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+    request.inherit = request.enable_on_exec = request.sample_id_all = 1;
+    request.mmap = request.mmap2 = request.comm = request.task = 1;
+    close_buffers();
+    if (!open_largest_buffers(request, child)) throw Error{no_room};
     threads_[child] = 1;
   }
 
@@ -69,14 +84,21 @@ class PerfFeed final : public Feed {
     std::uint64_t time = 0;
   };
 
-  /// Returns false if there is too little lockable memory. A mapping keeps its event alive.
-  bool open_buffers(pid_t child, std::size_t cpus) {
-    perf_event_attr request = TaskClock::request_for(period_);
-    request.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
-    request.inherit = request.enable_on_exec = request.sample_id_all = 1;
-    request.mmap = request.mmap2 = request.comm = request.task = 1;
+  /// Shrinks the buffers until they fit. Returns false if even the smallest don't.
+  bool open_largest_buffers(const perf_event_attr& request, pid_t process) {
+    for (; size_ >= least_size; size_ /= 2) {
+      if (open_buffers(request, process)) return true;
+      close_buffers();
+    }
+    return false;
+  }
+
+  /// Linux maps an inherited event only if it is tied to a CPU, so each CPU gets one. A mapping
+  /// keeps its event alive. Returns false if there is too little lockable memory.
+  bool open_buffers(const perf_event_attr& request, pid_t process) {
+    const auto cpus = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF));
     for (std::size_t cpu = 0; cpu < cpus; ++cpu) {
-      const TaskClock event{request, child, static_cast<int>(cpu)};
+      const TaskClock event{request, process, static_cast<int>(cpu)};
       if (event.descriptor < 0 && (errno == ENODEV || errno == EINVAL) && cpu > 0)
         continue;  // offline
       if (event.descriptor < 0) fail("perf_event_open failed: {}", std::strerror(errno));

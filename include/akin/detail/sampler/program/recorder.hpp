@@ -16,6 +16,7 @@
 #include <akin/detail/features/builtin_sets.hpp>
 #include <akin/detail/profile/outside_scopes.hpp>
 #include <akin/detail/sampler/program/child_usage.hpp>
+#include <akin/detail/sampler/program/lockable_memory.hpp>
 #include <akin/detail/sampler/program/perf_feed.hpp>
 #include <akin/detail/sampler/program/program_file.hpp>
 #include <akin/detail/sampler/program/program_sampler.hpp>
@@ -26,7 +27,7 @@ namespace akin::detail::sampler {
 
 class Recorder final : public ProgramRecorder {
  public:
-  Recorder(bool are_kernels_loops, const std::string& preload_library) {
+  explicit Recorder(const RecorderOptions& options) : program_{options.program} {
     const Settings settings = with_backend_settings(read_collector_settings());
     const std::vector<std::string> backends = list_items(settings.backends);
     const auto names = [&](const char* one) {
@@ -36,30 +37,20 @@ class Recorder final : public ProgramRecorder {
       fail("AKIN_BACKEND is '{}', which leaves out the sampler", settings.backends);
     if (Libdw::get() == nullptr) fail("libdw.so.1 can't be loaded; install it (Debian: libdw1)");
     require_readable_memory();
-    const std::chrono::nanoseconds period = parse_pace(settings.sampler_hz).period();
-    const SourceChoice source = choose_source(settings.sampler_source);
-    if (source.uses_ring) {
-      feed_ = std::make_unique<PerfFeed>(period);
-    } else {
-      auto feed = std::make_unique<SignalFeed>(preload_library, period);
-      signal_feed_ = feed.get();
-      feed_ = std::move(feed);
-    }
-    sampler_.emplace(*feed_, are_kernels_loops, source.uses_ring);
+    may_have_scopes_ = options.gives_way_to_scopes && sampler::may_have_scopes(program_);
+    const SourceChoice source = choose_feed(settings, options.preload_library);
+    sampler_.emplace(*feed_, options.are_kernels_loops, source.uses_ring);
     origin_.machine = cpu_name();
     origin_.backends = {{"sampler", true, source.description}};
     for (const FeatureSet& set : builtin_sets())
       origin_.set_versions.emplace(set.name, set.version);
-    origin_.metadata[kernels_key] = are_kernels_loops ? "loops" : "functions";
+    origin_.metadata[kernels_key] = options.are_kernels_loops ? "loops" : "functions";
   }
 
-  [[nodiscard]] bool may_have_scopes(const std::string& program) const override {
-    return sampler::may_have_scopes(program);
-  }
+  [[nodiscard]] bool may_have_scopes() const override { return may_have_scopes_; }
 
-  [[nodiscard]] std::map<std::string, std::string> variables(
-      const std::string& program) const override {
-    if (signal_feed_ == nullptr || !SignalFeed::can_sample(program)) return {};
+  [[nodiscard]] std::map<std::string, std::string> variables() const override {
+    if (signal_feed_ == nullptr || !SignalFeed::can_sample(program_)) return {};
     return signal_feed_->variables();
   }
 
@@ -112,6 +103,21 @@ class Recorder final : public ProgramRecorder {
   }
 
  private:
+  SourceChoice choose_feed(const Settings& settings, const std::string& preload_library) {
+    const std::chrono::nanoseconds period = parse_pace(settings.sampler_hz).period();
+    SourceChoice source = choose_source(settings.sampler_source);
+    if (source.uses_ring) {
+      feed_ = PerfFeed::reserve(period, LockableMemory::of_this_process().share(may_have_scopes_));
+      if (feed_ != nullptr) return source;
+      if (settings.sampler_source == "ring") throw Error{PerfFeed::no_room};
+      source = signal_source_as(PerfFeed::no_room);
+    }
+    auto feed = std::make_unique<SignalFeed>(preload_library, period);
+    signal_feed_ = feed.get();
+    feed_ = std::move(feed);
+    return source;
+  }
+
   static bool have_kernels(const std::vector<Run>& runs) {
     return std::any_of(runs.begin(), runs.end(),
                        [](const Run& run) { return !run.kernels.empty(); });
@@ -147,7 +153,7 @@ class Recorder final : public ProgramRecorder {
     return signal_feed_ == nullptr
                ? "threads and processes that end within 3 ms get no samples, and nor do "
                  "set-user-ID or 32-bit programs"
-               : "where perf is refused, a static or set-user-ID program gets no samples, "
+               : "without perf, a static or set-user-ID program gets no samples, "
                  "and threads that end within milliseconds get few";
   }
 
@@ -170,6 +176,8 @@ class Recorder final : public ProgramRecorder {
                                        100 * seconds / used_.user, why_unsampled())});
   }
 
+  std::string program_;
+  bool may_have_scopes_ = false;
   std::unique_ptr<Feed> feed_;
   const SignalFeed* signal_feed_ = nullptr;  // the same, if it is one
   std::optional<ProgramSampler> sampler_;

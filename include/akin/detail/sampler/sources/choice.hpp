@@ -29,6 +29,16 @@ struct SourceChoice {
   std::string description;
 };
 
+/// Throws an error that gives both causes if the signal source doesn't work either.
+inline SourceChoice signal_source_as(const std::string& why_no_ring) {
+  try {
+    SignalSource::require_available();
+  } catch (const Error& error) {
+    fail("{}; and {}", why_no_ring, error.what());
+  }
+  return {false, "signal source (a CPU-time timer), as " + why_no_ring};
+}
+
 /// `forced` is the value of AKIN_SAMPLER. Throws an error that gives the cause if no source works.
 inline SourceChoice choose_source(const std::string& forced) {
   if (!forced.empty() && forced != "ring" && forced != "signal") {
@@ -44,12 +54,7 @@ inline SourceChoice choose_source(const std::string& forced) {
     if (forced == "ring") throw;
     why_no_ring = error.what();
   }
-  try {
-    SignalSource::require_available();
-  } catch (const Error& error) {
-    fail("{}; and {}", why_no_ring, error.what());
-  }
-  return {false, "signal source (a CPU-time timer), as " + why_no_ring};
+  return signal_source_as(why_no_ring);
 }
 
 }  // namespace akin::detail::sampler
