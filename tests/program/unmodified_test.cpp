@@ -39,8 +39,9 @@ class Trial {
     return for_shell(AKIN_COMMAND) + " run -o p.json " + options + " -- " + program;
   }
 
-  void profile(const std::string& program, const std::string& options = "", int exit_code = 0) {
-    outcome = shell(command(program, options));
+  void profile(const std::string& program, const std::string& options = "", int exit_code = 0,
+               const std::string& variables = "") {
+    outcome = shell(variables + command(program, options));
     INFO(outcome.errors);
     REQUIRE(outcome.exit_code == exit_code);
     found = akin::load(scratch.path("p.json"));
@@ -461,6 +462,23 @@ TEST_CASE_METHOD(Trial, "With little lockable memory, scopes and all ranks are s
               .exit_code == 0);
   CHECK(run_in_file("p.1.json").kernels.at(0).name == "hash");
   CHECK_THAT(scratch.read("p.1.json"), Contains("signal source") && Contains("ulimit -l"));
+}
+
+TEST_CASE_METHOD(Trial, "Samples that overflow perf's buffers are named as lost", "[ring]") {
+  NEEDS_SAMPLER();
+  const std::string afterwards = GENERATE("", "./host hash");
+  profile("sh -c " +
+              for_shell("./host hash; kill -STOP $PPID; ./host divide divide; kill -CONT $PPID; " +
+                        afterwards),
+          "", 0, "AKIN_SAMPLER_HZ=5000 ");
+  CHECK_THAT(warning("unsampled_time"), Contains("buffers overflowed") && !Contains("end within"));
+}
+
+TEST_CASE_METHOD(Trial, "The life that a process needs for a sample follows the rate", "[ring]") {
+  NEEDS_SAMPLER();
+  outcome =
+      shell("AKIN_SAMPLER_HZ=10 " + command("sh -c 'for i in $(seq 20); do ./host brief; done'"));
+  CHECK_THAT(outcome.errors, Contains("end within 99.7 ms"));
 }
 
 }  // namespace unmodified

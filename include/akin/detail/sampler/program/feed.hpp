@@ -33,6 +33,9 @@ class Feed {
   /// Returns the CPU time in user mode that one sample stands for.
   [[nodiscard]] virtual std::chrono::nanoseconds period() const = 0;
 
+  /// Returns the time in which a busy thread fills a buffer, after which its samples are lost.
+  [[nodiscard]] virtual std::chrono::nanoseconds time_to_fill() const = 0;
+
   /// Starts to sample a child process from its next `exec` on. Throws if that is not possible.
   virtual void attach(pid_t child) = 0;
 

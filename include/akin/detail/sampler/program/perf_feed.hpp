@@ -13,6 +13,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,6 +50,16 @@ class PerfFeed final : public Feed {
 
   [[nodiscard]] std::chrono::nanoseconds period() const override { return period_; }
 
+  [[nodiscard]] std::chrono::nanoseconds time_to_fill() const override {
+    return period_ * static_cast<long>(size_ / sample_size);
+  }
+
+  /// Returns how many records found their buffer full. Nearly all of them are samples.
+  [[nodiscard]] std::uint64_t lost_records() const { return lost_records_; }
+
+  /// Linux reports a loss only with the buffer's next record, which may never come.
+  [[nodiscard]] bool has_uncounted_losses() const { return !full_buffers_.empty(); }
+
   void attach(pid_t child) override {
     perf_event_attr request = TaskClock::request_for(period_);
     request.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
@@ -69,6 +80,7 @@ class PerfFeed final : public Feed {
 
  private:
   static constexpr std::size_t least_size = 4 * Ring::page_size;
+  static constexpr std::size_t sample_size = sizeof(Sample) + 16;  // with its ids and its time
 
   struct Record {
     /// Returns the value that starts `offset` bytes after the header, or zero if there is none.
@@ -114,9 +126,11 @@ class PerfFeed final : public Feed {
     buffers_.clear();
   }
 
-  void take_records(perf_event_mmap_page& buffer, std::vector<Record>& records) const {
+  void take_records(perf_event_mmap_page& buffer, std::vector<Record>& records) {
     const char* data = reinterpret_cast<const char*>(&buffer) + Ring::page_size;
     const std::uint64_t head = __atomic_load_n(&buffer.data_head, __ATOMIC_ACQUIRE);
+    if (head != buffer.data_tail) full_buffers_.erase(&buffer);
+    if (head - buffer.data_tail + sample_size >= size_) full_buffers_.insert(&buffer);
     for (std::uint64_t position = buffer.data_tail; position < head;) {
       Record& record = records.emplace_back();
       copy_from_ring(data, size_, position, &record.header, sizeof record.header);
@@ -131,7 +145,7 @@ class PerfFeed final : public Feed {
     __atomic_store_n(&buffer.data_tail, head, __ATOMIC_RELEASE);
   }
 
-  /// The layouts are those of perf_event_open(2). Each record begins with its process.
+  /// The layouts are those of perf_event_open(2). All but a loss begin with their process.
   void pass_on(const Record& record, FeedListener& listener) {
     const auto process = record.at<pid_t>(0);
     switch (record.header.type) {
@@ -151,6 +165,9 @@ class PerfFeed final : public Feed {
                                       &record.body[64]});
         break;
       }
+      case PERF_RECORD_LOST:
+        lost_records_ += record.at<std::uint64_t>(8);
+        break;
       case PERF_RECORD_COMM:
         if ((record.header.misc & PERF_RECORD_MISC_COMM_EXEC) != 0) listener.on_end(process);
         break;
@@ -172,6 +189,8 @@ class PerfFeed final : public Feed {
   std::chrono::nanoseconds period_;
   std::size_t size_ = 128 * Ring::page_size;  // of the data in each buffer
   std::vector<perf_event_mmap_page*> buffers_;
+  std::set<const perf_event_mmap_page*> full_buffers_;  // when they last had records
+  std::uint64_t lost_records_ = 0;
   std::map<pid_t, long> threads_;  // the number that each process has
 };
 

@@ -155,7 +155,9 @@ class ProgramSampler final : private FeedListener {
   /// one or two samples. Once the budget is spent, only kernels that are little known get walks.
   [[nodiscard]] bool is_worth_analysis(KernelNumber kernel, double skipped,
                                        const Stopwatch& round) {
-    constexpr double longest_round = 0.05;  // a longer one would let the feed's buffers overflow
+    // A longer round would let the feed's buffers overflow.
+    const double longest_round =
+        std::min(0.05, StreamPace::Seconds{feed_.time_to_fill()}.count() / 2);
     constexpr std::size_t well_known = 32;
     const std::size_t analysed = analysed_samples_[kernel];
     if (round.seconds() > longest_round || (analysed == 0 && skipped < 2)) return false;

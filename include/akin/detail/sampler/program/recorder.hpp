@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
@@ -61,7 +62,11 @@ class Recorder final : public ProgramRecorder {
 
   std::chrono::milliseconds run_round() override {
     sampler_->run_round();
-    return std::chrono::milliseconds{sampler_->has_new_process() ? 10 : 30};
+    using std::chrono::milliseconds;
+    // The rest of a buffer takes the samples that arrive during a round.
+    const auto quarter = std::chrono::duration_cast<milliseconds>(feed_->time_to_fill() / 4);
+    return std::clamp(quarter, milliseconds{1},
+                      milliseconds{sampler_->has_new_process() ? 10 : 30});
   }
 
   std::vector<Run> checkpoint() override {
@@ -107,7 +112,10 @@ class Recorder final : public ProgramRecorder {
     const std::chrono::nanoseconds period = parse_pace(settings.sampler_hz).period();
     SourceChoice source = choose_source(settings.sampler_source);
     if (source.uses_ring) {
-      feed_ = PerfFeed::reserve(period, LockableMemory::of_this_process().share(may_have_scopes_));
+      auto feed =
+          PerfFeed::reserve(period, LockableMemory::of_this_process().share(may_have_scopes_));
+      perf_feed_ = feed.get();
+      feed_ = std::move(feed);
       if (feed_ != nullptr) return source;
       if (settings.sampler_source == "ring") throw Error{PerfFeed::no_room};
       source = signal_source_as(PerfFeed::no_room);
@@ -148,13 +156,25 @@ class Recorder final : public ProgramRecorder {
   }
 
   [[nodiscard]] std::string why_unsampled() const {
-    if (signal_feed_ != nullptr && !signal_feed_->refusals().empty())
-      return "a thread could not be sampled, as " + signal_feed_->refusals().front();
-    return signal_feed_ == nullptr
-               ? "threads and processes that end within 3 ms get no samples, and nor do "
-                 "set-user-ID or 32-bit programs"
-               : "without perf, a static or set-user-ID program gets no samples, "
-                 "and threads that end within milliseconds get few";
+    if (signal_feed_ != nullptr) {
+      const std::vector<std::string> refusals = signal_feed_->refusals();
+      if (!refusals.empty()) return "a thread could not be sampled, as " + refusals.front();
+      return "without perf, a static or set-user-ID program gets no samples, and threads that end "
+             "within milliseconds get few";
+    }
+    const std::uint64_t lost = perf_feed_->lost_records();
+    const double unsampled = used_.user - sampler_->sampled_seconds();
+    if (perf_feed_->has_uncounted_losses() ||
+        static_cast<double>(lost) * seconds_per_sample() > unsampled / 2) {
+      return fmt::format(
+          "perf's buffers overflowed, and {} samples were lost; lower AKIN_SAMPLER_HZ, raise "
+          "`ulimit -l`, or leave the command a CPU",
+          perf_feed_->has_uncounted_losses() ? "those" : std::to_string(lost));
+    }
+    return fmt::format(
+        "threads and processes that end within {:.1f} ms get no samples, and nor do set-user-ID or "
+        "32-bit programs",
+        1e3 * seconds_per_sample());
   }
 
   void add_unsampled_time(Run& run) const {
@@ -179,7 +199,9 @@ class Recorder final : public ProgramRecorder {
   std::string program_;
   bool may_have_scopes_ = false;
   std::unique_ptr<Feed> feed_;
-  const SignalFeed* signal_feed_ = nullptr;  // the same, if it is one
+  // One of these two is the same as `feed_`, and the other is null.
+  const PerfFeed* perf_feed_ = nullptr;
+  const SignalFeed* signal_feed_ = nullptr;
   std::optional<ProgramSampler> sampler_;
   Origin origin_;
   ChildUsage before_;

@@ -55,6 +55,10 @@ class SignalFeed final : public Feed {
 
   [[nodiscard]] std::chrono::nanoseconds period() const override { return period_; }
 
+  [[nodiscard]] std::chrono::nanoseconds time_to_fill() const override {
+    return period_ * static_cast<long>(RingLayout::data_size / RingLayout::slot_size);
+  }
+
   /// The variables do all that is needed.
   void attach(pid_t /*child*/) override {}
 
