@@ -1,4 +1,5 @@
 // The names that symbols get.
+#include <akin/detail/sampler/symbols/function_names.hpp>
 #include <akin/detail/sampler/symbols/names.hpp>
 
 #include "support/catch.hpp"
@@ -25,6 +26,20 @@ TEST_CASE("Clones and OpenMP regions have the name of their function", "[names]"
   for (const char* suffix : {".constprop.0", ".isra.0.cold", ".part.3", "._omp_fn.12",
                              ".omp_outlined", ".llvm.123", ".lto_priv.0"})
     CHECK(source_name(std::string{"_ZL4spmvPd"} + suffix) == "spmv");
+}
+
+TEST_CASE("Clang's lambdas are counted within their function", "[names]") {
+  const std::vector<akin::detail::sampler::Symbol> symbols{
+      {{}, "_ZZ5earlyvENK3$_0clEv"},
+      {{}, "_ZZ5solvevENK4$_10clEv"},
+      {{}, "_Z6forallIiZ5solvevE3$_9EvT_T0_"},
+      {{}, "_ZZNK4Grid3runEvENK4$_12clEv.omp_outlined"}};
+  akin::detail::sampler::FunctionNames names{symbols};
+  CHECK(names.of(symbols[1].name) == "solve()::{lambda#2}::operator()");
+  CHECK(names.of(symbols[2].name) == "forall<int, solve()::{lambda#1}>");
+  CHECK(names.of(symbols[3].name) == "Grid::run() const::{lambda#1}::operator()");
+  CHECK(names.of("_ZZ5solvevENK4$_11clEv") == "solve()::{lambda}::operator()");
+  CHECK(names.of("_Z4a$_1v") == "a$_1");
 }
 
 TEST_CASE("Long names are cut short, and stay distinct", "[names]") {

@@ -481,4 +481,17 @@ TEST_CASE_METHOD(Trial, "The life that a process needs for a sample follows the 
   CHECK_THAT(outcome.errors, Contains("end within 99.7 ms"));
 }
 
+TEST_CASE_METHOD(Trial, "A lambda keeps its name when another function gains one", "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(shell("clang++ --version").exit_code == 0, "Clang");
+  const std::string before = GENERATE("", "int early() { return [] { return 1; }(); }");
+  const std::string source =
+      before +
+      "int main(int n, char**) { [=]() __attribute__((noinline)) { volatile double x = 1;"
+      "for (long i = 0; i < n * 50000000L; ++i) x = 2 / (x + 2); }(); }";
+  REQUIRE(shell("printf %s " + for_shell(source) + " | clang++ -O1 -g -x c++ -").exit_code == 0);
+  profile("./a.out", "--kernels loops");
+  CHECK(names() == Names{"main::{lambda#1}::operator() loop 1"});
+}
+
 }  // namespace unmodified

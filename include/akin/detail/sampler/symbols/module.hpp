@@ -14,6 +14,7 @@
 
 #include <akin/detail/collect/openmp/runtime.hpp>
 #include <akin/detail/sampler/attribution/libraries.hpp>
+#include <akin/detail/sampler/symbols/function_names.hpp>
 #include <akin/detail/sampler/symbols/function_table.hpp>
 #include <akin/detail/sampler/symbols/loop_nests.hpp>
 #include <akin/detail/sampler/symbols/yield_loops.hpp>
@@ -54,6 +55,7 @@ class Module {
     if (file_ == nullptr || whole_.role == Role::waiting) return;
     debug_file_ = file_->open_debug_file(path_);
     table_.emplace(*file_, debug_file_.get());
+    names_.emplace(table_->symbols());
     unwind_tables_.emplace(*file_);
     yield_loops_.emplace(*file_, *table_);
   }
@@ -112,7 +114,7 @@ class Module {
   }
 
   SourceLines& lines() {
-    if (!lines_) lines_.emplace(*file_, debug_file_.get());
+    if (!lines_) lines_.emplace(*file_, debug_file_.get(), *names_);
     return *lines_;
   }
 
@@ -129,16 +131,16 @@ class Module {
     // The line of the call says more about an unnamed routine of the runtime than its offset does.
     if (symbol.name.empty() && whole_.role == Role::runtime) return name();
     if (symbol.name.empty()) return fmt::format("{}+{:#x}", name(), symbol.code.begin);
-    if (!is_anonymous_region(symbol.name)) return source_name(symbol.name);
+    if (!is_anonymous_region(symbol.name)) return names_->of(symbol.name);
     const std::string_view around = lines().function_around_region(symbol.code.begin);
-    if (!around.empty()) return source_name(around);
+    if (!around.empty()) return names_->of(around);
     // Clang puts a region's code right after that of its function.
     std::string_view before = symbol.name;
     for (const Symbol& other : table_->symbols()) {
       if (other.code.begin < symbol.code.begin && !is_anonymous_region(other.name))
         before = other.name;
     }
-    return source_name(before);
+    return names_->of(before);
   }
 
   /// The role depends on the code alone, and not on the samples, so that every run has the same
@@ -206,6 +208,7 @@ class Module {
   std::unique_ptr<ElfFile> file_;
   std::unique_ptr<ElfFile> debug_file_;
   std::optional<FunctionTable> table_;
+  std::optional<FunctionNames> names_;
   std::optional<UnwindTables> unwind_tables_;
   std::optional<YieldLoops> yield_loops_;
   std::optional<SourceLines> lines_;

@@ -12,6 +12,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <akin/detail/support/format.hpp>
@@ -134,9 +135,13 @@ inline std::string shortened(std::string name) {
   return with_hash(outline.substr(0, longest), name);
 }
 
-inline std::string source_name(std::string_view symbol) {
-  return printable(shortened(demangled_name(std::string{stem_of(symbol)})));
+inline std::string full_name(std::string_view symbol) {
+  return demangled_name(std::string{stem_of(symbol)});
 }
+
+inline std::string display_name(std::string name) { return printable(shortened(std::move(name))); }
+
+inline std::string source_name(std::string_view symbol) { return display_name(full_name(symbol)); }
 
 /// Whether the symbol is one of OpenMP's runtime or of MPI, for a program that links them
 /// statically. Other code has some of MPI's prefixes too, such as that for the OPAL opacities.

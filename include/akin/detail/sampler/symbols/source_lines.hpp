@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <akin/detail/sampler/symbols/elf_file.hpp>
+#include <akin/detail/sampler/symbols/function_names.hpp>
 #include <akin/detail/sampler/symbols/names.hpp>
 
 namespace akin::detail::sampler {
@@ -28,7 +29,8 @@ struct SourceLine {
 class SourceLines {
  public:
   /// `debug_file` may be null. Only the list of units is read here, and a unit when it is needed.
-  SourceLines(const ElfFile& file, const ElfFile* debug_file) {
+  SourceLines(const ElfFile& file, const ElfFile* debug_file, FunctionNames& names)
+      : names_{names} {
     for (const ElfFile* one : {debug_file, &file}) {
       if (one != nullptr && dwarf_ == nullptr)
         dwarf_ = call_.dwarf_begin_elf(one->elf(), DWARF_C_READ, nullptr);
@@ -67,7 +69,7 @@ class SourceLines {
     SourceLine found{{}, whole_path(*unit, file), line, calls.size()};
     if (calls.empty()) return found;
     const std::string_view symbol = symbol_of(calls.back());
-    if (!is_anonymous_region(symbol)) found.inlined_function = source_name(symbol);
+    if (!is_anonymous_region(symbol)) found.inlined_function = names_.of(symbol);
     return found;
   }
 
@@ -250,6 +252,7 @@ class SourceLines {
     return printable((folder.is_absolute() ? folder / file : file).lexically_normal().native());
   }
 
+  FunctionNames& names_;
   const Libdw& call_ = libdw();
   Dwarf* dwarf_ = nullptr;
   std::vector<Unit> units_;
