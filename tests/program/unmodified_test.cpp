@@ -365,10 +365,13 @@ TEST_CASE_METHOD(Trial, "A command that is killed leaves its last checkpoint", "
 TEST_CASE_METHOD(Trial, "A program with its own mounts or root is named from its own file",
                  "[unmodified]") {
   NEEDS_SAMPLER();
-  SKIP_IF(shell("unshare -rm mount --bind host host").exit_code != 0,
+  // The preloaded library can't reach the command from another user namespace.
+  const std::string unshare = uses_ring() ? "unshare -rm " : "unshare -m ";
+  SKIP_IF(shell(unshare + "mount --bind host host").exit_code != 0,
           "mount namespaces are refused here");
+  const std::string program = unshare + "sh -c 'mount --bind host other && ./other divide'";
   std::filesystem::copy_file(AKIN_COUNTED_HOST, scratch.path("other"));
-  profile("unshare -rm sh -c 'mount --bind host other && ./other divide'");
+  profile(program);
   REQUIRE(names() == Names{"divide"});
   CHECK(found["divide"].hotspots.at(0).line == hot_line("divide"));
   if (!uses_ring()) return;
@@ -378,8 +381,7 @@ TEST_CASE_METHOD(Trial, "A program with its own mounts or root is named from its
   CHECK(names() == Names{"hash"});
 
   // The command learns of this program only when its mounts are gone.
-  profile("sh -c " + for_shell("kill -STOP $PPID; unshare -rm sh -c 'mount --bind host other && "
-                               "./other divide'; kill -CONT $PPID"));
+  profile("sh -c " + for_shell("kill -STOP $PPID; " + program + "; kill -CONT $PPID"));
   if (shell("stat -f -c %T . | grep -E 'overlay|fuse'").exit_code == 0) return;
   CHECK(names() == Names{"other"});
   CHECK_THAT(warning("missing_code"), Contains("other"));
