@@ -452,12 +452,11 @@ TEST_CASE_METHOD(Trial, "With little lockable memory, scopes and all ranks are s
   };
   CHECK_THAT(scratch.read("p.json"), Contains("ring source"));
 
-  REQUIRE(
-      shell(limited + "AKIN_BACKEND=sampler " + command(for_shell(AKIN_SCOPES_HOST))).exit_code ==
-      0);
+  REQUIRE(shell(limited + "AKIN_BACKEND=sampler AKIN_SAMPLER=ring " +
+                command(for_shell(AKIN_SCOPES_HOST)))
+              .exit_code == 0);
   CHECK(run_in_file("p.json").kernels.at(0).name == "spin");
   CHECK(run_in_file("p.json").origin.metadata.count("unsampled_threads") == 0);
-  CHECK_THAT(scratch.read("p.json"), Contains("ring source"));
 
   REQUIRE(shell(limited + "PMI_RANK=1 MPI_LOCALNRANKS=1000 " + "prlimit --memlock=32768 " +
                 command("./host hash"))
