@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include <akin/detail/sampler/program/lockable_memory.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/model/features.hpp>
 #include <akin/model/ranks.hpp>
@@ -38,8 +39,9 @@ class Trial {
     return for_shell(AKIN_COMMAND) + " run -o p.json " + options + " -- " + program;
   }
 
-  void profile(const std::string& program, const std::string& options = "", int exit_code = 0) {
-    outcome = shell(command(program, options));
+  void profile(const std::string& program, const std::string& options = "", int exit_code = 0,
+               const std::string& variables = "") {
+    outcome = shell(variables + command(program, options));
     INFO(outcome.errors);
     REQUIRE(outcome.exit_code == exit_code);
     found = akin::load(scratch.path("p.json"));
@@ -350,7 +352,9 @@ TEST_CASE_METHOD(Trial, "The program has the environment that it would have had"
 
 TEST_CASE_METHOD(Trial, "A run too short to sample says so", "[unmodified]") {
   NEEDS_SAMPLER();
-  CHECK_THAT(shell(command("./host brief")).errors, Contains("too briefly to be sampled"));
+  outcome = shell(command("./host brief"));
+  CHECK(outcome.exit_code == 2);
+  CHECK_THAT(outcome.errors, Contains("too briefly to be sampled"));
   CHECK(!std::filesystem::exists(scratch.path("p.json")));
   CHECK_THAT(shell(command("./host divide", "--kernels scopes")).errors, Contains("akin's scopes"));
   CHECK_THAT(shell("AKIN_BACKEND=timer " + command("./host divide", "--kernels loops")).errors,
@@ -366,6 +370,139 @@ TEST_CASE_METHOD(Trial, "A command that is killed leaves its last checkpoint", "
   found = akin::load(scratch.path("p.json"));
   CHECK(found.contains("divide"));
   CHECK(!warning("partial_run").empty());
+}
+
+TEST_CASE_METHOD(Trial, "A program with its own mounts or root is named from its own file",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  // The preloaded library can't reach the command from another user namespace.
+  const std::string unshare = uses_ring() ? "unshare -rm " : "unshare -m ";
+  SKIP_IF(shell(unshare + "mount --bind host host").exit_code != 0,
+          "mount namespaces are refused here");
+  const std::string program = unshare + "sh -c 'mount --bind host other && ./other divide'";
+  std::filesystem::copy_file(AKIN_COUNTED_HOST, scratch.path("other"));
+  profile(program);
+  REQUIRE(names() == Names{"divide"});
+  CHECK(found["divide"].hotspots.at(0).line == hot_line("divide"));
+  if (!uses_ring()) return;
+  std::filesystem::create_directory(scratch.path("root"));
+  std::filesystem::copy_file(AKIN_STATIC_KERNELS_HOST, scratch.path("root/inner"));
+  profile("unshare -r --root=root /inner hash");
+  CHECK(names() == Names{"hash"});
+
+  // The command learns of this program only when its mounts are gone.
+  profile("sh -c " + for_shell("kill -STOP $PPID; " + program + "; kill -CONT $PPID"));
+  if (shell("stat -f -c %T . | grep -E 'overlay|fuse'").exit_code == 0) return;
+  CHECK(names() == Names{"other"});
+  CHECK_THAT(warning("missing_code"), Contains("other"));
+}
+
+TEST_CASE_METHOD(Trial, "Labels without a kernel make no run, and the largest run has the warnings",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("strip host").exit_code == 0);
+  profile(
+      "sh -c './host brief; AKIN_LABELS=n=1 ./host hash; AKIN_LABELS=n=2 ./host hash hash hash; "
+      "AKIN_LABELS=n=3 ./host hash'");
+  CHECK(found.runs().size() == 3);
+  CHECK_THAT(outcome.output, Contains("n=2") && Contains("stripped"));
+}
+
+TEST_CASE_METHOD(Trial, "A program that only waits has a profile without kernels", "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("objcopy --redefine-sym _Z6dividePKdl=PMPI_Recv host").exit_code == 0);
+  profile("./host divide divide divide");
+  CHECK(names().empty());
+  CHECK(outside().waiting_seconds > 0.5);
+  CHECK_THAT(warning("no_kernels"), Contains("waiting"));
+  outcome = shell(for_shell(AKIN_COMMAND) + " show p.json");
+  CHECK(outcome.exit_code == 0);
+  CHECK_THAT(outcome.output, Contains("has no kernels"));
+}
+
+TEST_CASE_METHOD(Trial, "A rank without samples is part of its job", "[unmodified]") {
+  NEEDS_SAMPLER();
+  REQUIRE(shell("PMI_SIZE=2 PMI_RANK=0 " + command("./host nothing")).exit_code == 0);
+  REQUIRE(shell("PMI_SIZE=2 PMI_RANK=1 " + command("./host hash")).exit_code == 0);
+  REQUIRE(shell(for_shell(AKIN_COMMAND) + " merge p.0.json p.1.json -o p.json").exit_code == 0);
+  found = akin::load(scratch.path("p.json"));
+  CHECK(names() == Names{"hash"});
+  CHECK(warning("missing_ranks").empty());
+  CHECK_THAT(warning("no_kernels"), Contains("a rank") && Contains("too briefly"));
+}
+
+TEST_CASE_METHOD(Trial, "If sampling fails, its last checkpoint gives the cause", "[unmodified]") {
+  NEEDS_SAMPLER();
+  // The command can't look for the parts of scopes while their folder is away.
+  profile("sh -c " +
+          for_shell("until ls p.json.parts-*/*/sampled.json; do ./host divide; done; folder=$(echo "
+                    "p.json.parts-*); mv $folder away; sleep 2; mv away $folder"));
+  CHECK(found.contains("divide"));
+  CHECK_THAT(warning("partial_run"), Contains("sampling failed: can't read"));
+}
+
+TEST_CASE("The command takes half of the lockable memory at most", "[times]") {
+  using akin::detail::sampler::LockableMemory;
+  CHECK(LockableMemory{1200, 0, 1}.share(false) == 600);
+  CHECK(LockableMemory{1200, 0, 1}.share(true) == 200);
+  CHECK(LockableMemory{1200, 60, 4}.share(false) == 180);
+}
+
+TEST_CASE_METHOD(Trial, "With little lockable memory, scopes and all ranks are still sampled",
+                 "[ring]") {
+  NEEDS_SAMPLER();
+  // The allowance is the user's, so another user is free of the tests that run beside this one.
+  const std::string limited =
+      "setpriv --reuid=65534 --regid=65534 --clear-groups prlimit --memlock=65536 env -u "
+      "AKIN_SAMPLER ";
+  SKIP_IF(shell("chmod 777 . && " + limited + command("./host hash")).exit_code != 0,
+          "another user can't run the command");
+  const auto run_in_file = [&](const std::string& name) {
+    return akin::load(scratch.path(name)).runs().at(0);
+  };
+  CHECK_THAT(scratch.read("p.json"), Contains("ring source"));
+
+  REQUIRE(shell(limited + "AKIN_BACKEND=sampler AKIN_SAMPLER=ring " +
+                command(for_shell(AKIN_SCOPES_HOST)))
+              .exit_code == 0);
+  CHECK(run_in_file("p.json").kernels.at(0).name == "spin");
+  CHECK(run_in_file("p.json").origin.metadata.count("unsampled_threads") == 0);
+
+  REQUIRE(shell(limited + "PMI_RANK=1 MPI_LOCALNRANKS=1000 " + "prlimit --memlock=32768 " +
+                command("./host hash"))
+              .exit_code == 0);
+  CHECK(run_in_file("p.1.json").kernels.at(0).name == "hash");
+  CHECK_THAT(scratch.read("p.1.json"), Contains("signal source") && Contains("ulimit -l"));
+}
+
+TEST_CASE_METHOD(Trial, "Samples that overflow perf's buffers are named as lost", "[ring]") {
+  NEEDS_SAMPLER();
+  const std::string afterwards = GENERATE("", "./host hash");
+  profile("sh -c " +
+              for_shell("./host hash; kill -STOP $PPID; ./host divide divide; kill -CONT $PPID; " +
+                        afterwards),
+          "", 0, "AKIN_SAMPLER_HZ=5000 ");
+  CHECK_THAT(warning("unsampled_time"), Contains("buffers overflowed") && !Contains("end within"));
+}
+
+TEST_CASE_METHOD(Trial, "The life that a process needs for a sample follows the rate", "[ring]") {
+  NEEDS_SAMPLER();
+  outcome =
+      shell("AKIN_SAMPLER_HZ=10 " + command("sh -c 'for i in $(seq 20); do ./host brief; done'"));
+  CHECK_THAT(outcome.errors, Contains("end within 99.7 ms"));
+}
+
+TEST_CASE_METHOD(Trial, "A lambda keeps its name when another function gains one", "[unmodified]") {
+  NEEDS_SAMPLER();
+  SKIP_UNLESS(shell("clang++ --version").exit_code == 0, "Clang");
+  const std::string before = GENERATE("", "int early() { return [] { return 1; }(); }");
+  const std::string source =
+      before +
+      "int main(int n, char**) { [=]() __attribute__((noinline)) { volatile double x = 1;"
+      "for (long i = 0; i < n * 50000000L; ++i) x = 2 / (x + 2); }(); }";
+  REQUIRE(shell("printf %s " + for_shell(source) + " | clang++ -O1 -g -x c++ -").exit_code == 0);
+  profile("./a.out", "--kernels loops");
+  CHECK(names() == Names{"main::{lambda#1}::operator() loop 1"});
 }
 
 }  // namespace unmodified

@@ -37,12 +37,12 @@ class ProgramWatcher {
   ProgramWatcher(const std::string& output, const std::string& program,
                  const ProgramOptions& options)
       : kind_{options.kernels}, folder_{std::filesystem::path{output_path(output)}.parent_path()} {
-    if (kind_ != KernelKind::scopes) attempt([&] { make_recorder(options); });
+    if (kind_ != KernelKind::scopes) attempt([&] { make_recorder(program, options); });
     if (kind_ != KernelKind::automatic && !failure_.empty()) refuse();
-    if (recorder_ != nullptr) variables = recorder_->variables(program);
-    wants_scopes_ = kind_ == KernelKind::scopes ||
-                    (kind_ == KernelKind::automatic &&
-                     (recorder_ == nullptr || recorder_->may_have_scopes(program)));
+    if (recorder_ != nullptr) variables = recorder_->variables();
+    wants_scopes_ =
+        kind_ == KernelKind::scopes ||
+        (kind_ == KernelKind::automatic && (recorder_ == nullptr || recorder_->may_have_scopes()));
     if (wants_scopes_) variables[output_variable] = output;
   }
   ~ProgramWatcher() { stop(); }
@@ -64,13 +64,11 @@ class ProgramWatcher {
   std::string finish() {
     stop();
     if (has_scopes()) return {};
-    std::string reason = failure_;
-    if (recorder_ != nullptr) {
-      const std::vector<Run> runs = recorder_->finish();
-      if (save(runs)) return {};
-      reason = recorder_->why_no_kernels();
-    }
-    if (failure_.empty() && kind_ != KernelKind::scopes) return reason;
+    std::vector<Run> runs;
+    if (recorder_ != nullptr) attempt([&] { runs = recorder_->finish(); });
+    if (!failure_.empty()) runs = last_checkpoint(", as sampling failed: " + failure_);
+    if (save(runs)) return {};
+    if (recorder_ != nullptr) return recorder_->why_no_kernels();
     if (!parts_in(folder_).empty()) return {};
     constexpr const char* needs =
         "it needs Kokkos kernels or akin's scopes, a back end, and the variable AKIN_OUTPUT, which "
@@ -83,13 +81,14 @@ class ProgramWatcher {
   std::map<std::string, std::string> variables;
 
  private:
-  void make_recorder(const ProgramOptions& options) {
+  void make_recorder(const std::string& program, const ProgramOptions& options) {
     if (make_program_recorder == nullptr) {
       fail(
           "this akin was built without Zydis 4 or libdw, or not for x86-64; install both "
           "(Debian: libzydis-dev and libdw-dev) and build it again");
     }
-    recorder_ = make_program_recorder(kind_ == KernelKind::loops, options.preload_library);
+    recorder_ = make_program_recorder({program, kind_ == KernelKind::loops,
+                                       kind_ == KernelKind::automatic, options.preload_library});
   }
 
   [[noreturn]] void refuse() const { fail("functions and loops can't be sampled: {}", failure_); }
@@ -118,26 +117,30 @@ class ProgramWatcher {
     return true;
   }
 
-  /// Returns whether there was any kernel to save.
+  /// Returns whether there was any run to save.
   [[nodiscard]] bool save(const std::vector<Run>& runs) const {
-    const auto is_empty = [](const Run& one) { return one.kernels.empty(); };
-    if (std::all_of(runs.begin(), runs.end(), is_empty)) return false;
+    if (runs.empty()) return false;
     write_file(own_part(), profile_json_text(runs));
     return true;
+  }
+
+  [[nodiscard]] std::vector<Run> last_checkpoint(const std::string& why_unfinished) const {
+    std::vector<Run> runs = checkpoint_;
+    for (Run& one : runs) {
+      one.warnings.push_back(
+          {partial_run_code, "the profile was not finished" + why_unfinished +
+                                 "; this is its last checkpoint, which has no hot spots"});
+    }
+    return runs;
   }
 
   /// Saves the kernels so far, in case this process is killed. That takes 0.1% of the time at most.
   void checkpoint() {
     if (age_.seconds() < next_checkpoint_) return;
     const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
-    std::vector<Run> runs = recorder_->checkpoint();
-    for (Run& one : runs) {
-      one.warnings.push_back({partial_run_code,
-                              "the profile was not finished; this is its last checkpoint, which "
-                              "has no hot spots"});
-    }
+    checkpoint_ = recorder_->checkpoint();
     try {
-      static_cast<void>(save(runs));
+      static_cast<void>(save(last_checkpoint("")));
     } catch (const Error&) {
       // The disk may have room again by the end, and `finish` reports it if not.
     }
@@ -181,6 +184,7 @@ class ProgramWatcher {
   bool wants_scopes_ = false;
   std::unique_ptr<ProgramRecorder> recorder_;  // null unless the program is being sampled
   std::string failure_;
+  std::vector<Run> checkpoint_;
   std::optional<pthread_t> thread_;
   std::mutex lock_;
   std::condition_variable wake_;

@@ -5,8 +5,8 @@
 
 #include <chrono>
 #include <cstdint>
-#include <string_view>
 
+#include <akin/detail/sampler/attribution/code_mapping.hpp>
 #include <akin/detail/sampler/sources/sample.hpp>
 
 namespace akin::detail::sampler {
@@ -23,9 +23,7 @@ class FeedListener {
   // A feed need not report these two. The listener then reads the mappings from /proc, which works
   // only while they exist.
   virtual void on_fork(pid_t parent, pid_t child) = 0;
-  /// Code was mapped at `span`, from `offset` in the file at `path`.
-  virtual void on_mapping(pid_t process, Span span, std::uint64_t offset,
-                          std::string_view path) = 0;
+  virtual void on_mapping(pid_t process, const CodeMapping& code) = 0;
 };
 
 class Feed {
@@ -34,6 +32,9 @@ class Feed {
 
   /// Returns the CPU time in user mode that one sample stands for.
   [[nodiscard]] virtual std::chrono::nanoseconds period() const = 0;
+
+  /// Returns the time in which a busy thread fills a buffer, after which its samples are lost.
+  [[nodiscard]] virtual std::chrono::nanoseconds time_to_fill() const = 0;
 
   /// Starts to sample a child process from its next `exec` on. Throws if that is not possible.
   virtual void attach(pid_t child) = 0;

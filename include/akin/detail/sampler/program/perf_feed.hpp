@@ -12,8 +12,11 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <memory>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <akin/detail/sampler/program/feed.hpp>
@@ -23,6 +26,23 @@ namespace akin::detail::sampler {
 
 class PerfFeed final : public Feed {
  public:
+  static constexpr const char* no_room =
+      "perf's buffers don't fit into the memory that may be locked; raise `ulimit -l`";
+
+  /// Returns null if the buffers don't fit into `most_bytes`, or into the memory that may still be
+  /// locked. They are reserved now, since another feed must be chosen before the program starts.
+  static std::unique_ptr<PerfFeed> reserve(std::chrono::nanoseconds period,
+                                           std::size_t most_bytes) {
+    constexpr std::size_t for_all_cpus = std::size_t{8} << 20U;
+    auto feed = std::make_unique<PerfFeed>(period);
+    const auto cpus = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_ONLN));
+    std::size_t& size = feed->size_;
+    while (size > least_size && size * cpus > for_all_cpus) size /= 2;
+    while (size >= least_size && (Ring::page_size + size) * cpus > most_bytes) size /= 2;
+    return feed->open_largest_buffers(TaskClock::request_for(period), 0) ? std::move(feed)
+                                                                         : nullptr;
+  }
+
   explicit PerfFeed(std::chrono::nanoseconds period) : period_{period} {}
   ~PerfFeed() override { close_buffers(); }
   PerfFeed(const PerfFeed&) = delete;
@@ -30,17 +50,23 @@ class PerfFeed final : public Feed {
 
   [[nodiscard]] std::chrono::nanoseconds period() const override { return period_; }
 
-  /// Linux maps an inherited event only if it is tied to a CPU, so each CPU gets one. Their buffers
-  /// shrink until they fit into the memory that may be locked.
+  [[nodiscard]] std::chrono::nanoseconds time_to_fill() const override {
+    return period_ * static_cast<long>(size_ / sample_size);
+  }
+
+  /// Returns how many records found their buffer full. Nearly all of them are samples.
+  [[nodiscard]] std::uint64_t lost_records() const { return lost_records_; }
+
+  /// Linux reports a loss only with the buffer's next record, which may never come.
+  [[nodiscard]] bool has_uncounted_losses() const { return !full_buffers_.empty(); }
+
   void attach(pid_t child) override {
-    const auto cpus = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF));
-    constexpr std::size_t for_all_cpus = std::size_t{8} << 20U;
-    while (size_ > least_size && size_ * cpus > for_all_cpus) size_ /= 2;
-    for (; !open_buffers(child, cpus); size_ /= 2) {
-      close_buffers();
-      if (size_ <= least_size)
-        fail("perf's buffers don't fit into the memory that may be locked; raise `ulimit -l`");
-    }
+    perf_event_attr request = TaskClock::request_for(period_);
+    request.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+    request.inherit = request.enable_on_exec = request.sample_id_all = 1;
+    request.mmap = request.mmap2 = request.comm = request.task = 1;
+    close_buffers();
+    if (!open_largest_buffers(request, child)) throw Error{no_room};
     threads_[child] = 1;
   }
 
@@ -54,6 +80,7 @@ class PerfFeed final : public Feed {
 
  private:
   static constexpr std::size_t least_size = 4 * Ring::page_size;
+  static constexpr std::size_t sample_size = sizeof(Sample) + 16;  // with its ids and its time
 
   struct Record {
     /// Returns the value that starts `offset` bytes after the header, or zero if there is none.
@@ -69,14 +96,21 @@ class PerfFeed final : public Feed {
     std::uint64_t time = 0;
   };
 
-  /// Returns false if there is too little lockable memory. A mapping keeps its event alive.
-  bool open_buffers(pid_t child, std::size_t cpus) {
-    perf_event_attr request = TaskClock::request_for(period_);
-    request.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
-    request.inherit = request.enable_on_exec = request.sample_id_all = 1;
-    request.mmap = request.comm = request.task = 1;
+  /// Shrinks the buffers until they fit. Returns false if even the smallest don't.
+  bool open_largest_buffers(const perf_event_attr& request, pid_t process) {
+    for (; size_ >= least_size; size_ /= 2) {
+      if (open_buffers(request, process)) return true;
+      close_buffers();
+    }
+    return false;
+  }
+
+  /// Linux maps an inherited event only if it is tied to a CPU, so each CPU gets one. A mapping
+  /// keeps its event alive. Returns false if there is too little lockable memory.
+  bool open_buffers(const perf_event_attr& request, pid_t process) {
+    const auto cpus = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF));
     for (std::size_t cpu = 0; cpu < cpus; ++cpu) {
-      const TaskClock event{request, child, static_cast<int>(cpu)};
+      const TaskClock event{request, process, static_cast<int>(cpu)};
       if (event.descriptor < 0 && (errno == ENODEV || errno == EINVAL) && cpu > 0)
         continue;  // offline
       if (event.descriptor < 0) fail("perf_event_open failed: {}", std::strerror(errno));
@@ -92,9 +126,11 @@ class PerfFeed final : public Feed {
     buffers_.clear();
   }
 
-  void take_records(perf_event_mmap_page& buffer, std::vector<Record>& records) const {
+  void take_records(perf_event_mmap_page& buffer, std::vector<Record>& records) {
     const char* data = reinterpret_cast<const char*>(&buffer) + Ring::page_size;
     const std::uint64_t head = __atomic_load_n(&buffer.data_head, __ATOMIC_ACQUIRE);
+    if (head != buffer.data_tail) full_buffers_.erase(&buffer);
+    if (head - buffer.data_tail + sample_size >= size_) full_buffers_.insert(&buffer);
     for (std::uint64_t position = buffer.data_tail; position < head;) {
       Record& record = records.emplace_back();
       copy_from_ring(data, size_, position, &record.header, sizeof record.header);
@@ -109,7 +145,7 @@ class PerfFeed final : public Feed {
     __atomic_store_n(&buffer.data_tail, head, __ATOMIC_RELEASE);
   }
 
-  /// The layouts are those of perf_event_open(2). Each record begins with its process.
+  /// The layouts are those of perf_event_open(2). All but a loss begin with their process.
   void pass_on(const Record& record, FeedListener& listener) {
     const auto process = record.at<pid_t>(0);
     switch (record.header.type) {
@@ -121,12 +157,17 @@ class PerfFeed final : public Feed {
           listener.on_sample(process, record.at<pid_t>(4), sample);
         break;
       }
-      case PERF_RECORD_MMAP: {
+      case PERF_RECORD_MMAP2: {
         const auto start = record.at<Address>(8);
-        listener.on_mapping(process, {start, start + record.at<Address>(16)},
-                            record.at<std::uint64_t>(24), &record.body[32]);
+        listener.on_mapping(process, {{start, start + record.at<Address>(16)},
+                                      record.at<std::uint64_t>(24),
+                                      record.at<std::uint64_t>(40),
+                                      &record.body[64]});
         break;
       }
+      case PERF_RECORD_LOST:
+        lost_records_ += record.at<std::uint64_t>(8);
+        break;
       case PERF_RECORD_COMM:
         if ((record.header.misc & PERF_RECORD_MISC_COMM_EXEC) != 0) listener.on_end(process);
         break;
@@ -148,6 +189,8 @@ class PerfFeed final : public Feed {
   std::chrono::nanoseconds period_;
   std::size_t size_ = 128 * Ring::page_size;  // of the data in each buffer
   std::vector<perf_event_mmap_page*> buffers_;
+  std::set<const perf_event_mmap_page*> full_buffers_;  // when they last had records
+  std::uint64_t lost_records_ = 0;
   std::map<pid_t, long> threads_;  // the number that each process has
 };
 

@@ -46,17 +46,19 @@ class ProgramSampler final : private FeedListener {
   [[nodiscard]] bool has_new_process() const { return since_new_process_.seconds() < 0.2; }
 
   [[nodiscard]] double sampled_seconds() const { return sampled_seconds_; }
+  [[nodiscard]] double waiting_seconds() const { return waiting_seconds_; }
   [[nodiscard]] double yielding_seconds() const { return yielding_seconds_; }
 
-  /// Returns a run for each rank, with the kernels so far. Only a `final` one has hot spots, parts
-  /// and warnings, which need the debug information.
+  /// Returns a run for each rank, and at least one, with the kernels so far. Only a `final` one has
+  /// hot spots, parts and warnings, which need the debug information.
   std::vector<Run> runs(const Origin& origin, bool is_final) {
     ProgramSums sums = sums_;
     for (const auto& entry : processes_) add_counts(entry.second, sums);
+    if (sums.empty()) sums.try_emplace(RunKey{ProcessVariables{getpid()}});
     Describer describer{symbols_};
     std::vector<Run> all =
         RunMaker{sums, attribution_, is_final ? &describer : nullptr}.runs(origin);
-    if (!all.empty()) add_warnings(all.front().warnings, describer.warnings());
+    add_warnings(largest_of(all).warnings, describer.warnings());
     return all;
   }
 
@@ -83,8 +85,10 @@ class ProgramSampler final : private FeedListener {
     processes_[child].map = processes_[parent].map;
   }
 
-  void on_mapping(pid_t id, Span span, std::uint64_t offset, std::string_view path) override {
-    processes_[id].map.add(span, offset, path);
+  void on_mapping(pid_t id, const CodeMapping& code) override {
+    CodeMap& map = processes_[id].map;
+    map.follow(id);
+    map.add(code);
   }
 
   void on_end(pid_t id) override {
@@ -113,6 +117,7 @@ class ProgramSampler final : private FeedListener {
     if (owner.kernel == 0 || is_spinning(reader, sample.ip) ||
         process.map.kind_of(sample) == CodeMap::Kind::mpi) {
       sums.waiting_seconds += period;
+      waiting_seconds_ += period;
       if (attribution_.yields_at(owner.site.code)) yielding_seconds_ += period;
       return;
     }
@@ -150,7 +155,9 @@ class ProgramSampler final : private FeedListener {
   /// one or two samples. Once the budget is spent, only kernels that are little known get walks.
   [[nodiscard]] bool is_worth_analysis(KernelNumber kernel, double skipped,
                                        const Stopwatch& round) {
-    constexpr double longest_round = 0.05;  // a longer one would let the feed's buffers overflow
+    // A longer round would let the feed's buffers overflow.
+    const double longest_round =
+        std::min(0.05, StreamPace::Seconds{feed_.time_to_fill()}.count() / 2);
     constexpr std::size_t well_known = 32;
     const std::size_t analysed = analysed_samples_[kernel];
     if (round.seconds() > longest_round || (analysed == 0 && skipped < 2)) return false;
@@ -226,6 +233,7 @@ class ProgramSampler final : private FeedListener {
   pid_t busy_thread_ = 0;
   Stopwatch since_new_process_;
   double sampled_seconds_ = 0;
+  double waiting_seconds_ = 0;
   double yielding_seconds_ = 0;
   double spent_ = 0;  // the CPU time of the analysis
 };
