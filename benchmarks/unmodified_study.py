@@ -25,7 +25,7 @@ def profile(akin: Path, file: Path, *program: str | Path) -> tuple[str, float]:
         [akin, "run", "--json", "-o", file, "--", *program], check=True, capture_output=True
     )
     kernels = json.loads(shown.stdout)["kernels"]
-    largest = max(kernels, key=lambda kernel: kernel["seconds"])
+    largest = max(kernels, key=lambda kernel: float(kernel["seconds"]))
     return largest["name"], largest["seconds"] / sum(kernel["seconds"] for kernel in kernels)
 
 
@@ -62,7 +62,7 @@ def study_similarity(build: Path, folder: Path, ending: str) -> None:
 
 def study_cost(build: Path, folder: Path, rounds: int, program: list[str]) -> None:
     """Runs the program alone and under each tool in turn, so that drift falls on all alike."""
-    tools = {
+    tools: dict[str, list[str]] = {
         "alone": [],
         "akin run": [str(build / "tools/akin/akin"), "run", "-o", str(folder / "p.json"), "--"],
         "perf record": ["perf", "record", "-q", "-o", str(folder / "perf.data"), "--"],
@@ -78,7 +78,9 @@ def study_cost(build: Path, folder: Path, rounds: int, program: list[str]) -> No
             afterwards[name].append(time.time() - end)
             running[name].append(end - start)
     for name in tools:
-        ratios = [own / alone - 1 for own, alone in zip(running[name], running["alone"], strict=True)]
+        ratios = [
+            own / alone - 1 for own, alone in zip(running[name], running["alone"], strict=True)
+        ]
         low, median, high = statistics.quantiles(ratios, n=4)
         print(
             f"{name:12} {statistics.median(running[name]):6.2f} s, {median:+.1%}"

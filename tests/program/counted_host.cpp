@@ -18,6 +18,7 @@ int main(int count, char** words) {
   constexpr long all_iterations = 1'000'000'000;
   const long iterations = std::strtol(words[1], nullptr, 10);
   if (count > 2) {
+    // NOLINTNEXTLINE(clang-analyzer-security.FloatLoopCounter): it hides the count from a walk
     for (double done = 0; done < all_iterations; done += static_cast<double>(iterations))
       four(iterations);
     return 0;

@@ -185,8 +185,8 @@ void* find_own_start(void* argument) {
 void check_start_routine() {
   pthread_t thread{};
   void* result = nullptr;
-  require(pthread_create(&thread, nullptr, find_own_start, arguments) == 0, "pthread_create");
-  require(pthread_join(thread, &result) == 0 && result == arguments, "the start routine");
+  require(pthread_create(&thread, nullptr, find_own_start, &thread) == 0, "pthread_create");
+  require(pthread_join(thread, &result) == 0 && result == &thread, "the start routine");
   spin();
 }
 

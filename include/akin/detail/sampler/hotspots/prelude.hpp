@@ -35,7 +35,7 @@ class Prelude {
     const std::lock_guard guard{lock_};
     start_ = {getpid(), CpuTime::of_process(), CpuTime::of_thread(getpid()), {}};
     ring_.take_samples();
-    if (record_) record_.emplace();
+    if (record_) record_ = Record{};
   }
 
   void end() {

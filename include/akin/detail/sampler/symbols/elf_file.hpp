@@ -2,6 +2,9 @@
 #pragma once
 
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -16,8 +19,7 @@
 
 #include <akin/detail/sampler/attribution/code_file.hpp>
 #include <akin/detail/sampler/symbols/libdw.hpp>
-#include <akin/detail/support/format.hpp>
-#include <akin/detail/system/bare_file.hpp>
+#include <akin/detail/system/no_cancellation.hpp>
 #include <akin/detail/system/threads.hpp>
 
 namespace akin::detail::sampler {
@@ -34,11 +36,15 @@ class ElfFile {
 
   /// Maps the file, and keeps no descriptor that would count against the program's limit.
   explicit ElfFile(const std::string& path) : path_{path} {
-    const BareFile file{path.c_str(), O_RDONLY | O_NONBLOCK};
-    if (!file.is_open()) return;
-    stamp_ = stamp_of("", file.descriptor());
-    elf_ = libdw().elf_begin(file.descriptor(), ELF_C_READ_MMAP, nullptr);
+    const NoCancellation no_cancellation;
+    // TSan sees libelf use the descriptor. Unless it also saw it closed, it would report a race
+    // with the next thread to get that number. So this is no `BareFile`.
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return;
+    stamp_ = stamp_of("", descriptor);
+    elf_ = libdw().elf_begin(descriptor, ELF_C_READ_MMAP, nullptr);
     libdw().elf_cntl(elf_, ELF_C_FDDONE);
+    close(descriptor);
     std::size_t count = 0;
     libdw().elf_getphdrnum(elf_, &count);
     GElf_Phdr segment{};
