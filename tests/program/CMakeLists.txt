@@ -64,7 +64,8 @@ endif()
 akin_add_program(scopes_host scopes_host.cpp)
 target_link_libraries(scopes_host PRIVATE akin_collector)
 
-akin_add_test_program(unmodified_tests child_usage_test.cpp names_test.cpp unmodified_test.cpp)
+akin_add_test_program(unmodified_tests allowance_test.cpp child_usage_test.cpp names_test.cpp
+                      unmodified_test.cpp)
 add_dependencies(unmodified_tests akin_command scopes_host ${kernel_hosts})
 target_compile_definitions(
   unmodified_tests

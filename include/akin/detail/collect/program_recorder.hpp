@@ -35,7 +35,7 @@ class ProgramRecorder {
   virtual void attach(pid_t child) = 0;
 
   /// Analyses the new samples, and returns how long to wait before the next call.
-  virtual std::chrono::milliseconds run_round() = 0;
+  virtual std::chrono::nanoseconds run_round() = 0;
 
   /// Returns the runs so far, one for each rank, without hot spots. There are none until there
   /// is a kernel.

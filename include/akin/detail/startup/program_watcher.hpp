@@ -157,7 +157,7 @@ class ProgramWatcher {
   static void* run(void* erased) {
     ProgramWatcher& self = *static_cast<ProgramWatcher*>(erased);
     std::unique_lock guard{self.lock_};
-    std::chrono::milliseconds pause{10};
+    std::chrono::nanoseconds pause = std::chrono::milliseconds{10};
     while (self.recorder_ != nullptr &&
            !self.wake_.wait_for(guard, pause, [&] { return self.is_stopping_; })) {
       self.attempt([&] {

@@ -18,6 +18,7 @@
 #include <akin/detail/sampler/attribution/code_map.hpp>
 #include <akin/detail/sampler/symbols/symbols.hpp>
 #include <akin/detail/sampler/walk/other_program.hpp>
+#include <akin/detail/sampler/x86_64/spinning.hpp>
 
 namespace akin::detail::sampler {
 
@@ -64,6 +65,12 @@ class CodeAttribution {
   /// Whether the code is `sched_yield`, or a loop that only calls it.
   bool yields_at(CodePlace place) { return facts_at(place).yields; }
 
+  /// Whether a thread that was sampled at this place, and at `ip` in its process, was spinning.
+  bool spins_at(CodePlace place, pid_t reader, Address ip) {
+    const std::optional<bool> in_file = facts_at(place).spins;
+    return in_file ? *in_file : is_spinning(reader, ip);
+  }
+
   /// Returns what `OtherProgram::own_copy_of` does.
   Address own_copy_of(CodePlace place) { return facts_at(place).own_copy; }
 
@@ -73,7 +80,8 @@ class CodeAttribution {
     Role role;
     Address own_copy;
     bool yields;
-    KernelNumber kernel = 0;  // zero until it is needed
+    std::optional<bool> spins;  // absent unless its file can be read
+    KernelNumber kernel = 0;    // zero until it is needed
     bool has_sought_rule = false;
     std::optional<FrameRule> rule = {};
   };
@@ -98,6 +106,12 @@ class CodeAttribution {
     return found != known.end() ? found->second : 0;
   }
 
+  std::optional<bool> spins_in_file(CodePlace place) {
+    if (place.file == nullptr) return std::nullopt;
+    const std::string_view code = symbols_.module_of(place).code_from(place.offset - spin_lead);
+    return code.size() >= spin_window ? std::optional{shows_spinning(code)} : std::nullopt;
+  }
+
   Facts& facts_at(CodePlace place) {
     const auto known = facts_.find(place);
     if (known != facts_.end()) return known->second;
@@ -108,7 +122,7 @@ class CodeAttribution {
         place.file != nullptr && symbols_.module_of(place).is_in_waiting_loop(place.offset);
     const Facts facts{waits ? Role::waiting : function.role,
                       is_start ? own_function(function.symbol.name) : 0,
-                      waits || function.symbol.name == "sched_yield"};
+                      waits || function.symbol.name == "sched_yield", spins_in_file(place)};
     return facts_.emplace(place, facts).first->second;
   }
 

@@ -72,27 +72,44 @@ class PerfFeed final : public Feed {
 
   void read(FeedListener& listener) override {
     std::vector<Record> records;
-    for (perf_event_mmap_page* buffer : buffers_) take_records(*buffer, records);
+    std::vector<std::uint64_t> ends;
+    ends.reserve(buffers_.size());
+    for (const perf_event_mmap_page* buffer : buffers_)
+      ends.push_back(find_records(*buffer, records));
     std::stable_sort(records.begin(), records.end(),
                      [](const Record& a, const Record& b) { return a.time < b.time; });
     for (const Record& record : records) pass_on(record, listener);
+    for (std::size_t i = 0; i < ends.size(); ++i)
+      __atomic_store_n(&buffers_[i]->data_tail, ends[i], __ATOMIC_RELEASE);
   }
 
  private:
   static constexpr std::size_t least_size = 4 * Ring::page_size;
   static constexpr std::size_t sample_size = sizeof(Sample) + 16;  // with its ids and its time
 
+  /// A record that is still in its buffer.
   struct Record {
     /// Returns the value that starts `offset` bytes after the header, or zero if there is none.
     template <class Value>
     [[nodiscard]] Value at(std::size_t offset) const {
       Value value{};
-      if (offset + sizeof value <= body.size()) std::memcpy(&value, &body[offset], sizeof value);
+      if (sizeof header + offset + sizeof value <= header.size) copy(offset, &value, sizeof value);
       return value;
     }
 
+    [[nodiscard]] std::string text_at(std::size_t offset) const {
+      std::string text(header.size - sizeof header - offset, '\0');
+      copy(offset, text.data(), text.size());
+      return text.substr(0, text.find('\0'));
+    }
+
+    void copy(std::size_t offset, void* to, std::size_t size) const {
+      copy_from_ring(ring.data(), ring.size(), position + sizeof header + offset, to, size);
+    }
+
+    std::string_view ring;
+    std::uint64_t position;
     perf_event_header header{};
-    std::string body;
     std::uint64_t time = 0;
   };
 
@@ -126,23 +143,22 @@ class PerfFeed final : public Feed {
     buffers_.clear();
   }
 
-  void take_records(perf_event_mmap_page& buffer, std::vector<Record>& records) {
+  /// Returns the position at which they end.
+  std::uint64_t find_records(const perf_event_mmap_page& buffer, std::vector<Record>& records) {
     const char* data = reinterpret_cast<const char*>(&buffer) + Ring::page_size;
     const std::uint64_t head = __atomic_load_n(&buffer.data_head, __ATOMIC_ACQUIRE);
     if (head != buffer.data_tail) full_buffers_.erase(&buffer);
     if (head - buffer.data_tail + sample_size >= size_) full_buffers_.insert(&buffer);
     for (std::uint64_t position = buffer.data_tail; position < head;) {
-      Record& record = records.emplace_back();
+      Record& record = records.emplace_back(Record{{data, size_}, position});
       copy_from_ring(data, size_, position, &record.header, sizeof record.header);
-      record.body.resize(std::max<std::size_t>(record.header.size, 16) - sizeof record.header);
-      copy_from_ring(data, size_, position + sizeof record.header, record.body.data(),
-                     record.body.size());
+      const std::size_t size = std::max<std::size_t>(record.header.size, 16);
       // A sample has its time after its process and thread, and any other record at its end.
       const bool is_sample = record.header.type == PERF_RECORD_SAMPLE;
-      record.time = record.at<std::uint64_t>(is_sample ? 8 : record.body.size() - 8);
-      position += sizeof record.header + record.body.size();
+      record.time = record.at<std::uint64_t>(is_sample ? 8 : size - sizeof record.header - 8);
+      position += size;
     }
-    __atomic_store_n(&buffer.data_tail, head, __ATOMIC_RELEASE);
+    return head;
   }
 
   /// The layouts are those of perf_event_open(2). All but a loss begin with their process.
@@ -162,7 +178,7 @@ class PerfFeed final : public Feed {
         listener.on_mapping(process, {{start, start + record.at<Address>(16)},
                                       record.at<std::uint64_t>(24),
                                       record.at<std::uint64_t>(40),
-                                      &record.body[64]});
+                                      record.text_at(64)});
         break;
       }
       case PERF_RECORD_LOST:

@@ -37,7 +37,8 @@ struct QueuedSample {
   /// Numbers the thread. A thread that has ended leaves its lane to a new one, so that short-lived
   /// threads share what is learnt about them.
   std::size_t lane;
-  std::uint64_t number;  // among all samples of its lane
+  std::uint64_t number;  // among the samples of its lane that are used
+  double seconds;        // the CPU time that it stands for
 };
 
 class ProcessAnalysis final : private OtherProgram {
@@ -55,9 +56,12 @@ class ProcessAnalysis final : private OtherProgram {
     Ledger& ledger =
         ledgers_.try_emplace(number, number, tools_.names.names().size(), number).first->second;
     KernelOnLane& lane = lanes_[{number, next.lane}];
-    if (std::exchange(lane.thread, next.thread) != next.thread || skipped > 0) lane.restart();
+    const StreamPace::Seconds period{next.seconds};
+    if (lane.thread != next.thread || lane.pace.usual_period != period || skipped > 0)
+      lane.restart();
+    lane.thread = next.thread;
     lane.unread = unread;
-    lane.pace = {tools_.period * (1 + skipped), tools_.period};
+    lane.pace = {period * (1 + skipped), period};
     lane.pace.note_sample();
     const KernelMeter* meter = analyser_.meter_of_other(ledger);
     const bool are_calls_short =

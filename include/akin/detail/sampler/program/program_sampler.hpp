@@ -1,8 +1,11 @@
 // Follows the processes of an unmodified program: attributes each sample, and has as many of them
-// analysed as the budget allows.
+// analysed as there is time for.
 #pragma once
 
+#include <sched.h>
+
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -11,7 +14,9 @@
 #include <utility>
 #include <vector>
 
+#include <akin/detail/collect/launcher.hpp>
 #include <akin/detail/sampler/attribution/thread_status.hpp>
+#include <akin/detail/sampler/program/allowance.hpp>
 #include <akin/detail/sampler/program/burst_source.hpp>
 #include <akin/detail/sampler/program/feed.hpp>
 #include <akin/detail/sampler/program/process_analysis.hpp>
@@ -25,25 +30,41 @@ class ProgramSampler final : private FeedListener {
   ProgramSampler(Feed& feed, bool are_kernels_loops, bool takes_bursts)
       : feed_{feed},
         attribution_{symbols_, are_kernels_loops},
-        tools_{attribution_, feed.period(), takes_bursts} {
+        tools_{attribution_, feed.period(), takes_bursts},
+        allowance_{first_allowance(takes_bursts)} {
     if (takes_bursts) bursts_.emplace();
   }
 
   /// Reads the new samples, and analyses those of the processes that still run.
   void run_round() {
     const QuietFloatingPoint quiet;
+    ++rounds_;
+    round_ = {std::exchange(since_last_round_, {}).seconds()};
     feed_.read(*this);
     const Stopwatch round;
-    const double start = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    double mark = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    const auto lap = [&] {
+      const double start = std::exchange(mark, cpu_seconds(CLOCK_THREAD_CPUTIME_ID));
+      return mark - start;
+    };
     if (bursts_) analyse_burst();
+    round_.on_bursts = lap();
     for (auto& [id, process] : processes_) analyse(id, process, round);
-    if (bursts_ && busy_thread_ != 0) start_burst();
-    spent_ += cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+    round_.on_samples = lap();
+    if (bursts_ && busy_thread_ != 0 && allowance_.has_time_for_bursts()) start_burst();
+    round_.on_bursts += lap();
+    busy_thread_ = 0;
+    samples_in_round_ = 0;
+    allowance_.add(round_);
   }
 
-  /// Whether a process has only just begun to work. It may end soon, and can be walked only until
-  /// then.
-  [[nodiscard]] bool has_new_process() const { return since_new_process_.seconds() < 0.2; }
+  /// Returns how long the next round may wait.
+  [[nodiscard]] std::chrono::milliseconds pause() const {
+    // A process that has only just begun to work may end soon, and can be walked only until then.
+    if (since_new_process_.seconds() < 0.2) return std::chrono::milliseconds{10};
+    const bool has_time = allowance_.has_time_for_samples() || allowance_.has_time_for_bursts();
+    return std::chrono::milliseconds{has_time ? 30 : 120};
+  }
 
   [[nodiscard]] double sampled_seconds() const { return sampled_seconds_; }
   [[nodiscard]] double waiting_seconds() const { return waiting_seconds_; }
@@ -65,8 +86,11 @@ class ProgramSampler final : private FeedListener {
  private:
   struct Lane {
     pid_t thread;
-    bool is_akins;  // whether the thread belongs to a copy of akin inside the program
-    std::uint64_t samples = 0;
+    bool is_akins;              // whether the thread belongs to a copy of akin inside the program
+    std::uint64_t samples = 0;  // from a random start, so that a stride favours none of them
+    std::uint64_t used_samples = 0;
+    std::uint64_t last_round = 0;  // in which it had a sample
+    pid_t reader = 0;              // the id by which its memory can be read in that round
   };
 
   struct Process {
@@ -79,6 +103,13 @@ class ProgramSampler final : private FeedListener {
     std::map<KernelNumber, double> skipped = {};
     std::unique_ptr<ProcessAnalysis> analysis = {};
   };
+
+  static Allowance first_allowance(bool takes_bursts) {
+    cpu_set_t cpus{};
+    if (!has_other_ranks()) sched_getaffinity(0, sizeof cpus, &cpus);
+    const StreamPace::Seconds now = std::chrono::system_clock::now().time_since_epoch();
+    return {static_cast<std::size_t>(CPU_COUNT(&cpus)), takes_bursts, now.count()};
+  }
 
   void on_fork(pid_t parent, pid_t child) override {
     on_end(child);
@@ -101,12 +132,18 @@ class ProgramSampler final : private FeedListener {
   void on_sample(pid_t id, pid_t thread, const Sample& sample) override {
     Process& process = processes_[id];
     if (!process.key) meet(id, process);
-    const std::size_t lane = lane_of(id, process, thread);
-    const double period = tools_.period.count();
-    sampled_seconds_ += period;
-    if (process.lanes[lane].is_akins) return;
-    const std::uint64_t number = ++process.lanes[lane].samples;
-    const pid_t reader = is_alive(id, thread) ? thread : id;
+    const std::size_t lane_number = lane_of(id, process, thread);
+    Lane& lane = process.lanes[lane_number];
+    sampled_seconds_ += tools_.period.count();
+    round_.sampled_seconds += tools_.period.count();
+    if (std::exchange(lane.last_round, rounds_) != rounds_) {
+      ++round_.busy_threads;
+      lane.reader = is_alive(id, thread) ? thread : id;
+    }
+    if (lane.is_akins || ++lane.samples % allowance_.stride() != 0) return;
+    const double period = tools_.period.count() * static_cast<double>(allowance_.stride());
+    const std::uint64_t number = ++lane.used_samples;
+    const pid_t reader = lane.reader;
     process.map.follow(reader);
     const CodeAttribution::Owner owner = attribution_.owner_of(sample, process.map);
     RunSums& sums = sums_[*process.key];
@@ -114,7 +151,7 @@ class ProgramSampler final : private FeedListener {
     constexpr std::uint64_t samples_per_check = 16;
     if (number % samples_per_check == 0 && is_memory_forbidden(reader, sample.ip))
       sums.has_forbidden_memory = true;
-    if (owner.kernel == 0 || is_spinning(reader, sample.ip) ||
+    if (owner.kernel == 0 || attribution_.spins_at(owner.site.code, reader, sample.ip) ||
         process.map.kind_of(sample) == CodeMap::Kind::mpi) {
       sums.waiting_seconds += period;
       waiting_seconds_ += period;
@@ -122,8 +159,8 @@ class ProgramSampler final : private FeedListener {
       return;
     }
     sums.kernels[owner.kernel].sites.add(owner.site, {period, 1});
-    process.queue.push_back({sample, owner, thread, lane, number});
-    if (random_.below(++samples_since_burst_) != 0) return;
+    process.queue.push_back({sample, owner, thread, lane_number, number, period});
+    if (random_.below(++samples_in_round_) != 0) return;
     busy_process_ = id;
     busy_thread_ = thread;
   }
@@ -138,7 +175,7 @@ class ProgramSampler final : private FeedListener {
       known->second.shares_pages = true;
   }
 
-  static std::size_t lane_of(pid_t id, Process& process, pid_t thread) {
+  std::size_t lane_of(pid_t id, Process& process, pid_t thread) {
     std::vector<Lane>& lanes = process.lanes;
     auto lane = std::find_if(lanes.begin(), lanes.end(),
                              [&](const Lane& one) { return one.thread == thread; });
@@ -147,12 +184,13 @@ class ProgramSampler final : private FeedListener {
                         [&](const Lane& one) { return !is_alive(id, one.thread); });
     if (lane == lanes.end()) lane = lanes.insert(lane, Lane{});
     const own::String name = process_file(thread, "comm");
-    *lane = {thread, is_name_of_own_thread(trimmed(name)), lane->samples + 1};
+    *lane = {thread, is_name_of_own_thread(trimmed(name)), random_.below(std::size_t{1} << 16U),
+             lane->used_samples + 1};
     return static_cast<std::size_t>(lane - lanes.begin());
   }
 
   /// Whether a sample of the kernel is worth a walk now. Most functions of a large program get only
-  /// one or two samples. Once the budget is spent, only kernels that are little known get walks.
+  /// one or two samples. Once the allowance is spent, only kernels that are little known get walks.
   [[nodiscard]] bool is_worth_analysis(KernelNumber kernel, double skipped,
                                        const Stopwatch& round) {
     // A longer round would let the feed's buffers overflow.
@@ -161,7 +199,7 @@ class ProgramSampler final : private FeedListener {
     constexpr std::size_t well_known = 32;
     const std::size_t analysed = analysed_samples_[kernel];
     if (round.seconds() > longest_round || (analysed == 0 && skipped < 2)) return false;
-    return analysed < well_known || spent_ < 0.1 + 0.01 * sampled_seconds_;
+    return analysed < well_known || allowance_.has_time_for_samples();
   }
 
   void analyse(pid_t id, Process& process, const Stopwatch& round) {
@@ -188,9 +226,8 @@ class ProgramSampler final : private FeedListener {
   }
 
   void start_burst() {
-    bursts_->start(std::exchange(busy_thread_, 0));
+    bursts_->start(busy_thread_);
     process_of_burst_ = busy_process_;
-    samples_since_burst_ = 0;
   }
 
   void analyse_burst() {
@@ -226,16 +263,19 @@ class ProgramSampler final : private FeedListener {
   std::map<KernelNumber, std::size_t> analysed_samples_;
   std::optional<BurstSource> bursts_;
   pid_t process_of_burst_ = 0;
-  // The next burst is taken on the thread of a random sample since the last one.
+  // The next burst is taken on the thread of a random sample of the round.
   Random random_;
-  std::size_t samples_since_burst_ = 0;
+  std::size_t samples_in_round_ = 0;
   pid_t busy_process_ = 0;
   pid_t busy_thread_ = 0;
   Stopwatch since_new_process_;
   double sampled_seconds_ = 0;
   double waiting_seconds_ = 0;
   double yielding_seconds_ = 0;
-  double spent_ = 0;  // the CPU time of the analysis
+  Allowance allowance_;
+  Allowance::Round round_;
+  std::uint64_t rounds_ = 0;
+  Stopwatch since_last_round_;
 };
 
 }  // namespace akin::detail::sampler

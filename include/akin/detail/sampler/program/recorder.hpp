@@ -60,13 +60,15 @@ class Recorder final : public ProgramRecorder {
     feed_->attach(child);
   }
 
-  std::chrono::milliseconds run_round() override {
+  std::chrono::nanoseconds run_round() override {
     sampler_->run_round();
     using std::chrono::milliseconds;
     // The rest of a buffer takes the samples that arrive during a round.
     const auto quarter = std::chrono::duration_cast<milliseconds>(feed_->time_to_fill() / 4);
-    return std::clamp(quarter, milliseconds{1},
-                      milliseconds{sampler_->has_new_process() ? 10 : 30});
+    const milliseconds pause = std::clamp(quarter, milliseconds{1}, sampler_->pause());
+    if (!has_other_ranks()) return pause;
+    // Ranks wait for each other, so their commands all interrupt them at the same moments.
+    return pause - std::chrono::system_clock::now().time_since_epoch() % pause;
   }
 
   std::vector<Run> checkpoint() override {

@@ -19,6 +19,7 @@
 #include <akin/detail/sampler/symbols/loop_nests.hpp>
 #include <akin/detail/sampler/symbols/yield_loops.hpp>
 #include <akin/detail/sampler/x86_64/unwinder.hpp>
+#include <akin/detail/system/stopwatch.hpp>
 
 namespace akin::detail::sampler {
 
@@ -84,6 +85,11 @@ class Module {
     return is_readable() && yield_loops_->holds(loops_of(function), file_->address_of(offset));
   }
 
+  /// Returns the bytes from the offset to the end of its segment, if they can be read.
+  std::string_view code_from(std::uint64_t offset) {
+    return is_readable() ? file_->bytes_from(file_->address_of(offset)) : std::string_view{};
+  }
+
   SourceLine line_at(std::uint64_t offset) {
     return is_readable() ? lines().at(file_->address_of(offset)) : SourceLine{};
   }
@@ -97,9 +103,14 @@ class Module {
   }
 
  private:
+  /// A look at the file costs more than most questions about it, so it serves for a moment.
   bool is_readable() {
-    is_overwritten_ = is_overwritten_ || (table_ && file_->is_overwritten()) ||
-                      (debug_file_ != nullptr && debug_file_->is_overwritten());
+    constexpr double moment = 0.0005;
+    if (table_ && !is_overwritten_ && since_look_.seconds() > moment) {
+      is_overwritten_ =
+          file_->is_overwritten() || (debug_file_ != nullptr && debug_file_->is_overwritten());
+      since_look_ = {};
+    }
     return table_ && !is_overwritten_;
   }
 
@@ -204,6 +215,7 @@ class Module {
   std::string path_;
   /// Stands for all the file's functions if they can't be told apart, or need not be.
   Function whole_;
+  Stopwatch since_look_;
   bool is_overwritten_ = false;
   std::unique_ptr<ElfFile> file_;
   std::unique_ptr<ElfFile> debug_file_;
