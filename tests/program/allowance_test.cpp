@@ -35,7 +35,7 @@ double share_taken(std::size_t cpus, std::size_t threads, bool takes_bursts) {
 
 TEST_CASE("The analysis takes no more from many busy threads than from few", "[times]") {
   const bool takes_bursts = GENERATE(false, true);
-  const Approx without_idle_cpu = Approx(takes_bursts ? 0.005 : 0.0037).epsilon(0.05);
+  const Approx without_idle_cpu = Approx(takes_bursts ? 0.0045 : 0.0033).epsilon(0.05);
   for (const std::size_t threads : {1U, 2U, 128U}) {
     CHECK(share_taken(threads, threads, takes_bursts) == without_idle_cpu);
     CHECK(share_taken(0, threads, takes_bursts) == without_idle_cpu);

@@ -47,6 +47,12 @@ class KernelMeter {
     add_pair(reader, thread, *previous, sample);
   }
 
+  /// Accounts for samples that would have had a pair, had there been time to analyse them.
+  void add_skipped_pairs(double samples) {
+    Account{&ledger_, 0}.add(tools_.counters.paired, samples);
+    history_.pairs.waiting_samples += samples;
+  }
+
   /// Counts the work in a burst that began in the kernel.
   void add_burst(pid_t reader, const Burst& burst, bool ends_in_kernel) {
     const auto note = [&](Counter counter, double& sum) {

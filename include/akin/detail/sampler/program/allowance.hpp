@@ -24,31 +24,50 @@ class Allowance {
   /// `cpus` is the number that the command shares with the program, or zero if other ranks may be
   /// using those that seem idle. `now` is the time of day, in seconds.
   Allowance(std::size_t cpus, bool takes_bursts, double now)
-      : cpus_{cpus}, takes_bursts_{takes_bursts}, start_{now}, now_{now} {}
+      : cpus_{cpus},
+        takes_bursts_{takes_bursts},
+        start_{now},
+        now_{now},
+        for_samples_{takes_bursts ? for_features : for_counts} {}
 
   void add(const Round& round) {
     constexpr double most_threads = 8;
     now_ += round.seconds;
-    // Without an idle CPU, time counts several times over. Bursts get the most of it, since a limit
-    // needs many of them, while a few dozen samples give a kernel's features.
     const bool has_idle_cpu = round.busy_threads < cpus_;
-    constexpr double price = 3;
-    const double price_of_samples = takes_bursts_ ? 8 : price;
-    on_samples_ += round.on_samples * (has_idle_cpu ? 1 : price_of_samples);
-    on_bursts_ += round.on_bursts * (has_idle_cpu ? 1 : price);
+    charge(for_samples_, round.on_samples, has_idle_cpu);
+    charge(for_bursts_, round.on_bursts, has_idle_cpu);
     if (round.seconds <= 0) return;
     const double load = round.sampled_seconds / round.seconds;
     stride_ = static_cast<std::size_t>(std::max(std::round(load / most_threads), 1.0));
   }
 
-  [[nodiscard]] bool has_time_for_samples() const { return on_samples_ < limit(); }
-  [[nodiscard]] bool has_time_for_bursts() const { return takes_bursts_ && on_bursts_ < limit(); }
+  [[nodiscard]] bool has_time_for_samples() const { return for_samples_.spent < limit(); }
+  [[nodiscard]] bool has_time_for_bursts() const {
+    return takes_bursts_ && for_bursts_.spent < limit();
+  }
 
   /// Returns n, where only each nth sample of a thread is to be used. Even finding a sample's
   /// function would cost too much for all samples of very many threads.
   [[nodiscard]] std::size_t stride() const { return stride_; }
 
  private:
+  /// Without an idle CPU, the time beyond the first `free_seconds` counts `price` times over.
+  struct Account {
+    double free_seconds;
+    double price;
+    double spent;
+  };
+
+  // A limit needs many counts of instructions, while a few dozen samples give a kernel's features.
+  static constexpr Account for_counts{0.07, 4, 0};
+  static constexpr Account for_features{0.02, 10, 0};
+
+  static void charge(Account& account, double seconds, bool has_idle_cpu) {
+    const double free =
+        has_idle_cpu ? seconds : std::clamp(account.free_seconds - account.spent, 0.0, seconds);
+    account.spent += free + account.price * (seconds - free);
+  }
+
   /// It grows in steps, by the time of day, so that the commands of all ranks hold their programs
   /// up together and not in turn.
   [[nodiscard]] double limit() const {
@@ -62,8 +81,8 @@ class Allowance {
   bool takes_bursts_;
   double start_;
   double now_;
-  double on_samples_ = 0;
-  double on_bursts_ = 0;
+  Account for_samples_;
+  Account for_bursts_ = for_counts;
   std::size_t stride_ = 1;
 };
 

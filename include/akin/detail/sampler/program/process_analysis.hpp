@@ -63,14 +63,17 @@ class ProcessAnalysis final : private OtherProgram {
     lane.unread = unread;
     lane.pace = {period * (1 + skipped), period};
     lane.pace.note_sample();
-    const KernelMeter* meter = analyser_.meter_of_other(ledger);
+    KernelMeter* meter = analyser_.meter_of_other(ledger);
     const bool are_calls_short =
         lane.is_scattered() || (meter != nullptr && meter->has_met_other_kernels());
-    std::optional<Sample> first = lane.start_of_pair(next, are_calls_short);
+    std::optional<Sample> first = lane.start_of_pair(next, are_calls_short, skipped > 0);
     // A walk across many calls is costly and often fails, so bursts get the first chance.
     if (tools_.has_bursts && (are_calls_short || !lane.is_steady()) &&
         (meter == nullptr || !meter->do_bursts_fail()))
       first.reset();
+    if (skipped == 0) lane.note_chance_of_pair(first.has_value());
+    if (skipped > 0 && meter != nullptr)
+      meter->add_skipped_pairs((1 + skipped) * lane.paired_share());
     const auto scores =
         analyser_.add_of_other(reader, ledger, lane, first ? &*first : nullptr, next.sample);
     lane.recent.add(next.sample);
@@ -127,10 +130,11 @@ class ProcessAnalysis final : private OtherProgram {
     /// Returns the sample from which the instructions up to `next` are to be counted, if any. In
     /// long calls that is the one just before. If calls are short, the kernel's part of the time
     /// between two samples is a matter of chance, which a pair of several periods evens out.
-    std::optional<Sample> start_of_pair(const QueuedSample& next, bool are_calls_short) {
+    std::optional<Sample> start_of_pair(const QueuedSample& next, bool are_calls_short,
+                                        bool follows_skip) {
       constexpr double periods_in_long_pair = 8;
       const bool is_in_a_row = std::exchange(last_number_, next.number) + 1 == next.number;
-      ++samples_;
+      samples_ += follows_skip ? 0 : 1;
       in_a_row_ += is_in_a_row ? 1 : 0;
       periods_in_pair = are_calls_short ? periods_in_long_pair : 1;
       if (!are_calls_short) {
@@ -143,6 +147,14 @@ class ProcessAnalysis final : private OtherProgram {
       return std::exchange(anchor_, next.sample);
     }
 
+    void note_chance_of_pair(bool is_paired) {
+      ++chances_;
+      paired_ += is_paired ? periods_in_pair : 0;
+    }
+
+    /// Returns the share of the samples that are in a pair, where none is skipped.
+    [[nodiscard]] double paired_share() const { return ratio_or_zero(paired_, chances_); }
+
     pid_t thread = 0;
     std::size_t unread = 0;
 
@@ -152,6 +164,8 @@ class ProcessAnalysis final : private OtherProgram {
     std::size_t in_a_row_ = 0;
     std::optional<Sample> anchor_;
     double since_anchor_ = 0;
+    double chances_ = 0;
+    double paired_ = 0;
   };
 
   KernelNumber kernel_at(Address address) override {

@@ -190,16 +190,18 @@ class ProgramSampler final : private FeedListener {
   }
 
   /// Whether a sample of the kernel is worth a walk now. Most functions of a large program get only
-  /// one or two samples. Once the allowance is spent, only kernels that are little known get walks.
+  /// one or two samples. Once the allowance is spent, only kernels that are little known get walks,
+  /// and the others one now and then, so that their features cover the whole run.
   [[nodiscard]] bool is_worth_analysis(KernelNumber kernel, double skipped,
                                        const Stopwatch& round) {
     // A longer round would let the feed's buffers overflow.
     const double longest_round =
         std::min(0.05, StreamPace::Seconds{feed_.time_to_fill()}.count() / 2);
     constexpr std::size_t well_known = 32;
+    constexpr double most_skipped = 64;
     const std::size_t analysed = analysed_samples_[kernel];
     if (round.seconds() > longest_round || (analysed == 0 && skipped < 2)) return false;
-    return analysed < well_known || allowance_.has_time_for_samples();
+    return analysed < well_known || skipped >= most_skipped || allowance_.has_time_for_samples();
   }
 
   void analyse(pid_t id, Process& process, const Stopwatch& round) {
