@@ -239,6 +239,24 @@ TEST_CASE_METHOD(Trial, "Calls that restart unnoticed get the right count or non
   if (instructions != counts.end()) CHECK(instructions->second == Approx(4e9).epsilon(0.3));
 }
 
+// The count is a mean of few random rows. Those beside the samples would give four times as much.
+TEST_CASE_METHOD(Trial, "The rows that samples favour don't stand for all", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile(for_shell(AKIN_UNEVEN_HOST));
+  const akin::Counts counts = found["skewed"].counts();
+  const auto instructions = counts.find("estimated.instructions");
+  if (instructions != counts.end()) CHECK(instructions->second == Approx(6.7e9).margin(5e9));
+}
+
+TEST_CASE_METHOD(Trial, "A loop that ends on an unknown value isn't counted to its bound",
+                 "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile(for_shell(AKIN_UNEVEN_HOST) + " converging");
+  const akin::Counts counts = found["converging"].counts();
+  const auto instructions = counts.find("estimated.instructions");
+  if (instructions != counts.end()) CHECK(instructions->second == Approx(1e10).epsilon(0.3));
+}
+
 TEST_CASE_METHOD(Trial, "A stripped program gets offsets, or its debug file's names",
                  "[unmodified]") {
   NEEDS_SAMPLER();

@@ -107,6 +107,11 @@ class KernelMeter {
   [[nodiscard]] bool has_met_other_kernels() const { return has_met_other_kernels_; }
 
  private:
+  /// If so, the count rests on pairs alone, and they are worth the time for a survey.
+  [[nodiscard]] bool has_no_calls() const {
+    return history_.calls.readings.sums[Readings::weight] <= 0;
+  }
+
   void forget_if_reset() {
     const unsigned now = ledger_.clear_count();
     if (std::exchange(clear_count_, now) != now) history_ = KernelHistory{findings_};
@@ -130,8 +135,9 @@ class KernelMeter {
     pairs.waiting_samples += weight;
     const std::uint64_t steps = history_.steps_for_pair(tools_.budget);
     if (steps == 0) return;
-    const WalkResult counted = tools_.budget.spend(
-        pairs, steps, [&] { return tools_.counter.count_between(reader, first, second, steps); });
+    const WalkResult counted = tools_.budget.spend(pairs, steps, [&] {
+      return tools_.counter.count_between(reader, first, second, steps, has_no_calls());
+    });
     // Other kernels took a part of the pair's time, which is known only over several periods.
     if (thread.periods_in_pair == 1 && counted.has_other_kernels()) {
       has_met_other_kernels_ = true;
@@ -158,7 +164,7 @@ class KernelMeter {
     const std::uint64_t steps = tools_.budget.steps_for(bursts, history_.seconds, history_.error());
     if (steps == 0) return true;
     const WalkResult counted = tools_.budget.spend(bursts, steps, [&] {
-      return tools_.counter.count_between(reader, burst.first, burst.second, steps);
+      return tools_.counter.count_between(reader, burst.first, burst.second, steps, has_no_calls());
     });
     // If the walks met only far ahead, the errors of their estimates dwarf the burst's own work.
     constexpr double most_instructions_per_second = 5e10;

@@ -35,6 +35,8 @@ class LongWalk {
     std::optional<std::uint64_t> seed;
     /// If this is set, the walk ends once it has crossed the loop whose test is at this address.
     Address last_loop = 0;
+    /// If this is set, the walk ends there.
+    std::optional<LoopGoal> goal;
     /// In an unmodified program, the kernel whose work counts. The walk starts in it.
     KernelNumber kernel = 0;
   };
@@ -50,7 +52,8 @@ class LongWalk {
     state_.stores.clear();
     if (options.seed) state_.random = Random{*options.seed};
     stack_ = {snapshot.stack.address, snapshot.stack.address + snapshot.stack.size};
-    loops_.start(options.is_from_sample ? Value{stack_.end} : Value{}, options.survey_size);
+    loops_.start(options.is_from_sample ? Value{stack_.end} : Value{}, options.survey_size,
+                 options.goal);
     allocator_.start();
     openmp_.start(options.team, options.which_thread);
     options_ = options;
@@ -83,6 +86,7 @@ class LongWalk {
   [[nodiscard]] const own::Vector<LoopPosition>& loop_positions() const {
     return loops_.loop_positions();
   }
+  [[nodiscard]] bool has_reached_goal() const { return loops_.has_reached_goal(); }
   [[nodiscard]] std::uint64_t largest_team() const { return openmp_.largest_team(); }
   /// Whether the walk has relied on a provisional fact about a branch.
   [[nodiscard]] bool is_provisional() const { return is_provisional_; }
@@ -188,6 +192,10 @@ class LongWalk {
     if (known) guesses_in_a_row_ = 0;
     bool is_taken = *decided;
     if (!loops_.note_branch(branch, is_taken, work_counts())) return nullptr;
+    if (loops_.has_reached_goal()) {
+      status_ = Status::at_end;
+      return nullptr;
+    }
     is_provisional_ = is_provisional_ || branch.facts.are_provisional;
     if (branch.address == options_.last_loop && loops_.has_just_crossed_loop()) {
       status_ = Status::at_end;

@@ -12,6 +12,13 @@
 
 namespace akin::detail::sampler {
 
+/// A later iteration in the loop of one of a walk's positions.
+struct LoopGoal {
+  std::size_t position;   // the index of that position
+  Address branch;         // the loop's test
+  std::int64_t distance;  // of the test's operands in that iteration
+};
+
 class LoopPosition {
  public:
   /// `stack_end` is the address at which the walk's copy of the stack ends.
@@ -20,6 +27,8 @@ class LoopPosition {
       : branch_{test.code->address},
         frame_{test.frame ? *test.frame : stack_end},
         distance_{test.execution(0).distance},
+        has_branches_{test.earlier != nullptr &&
+                      test.earlier->execution(0).step > test.execution(1).step},
         work_{test.execution(0).work},
         per_distance_{(work_ - test.execution(2).work) * (0.5 / static_cast<double>(test.stride))} {
     constexpr std::size_t most_words = 512;
@@ -51,12 +60,16 @@ class LoopPosition {
   }
 
   [[nodiscard]] Address branch() const { return branch_; }
+  [[nodiscard]] std::int64_t distance() const { return distance_; }
+  /// Whether the loop's iterations have branches of their own, and so may differ in work.
+  [[nodiscard]] bool has_branches() const { return has_branches_; }
   [[nodiscard]] const WorkDone& work() const { return work_; }
 
  private:
   Address branch_;
   Address frame_;
   std::int64_t distance_;
+  bool has_branches_;
   WorkDone work_;
   WorkDone per_distance_;
   own::Vector<Value> invariants_;  // the registers, then the words of the stack

@@ -28,7 +28,10 @@ class LoopSkipper {
       : cache_{cache}, walk_{walk}, number_{number} {}
 
   /// Starts a new walk. If `stack_end` is known, the walk records loop positions.
-  void start(Value stack_end, SurveySize size) {
+  void start(Value stack_end, SurveySize size, std::optional<LoopGoal> goal) {
+    goal_ = goal;
+    test_of_goal_ = nullptr;
+    has_reached_goal_ = false;
     survey_size_ = size;
     histories_.clear();
     surveys_.clear();
@@ -55,6 +58,7 @@ class LoopSkipper {
       most = std::max(most, test.executions_left() + 3);
     }
     if (stack_end_ && surveys_.empty() && test.regular_executions == 3) record_position(test);
+    has_reached_goal_ = &test == test_of_goal_ && iterations_left(test) <= 0;
     const std::optional<SurveyPlan> plan = plan_for(test, work_counts);
     if (!plan) return true;
     Induction induction = induction_of(test);
@@ -79,6 +83,8 @@ class LoopSkipper {
     return surveys_.empty() && end_of_last_survey_ == walk_.step;
   }
 
+  [[nodiscard]] bool has_reached_goal() const { return has_reached_goal_; }
+
   [[nodiscard]] const own::Vector<LoopPosition>& loop_positions() const { return loop_positions_; }
 
  private:
@@ -92,6 +98,7 @@ class LoopSkipper {
     if (history.regular_executions > 0) execution.registers = emulator.registers;
     execution.stores = walk_.stores.size();
     execution.step = walk_.step;
+    doubt_guessed_iteration(history);
     execution.work = walk_.work;
     if (&history == latest_) return history;
     if (history.earlier != nullptr) history.earlier->later = history.later;
@@ -111,8 +118,24 @@ class LoopSkipper {
   void record_position(BranchHistory& test) {
     if (test.positions_recorded++ >= 2) return;
     const Induction induction = induction_of(test);
-    if (induction.explains(test.stride))
-      loop_positions_.emplace_back(test, induction, walk_.emulator, stack_end_.or_zero());
+    if (!induction.explains(test.stride)) return;
+    if (goal_ && goal_->position == loop_positions_.size() && goal_->branch == test.code->address)
+      test_of_goal_ = &test;
+    loop_positions_.emplace_back(test, induction, walk_.emulator, stack_end_.or_zero());
+  }
+
+  /// A guess in a loop with another exit may have kept the walk in it, so the whole iteration is in
+  /// doubt. That happens in a walk from a sample, which lacks the vector registers.
+  void doubt_guessed_iteration(const BranchHistory& test) {
+    if (!stack_end_ || test.regular_executions < 2 || test.code->facts.loop_ends_early != true)
+      return;
+    const WorkDone iteration = walk_.work - test.execution(1).work;
+    if (iteration.guesses > 0) walk_.work.guesses += iteration.instructions / 2;
+  }
+
+  [[nodiscard]] std::int64_t iterations_left(const BranchHistory& test) const {
+    if (!goal_ || &test != test_of_goal_) return test.executions_left();
+    return (goal_->distance - test.execution(0).distance) / test.stride;
   }
 
   /// Visits the other branches of the loop's last iteration.
@@ -127,7 +150,7 @@ class LoopSkipper {
 
   /// Plans a survey of the rest of a loop. Returns nothing if the loop is to be run step by step.
   std::optional<SurveyPlan> plan_for(const BranchHistory& test, bool work_counts) {
-    const std::int64_t iterations = test.executions_left();
+    const std::int64_t iterations = iterations_left(test);
     const std::uint64_t since = test.execution(1).step;
     const auto steps = static_cast<std::int64_t>(test.execution(0).step - since);
     // A short loop is run to its end, which keeps its sums and other results known.
@@ -158,7 +181,8 @@ class LoopSkipper {
     is_regular = is_regular && has_equal_iterations(test);
     const bool are_all_alike = is_straight || (is_regular && test.had_equal_iterations);
     const bool needs_trials = work_counts && !are_all_alike;
-    const SurveyPlan plan = size_survey(iterations, needs_trials ? steps : 0, is_regular);
+    const SurveyPlan plan =
+        size_survey(iterations, needs_trials ? steps : 0, is_regular, &test == test_of_goal_);
     if (iterations < (plan.iterations_per_part + 3) * plan.parts) return std::nullopt;
     if (!is_straight && ends_early(test)) return std::nullopt;
     return plan;
@@ -172,14 +196,16 @@ class LoopSkipper {
   /// Chooses the size of a survey. The costlier an iteration is to walk, the fewer are walked,
   /// which keeps deep loop nests affordable.
   [[nodiscard]] SurveyPlan size_survey(std::int64_t iterations, std::int64_t steps_per_iteration,
-                                       bool is_regular) const {
+                                       bool is_regular, bool ends_at_goal) const {
     if (steps_per_iteration == 0) return {iterations, 0, 0};
     const SurveySize size = surveys_.empty() ? survey_size_ : SurveySize::usual;
-    const std::int64_t steps_for_survey = size == SurveySize::thorough ? 20'000 : 2000;
+    const std::int64_t steps_for_survey =
+        size == SurveySize::thorough || ends_at_goal ? 20'000 : 2000;
     constexpr std::int64_t steps_for_part = 100;
     const std::int64_t iterations_per_part =
         is_regular ? 1 : std::clamp<std::int64_t>(steps_for_part / steps_per_iteration, 1, 8);
-    const std::int64_t enough_parts = is_regular && size != SurveySize::spread_out ? 2 : 8;
+    const std::int64_t enough_parts =
+        is_regular && size != SurveySize::spread_out && !ends_at_goal ? 2 : 8;
     const std::int64_t most_parts =
         std::clamp<std::int64_t>(iterations / (4 * iterations_per_part + 4), 1, enough_parts);
     return {iterations,
@@ -213,6 +239,7 @@ class LoopSkipper {
     survey.test().regular_executions = 0;
     survey.test().had_equal_iterations = survey.saw_equal_iterations();
     end_of_last_survey_ = walk_.step;
+    has_reached_goal_ = &survey.test() == test_of_goal_;
     surveys_.pop_back();
     return true;
   }
@@ -236,6 +263,9 @@ class LoopSkipper {
   own::Vector<LoopSurvey> surveys_;       // the open surveys, innermost last
   std::uint64_t end_of_last_survey_ = 0;  // the walk's step count at that time
   own::Vector<LoopPosition> loop_positions_;
+  std::optional<LoopGoal> goal_;
+  const BranchHistory* test_of_goal_ = nullptr;  // null until the walk has found that loop
+  bool has_reached_goal_ = false;
 };
 
 }  // namespace akin::detail::sampler

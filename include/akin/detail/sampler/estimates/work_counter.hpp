@@ -79,8 +79,9 @@ class WorkCounter {
 
   /// Counts the work between two samples. It walks on from both alternately, outwards through their
   /// loops, until both walks are in the same run of a loop.
+  /// With `surveys_between`, it takes longer, but is right for iterations that differ too.
   WalkResult count_between(pid_t reader, const Sample& first, const Sample& second,
-                           std::uint64_t most_steps) {
+                           std::uint64_t most_steps, bool surveys_between = false) {
     const CachedInstruction* start = cache_.start_at(reader, first.ip);
     if (start == nullptr) return {WalkResult::Outcome::lost};
     const LongWalk::Options options = options_from_sample();
@@ -92,10 +93,13 @@ class WorkCounter {
       const std::size_t old_later = later_.loop_positions().size();
       const bool earlier_goes_on = earlier_.run(stride) == LongWalk::Status::walking;
       const bool later_goes_on = later_.run(stride) == LongWalk::Status::walking;
-      if (std::optional<WalkResult> counted = meet(old_earlier, old_later)) {
-        counted->repeats_start =
+      if (const std::optional<Meeting> meeting = meet(old_earlier, old_later)) {
+        WalkResult counted = result_of(*meeting);
+        counted.repeats_start =
             earlier_.has_run_after_start(*start) || later_.has_run_after_start(*start);
-        return *counted;
+        if (surveys_between && counted.outcome == WalkResult::Outcome::counted)
+          survey_between(reader, first, *meeting, most_steps, counted);
+        return counted;
       }
       if (!earlier_goes_on && !later_goes_on) return {WalkResult::Outcome::lost};
     }
@@ -162,29 +166,54 @@ class WorkCounter {
     return options;
   }
 
-  /// Returns the result if the two walks have reached the same run of a loop. The arguments are the
+  /// Two positions in the same run of a loop, by their indices, and the work between the samples.
+  struct Meeting {
+    std::size_t earlier;
+    std::size_t later;
+    WorkDone work;
+  };
+
+  /// Returns a meeting if the two walks have reached the same run of a loop. The arguments are the
   /// numbers of loop positions that have already been compared.
-  [[nodiscard]] std::optional<WalkResult> meet(std::size_t old_earlier,
-                                               std::size_t old_later) const {
+  [[nodiscard]] std::optional<Meeting> meet(std::size_t old_earlier, std::size_t old_later) const {
     for (std::size_t i = 0; i < earlier_.loop_positions().size(); ++i) {
       const LoopPosition& from = earlier_.loop_positions()[i];
       const std::size_t first_uncompared = i < old_earlier ? old_later : 0;
       for (std::size_t j = first_uncompared; j < later_.loop_positions().size(); ++j) {
         const std::optional<WorkDone> work = from.work_up_to(later_.loop_positions()[j]);
-        if (!work) continue;
-        // A small difference between two large estimates is mostly noise.
-        if (from.work().instructions > 32 * std::abs(work->instructions))
-          return WalkResult{WalkResult::Outcome::lost};
-        return WalkResult{work->instructions > 0 ? WalkResult::Outcome::counted
-                                                 : WalkResult::Outcome::went_backwards,
-                          *work,
-                          earlier_.steps() + later_.steps(),
-                          from.branch(),
-                          false,
-                          from.work().instructions};
+        if (work) return Meeting{i, j, *work};
       }
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] WalkResult result_of(const Meeting& meeting) const {
+    const LoopPosition& from = earlier_.loop_positions()[meeting.earlier];
+    // A small difference between two large estimates is mostly noise.
+    if (from.work().instructions > 32 * std::abs(meeting.work.instructions))
+      return {WalkResult::Outcome::lost};
+    return {meeting.work.instructions > 0 ? WalkResult::Outcome::counted
+                                          : WalkResult::Outcome::went_backwards,
+            meeting.work,
+            earlier_.steps() + later_.steps(),
+            from.branch(),
+            false,
+            from.work().instructions};
+  }
+
+  /// Samples favour costly iterations, so those next to two samples overstate the ones between
+  /// them. This surveys those instead.
+  void survey_between(pid_t reader, const Sample& first, const Meeting& meeting,
+                      std::uint64_t most_steps, WalkResult& counted) {
+    const LoopPosition& to = later_.loop_positions()[meeting.later];
+    if (!to.has_branches()) return;
+    LongWalk::Options options = options_from_sample();
+    options.goal = LoopGoal{meeting.earlier, to.branch(), to.distance()};
+    earlier_.start(reader, snapshot_of(first), options);
+    earlier_.run(most_steps);
+    counted.steps += earlier_.steps();
+    const WorkDone work = earlier_.work() - to.work();
+    if (earlier_.has_reached_goal() && work.instructions > 0) counted.work = work;
   }
 
   CodeCache& cache_;
