@@ -184,9 +184,10 @@ void* find_own_start(void* argument) {
 
 void check_start_routine() {
   pthread_t thread{};
+  int argument = 0;
   void* result = nullptr;
-  require(pthread_create(&thread, nullptr, find_own_start, &thread) == 0, "pthread_create");
-  require(pthread_join(thread, &result) == 0 && result == &thread, "the start routine");
+  require(pthread_create(&thread, nullptr, find_own_start, &argument) == 0, "pthread_create");
+  require(pthread_join(thread, &result) == 0 && result == &argument, "the start routine");
   spin();
 }
 
