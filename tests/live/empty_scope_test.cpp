@@ -60,6 +60,16 @@ TEST_CASE("An empty scope counts only if time was spent around it", "[scope]") {
   CHECK_FALSE(has_empty_scopes({timed_kernel("main", 1, 0.001), child}));
 }
 
+TEST_CASE("The time that akin takes to name hot spots is not time around a scope", "[scope]") {
+  akin::Run run;
+  run.origin.compiler = "cc 1";
+  run.kernels = {timed_kernel("k", 1, 186e-9)};
+  run.outside_scopes = akin::OutsideScopes{0.01, 0, 0.01, {}};
+  CHECK_FALSE(akin::detail::empty_scopes_warning(run, 1));
+  run.outside_scopes = akin::OutsideScopes{0.9, 0, 0.9, {}};
+  CHECK(akin::detail::empty_scopes_warning(run, 1));
+}
+
 TEST_CASE("Scopes that are short, hold scopes or launch GPU work are not empty", "[scope]") {
   CHECK_FALSE(has_empty_scopes({timed_kernel("once", 1, 3e-6)}));
   akin::Kernel seldom_busy = timed_kernel("k", 1000, 15e-6);
