@@ -65,6 +65,13 @@ TEST_CASE_METHOD(Host, "With the process id in the name, a forked child has its 
   CHECK(run("AKIN_OUTPUT=p%p bin/host scope=k fork && ls p* | wc -l").output == "2\n");
 }
 
+// This can fail under a sanitizer, whose allocator akin's threads share with the program.
+TEST_CASE_METHOD(Host, "A child that is forked while akin's threads are busy doesn't hang",
+                 "[process]") {
+  for (int i = 0; i < 40; ++i)
+    REQUIRE(run("AKIN_OUTPUT=p%p timeout -s KILL 20 bin/host scope=k fork").exit_code == 0);
+}
+
 TEST_CASE_METHOD(Host, "A program may end while another thread opens scopes", "[process]") {
   CHECK(profile_of("bin/host busy-thread scope=k divide").contains("k"));
 }

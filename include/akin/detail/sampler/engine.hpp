@@ -67,8 +67,7 @@ class Engine {
 
   void flush() {
     const std::lock_guard guard{lock_};
-    catch_up();
-    throw_if_failed();
+    catch_up_on_caller();
   }
 
   /// Drains the rings without running a whole round, so that the timing of the rounds is unchanged.
@@ -84,10 +83,7 @@ class Engine {
   /// Says whether the calling thread's samples from now on show akin's work and not the program's.
   void set_works_for_akin(bool is_on) noexcept {
     const std::lock_guard guard{lock_};
-    Stream* stream = threads_.find(this_thread_id());
-    if (stream == nullptr) return;
-    attempt([&] { drain(*stream); });
-    stream->works_for_akin = is_on;
+    mark_own_work(is_on);
   }
 
   /// Returns what `use(recorder)` does. It must not use the program's heap.
@@ -101,13 +97,12 @@ class Engine {
   /// Switches to the higher sampling rate of `measure`, or back to the usual rate.
   void focus(bool measuring) {
     const std::lock_guard guard{lock_};
-    catch_up();
-    throw_if_failed();
+    catch_up_on_caller();
     pace_ = measuring ? Pace{std::max(usual_pace_.rate, Pace::measuring_rate)} : usual_pace_;
     slowed_by_ = pause_factor_ = 1;
     threads_.set_period(pace_.period());
     analyser_.set_pace(pace_, measuring);
-    if (measuring) sites_.begin_measurement();
+    sites_.set_measuring(measuring);
     // Wake the thread, as the rings would overflow during the rest of a long sleep.
     analyser_.engine_handle().wake_event.notify();
   }
@@ -138,7 +133,7 @@ class Engine {
     while (!has_new_kernel_ && std::chrono::steady_clock::now() < end()) {
       const WakeEvent::Time deadline = std::min<WakeEvent::Time>(end(), finder_.next_poll());
       guard.unlock();
-      engine_handle.wake_event.wait_until(deadline);
+      BackgroundThread::sleep(engine_handle.wake_event, deadline);
       guard.lock();
       attempt([&] { analyser_.serve_holds(); });
       attempt([&] { finder_.poll_if_due(); });
@@ -169,6 +164,25 @@ class Engine {
     });
     state = before;
     if (failure_ != nullptr) attempt([&] { threads_.disarm_all(); });
+  }
+
+  /// Runs a round on one of the program's threads, without counting it as the program's time.
+  void catch_up_on_caller() {
+    mark_own_work(true);
+    catch_up();
+    mark_own_work(false);
+    throw_if_failed();
+  }
+
+  void mark_own_work(bool is_on) noexcept {
+    Stream* stream = threads_.find(this_thread_id());
+    if (stream == nullptr || failure_ != nullptr) return;
+    if (is_on) {
+      stream->works_for_akin_since = stream->ring.head();
+    } else {
+      attempt([&] { drain(*stream); });
+      stream->works_for_akin_since.reset();
+    }
   }
 
   /// Tells the run's clock what has happened since the last call.

@@ -172,7 +172,7 @@ struct Stream final : SampledThread {
     running_for_group_ = nullptr;
     samples_in_runtime = 0;
     leads = has_led_ = has_scopes = seen_in_runtime = is_new = samples_early = false;
-    helps = is_client = copies.are_wanted = is_refused = works_for_akin = false;
+    helps = is_client = copies.are_wanted = is_refused = false;
     source = nullptr;
     evidence = {};
     pace = {};
@@ -180,6 +180,7 @@ struct Stream final : SampledThread {
     cpu_time_ = 0;
     recent.clear();
     worker_argument.reset();
+    works_for_akin_since.reset();
   }
 
   Ring ring;
@@ -202,7 +203,6 @@ struct Stream final : SampledThread {
 
   // The members below change only under the engine's lock.
   bool has_scopes = false;
-  bool works_for_akin = false;  // whether the thread is naming hot spots
   bool seen_in_runtime = false;
   unsigned samples_in_runtime = 0;  // consecutive samples in OpenMP's runtime, up to the latest
   bool is_new = false;              // whether the thread has yet to live through a round
@@ -211,6 +211,8 @@ struct Stream final : SampledThread {
   /// Whether no source could sample the thread.
   bool is_refused = false;
   Source* source = nullptr;  // null unless the thread is being sampled
+  /// Set to a position in the ring while the thread analyses samples or names hot spots.
+  std::optional<std::uint64_t> works_for_akin_since;
   HelperEvidence evidence;
   /// The CPU time for which the ring had no room, divided among the samples being drained.
   double dropped_seconds = 0;

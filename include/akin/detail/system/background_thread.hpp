@@ -13,6 +13,7 @@
 #include <akin/detail/collect/reentry.hpp>
 #include <akin/detail/support/fail.hpp>
 #include <akin/detail/system/checkers.hpp>
+#include <akin/detail/system/fork_gate.hpp>
 #include <akin/detail/system/futex.hpp>
 #include <akin/detail/system/program_ids.hpp>
 #include <akin/detail/system/signal_free_thread.hpp>
@@ -49,6 +50,13 @@ class BackgroundThread {
     has_started_.wait_until(WakeEvent::Time::max());
   }
 
+  /// Waits for the event until the deadline. The thread itself calls this, and holds no lock.
+  static void sleep(WakeEvent& event, WakeEvent::Time deadline) noexcept {
+    ForkGate::end_work();
+    event.wait_until(deadline);
+    ForkGate::begin_work();
+  }
+
   /// Takes the program's user and group ids if those have changed, and gives `own_file` to the new
   /// user. The thread itself calls this each time that it wakes.
   void follow_program_ids(const char* own_file = nullptr) const {
@@ -75,7 +83,9 @@ class BackgroundThread {
     constexpr long unshare_table = 2;  // CLOSE_RANGE_UNSHARE, of Linux 5.9
     if (self.gets_own_descriptors_) syscall(close_range_call, 0L, ~0U, unshare_table);
     self.has_started_.notify();
+    ForkGate::begin_work();
     self.work_(self.argument_);
+    ForkGate::end_work();
     return nullptr;
   }
 

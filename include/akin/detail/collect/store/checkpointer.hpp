@@ -90,8 +90,8 @@ class Checkpointer {
     for (;;) {
       const std::chrono::duration<double> pause{
           std::min(due_ - stopwatch_.seconds(), longest_pause)};
-      wake_event_.wait_until(std::chrono::steady_clock::now() +
-                             std::chrono::ceil<std::chrono::nanoseconds>(pause));
+      BackgroundThread::sleep(wake_event_, std::chrono::steady_clock::now() +
+                                               std::chrono::ceil<std::chrono::nanoseconds>(pause));
       const bool is_last = wants_last_;
       follow_program_ids();
       if (is_last) {

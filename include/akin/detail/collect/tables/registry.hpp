@@ -18,6 +18,7 @@
 #include <akin/detail/collect/tables/thread_table.hpp>
 #include <akin/detail/features/sum_converter.hpp>
 #include <akin/detail/profile/metadata_keys.hpp>
+#include <akin/detail/system/fork_gate.hpp>
 #include <akin/detail/system/keep_errno.hpp>
 #include <akin/detail/system/machine_facts.hpp>
 
@@ -32,7 +33,7 @@ class Registry {
   static Registry& create() {
     instance = new Registry;
     pthread_key_create(&instance->exit_key_, [](void*) { instance->release_table(); });
-    pthread_atfork([] { instance->shared.lock.lock(); }, [] { instance->after_fork_in_parent(); },
+    pthread_atfork([] { instance->before_fork(); }, [] { instance->after_fork_in_parent(); },
                    [] { instance->after_fork_in_child(); });
     return *instance;
   }
@@ -144,8 +145,14 @@ class Registry {
     ThreadState::here().ready_table = owned_table = nullptr;
   }
 
+  void before_fork() noexcept {
+    ForkGate::before_fork();
+    shared.lock.lock();
+  }
+
   void after_fork_in_parent() noexcept {
     shared.lock.unlock();
+    ForkGate::after_fork_in_parent();
     if (owned_table != nullptr) owned_table->note_fork();
     if (Store* store = shared.store) store->note_fork(false);
   }
@@ -156,6 +163,7 @@ class Registry {
     const InsideAkin inside;
     const KeepErrno keep_errno;
     own::Heap::start_afresh();
+    ForkGate::after_fork_in_child();
     discard();
     for (const auto& table : tables_) table->is_orphaned = table.get() != owned_table;
     threads_with_scopes_ = owned_table != nullptr ? 1 : 0;

@@ -42,8 +42,10 @@ class SiteRecorder {
     const Sites::Time time{stream.pace.seconds + stream.dropped_seconds, stream.pace.weight};
     run_.clock.note_sample(time.seconds);
     if (kernel != nullptr) run_.clock.note_scope();
-    if (stream.works_for_akin || analyser_.is_scope_code(seen)) return;
+    if (stream.works_for_akin_since && seen.position >= *stream.works_for_akin_since) return;
+    if (analyser_.is_scope_code(seen)) return;
     if (kernel != nullptr) return add_to_kernel(*kernel, stream, seen, time, walk);
+    if (stream.thread == measuring_thread_) return;  // it is between two calls of the body
     // It takes a few samples to recognise a helper, so it is outside only if there is evidence.
     const bool may_help = client != nullptr && !stream.is_in_team() &&
                           !stream.evidence.was_busy_before(client->name_hash());
@@ -75,7 +77,12 @@ class SiteRecorder {
   }
 
   void reset() { run_ = {}; }
-  void begin_measurement() { measured_ = {}; }
+
+  /// The thread that calls `measure` calls this as that begins and ends.
+  void set_measuring(bool is_on) {
+    measuring_thread_ = is_on ? this_thread_id() : 0;
+    if (is_on) measured_ = {};
+  }
 
   [[nodiscard]] Sites measured() const {
     return measured_.all().empty() ? Sites{} : measured_.all().begin()->second;
@@ -169,6 +176,7 @@ class SiteRecorder {
   CallerFinder callers_;
   Recorded run_;
   KernelSites measured_;
+  pid_t measuring_thread_ = 0;
   Random random_;
 };
 
