@@ -135,6 +135,24 @@ TEST_CASE("Only short calls spare pairs their own check", "[shares]") {
   CHECK_FALSE(history.are_calls_short_and_checked());
 }
 
+TEST_CASE("A count that rests on early pairs gets later ones beyond its allowance", "[shares]") {
+  RewriteFindings findings;
+  KernelHistory history{findings};
+  history.samples = 500;
+  history.weight = 500;
+  history.seconds = 1.5;
+  history.pairs.readings = equal_calls({3, 3, 3});
+  history.pairs.count = 3;
+  history.pairs.spent = 1;
+  history.seconds_at_last_pair = 1.2;
+  CHECK(history.steps_for_pair(Budget{}) == 0);
+  history.seconds_at_last_pair = 0.2;
+  CHECK(history.steps_for_pair(Budget{}) > 0);
+
+  history.calls.readings = equal_calls({3, 3, 3});  // which give a better count
+  CHECK(history.steps_for_pair(Budget{}) == 0);
+}
+
 TEST_CASE("Calls differ in size only if the long ones took CPU time", "[shares]") {
   constexpr double shortest = 1e-4;
   RewriteFindings findings;

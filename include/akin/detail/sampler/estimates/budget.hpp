@@ -40,9 +40,9 @@ class Budget {
   }
 
   /// Returns the number of steps that the next attempt may take, or zero if it has to wait. `error`
-  /// is that of the kernel's best estimate so far.
+  /// is that of the kernel's best estimate so far. An overdue attempt may exceed the allowance.
   [[nodiscard]] std::uint64_t steps_for(const Attempts& attempts, double kernel_seconds,
-                                        double error) const {
+                                        double error, bool is_overdue = false) const {
     constexpr unsigned sure_attempts = 3;
     constexpr double steps_per_second = 1e7;
     constexpr double fewest_steps = 60'000;
@@ -54,7 +54,7 @@ class Budget {
     const auto steps =
         static_cast<std::uint64_t>(std::clamp(usable * steps_per_second, fewest_steps, most_steps));
     if (attempts.too_few_steps > 0) return steps >= 2 * attempts.too_few_steps ? steps : 0;
-    if (seconds <= 0 && attempts.count >= sure_attempts) return 0;
+    if (seconds <= 0 && attempts.count >= sure_attempts && !is_overdue) return 0;
     // A walk that stops short is wasted, so it is better to exceed the allowance.
     return std::max(steps, 3 * attempts.enough_steps / 2);
   }

@@ -32,7 +32,16 @@ struct KernelHistory {
 
   [[nodiscard]] std::uint64_t steps_for_pair(const Budget& budget) const {
     if (samples < samples_before_walks || are_pairs_invalid()) return 0;
-    return budget.steps_for(pairs, seconds, error());
+    return budget.steps_for(pairs, seconds, error(), is_pair_overdue());
+  }
+
+  /// Whether the count rests on pairs that are all from early in the kernel's time. Costly walks
+  /// use the allowance up at once, and the error of a rate grows with the time since its last one.
+  [[nodiscard]] bool is_pair_overdue() const {
+    constexpr double least_seconds = 0.5;
+    constexpr double growth = 1.5;
+    return seconds > std::max(least_seconds, growth * seconds_at_last_pair) &&
+           pairs.readings.sums[Readings::weight] > 0 && error_of_pairs() <= error();
   }
 
   /// Whether to hold a call. No thread is held for walks that have always failed, or that need more
@@ -134,6 +143,7 @@ struct KernelHistory {
   own::Vector<RunningLoop> loops;
 
   Attempts calls, pairs, bursts;
+  double seconds_at_last_pair = 0;
   double bursts_begun = 0;
   double bursts_paired = 0;
   unsigned backward_bursts = 0;

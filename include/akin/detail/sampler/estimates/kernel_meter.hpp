@@ -135,6 +135,7 @@ class KernelMeter {
     pairs.waiting_samples += weight;
     const std::uint64_t steps = history_.steps_for_pair(tools_.budget);
     if (steps == 0) return;
+    history_.seconds_at_last_pair = history_.seconds;
     const WalkResult counted = tools_.budget.spend(pairs, steps, [&] {
       return tools_.counter.count_between(reader, first, second, steps, has_no_calls());
     });
