@@ -29,6 +29,7 @@ add_executable(one_plain_kernel one_kernel.cpp)
 target_include_directories(one_plain_kernel PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(one_plain_kernel PRIVATE AKIN_DISABLE)
 target_link_libraries(one_plain_kernel PRIVATE twin_kinds)
+akin_add_program(steady_load steady_load.cpp)
 
 if(TARGET akin::papi)
   akin_add_program(counter_cost counter_cost.cpp)
