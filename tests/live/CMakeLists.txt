@@ -72,8 +72,10 @@ akin_add_test_program(
 target_link_libraries(live_tests PRIVATE akin_collector loads)
 target_compile_definitions(live_tests PRIVATE AKIN_LIVE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(live_tests host bare_host plugin collecting_plugin backend_plugin heap_guard)
-akin_discover_tests(live_tests live_tests "~[sampler]~[hazard]" "")
+akin_discover_tests(live_tests live_tests "~[sampler]~[hazard]~[two-cores]" "")
 discover_for_both_sources(live_tests "[sampler],[hazard]")
+# The sampler's thread has to wake within a short call, so it needs a core of its own.
+discover_for_both_sources(live_tests "[two-cores]" PROCESSORS 2)
 
 if(TARGET Zydis::Zydis AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_sources(live_tests PRIVATE walk_test.cpp emulator_test.cpp long_walk_test.cpp

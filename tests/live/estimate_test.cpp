@@ -130,7 +130,7 @@ TEST_CASE("measure loses no samples once the sampler has slowed down", "[sampler
   CHECK(count_of(kernel, "samples.work") > 0.8 * rate * cpu);
 }
 
-TEST_CASE("One short call is counted even after the sampler has slowed down", "[sampler]") {
+TEST_CASE("One short call is counted even after the sampler has slowed down", "[two-cores]") {
   NEEDS_SAMPLER();
   double turns_so_far = 0;
   const auto run_known_kernel = [&](double seconds) {
