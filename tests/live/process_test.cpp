@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Host, "With the process id in the name, a forked child has its 
   CHECK(run("AKIN_OUTPUT=p%p bin/host scope=k fork && ls p* | wc -l").output == "2\n");
 }
 
-// This can fail under a sanitizer, whose allocator akin's threads share with the program.
+// The risk arises under a sanitizer, whose allocator akin's threads share with the program.
 TEST_CASE_METHOD(Host, "A child that is forked while akin's threads are busy doesn't hang",
                  "[process]") {
   for (int i = 0; i < 40; ++i)

@@ -59,7 +59,7 @@ inline std::optional<Warning> empty_scopes_warning(const Run& run,
   // Without a compiler, all kernels were reported by a tool, so there is no scope in the source
   // that work could have been moved out of.
   if (run.origin.compiler.empty()) return std::nullopt;
-  // The process's clock includes the time that akin took to name hot spots, and this doesn't.
+  // Unlike the process's clock, the sampler's total leaves out akin's time for naming hot spots.
   if (run.outside_scopes) run_seconds = std::min(run_seconds, run.outside_scopes->run_seconds);
   std::map<std::string_view, double> self_seconds;
   std::set<std::string_view> parents;

@@ -211,7 +211,7 @@ struct Stream final : SampledThread {
   /// Whether no source could sample the thread.
   bool is_refused = false;
   Source* source = nullptr;  // null unless the thread is being sampled
-  /// Set to a position in the ring while the thread analyses samples or names hot spots.
+  /// The ring position from which samples show akin's analysis or naming, while that goes on.
   std::optional<std::uint64_t> works_for_akin_since;
   HelperEvidence evidence;
   /// The CPU time for which the ring had no room, divided among the samples being drained.

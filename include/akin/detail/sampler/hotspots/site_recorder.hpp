@@ -78,7 +78,7 @@ class SiteRecorder {
 
   void reset() { run_ = {}; }
 
-  /// The thread that calls `measure` calls this as that begins and ends.
+  /// Marks the start or the end of `measure`. It has to run on the measuring thread.
   void set_measuring(bool is_on) {
     measuring_thread_ = is_on ? this_thread_id() : 0;
     if (is_on) measured_ = {};
