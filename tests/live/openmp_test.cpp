@@ -305,18 +305,20 @@ TEST_CASE("A scope around a parallel loop has the instructions of the whole team
 }
 
 TEST_CASE("A thread that was too new to be examined is tried again soon", "[openmp]") {
-  std::promise<void> started;
+  std::promise<pid_t> started;
   std::promise<void> done;
-  const std::future<void> has_started = started.get_future();
+  std::future<pid_t> newborn_id = started.get_future();
   std::thread newborn{[&started, end = done.get_future()] {
     syscall(SYS_set_robust_list, nullptr, 3 * sizeof(void*));  // as before its first instruction
-    started.set_value();
+    started.set_value(akin::detail::this_thread_id());
     end.wait();
   }};
-  has_started.wait();
+  newborn_id.wait();
   akin::detail::WorkerFinder finder;
   CHECK(finder.may_be_outdated());
   finder.take();
+  CHECK(finder.is_starting(newborn_id.get()));
+  CHECK_FALSE(finder.is_starting(akin::detail::this_thread_id()));
   CHECK(finder.may_be_outdated());
   int listings = 0;
   for (int look = 0; look < 160; ++look) listings += finder.may_be_outdated() ? 1 : 0;

@@ -9,6 +9,8 @@
 
 #include <akin/detail/collect/openmp/runtime.hpp>
 #include <akin/detail/system/call_trial.hpp>
+#include <akin/detail/system/stopwatch.hpp>
+#include <akin/detail/system/threads.hpp>
 
 namespace akin::detail {
 
@@ -22,6 +24,14 @@ class WorkerFinder {
   [[nodiscard]] const OpenMpRuntime& runtime() const { return runtime_; }
   [[nodiscard]] const std::vector<pid_t>& threads() const { return threads_; }
   [[nodiscard]] bool has_ended(pid_t thread) const { return !contains(threads_, thread); }
+
+  /// Whether a listed thread has yet to start, so that it may still prove to be a worker. One that
+  /// has run for a while without becoming known is not made by pthreads.
+  [[nodiscard]] bool is_starting(pid_t thread) const {
+    constexpr double longest_start_seconds = 0.01;
+    return may_ask_ && !contains(examined_, thread) &&
+           cpu_seconds(cpu_clock_of(thread)) < longest_start_seconds;
+  }
 
   /// Whether the list of threads should be read again. The link count of /proc/self/task follows
   /// the number of threads, and is far cheaper to read than the folder.

@@ -131,7 +131,8 @@ class ThreadFinder {
         continue;
       const bool is_akins = ThreadStatus{thread}.is_akins();
       if (knows_old_threads_ && !is_akins) {
-        start_trial_of_new(thread);
+        // A worker on trial would pass for a helper, whose samples rule out a count by calls.
+        if (!worker_finder_.is_starting(thread)) start_trial_of_new(thread);
       } else {
         unsampled_[thread] = {cpu_seconds(cpu_clock_of(thread)), is_akins ? for_ever : 0};
       }
