@@ -12,21 +12,31 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 SECONDS = "2"
 # A shell around the program notes when it began and ended, so the tool's own end is told apart.
 TIMED = 'date +%s.%N >"$0"; "$@" >/dev/null; date +%s.%N >>"$0"'
 
 
-def profile(akin: Path, file: Path, *program: str | Path) -> tuple[str, float]:
-    """The name of the largest kernel, and its share of the time of all kernels."""
+class Largest(NamedTuple):
+    """A run's largest kernel, with its share of the time of all kernels."""
+
+    name: str
+    share: float
+    limit: str
+
+
+def profile(akin: Path, file: Path, *program: str | Path) -> Largest:
     shown = subprocess.run(
         [akin, "run", "--json", "-o", file, "--", *program], check=True, capture_output=True
     )
     kernels = json.loads(shown.stdout)["kernels"]
     largest = max(kernels, key=lambda kernel: float(kernel["seconds"]))
-    return largest["name"], largest["seconds"] / sum(kernel["seconds"] for kernel in kernels)
+    share = largest["seconds"] / sum(kernel["seconds"] for kernel in kernels)
+    return Largest(largest["name"], share, largest["limit"]["name"])
 
 
 def score(akin: Path, file: Path, kernel: str, other_file: Path, other_kernel: str) -> float:
@@ -42,17 +52,24 @@ def study_similarity(build: Path, folder: Path, ending: str) -> None:
     scoped, plain = build / "benchmarks/one_kernel", build / "benchmarks/one_plain_kernel"
     first, second, third = (folder / f"{number}.json" for number in range(3))
     scores, repeats = [], []
-    print(f"{'kind':24} without a scope  with one again")
+    verdicts: Counter[str] = Counter()
+    print(f"{'kind':24} without a scope  with one again  limits with, without and with")
     for kind in subprocess.check_output([plain], text=True).splitlines():
-        profile(akin, first, scoped, kind, SECONDS, ending)
-        function, share = profile(akin, second, plain, kind, SECONDS, ending)
-        if share < 0.8:
-            print(f"{kind:24} is not one function: the largest has {share:.0%}")
+        before = profile(akin, first, scoped, kind, SECONDS, ending)
+        function = profile(akin, second, plain, kind, SECONDS, ending)
+        if function.share < 0.8:
+            print(f"{kind:24} is not one function: the largest has {function.share:.0%}")
             continue
-        profile(akin, third, scoped, kind, SECONDS, ending)
-        scores.append(score(akin, first, "kernel", second, function))
+        after = profile(akin, third, scoped, kind, SECONDS, ending)
+        scores.append(score(akin, first, "kernel", second, function.name))
         repeats.append(score(akin, first, "kernel", third, "kernel"))
-        print(f"{kind:24} {scores[-1]:15.3f} {repeats[-1]:15.3f}", flush=True)
+        limits = f"{before.limit}, {function.limit}, {after.limit}"
+        print(f"{kind:24} {scores[-1]:15.3f} {repeats[-1]:15.3f}  {limits}", flush=True)
+        if function.limit in (before.limit, after.limit):
+            verdicts["as with one"] += 1
+        else:
+            verdicts["unknown" if function.limit == "unknown" else "another"] += 1
+    print("limits without a scope:", ", ".join(f"{n} {name}" for name, n in verdicts.items()))
     for name, values in (("without a scope", scores), ("with one again", repeats)):
         print(
             f"{name}: {sum(value >= 0.95 for value in values)} of {len(values)} score 0.95 or more;"

@@ -68,6 +68,35 @@ TEST_CASE("The expected cycles steady a noisy speed, but can't hide a real stall
   CHECK(denoised_cycles(1, chain) == Approx(1));
 }
 
+TEST_CASE("Expected mispredictions add cycles only where the core was checked", "[shares]") {
+  akin::Counts branchy{
+      {expected_ipc, 1}, {issue_share, 0.25}, {floor_share, 0.25}, {branch_share, 1}};
+  CHECK(corrected_cycles(0.4, branchy) == Approx(0.4));
+  branchy[checks_of_core] = 10;
+  CHECK(corrected_cycles(0.4, branchy) == Approx(0.52));
+}
+
+TEST_CASE("Without a count, a part of the expected mispredictions is assumed", "[shares]") {
+  Stalls branchy;
+  branchy.issue = branchy.floor = 0.25 - Stalls::other;
+  CHECK(cycles_without_count(branchy) == Approx(0.25));
+  branchy.branches = 0.75;
+  CHECK(cycles_without_count(branchy) == Approx(0.5));
+}
+
+TEST_CASE("Bursts that step far back show that calls outlast them", "[shares]") {
+  const auto bias_after_steps_back = [](double instructions) {
+    RewriteFindings findings;
+    KernelHistory history{findings};
+    for (const double work : {0.7e6, 1.3e6})
+      history.bursts.readings += Readings::of({work}, 1e-4, 1, 0);
+    history.bursts.count = 3;
+    history.note_backward_burst(instructions);
+    return history.bias_of_bursts();
+  };
+  CHECK(bias_after_steps_back(1e6) - bias_after_steps_back(3e6) == Approx(0.3));
+}
+
 TEST_CASE("Of calls that differ, the long one is walked, and stands for their mean", "[shares]") {
   akin::detail::Random random;
   CallRequest request;

@@ -6,6 +6,7 @@
 #include <akin/detail/diff/character.hpp>
 #include <akin/detail/features/sets/estimated.hpp>
 #include <akin/detail/merge/ranks/summary.hpp>
+#include <akin/detail/profile/metadata_keys.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/model/limit.hpp>
 #include <akin/model/merge.hpp>
@@ -104,6 +105,24 @@ TEST_CASE("Without evidence, the limit is unknown", "[limit]") {
   sleeper.batches.at(0).seconds = 10;
   CHECK(akin::limit(sleeper).name == "unknown");
   CHECK_THAT(akin::limit(sleeper).evidence, Says("90% of its time"));
+}
+
+TEST_CASE("Branches that change direction are the limit only at a low rate", "[limit]") {
+  const auto limit_at = [](double ipc, const char* kind_of_kernels) {
+    akin::Kernel kernel = estimated_kernel("rows", {{"retiring", 0.4}, {"branch_bound", 0.6}}, ipc);
+    akin::Origin origin;
+    origin.metadata[akin::detail::kernels_key] = kind_of_kernels;
+    kernel.origin = std::make_shared<const akin::Origin>(origin);
+    return akin::limit(kernel);
+  };
+  for (const char* kind : {"scopes", "functions"}) {
+    CHECK(limit_at(1, kind).name == "branches");
+    CHECK(limit_at(0, kind).name == "unknown");
+    CHECK_THAT(limit_at(0, kind).evidence, Says("whether the core predicts them"));
+  }
+  CHECK(limit_at(2.2, "scopes").name == "branches");
+  CHECK(limit_at(2.2, "functions").name == "unknown");
+  CHECK_THAT(limit_at(2.2, "functions").evidence, Says("60%") && Says("SMT sibling"));
 }
 
 TEST_CASE("Real top-down comes before the estimates", "[limit]") {

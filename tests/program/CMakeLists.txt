@@ -44,12 +44,13 @@ foreach(host kernels_host static_kernels_host plugin_host)
 endforeach()
 add_executable(counted_host counted_host.cpp)
 add_executable(uneven_host uneven_host.cpp)
+add_executable(patterned_host patterned_host.cpp)
 foreach(name alpha beta)
   add_library(${name}_plugin MODULE kernel_plugin.cpp)
   target_compile_definitions(${name}_plugin PRIVATE NAME=${name})
 endforeach()
-set(kernel_hosts kernels_host static_kernels_host plugin_host counted_host uneven_host alpha_plugin
-                 beta_plugin)
+set(kernel_hosts kernels_host static_kernels_host plugin_host counted_host uneven_host
+                 patterned_host alpha_plugin beta_plugin)
 foreach(host ${kernel_hosts})
   target_compile_features(${host} PRIVATE cxx_std_17)
   target_compile_options(${host} PRIVATE ${akin_warnings} -O2 -g -fno-sanitize=all)
@@ -77,6 +78,7 @@ target_compile_definitions(
           AKIN_PLUGIN_HOST="$<TARGET_FILE:plugin_host>"
           AKIN_COUNTED_HOST="$<TARGET_FILE:counted_host>"
           AKIN_UNEVEN_HOST="$<TARGET_FILE:uneven_host>"
+          AKIN_PATTERNED_HOST="$<TARGET_FILE:patterned_host>"
           AKIN_SCOPES_HOST="$<TARGET_FILE:scopes_host>"
           AKIN_ALPHA="$<TARGET_FILE:alpha_plugin>"
           AKIN_BETA="$<TARGET_FILE:beta_plugin>"

@@ -8,6 +8,7 @@
 #include <akin/detail/sampler/program/lockable_memory.hpp>
 #include <akin/io/json_profile.hpp>
 #include <akin/model/features.hpp>
+#include <akin/model/limit.hpp>
 #include <akin/model/ranks.hpp>
 
 #include "support/perf_probe.hpp"
@@ -232,7 +233,7 @@ TEST_CASE_METHOD(Trial, "Instructions are counted in long calls and in short one
 TEST_CASE_METHOD(Trial, "Calls that restart unnoticed get the right count or none",
                  "[unmodified]") {
   NEEDS_SAMPLER();
-  const char* iterations = GENERATE("10000", "70000", "300000");
+  const char* iterations = GENERATE("10000", "70000", "150000", "300000");
   profile(for_shell(AKIN_COUNTED_HOST) + " " + iterations + " alike");
   const akin::Counts counts = found["four"].counts();
   const auto instructions = counts.find("estimated.instructions");
@@ -255,6 +256,13 @@ TEST_CASE_METHOD(Trial, "A loop that ends on an unknown value isn't counted to i
   const akin::Counts counts = found["converging"].counts();
   const auto instructions = counts.find("estimated.instructions");
   if (instructions != counts.end()) CHECK(instructions->second == Approx(1e10).epsilon(0.3));
+}
+
+TEST_CASE_METHOD(Trial, "A branch with a simple pattern is not the limit", "[unmodified]") {
+  NEEDS_SAMPLER();
+  profile(for_shell(AKIN_PATTERNED_HOST));
+  CHECK(akin::features(found["masked"]).at("sampled.branches") > 0.1);
+  CHECK(akin::limit(found["masked"]).name != "branches");
 }
 
 TEST_CASE_METHOD(Trial, "A stripped program gets offsets, or its debug file's names",

@@ -10,6 +10,7 @@
 #include <akin/detail/features/features.hpp>
 #include <akin/detail/limit/evidence.hpp>
 #include <akin/detail/limit/names.hpp>
+#include <akin/detail/profile/kernel_kind.hpp>
 
 namespace akin::detail {
 
@@ -102,9 +103,8 @@ class LimitFinder {
     if (largest >= (lacks_rate ? clear_stall_without_rate : clear_stall)) {
       if (largest <= shares.memory) return by_memory(lost("wait for memory"));
       if (largest <= shares.core) return {core_limit, lost(facts_.cause_in_core())};
-      return {branch_limit,
-              lost(shares.is_estimate ? "are lost to branches on data that change direction"
-                                      : "are lost to mispredictions and the front end")};
+      if (shares.is_estimate) return by_estimated_branches(lost("are lost to branches on data"));
+      return {branch_limit, lost("are lost to mispredictions and the front end")};
     }
     if (lacks_rate)
       return {unknown_limit,
@@ -121,6 +121,22 @@ class LimitFinder {
     }
     return {unknown_limit, fmt::format("{}, but no known cause takes over {:.0f}% of slots", pace,
                                        std::max(100 * largest, 1.0))};
+  }
+
+  /// Samples show that branches change direction, but not whether the core has learnt their
+  /// pattern. Only a low rate of instructions does. `lost` is the start of the evidence.
+  [[nodiscard]] Limit by_estimated_branches(const std::string& lost) const {
+    const std::optional<double> ipc = facts_.ipc();
+    if (!ipc) {
+      return {unknown_limit,
+              "its branches on data change direction, but its instructions could not be counted "
+              "to show whether the core predicts them"};
+    }
+    // A busy SMT sibling can halve the rate, and only a scope can test for one.
+    constexpr double low_even_if_doubled = 1.75;
+    if (is_unmodified(kernel_) && *ipc >= low_even_if_doubled)
+      return {unknown_limit, lost + " or to a busy SMT sibling, which a scope would tell apart"};
+    return {branch_limit, lost + " that change direction"};
   }
 
   /// Tells bandwidth from latency. `waiting` is the start of the evidence.

@@ -65,6 +65,23 @@ inline double denoised_cycles(double cycles_per_instruction, const Stalls& expec
   return cycles_per_instruction * std::clamp(halfway, most_down, most_up);
 }
 
+/// Returns the measured cycles per instruction, corrected for other load on the machine.
+inline double corrected_cycles(double measured, const Counts& counts) {
+  Stalls expected = mean_stalls(counts);
+  // If the core was never checked, the measurement may already include a busy sibling's delay. So
+  // no cycles are added for mispredictions that it doesn't show.
+  if (count_or_zero(counts, checks_of_core) <= 0)
+    expected.branches =
+        std::clamp(measured - expected.total_if_predicted(), 0.0, expected.branches);
+  return denoised_cycles(unshared_core_cycles(measured, counts), expected);
+}
+
+/// Returns the likely cycles per instruction of code whose instructions could not be counted. A
+/// core may learn any pattern of branches or none of it, so this lies midway between those cases.
+inline double cycles_without_count(const Stalls& expected) {
+  return std::sqrt(expected.total() * expected.total_if_predicted());
+}
+
 /// Returns the instructions per cycle divided by the core's width. The curve flattens towards 1,
 /// where noise is largest and matters least.
 inline double retiring_share(double cycles_per_instruction) {
@@ -134,11 +151,10 @@ inline void add_estimates(Kernel& kernel) {
   const double cycles = working_cycles(kernel, counts);
   const std::optional<Total> total =
       samples >= least_work_samples ? estimate_total(kernel, counts, cycles) : std::nullopt;
-  const Stalls expected = mean_stalls(counts);
-  double cycles_per_instruction = expected.total();
+  double cycles_per_instruction = cycles_without_count(mean_stalls(counts));
   if (total) {
     const double measured = ratio_or_zero(cycles, total->instructions.value);
-    cycles_per_instruction = denoised_cycles(unshared_core_cycles(measured, counts), expected);
+    cycles_per_instruction = corrected_cycles(measured, counts);
     for (Batch& batch : kernel.batches) {
       const double share = ratio_or_zero(count_or_zero(batch.counts, work_samples), samples);
       add_rates(batch.counts, *total, cycles, kernel.seconds, share);

@@ -21,6 +21,9 @@ struct Stalls {
   [[nodiscard]] double total() const {
     return floor + branches + streams + scattered + assists + other;
   }
+
+  /// Returns the total for a core that predicts every branch.
+  [[nodiscard]] double total_if_predicted() const { return total() - branches; }
 };
 
 // A sample represents an amount of time, and not of instructions. So it adds its instructions per

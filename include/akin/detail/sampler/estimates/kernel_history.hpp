@@ -110,11 +110,18 @@ struct KernelHistory {
   /// Returns the relative error that all bursts may have in common. A part of it is for the time
   /// that the first sample takes from the thread, which is known only roughly.
   ///
-  /// If many bursts go backwards, the kernel's loop restarts unnoticed, and others may span whole
-  /// calls that they don't count. Their rates then scatter, and more bursts don't mend their mean.
+  /// If many bursts show that calls are no longer than they are, others may span whole calls that
+  /// they don't count. Their rates then scatter, and more bursts don't mend their mean.
   [[nodiscard]] double bias_of_bursts() const {
-    const bool restarts_unnoticed = 8 * backward_bursts >= bursts.count;
-    return 0.03 + pair_check.doubt() + (restarts_unnoticed ? bursts.readings.spread_of_rates() : 0);
+    const bool may_span_calls = 8 * bursts_in_short_calls >= bursts.count;
+    return 0.03 + pair_check.doubt() + (may_span_calls ? bursts.readings.spread_of_rates() : 0);
+  }
+
+  /// Notes a burst that seems to go back by `instructions`, since it ended in the next call. A call
+  /// is longer than a burst by that much, so a large step back shows that bursts fit into calls.
+  void note_backward_burst(double instructions) {
+    const double usual_burst = bursts.readings.mean(Readings::instructions);
+    if (usual_burst <= 0 || instructions < 1.5 * usual_burst) ++bursts_in_short_calls;
   }
 
   [[nodiscard]] double error_of_pairs() const {
@@ -146,7 +153,7 @@ struct KernelHistory {
   double seconds_at_last_pair = 0;
   double bursts_begun = 0;
   double bursts_paired = 0;
-  unsigned backward_bursts = 0;
+  unsigned bursts_in_short_calls = 0;
   Attempts repeats;  // repeated walks, for `RewriteCheck`
   RewriteCheck rewriting;
   PairCheck pair_check;

@@ -170,9 +170,8 @@ class KernelMeter {
     // If the walks met only far ahead, the errors of their estimates dwarf the burst's own work.
     constexpr double most_instructions_per_second = 5e10;
     if (counted.lead > most_instructions_per_second * burst.seconds) return true;
-    // A burst that goes backwards has its second sample in the next call.
     if (counted.outcome == WalkResult::Outcome::went_backwards) {
-      ++history_.backward_bursts;
+      history_.note_backward_burst(-counted.work.instructions);
       record(bursts, tools_.counters.bursts, {}, history_.bias_of_bursts());
       return false;
     }
