@@ -48,6 +48,18 @@ MACHINE_CODE(
     ragged_rows,
     "mov (%rsi),%rdx; xor %eax,%eax; 2: addsd (%rdi,%rax,8),%xmm0; inc %rax; cmp %rax,%rdx;"
     "jg 2b; add $8,%rsi; jmp 1b");
+// These are unrolled, and keep their arrays' addresses where a sample doesn't show them.
+MACHINE_CODE(pointers_in_vectors,
+             "movq %xmm8,%rdx; movsd (%rdx,%rcx),%xmm0; addsd 8(%rdx,%rcx),%xmm0;"
+             "addsd 16(%rdx,%rcx),%xmm0; movq %xmm9,%rdx; addsd (%rcx,%rdx),%xmm1;"
+             "addsd 8(%rcx,%rdx),%xmm1; addsd 16(%rcx,%rdx),%xmm1; add $24,%rcx; jmp 1b");
+MACHINE_CODE(pointers_in_red_zone,
+             "mov -8(%rsp),%rdx; movsd (%rdx,%rcx),%xmm0; addsd 8(%rdx,%rcx),%xmm0;"
+             "addsd 16(%rdx,%rcx),%xmm0; mov -120(%rsp),%rdx; addsd (%rcx,%rdx),%xmm1;"
+             "addsd 8(%rcx,%rdx),%xmm1; addsd 16(%rcx,%rdx),%xmm1; add $24,%rcx; jmp 1b");
+MACHINE_CODE(
+    indices_in_vectors,
+    "movq (%rsi,%rcx,8),%xmm8; movq %xmm8,%rax; addsd (%rdi,%rax),%xmm0; inc %rcx; jmp 1b");
 MACHINE_CODE(spilled_divide,
              "movsd 8(%rsp),%xmm0; divsd (%rsi,%rcx,8),%xmm0; movsd %xmm0,(%rdi,%rcx,8);"
              "inc %rcx; jmp 1b");
@@ -119,6 +131,21 @@ TEST_CASE_METHOD(Arrays, "A triad has the same mix, scalar or fused and unrolled
     }
     CHECK(scores.at("vectorised") == (code == scalar_triad ? 0 : 1));
   }
+}
+
+TEST_CASE_METHOD(Arrays, "An array is a stream, wherever its pointer was spilled", "[walk]") {
+  sample.stack_size = sample.stack.size();
+  for (const char* code : {pointers_in_vectors, pointers_in_red_zone}) {
+    const Scores scores = scores_at(code);
+    CHECK(scores.at("gathers") == 0);
+    CHECK(scores.at("strided") == 0);
+    CHECK(scores.at("reuses") == 0);
+    const Trace& trace = trace_at(code);
+    const OperationCounts& counts = operation_counter.count(trace);
+    CHECK(trace.steps.at(1).address);
+    CHECK(counts.addresses.empty());  // invented ones would falsify the working set
+  }
+  CHECK(scores_at(indices_in_vectors).at("gathers") > 0.3);
 }
 
 TEST_CASE_METHOD(Arrays, "Of a stencil's rows, only the foremost is new data", "[walk]") {

@@ -34,7 +34,9 @@ class Dataflow {
     bool address_from_data;
   };
 
-  void start() {
+  void start(bool is_in_loop) {
+    // A vector register that a whole loop leaves unchanged may hold a spilled pointer or bound.
+    may_hold_spill_ = is_in_loop ? ~RegisterSet{0} : 0;
     registers_.fill({});
     for (std::size_t i = first_vector_register; i < register_count; ++i) {
       registers_[i].is_data = true;
@@ -60,6 +62,10 @@ class Dataflow {
     const Dependences address = joined(instruction.memory.inputs());
     Dependences value = joined(instruction.inputs);
     if (instruction.memory.loads) value.join(loaded(step, pattern, address));
+    if (instruction.moves_out_of_vector() && (instruction.inputs & ~may_hold_spill_) == 0)
+      value = {};
+    may_hold_spill_ &= ~instruction.outputs;
+    if (instruction.kind == Kind::move && !value.is_data) may_hold_spill_ |= instruction.outputs;
     // No index takes more multiplications in a row than this, but a random generator or a hash
     // does.
     constexpr std::uint32_t most_for_an_index = 3;
@@ -150,6 +156,7 @@ class Dataflow {
   }
 
   std::array<Dependences, register_count> registers_;
+  RegisterSet may_hold_spill_ = 0;
   std::array<Slot, 128> slots_;
   Dependences longest_;
 };

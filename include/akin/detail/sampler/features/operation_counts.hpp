@@ -57,7 +57,7 @@ class OperationCounter {
     }
     strides_.observe(trace);
     counts_.fresh_share = share_of_fresh_bytes(trace, strides_);
-    flow_.start();
+    flow_.start(trace.is_cycle);
     // A first pass over a loop finds out which registers hold data at its start.
     if (trace.is_cycle) {
       for (const Step& step : trace.steps) flow_.follow(step, strides_.pattern(step));
@@ -111,7 +111,8 @@ class OperationCounter {
     const Dataflow::Flow flow = flow_.follow(step, pattern);
     const double before = counts_.operations();
     const bool moves_data = instruction.memory.happens() && pattern != AccessPattern::fixed;
-    if (step.address) last_addresses_[step.site] = step.address;
+    if (step.address && !SpilledPointers::is_invented(*step.address))
+      last_addresses_[step.site] = step.address;
     counts_.awaited = moves_data ? last_addresses_[step.site] : Value{};
     if (moves_data) count_access(step, pattern, flow.address_from_data);
     if (step.meets_subnormal) counts_.subnormals += instruction.words;
@@ -233,7 +234,7 @@ class OperationCounter {
     }
     near.shared = static_cast<double>(__builtin_popcountll(shared_bytes)) / access.bytes;
     history_.push_back({address, access.bytes, access.loads});
-    counts_.addresses.push_back(address);
+    if (!SpilledPointers::is_invented(address)) counts_.addresses.push_back(address);
     return near;
   }
 

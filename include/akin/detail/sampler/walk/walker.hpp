@@ -12,6 +12,7 @@
 
 #include <akin/detail/sampler/estimates/branch_history.hpp>
 #include <akin/detail/sampler/features/branch_guess.hpp>
+#include <akin/detail/sampler/walk/spilled_pointers.hpp>
 #include <akin/detail/sampler/x86_64/emulator.hpp>
 #include <akin/detail/system/own_heap.hpp>
 #include <akin/scope.hpp>
@@ -21,7 +22,7 @@ namespace akin::detail::sampler {
 struct Step {
   const Instruction* instruction;
   std::uint32_t site;  // the same for each execution of one instruction
-  Value address;       // the address of its memory operand
+  Value address;       // the address of its memory operand, which may be invented
   bool meets_subnormal = false;
   /// Whether this is the test of a loop whose runs mostly have the same length.
   bool tests_steady_loop = false;
@@ -62,6 +63,7 @@ class Walker {
     began_in_generated_code_ = cache_.map().is_generated(sample.ip);
     ++walks_;
     emulator_.start(reader, snapshot_of(sample));
+    spilled_.start();
     CachedInstruction* const start = cache_.start_at(reader, sample.ip);
     if (start != nullptr) ++start->hits;
     std::size_t iterations = 0;
@@ -114,8 +116,10 @@ class Walker {
     const Value address = has_address ? emulator_.address_of(code.memory) : Value{};
     // The walk stops before a block move, which gets its own samples in proportion to its time.
     if (code.kind == Kind::block_move && !trace_.steps.empty()) return nullptr;
+    const Value shown = address ? address : spilled_.address_of(code.memory, emulator_.registers);
+    spilled_.note(code);
     trace_.steps.push_back(
-        {&code, code.site, address, code.flops > 0 && emulator_.meets_subnormal(code, address)});
+        {&code, code.site, shown, code.flops > 0 && emulator_.meets_subnormal(code, address)});
     switch (code.kind) {
       case Kind::boundary:
       case Kind::block_move:
@@ -184,6 +188,7 @@ class Walker {
 
   CodeCache& cache_;
   Emulator emulator_{most_blocks};
+  SpilledPointers spilled_;
   Trace trace_;
   BranchHistory loop_test_;
   bool has_loop_run_out_ = false;  // whether the last execution of that test ended the loop

@@ -210,6 +210,11 @@ struct Instruction {
   [[nodiscard]] bool uses_vectors() const {
     return ((inputs | outputs) >> first_vector_register) != 0;
   }
+  /// Whether it copies from a vector register to an integer register.
+  [[nodiscard]] bool moves_out_of_vector() const {
+    return kind == Kind::move && !memory.happens() && (inputs >> first_vector_register) != 0 &&
+           (outputs >> integer_registers) == 0;
+  }
 };
 
 }  // namespace akin::detail::sampler
