@@ -110,8 +110,8 @@ struct KernelHistory {
   /// Returns the relative error that all bursts may have in common. A part of it is for the time
   /// that the first sample takes from the thread, which is known only roughly.
   ///
-  /// If many bursts show that calls are no longer than they are, others may span whole calls that
-  /// they don't count. Their rates then scatter, and more bursts don't mend their mean.
+  /// If calls are often about as short as a burst, some bursts may span whole calls that they don't
+  /// count. Their rates then scatter, and more bursts don't mend their mean.
   [[nodiscard]] double bias_of_bursts() const {
     const bool may_span_calls = 8 * bursts_in_short_calls >= bursts.count;
     return 0.03 + pair_check.doubt() + (may_span_calls ? bursts.readings.spread_of_rates() : 0);

@@ -156,7 +156,7 @@ class Dataflow {
   }
 
   std::array<Dependences, register_count> registers_;
-  RegisterSet may_hold_spill_ = 0;
+  RegisterSet may_hold_spill_ = 0;  // the registers that the trace has put no data in
   std::array<Slot, 128> slots_;
   Dependences longest_;
 };

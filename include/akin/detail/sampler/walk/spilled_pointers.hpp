@@ -46,10 +46,10 @@ class SpilledPointers {
 
  private:
   static constexpr Address invented = Address{1} << 62U;  // no address of a program has this bit
-
-  /// Numbers the places that a sample lacks: registers by their own numbers, and then the words of
-  /// the red zone.
   static constexpr std::size_t red_zone_words = 16;
+
+  /// A place is where a pointer may be spilled. The registers come first, by their own numbers, and
+  /// then the words of the red zone, which lies below the stack pointer.
   using Places = std::bitset<register_count + red_zone_words>;
 
   static std::optional<std::size_t> place_in_red_zone(const MemoryAccess& access) {
