@@ -119,10 +119,6 @@ class Dataflow {
     }
   }
 
-  static std::size_t lowest(RegisterSet set) {
-    return static_cast<std::size_t>(__builtin_ctzll(set));
-  }
-
   Slot& slot_at(Address address) {
     return slots_[(address >> 2U ^ address >> 12U) % slots_.size()];
   }

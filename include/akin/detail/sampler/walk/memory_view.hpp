@@ -13,6 +13,9 @@
 
 namespace akin::detail::sampler {
 
+/// The bytes below the stack pointer, in which a leaf function may keep data.
+inline constexpr Address red_zone = 128;
+
 /// The part of a thread's stack that was copied with its registers.
 struct StackCopy {
   Address address = 0;
@@ -143,9 +146,7 @@ class MemoryView {
     const bool is_readable = (copied.begin <= whole.begin && whole.end <= copied.end) ||
                              host_.read(block.address, bytes.data(), Block::size);
     states.fill(is_readable ? known : unknown);
-    // A leaf function may keep data in the red zone. That lies below the copy of the stack, and so
-    // is unknown.
-    constexpr Address red_zone = 128;
+    // The red zone lies below the copy of the stack, and so is unknown.
     const Address end = std::min(whole.end, copied.end);
     for (Address at = std::max(whole.begin, copied.begin - red_zone); at < end; ++at) {
       states[at - whole.begin] = at >= copied.begin ? known : unknown;

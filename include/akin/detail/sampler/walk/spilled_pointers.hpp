@@ -46,10 +46,10 @@ class SpilledPointers {
 
  private:
   static constexpr Address invented = Address{1} << 62U;  // no address of a program has this bit
-  static constexpr std::size_t red_zone_words = 16;
+  static constexpr std::size_t red_zone_words = red_zone / 8;
 
   /// A place is where a pointer may be spilled. The registers come first, by their own numbers, and
-  /// then the words of the red zone, which lies below the stack pointer.
+  /// then the words of the red zone.
   using Places = std::bitset<register_count + red_zone_words>;
 
   static std::optional<std::size_t> place_in_red_zone(const MemoryAccess& access) {
@@ -64,7 +64,7 @@ class SpilledPointers {
   [[nodiscard]] Value start_fetched_by(const Instruction& instruction) const {
     constexpr unsigned bits_per_array = 48;
     std::optional<std::size_t> place;
-    if (instruction.moves_out_of_vector()) place = __builtin_ctzll(instruction.inputs);
+    if (instruction.moves_out_of_vector()) place = lowest(instruction.inputs);
     if (instruction.kind == Kind::move && instruction.memory.loads)
       place = place_in_red_zone(instruction.memory);
     if (!place || written_[*place]) return {};

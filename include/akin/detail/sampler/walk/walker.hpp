@@ -116,10 +116,10 @@ class Walker {
     const Value address = has_address ? emulator_.address_of(code.memory) : Value{};
     // The walk stops before a block move, which gets its own samples in proportion to its time.
     if (code.kind == Kind::block_move && !trace_.steps.empty()) return nullptr;
-    const Value shown = address ? address : spilled_.address_of(code.memory, emulator_.registers);
+    const Value traced = address ? address : spilled_.address_of(code.memory, emulator_.registers);
     spilled_.note(code);
     trace_.steps.push_back(
-        {&code, code.site, shown, code.flops > 0 && emulator_.meets_subnormal(code, address)});
+        {&code, code.site, traced, code.flops > 0 && emulator_.meets_subnormal(code, address)});
     switch (code.kind) {
       case Kind::boundary:
       case Kind::block_move:

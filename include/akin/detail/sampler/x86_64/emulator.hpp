@@ -112,7 +112,7 @@ class Emulator {
 
   void forget_outputs(const Instruction& instruction, Value address) {
     for (RegisterSet left = instruction.outputs; left != 0; left &= left - 1) {
-      const auto number = static_cast<std::size_t>(__builtin_ctzll(left));
+      const std::size_t number = lowest(left);
       if (number < integer_registers) registers[number] = {};
       if (number == flags_register) flags.reset();
       if (number >= first_vector_register && number < first_mask_register) vector(number).forget();

@@ -37,6 +37,11 @@ constexpr RegisterSet only(std::size_t one) {
   return one < register_count ? RegisterSet{1} << one : 0;
 }
 
+/// Returns the lowest register of a set, which must not be empty.
+inline std::size_t lowest(RegisterSet set) {
+  return static_cast<std::size_t>(__builtin_ctzll(set));
+}
+
 /// The kind of work that an instruction contributes to a kernel.
 enum class Kind : std::uint8_t {
   move,  // includes shuffles, and all else that only rearranges values
