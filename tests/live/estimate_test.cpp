@@ -141,7 +141,7 @@ TEST_CASE("One short call is counted even after the sampler has slowed down", "[
     });
   };
   run_known_kernel(4);
-  // By now the sampler pauses for 0.15 s, and the manual promises a count for a call of 0.1 s. The
+  // By now the sampler pauses for 0.15 s, and a single call needs 0.1 s to pass its checks. The
   // signal source may need longer for its samples.
   const auto turns = static_cast<std::uint64_t>(turns_so_far / 4 * (uses_ring() ? 0.1 : 0.15));
   const std::vector<std::string> names{"a", "b", "c", "d", "e", "f"};
